@@ -61,6 +61,17 @@ describe('remote servers', () => {
     expect(calls.map(({ name }) => name)).toEqual(['echo', 'wipe']);
   });
 
+  test('calls during a brief outage wait for the restart, and do not get the server paused', async () => {
+    let isUp = true;
+    const remote = await serving({ guard: (_request, response) => !isUp && Boolean(response.writeHead(503).end()) });
+    const { call, health } = hosting({ ops: { url: remote.url } }, { checkEveryMs: 20, backoffMs: 400 });
+    await call('ops.echo');
+    isUp = false;
+    await until(() => health('ops')?.state === 'down', 'the loss to be noticed');
+    setTimeout(() => (isUp = true), 300);
+    for (let calls = 0; calls < 6; calls++) expect((await call('ops.echo')).text).toBe('echo got {}');
+  });
+
   test('the health check finds a server that has gone, with no call', async () => {
     let isUp = true;
     const remote = await serving({ guard: (_request, response) => !isUp && Boolean(response.writeHead(503).end()) });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
 import { OutcomeUnknown, ToolError } from '../../domain/errors.ts';
 import type { ServerConfig } from '../../infra/config/mcp-servers.ts';
@@ -12,12 +13,13 @@ import { Session, type SessionEvents } from './session.ts';
 import { type Call, describeTool, type Tool } from './tool.ts';
 
 const SHOWN_LENGTH = 500;
+const READY_POLL_MS = 25;
 const FAILURES_TO_PAUSE = 5;
 
 export interface Timing {
   /** Long, since `npx` may have to download the server first. */
   connectMs: number;
-  /** How long a call waits for a server that is connecting. */
+  /** How long a call waits for a server that is connecting or restarting. */
   waitMs: number;
   checkEveryMs: number;
   /** The wait before the first restart, which doubles each time. */
@@ -166,8 +168,15 @@ export class OutsideServer implements HostedServer {
     return sending;
   }
 
+  /** A call outwaits a brief outage. If each brought a restart forward, five calls would turn that into a pause. */
+  async #awaitRestart(signal: AbortSignal | undefined): Promise<void> {
+    const until = performance.now() + this.#timing.waitMs;
+    const isComing = (): boolean => this.#state === 'down' || this.#state === 'connecting';
+    while (isComing() && !signal?.aborted && performance.now() < until) await sleep(READY_POLL_MS);
+  }
+
   async #send(call: Call, firstTry = true): Promise<CallToolResult> {
-    await this.settle();
+    await this.#awaitRestart(call.signal);
     const session = this.#state === 'ready' ? this.#session : null;
     if (!session) throw new NotSent(describeHealth(this.name, this.health()));
     if (call.signal?.aborted) throw new NotSent('The call was cancelled before it was sent.');
