@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { sql } from 'kysely';
+import { textView } from '../../src/domain/view.ts';
+import { saveMessages } from '../../src/infra/outbox-store.ts';
 import { type Bot, GENERAL, startBot, type Teammate, until } from '../support/bot.ts';
 
 let bot: Bot;
@@ -175,6 +177,22 @@ describe('going out', () => {
     await until(() =>
       bot.slack.calls.some(({ method, args }) => method === 'chat.delete' && args.channel === person.dm),
     );
+    expect(person.sees()).toHaveLength(1);
+  });
+
+  test('an edit that arrives after a newer one is put right', async () => {
+    const message = { id: `late:${person.id}`, workspace: bot.slack.teamId, person: person.id, taskId: null };
+    const show = async (text: string) => {
+      const address = { kind: 'direct' } as const;
+      await saveMessages(bot.db, [{ ...message, lane: message.id, address, urgency: 'reply', view: textView(text) }]);
+      await bot.idle();
+    };
+    await show('first');
+    bot.slack.fail({ method: 'chat.update', kind: 'late', ms: 4000 });
+    await show('second');
+    await show('third');
+    await until(() => person.sees()[0].shows === 'second', 'the late edit');
+    await until(() => person.sees()[0].shows === 'third', 'the newest version to be back');
     expect(person.sees()).toHaveLength(1);
   });
 

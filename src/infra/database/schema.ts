@@ -89,9 +89,9 @@ export interface OutboxTable {
   dueAt: Date | null;
   lease: string | null;
   leasedUntil: Date | null;
-  /** Posts begun that Slack has not clearly refused. */
+  /** Posts begun that Slack has not clearly refused. Once there is a `ts`, 1 after an edit that got no answer. */
   unsureSends: number;
-  /** Searches for a late duplicate still to make. */
+  /** Checks for a late duplicate or a late edit still to make. */
   sweeps: number;
   failures: number;
   error: string | null;

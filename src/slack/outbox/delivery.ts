@@ -7,8 +7,9 @@ import type { Place, Poster } from './poster.ts';
 import type { OutboxRow, Released, RowChanges } from './rows.ts';
 import { simplerView } from './simpler-view.ts';
 
-/** After a second send, when to look whether the first has arrived after all: by the sweeps still to make. */
+/** When to make up for an uncertain send that may have arrived after all: by the sweeps still to make. */
 const SWEEP_DELAYS_MS: (number | null)[] = [null, 60_000, 10_000, 2000];
+const ALL_SWEEPS = SWEEP_DELAYS_MS.length - 1;
 const MAX_FAILURES = 5;
 const MAX_BACKOFF_MS = 30_000;
 
@@ -86,7 +87,7 @@ async function postOnce(poster: Poster, row: OutboxRow): Promise<Delivery> {
   const ts = found ?? (await poster.post(row, place));
   const at = { channel, ts, thread: threadKey(channel, threadTs ?? ts) };
   const unaccounted = row.unsureSends - 1 - (found ? 1 : 0);
-  const sweeps = unaccounted > 0 || duplicates.length > 0 ? SWEEP_DELAYS_MS.length - 1 : 0;
+  const sweeps = unaccounted > 0 || duplicates.length > 0 ? ALL_SWEEPS : 0;
   // The copy that was found may be of an earlier version, so it is left due for an edit.
   if (found && row.version > 1) return { changes: { ...at, sweeps, sentVersion: 1, unsureSends: 0 }, againInMs: 0 };
   return { ...sent(row, { ...at, sweeps }), posted: !found };
@@ -100,9 +101,20 @@ async function revise(poster: Poster, row: OutboxRow, channel: string, ts: strin
     const root = row.thread?.split(':')[1];
     const copies = await copiesOf(poster, row, { channel, threadTs: root === ts ? undefined : root });
     for (const copy of copies) if (copy !== ts) await poster.remove(channel, copy);
+    // An edit that got no answer may have landed since, over a newer one.
+    if (row.unsureSends > 0) {
+      await poster.update(row, channel, ts).catch((error: unknown) => {
+        if (!isRefusal(error)) throw error;
+      });
+    }
     sweeps -= 1;
   }
-  return sent(row, { sweeps });
+  return sent(row, { sweeps, unsureSends: sweeps > 0 ? row.unsureSends : 0 });
+}
+
+function isRefusal(error: unknown): boolean {
+  const code = errorCode(error);
+  return code !== null && !UNCERTAIN.has(code) && !MENDABLE.has(code);
 }
 
 /** Where Errand may not read, or has tried long enough, a second copy is the lesser harm than none. */
@@ -110,9 +122,7 @@ async function copiesOf(poster: Poster, row: OutboxRow, place: Place): Promise<s
   try {
     return await poster.findCopies(row, place);
   } catch (error) {
-    const code = errorCode(error);
-    const refused = code !== null && !UNCERTAIN.has(code) && !MENDABLE.has(code);
-    if (refused || (row.failures >= MAX_FAILURES && !(error instanceof Paused))) return [];
+    if (isRefusal(error) || (row.failures >= MAX_FAILURES && !(error instanceof Paused))) return [];
     throw error;
   }
 }
@@ -120,13 +130,15 @@ async function copiesOf(poster: Poster, row: OutboxRow, place: Place): Promise<s
 function afterError(row: OutboxRow, error: unknown): Delivery {
   const code = errorCode(error);
   const problem = code ?? messageOf(error);
-  const refused = { unsureSends: Math.max(0, row.unsureSends - 1) };
+  // Only a post is counted as unsure beforehand.
+  const refused = row.ts ? {} : { unsureSends: Math.max(0, row.unsureSends - 1) };
   if (error instanceof Paused) return { changes: refused, againInMs: error.ms };
   if (row.address.kind === 'ephemeral') return afterLostEphemeral(row, problem);
 
   const againInMs = Math.min(250 * 2 ** row.failures, MAX_BACKOFF_MS);
   const later = { failures: row.failures + 1, error: problem };
-  if (code === null || UNCERTAIN.has(code)) return { changes: later, againInMs };
+  const unsureEdit = row.ts && row.version > row.sentVersion ? { unsureSends: 1, sweeps: ALL_SWEEPS } : {};
+  if (code === null || UNCERTAIN.has(code)) return { changes: { ...later, ...unsureEdit }, againInMs };
   if (MENDABLE.has(code)) return { changes: { ...later, ...refused }, againInMs };
   if (CANNOT_POST_THERE.test(code) && row.address.kind !== 'direct') return toDirect(problem);
   if (row.ts && row.version > row.sentVersion && !CANNOT_SHOW.has(code)) {
