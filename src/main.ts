@@ -61,8 +61,10 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   onStop(announceBot(settings.home, listener.url, log));
   noteDatabase(settings.home, settings.database);
   onStop(connection.stop);
-  warmUp();
   await connection.start();
+  const stopping = new AbortController();
+  onStop(async () => stopping.abort());
+  void warmUp(stopping.signal);
 
   log.info({ url: listener.url, mode: settings.slack.mode, database: settings.database.kind }, 'Errand is ready');
   return { url: listener.url, db: parts.db, routes: Object.keys(routes) };

@@ -3,6 +3,12 @@ import type { Config } from '../infra/config/config-file.ts';
 import { dataFolder } from './data-folder.ts';
 import { openSandbox } from './sandbox.ts';
 import { stopOnSignal } from './signals.ts';
+import { tuneV8 } from './tune-v8.ts';
+
+function run(stop: () => Promise<void>): void {
+  tuneV8();
+  stopOnSignal(stop);
+}
 
 export function registerStart(program: Command): void {
   program
@@ -11,7 +17,7 @@ export function registerStart(program: Command): void {
     .action(async () => {
       const settings = (await import('../infra/config/settings.ts')).readSettings(process.env);
       const { startErrand } = await import('../main.ts');
-      if (settings.slack) return stopOnSignal((await startErrand({ ...settings, slack: settings.slack })).stop);
+      if (settings.slack) return run((await startErrand({ ...settings, slack: settings.slack })).stop);
 
       console.log('No Slack tokens are set, so Errand is starting in its sandbox…');
       if (process.env.DATABASE_URL) console.log('DATABASE_URL is left alone: the sandbox keeps its data apart.');
@@ -22,7 +28,7 @@ export function registerStart(program: Command): void {
       const additions = (given: Config): Partial<Config> => sampleSections(given, home);
       const slack = { mode: 'socket', botToken, appToken, apiUrl } as const;
       const errand = await startErrand({ ...settings, ...additions(settings), additions, home, slack });
-      stopOnSignal(() => errand.stop().finally(() => sandbox.close()));
+      run(() => errand.stop().finally(() => sandbox.close()));
       console.log(`\nErrand is ready. Open ${sandbox.url}\n`);
     });
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Meaning, Reading, ReadingContext, Timing, TodoDraft } from '../domain/reading.ts';
 import { oneDraft, splitFirstLine } from './draft/lines.ts';
 import { meaningOfCommand } from './intent/command.ts';
@@ -22,6 +23,7 @@ function timingIn(meaning: Meaning): Timing | undefined {
 
 /** Enough of a text to tell its language by. */
 const LANGUAGE_SAMPLE = 400;
+const WARM_UP_PAUSE_MS = 100;
 
 function read(text: string, context: ReadingContext, interpret: Interpreter): Reading {
   const calendar = calendarOf(context);
@@ -57,12 +59,14 @@ export function readDraft(text: string, context: ReadingContext): TodoDraft {
   return oneDraft(fold(first), rest, calendarOf(context));
 }
 
-/** Compiles the patterns ahead of the first message, which would otherwise wait for that. */
-export function warmUp(): void {
+/** Compiles the patterns, which messages would otherwise wait for. It pauses after each sample, so they can go first. */
+export async function warmUp(signal?: AbortSignal): Promise<void> {
   const context: ReadingContext = { now: new Date(), zone: 'Europe/Berlin', locale: 'en-US' };
-  // V8 compiles a pattern to machine code on its second run, and again for text beyond Latin-1, such as a mention.
-  for (const ending of ['', '', ' <@U0>', ' <@U0>']) {
-    for (const sample of SAMPLES) readMessage(sample + ending, context);
+  // V8 compiles a pattern again for text beyond Latin-1, such as a mention.
+  for (const sample of [...SAMPLES, ...SAMPLES.map((text) => `${text} <@U0>`)]) {
+    await sleep(WARM_UP_PAUSE_MS);
+    if (signal?.aborted) return;
+    readMessage(sample, context);
+    readTodoCommand(sample, context);
   }
-  for (const sample of SAMPLES) readTodoCommand(sample, context);
 }

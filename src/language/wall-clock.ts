@@ -1,5 +1,5 @@
-import { IANAZone } from 'luxon';
 import type { Due } from '../domain/todo.ts';
+import { zoneNamed } from '../domain/zone.ts';
 
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
@@ -9,7 +9,7 @@ export const DAY_MS = 24 * HOUR_MS;
 export type WallTime = number;
 
 function offsetAt(instant: number, zone: string): number {
-  return Math.round(IANAZone.create(zone).offset(instant)) * MINUTE_MS;
+  return Math.round(zoneNamed(zone).offset(instant)) * MINUTE_MS;
 }
 
 export function wallTimeAt(instant: number, zone: string): WallTime {

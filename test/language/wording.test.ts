@@ -62,9 +62,9 @@ test.each(
   expect(drafts.map(({ title, timing, description }) => [title, brief(timing), description])).toEqual([expected]);
 });
 
-test('warming up changes no reading', () => {
+test('warming up changes no reading', async () => {
   const before = meaningOf('call Mum tomorrow at 3');
-  warmUp();
+  await warmUp();
   expect(meaningOf('call Mum tomorrow at 3')).toEqual(before);
 });
 

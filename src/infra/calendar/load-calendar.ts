@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { messageOf, SetupError } from '../../domain/errors.ts';
 import { decodeText } from '../decode-text.ts';
-import { readIcsCalendar } from './read-ics.ts';
 import { readYamlCalendar } from './read-yaml.ts';
 import { calendarOf, type WorkCalendar } from './work-calendar.ts';
 
@@ -12,7 +11,8 @@ export async function loadCalendar(path: string): Promise<WorkCalendar> {
   try {
     const text = textOf(await readBytes(path));
     if (!text.trim()) throw new SetupError('it is empty. List the holidays in it, or remove the "calendar" setting.');
-    return calendarOf(/^\s*BEGIN:VCALENDAR/i.test(text) ? readIcsCalendar(text) : readYamlCalendar(text));
+    if (!/^\s*BEGIN:VCALENDAR/i.test(text)) return calendarOf(readYamlCalendar(text));
+    return calendarOf((await import('./read-ics.ts')).readIcsCalendar(text));
   } catch (error) {
     throw new SetupError(`Calendar file ${path}: ${messageOf(error)}`, { cause: error });
   }

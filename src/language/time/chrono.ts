@@ -1,4 +1,4 @@
-import { Chrono, type Parser } from 'chrono-node';
+import { Chrono, type Parser } from 'chrono-node/en';
 import type { Span } from '../text/fold.ts';
 import { HAS_HAN } from '../text/pattern.ts';
 import { englishClock } from './en/clock.ts';

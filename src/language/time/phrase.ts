@@ -1,4 +1,5 @@
-import { type Parser, type ParsingContext, ParsingResult } from 'chrono-node';
+import type { ParsingContext } from 'chrono-node';
+import { type Parser, ParsingResult } from 'chrono-node/en';
 import type { Span } from '../text/fold.ts';
 import type { Groups } from '../text/pattern.ts';
 import type { Facts, Finding } from './facts.ts';

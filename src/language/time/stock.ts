@@ -1,4 +1,4 @@
-import { en, type Parser, ParsingComponents, ParsingResult, type Refiner } from 'chrono-node';
+import { casual, type Parser, ParsingComponents, ParsingResult, type Refiner } from 'chrono-node/en';
 import { countsNothing, isLabel, isNarrated } from './cues.ts';
 import type { Facts } from './facts.ts';
 import { fullYear } from './numeric.ts';
@@ -29,7 +29,7 @@ function statedFacts(components: ParsingComponents): Facts {
 type Review = (words: string, facts: Facts, around: Surroundings) => [words: string, facts: Facts] | null;
 
 function reviewed(name: string, review: Review): Parser {
-  const parser = named(en.casual.parsers, name);
+  const parser = named(casual.parsers, name);
   return {
     pattern: (context) => parser.pattern(context),
     extract(context, match) {
@@ -75,4 +75,4 @@ export const stockParsers: Parser[] = [
   reviewed('ENMonthNameLittleEndianParser', monthName),
 ];
 
-export const keepLongest: Refiner = named(en.casual.refiners, 'OverlapRemovalRefiner');
+export const keepLongest: Refiner = named(casual.refiners, 'OverlapRemovalRefiner');
