@@ -127,8 +127,8 @@ async function dropJobs(trx: Db, person: string): Promise<void> {
   if (!(await hasTable(trx, 'pgboss.job'))) return;
   const { rows } = await sql`
     select from tasks t join pgboss.job j on j.id = t.job_id
-    where t.person = ${person} and t.status = 'running' and j.state = 'active'
-      and greatest(j.started_on, j.heartbeat_on) > now() - interval '15 s'`.execute(trx);
+    where t.person = ${person} and t.status = 'running' and (j.state = 'created' and j.start_after > now()
+      or j.state = 'active' and greatest(j.started_on, j.heartbeat_on) > now() - interval '15 s')`.execute(trx);
   if (rows.length > 0) {
     throw new SetupError(
       `A task of ${person} is running. Wait for it, or cancel it, and try again. Nothing was changed.`,

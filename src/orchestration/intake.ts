@@ -1,30 +1,34 @@
 import { MAX_MESSAGE_LENGTH, type Request, type RequestBody } from '../domain/request.ts';
 import { batched } from '../infra/batch.ts';
+import type { Clock } from '../infra/clock.ts';
 import { decodeSlackText } from '../language/index.ts';
-import type { TaskStorage } from '../runtime/task-run.ts';
-import { createTasks } from '../runtime/task-store.ts';
+import type { Engine } from '../runtime/engine.ts';
 import { RateLimit } from './rate-limit.ts';
 
 /** Saves requests, in the order of their arrival. */
 export class Intake {
-  readonly #storage: TaskStorage;
+  readonly #clock: Clock;
   readonly #perMinute: () => number;
   readonly #rate = new RateLimit();
+  readonly #engine = Promise.withResolvers<Engine>();
   readonly #save = batched(async (requests: Request[]) => {
-    const { db, queue } = this.#storage;
-    const fresh = await createTasks(db, queue, requests);
-    queue.wake('interactive');
-    return requests.map(({ key }) => fresh.delete(key));
+    const created = await (await this.#engine.promise).accept(requests);
+    return created.map(({ task }) => task !== undefined);
   });
 
-  constructor(storage: TaskStorage, requestsPerMinute: () => number) {
-    this.#storage = storage;
+  constructor(clock: Clock, requestsPerMinute: () => number) {
+    this.#clock = clock;
     this.#perMinute = requestsPerMinute;
+  }
+
+  /** The engine is made from features that submit requests, so it comes later. */
+  feed(engine: Engine): void {
+    this.#engine.resolve(engine);
   }
 
   /** Resolves once the request and its job are committed: true if it is new, false if it had been saved before. */
   submit(given: Omit<Request, 'receivedAt'>): Promise<boolean> {
-    const now = this.#storage.clock.now();
+    const now = this.#clock.now();
     const refusal = this.#refusal(given, now);
     // Talk that was not addressed to Errand deserves no refusal.
     if (refusal && given.body.kind === 'text' && !given.body.addressed) return Promise.resolve(false);
@@ -33,7 +37,7 @@ export class Intake {
 
   /** Whether the request is within the person's limit. It is counted once, however often this is asked. */
   admits({ workspace, person }: { workspace: string; person: string }, key: string): boolean {
-    return this.#rate.allows(`${workspace}:${person}`, key, this.#storage.clock.now().getTime(), this.#perMinute());
+    return this.#rate.allows(`${workspace}:${person}`, key, this.#clock.now().getTime(), this.#perMinute());
   }
 
   /** A refusal is saved like any request, so it too is told exactly once. */

@@ -10,8 +10,8 @@ import { newId } from '../infra/ids.ts';
 import type { Logger } from '../infra/logger.ts';
 import { nextOccurrence } from '../language/recurrence.ts';
 import { expireAsk, nudgeAsk, wakeTask } from '../runtime/actions.ts';
+import { createTasks } from '../runtime/create-tasks.ts';
 import type { TaskStorage } from '../runtime/task-run.ts';
-import { createTasks } from '../runtime/task-store.ts';
 
 const BATCH = 200;
 const LATE_AFTER_MS = 30_000;

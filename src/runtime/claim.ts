@@ -1,13 +1,23 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Task } from '../domain/task.ts';
 import type { Db } from '../infra/database/schema.ts';
-import type { Job } from '../infra/queue.ts';
+import type { Job } from '../infra/jobs.ts';
 
 /** How long a running task keeps the person's next request waiting. */
 export const SLOW_TASK_MS = 2000;
 
 /** `blocked` means that the person's earlier request goes first; null, that the job is obsolete. */
 export type Claim = Task | 'blocked' | null;
+
+/** What a claim returns of a task. */
+export const CLAIMED = sql`
+  id, job_id, workspace, person, request, decision, workflow_version, status, attempt, recoveries, checkpoint, touched_at`;
+
+/** Holds for a task, called `earlier`, that keeps the next in the lane waiting. */
+export function keepsWaiting(lane: RawBuilder<unknown>): RawBuilder<unknown> {
+  return sql`earlier.lane = ${lane} and earlier.status in ('queued', 'running')
+    and (earlier.status = 'queued' or earlier.claimed_at > now() - ${SLOW_TASK_MS} * interval '1 ms')`;
+}
 
 /** Takes each job's task, and fences out whoever had it. */
 export async function claimTasks(db: Db, jobs: Job[]): Promise<Claim[]> {
@@ -19,11 +29,8 @@ export async function claimTasks(db: Db, jobs: Job[]): Promise<Claim[]> {
       attempt = attempt + 1, status = 'running', claimed_at = now(), recoveries = recoveries + (status = 'running')::int
     where ${named} and status in ('queued', 'running')
       and (claimed_at is not null or not exists (
-        select from tasks earlier
-        where earlier.lane = t.lane and earlier.seq < t.seq and earlier.status in ('queued', 'running')
-          and (earlier.status = 'queued' or earlier.claimed_at > now() - ${SLOW_TASK_MS} * interval '1 ms')))
-    returning id, job_id, workspace, person, request, decision, workflow_version, status, attempt, recoveries,
-      checkpoint, touched_at`.execute(db);
+        select from tasks earlier where ${keepsWaiting(sql`t.lane`)} and earlier.seq < t.seq))
+    returning ${CLAIMED}`.execute(db);
   const claims = new Map<string, Claim>(rows.map((task) => [task.jobId, task]));
   if (rows.length < jobs.length) {
     const left = await sql<{ jobId: string }>`select job_id from tasks where ${named} and status = 'queued'`.execute(

@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../domain/errors.ts';
+import type { Request } from '../domain/request.ts';
 import type { Task } from '../domain/task.ts';
 import { batched } from '../infra/batch.ts';
 import { transact } from '../infra/database/transaction.ts';
 import { waitAtMost } from '../infra/deadline.ts';
-import type { Job } from '../infra/queue.ts';
+import type { Job } from '../infra/jobs.ts';
+import type { QueueWorker } from '../infra/queue-worker.ts';
 import { recordLateEffects } from './actions.ts';
 import { advance } from './advance.ts';
 import { claimTasks, SLOW_TASK_MS } from './claim.ts';
+import { type Created, createTasks } from './create-tasks.ts';
 import { Gate } from './gate.ts';
 import { openRun } from './open-run.ts';
 import type { Runtime } from './runtime.ts';
@@ -25,6 +28,7 @@ export class Engine {
   readonly #lanes = new Map<string, Promise<void>>();
   readonly #gate = new Gate(16, 500);
   readonly #claimTask = batched((jobs: Job[]) => claimTasks(this.#runtime.db, jobs));
+  #worker: QueueWorker | undefined;
   #watch: NodeJS.Timeout | undefined;
   #stopping = false;
 
@@ -34,8 +38,26 @@ export class Engine {
 
   async start(): Promise<void> {
     await this.rebuildJobs();
-    this.#runtime.queue.work((job) => this.#inTurn(job));
+    this.#worker = this.#runtime.queue.work((job) => this.#inTurn(job));
     this.#watch = setInterval(() => void this.abortLostRuns(), WATCH_MS);
+  }
+
+  /**
+   * Saves requests. While this process has room it begins them itself, which spares a fetch and a claim; the rest are
+   * for any replica.
+   */
+  async accept(requests: Request[]): Promise<Created[]> {
+    const { db, queue } = this.#runtime;
+    const worker = this.#worker;
+    const created = await createTasks(db, queue, requests, Math.max(0, Math.min(this.#gate.free, worker?.free ?? 0)));
+    const queued: Job[] = [];
+    for (const { job, task } of created) {
+      if (task?.status === 'running') worker?.runKept(job, () => this.#inTurn(job, task));
+      else queued.push(job);
+    }
+    await worker?.letGo(queued.filter(({ kept }) => kept).map(({ id }) => id));
+    if (queued.length > 0) worker?.wake();
+    return created;
   }
 
   /** Each task stops at its next checkpoint. A step that outlasts `graceMs` is aborted, and run again later. */
@@ -76,8 +98,8 @@ export class Engine {
   }
 
   /** The claim is what keeps the order. Queueing here spares a burst from polling for it. */
-  #inTurn(job: Job): Promise<void> {
-    const handle = (): Promise<void> => this.#handle(job);
+  #inTurn(job: Job, claimed?: Task): Promise<void> {
+    const handle = (): Promise<void> => this.#handle(job, claimed);
     const previous = this.#lanes.get(job.lane) ?? Promise.resolve();
     const work = previous.then(() => (job.queue === 'interactive' ? this.#gate.pass(handle) : handle()));
     const released = previous
@@ -98,8 +120,8 @@ export class Engine {
     throw new Error(this.#stopping ? 'Errand is stopping.' : 'An earlier request has not started yet.');
   }
 
-  async #handle(job: Job): Promise<void> {
-    const task = await this.#claim(job);
+  async #handle(job: Job, claimed?: Task): Promise<void> {
+    const task = claimed ?? (await this.#claim(job));
     if (!task) return;
     const run = await openRun(this.#runtime, task);
     this.#runs.add(run);

@@ -14,6 +14,10 @@ export class Gate {
     this.#holdMs = holdMs;
   }
 
+  get free(): number {
+    return this.#free;
+  }
+
   async pass(work: () => Promise<void>): Promise<void> {
     if (this.#free > 0) this.#free -= 1;
     else await new Promise<void>((resolve) => this.#waiting.push(resolve));

@@ -1,10 +1,11 @@
-import { type RawBuilder, sql } from 'kysely';
+import { randomUUID } from 'node:crypto';
+import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { OutgoingMessage } from '../domain/chat.ts';
 import type { Task } from '../domain/task.ts';
 import type { CallRecord, Effect } from '../domain/tool.ts';
 import { json } from '../infra/database/json.ts';
-import type { Db } from '../infra/database/schema.ts';
-import { saveMessagesSql } from '../infra/outbox-store.ts';
+import type { Db, OutboxTable } from '../infra/database/schema.ts';
+import { type Courier, type NewMessage, saveMessagesSql } from '../infra/outbox-store.ts';
 import { saveTracesSql, type TraceRow } from '../observability/trace.ts';
 
 /** A task's checkpoint, and the rows that ride on it. */
@@ -16,14 +17,22 @@ export interface Saving {
   traces: TraceRow[];
 }
 
-/** One statement for all of them. False means that the task has changed hands, and only its traces were written. */
-export async function saveCheckpoints(db: Db, savings: Saving[]): Promise<boolean[]> {
+/** A task that was still held, with the message that was leased for it, or nulls. */
+type Held = { heldTask: string; heldAttempt: number } & Selectable<OutboxTable>;
+
+/**
+ * One statement for all of them. False means that the task has changed hands, and only its traces were written. Outside
+ * a transaction, a `courier` is handed the messages that can go at once, which spares it a claim.
+ */
+export async function saveCheckpoints(db: Db, savings: Saving[], courier?: Courier): Promise<boolean[]> {
   const tasks = savings.map(({ task: { request: _neverChanges, ...task } }) => task);
   const effects = savings.flatMap(({ task, effects }) => effects.map((effect) => ({ ...effect, ...holder(task) })));
   const calls = savings.flatMap(({ task, calls }) => calls.map((call) => ({ ...call, ...holder(task) })));
   const messages = savings.flatMap(({ task, messages }) =>
     messages.map((message) => ({ ...message, ...holder(task) })),
   );
+  const lease = randomUUID();
+  offerLease(messages, lease, courier?.free ?? 0);
   const traces = savings.flatMap((saving) => saving.traces);
   const isHeld = sql`holder in (select id || ':' || attempt from held)`;
   const savedEffects = sql`, saved_effects as (
@@ -45,7 +54,8 @@ export async function saveCheckpoints(db: Db, savings: Saving[]): Promise<boolea
     on conflict (id) do update set
       args = excluded.args, status = excluded.status, result = excluded.result, cause = excluded.cause,
       ms = excluded.ms)`;
-  const { rows } = await sql<Pick<Task, 'id' | 'attempt'>>`
+  const withLeased = sql`, m.* from held left join saved_messages m on m.task_id = held.id and m.lease = ${lease}`;
+  const { rows } = await sql<Held>`
     with held as (
       update tasks set
         status = t.status, checkpoint = t.checkpoint, decision = t.decision, workflow_version = t."workflowVersion",
@@ -59,10 +69,21 @@ export async function saveCheckpoints(db: Db, savings: Saving[]): Promise<boolea
     )
     ${effects.length > 0 ? savedEffects : sql``}
     ${calls.length > 0 ? savedCalls() : sql``}
-    ${messages.length > 0 ? sql`, saved_messages as (${saveMessagesSql(messages, isHeld)})` : sql``}
+    ${messages.length > 0 ? sql`, saved_messages as (${saveMessagesSql(messages, isHeld)} returning *)` : sql``}
     ${traces.length > 0 ? sql`, saved_traces as (${saveTracesSql(traces)})` : sql``}
-    select id, attempt from held`.execute(db);
-  return tasks.map((task) => rows.some(({ id, attempt }) => id === task.id && attempt === task.attempt));
+    select held.id as held_task, held.attempt as held_attempt
+    ${messages.length > 0 ? withLeased : sql`from held`}`.execute(db);
+  const leased = rows.filter((row) => row.lease === lease);
+  courier?.sendLeased(leased);
+  if (leased.length < messages.length) courier?.wake();
+  return tasks.map(({ id, attempt }) => rows.some((row) => row.heldTask === id && row.heldAttempt === attempt));
+}
+
+/** The statement cannot see its own rows, so only a reply that is alone in its lane is sure to be next there. */
+function offerLease(messages: NewMessage[], lease: string, free: number): void {
+  const alone = [...Map.groupBy(messages, ({ lane }) => lane).values()].filter((lane) => lane.length === 1).flat();
+  for (const message of alone.filter(({ urgency }) => urgency === 'reply').slice(0, Math.max(0, free)))
+    message.lease = lease;
 }
 
 function holder({ id, attempt, touchedAt }: Task): { holder: string; at: Date } {

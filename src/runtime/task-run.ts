@@ -12,9 +12,9 @@ import type { Queue } from '../infra/queue.ts';
 import { type TraceEvent, type TraceRow, traceRow } from '../observability/trace.ts';
 import { withdrawAsk } from './actions.ts';
 import { drawCard } from './card.ts';
+import { createTasks } from './create-tasks.ts';
 import { type Saving, saveCheckpoints } from './save-checkpoints.ts';
 import { cardMessage, pointerMessages, redactFor, type StartedTask } from './task-messages.ts';
-import { createTasks } from './task-store.ts';
 
 const PROGRESS_EVERY_MS = 500;
 
@@ -23,7 +23,7 @@ export interface TaskStorage {
   db: Db;
   queue: Queue;
   clock: Clock;
-  /** Shares its statement with other tasks' checkpoints. False means that the task has changed hands. */
+  /** Shares a statement with other checkpoints, and sets its messages going. False means that the task has changed hands. */
   saveCheckpoint(saving: Saving): Promise<boolean>;
   /** The kinds of personal data that are kept out of traces and channels. */
   personalData(): readonly PersonalKind[];
@@ -190,8 +190,8 @@ export class TaskRun {
       return true;
     };
     const queuesWork = requests.length + withdrawals.length > 0;
+    const alone = also !== undefined || queuesWork;
     try {
-      const alone = also !== undefined || queuesWork;
       if (!(await (alone ? transact(db, saveWithMore) : this.#storage.saveCheckpoint(saving)))) throw new Fenced();
     } catch (error) {
       this.broken = error;
@@ -199,7 +199,7 @@ export class TaskRun {
       throw error;
     }
     this.task.status = status;
-    if (saving.messages.length + withdrawals.length > 0) this.#storage.wakeOutbox();
+    if (alone && saving.messages.length + withdrawals.length > 0) this.#storage.wakeOutbox();
     if (queuesWork) queue.wake('interactive');
   }
 }

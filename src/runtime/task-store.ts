@@ -6,40 +6,14 @@ import type { Effect } from '../domain/tool.ts';
 import { json } from '../infra/database/json.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { newId } from '../infra/ids.ts';
-import { threadKey } from '../infra/outbox-store.ts';
-import type { Job, Queue } from '../infra/queue.ts';
+import type { Job } from '../infra/jobs.ts';
+import type { Queue } from '../infra/queue.ts';
 
 export function newJob(taskId: string, request: Request): Job {
   const { timer, via, channel } = request.origin;
   const background = via === 'timer' || via === 'task';
   const lane = background ? taskId : `${request.workspace}:${request.person}:${channel ?? 'home'}`;
   return { id: newId(), taskId, lane, queue: timer ? 'scheduled' : 'interactive', bulk: timer?.bulk };
-}
-
-/**
- * Saves requests as tasks, each with its job in the same statement, and returns the keys that were new. A repeated
- * request leaves a job that finds no task.
- */
-export async function createTasks(db: Db, queue: Queue, requests: Request[]): Promise<Set<string>> {
-  const drafts = requests.map((request) => ({ request, job: newJob(newId(), request) }));
-  const fresh = new Set<string>();
-  for (const [name, group] of Map.groupBy(drafts, ({ job }) => job.queue)) {
-    const rows = group.map(({ request, job }) => {
-      const { channel, ts, threadTs = ts, via } = request.origin;
-      const thread = via === 'message' && channel && threadTs ? threadKey(channel, threadTs) : null;
-      return { id: job.taskId, job: job.id, lane: job.lane, thread, request };
-    });
-    const insert = sql<{ requestKey: string }>`
-      insert into tasks (id, job_id, lane, thread, request, workspace, person, request_key, created_at, touched_at)
-      select t.*, request->>'workspace', request->>'person', request->>'key',
-        (request->>'receivedAt')::timestamptz, (request->>'receivedAt')::timestamptz
-      from jsonb_to_recordset(${json(rows)}) as t(id uuid, job uuid, lane text, thread text, request jsonb)
-      on conflict (workspace, request_key) do nothing
-      returning request_key`;
-    const jobs = group.map(({ job }) => job);
-    for (const { requestKey } of await queue.addWith(db, insert, name, jobs)) fresh.add(requestKey);
-  }
-  return fresh;
 }
 
 export function lockTask(trx: Db, taskId: string): Promise<Task | undefined> {

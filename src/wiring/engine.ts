@@ -45,6 +45,7 @@ export async function startEngine(
   });
   onStop(() => engine.stop(STEP_GRACE_MS));
   await storage.queue.open();
+  intake.feed(engine);
   await sender.start(embedded);
   await engine.start();
   onStop(startScheduler(storage, engine, { embedded, log }).stop);

@@ -63,7 +63,7 @@ export async function layFoundation({ settings, options, onStop }: Start): Promi
     db,
     clock,
     queue: new Queue(database, log),
-    saveCheckpoint: batched((savings: Saving[]) => saveCheckpoints(db, savings)),
+    saveCheckpoint: batched((savings: Saving[]) => saveCheckpoints(db, savings, sender)),
     personalData: () => live.config().guardrails.personalData,
     wakeOutbox: () => sender.wake(),
     observe(row, request) {

@@ -29,7 +29,7 @@ export function buildParts(
 ): BuiltParts {
   const { db } = storage;
   const { config } = live;
-  const intake = new Intake(storage, () => config().requestsPerMinute);
+  const intake = new Intake(clock, () => config().requestsPerMinute);
   const people = new People({
     db,
     chat,

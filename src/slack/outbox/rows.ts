@@ -2,6 +2,7 @@ import { type Selectable, sql } from 'kysely';
 import type { Urgency } from '../../domain/chat.ts';
 import { json } from '../../infra/database/json.ts';
 import type { Db, OutboxTable } from '../../infra/database/schema.ts';
+import { LEASE_END } from '../../infra/outbox-store.ts';
 import { continuationId } from './continuations.ts';
 
 export type OutboxRow = Selectable<OutboxTable> & {
@@ -22,8 +23,6 @@ export interface Released {
   againInMs: number | null;
 }
 
-const LEASE = sql<Date>`now() + interval '8 s'`;
-
 /**
  * Leases the next message of each lane. A post counts as unsure from this commit on, so whoever finds it after a crash
  * looks in Slack before sending it again.
@@ -41,7 +40,7 @@ export async function claimMessages(db: Db, lease: string, urgency: Urgency, lim
       order by seq limit ${limit}
       for no key update skip locked
     )
-    update outbox set lease = ${lease}, leased_until = ${LEASE}, unsure_sends = unsure_sends + (ts is null)::int
+    update outbox set lease = ${lease}, leased_until = ${LEASE_END}, unsure_sends = unsure_sends + (ts is null)::int
     where id = any(array(select id from next))
     returning *, exists (select from outbox page where page.id = outbox.id || ${continuationId('', 2)}) as continued`.execute(
     db,
@@ -51,7 +50,7 @@ export async function claimMessages(db: Db, lease: string, urgency: Urgency, lim
 
 export async function renewLeases(db: Db, rows: OutboxRow[]): Promise<void> {
   await sql`
-    update outbox set leased_until = ${LEASE}
+    update outbox set leased_until = ${LEASE_END}
     where id = any(${rows.map((row) => row.id)}::text[]) and lease = any(${rows.map((row) => row.lease)}::uuid[])
   `.execute(db);
 }

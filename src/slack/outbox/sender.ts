@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
+import { type Selectable, sql } from 'kysely';
 import type { Urgency } from '../../domain/chat.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { batched } from '../../infra/batch.ts';
-import type { Db } from '../../infra/database/schema.ts';
+import type { Db, OutboxTable } from '../../infra/database/schema.ts';
 import { waitAtMost } from '../../infra/deadline.ts';
 import type { Logger } from '../../infra/logger.ts';
+import type { Courier } from '../../infra/outbox-store.ts';
 import { Pump } from '../../infra/pump.ts';
 import { type Delivery, deliver } from './delivery.ts';
 import type { Pauses } from './pauses.ts';
@@ -19,7 +20,7 @@ const RENEW_MS = 2500;
 const BUDGETS = { progress: { rate: 0.5, burst: 10 }, bulk: { rate: 4, burst: 4 } } as const;
 
 /** Sends what is in the outbox. Replies go at once; progress edits and bulk messages go by budget. */
-export class Sender {
+export class Sender implements Courier {
   readonly #db: Db;
   readonly #poster: Poster;
   readonly #pauses: Pauses;
@@ -61,6 +62,15 @@ export class Sender {
     this.#replies.wake();
   }
 
+  get free(): number {
+    // Those that wait for a slot go first.
+    return this.#backlog ? 0 : REPLY_SLOTS - this.#sending.size;
+  }
+
+  sendLeased(rows: Selectable<OutboxTable>[]): void {
+    this.#deliver(rows.map((row) => ({ ...row, continued: false })));
+  }
+
   /** Sends the replies that are ready, within `graceMs`. The rest stay in the outbox. */
   async stop(graceMs: number): Promise<void> {
     for (const timer of this.#timers) clearInterval(timer);
@@ -92,6 +102,11 @@ export class Sender {
 
   async #send(urgency: Urgency, limit: number): Promise<number> {
     const rows = await claimMessages(this.#db, randomUUID(), urgency, limit);
+    this.#deliver(rows);
+    return rows.length;
+  }
+
+  #deliver(rows: OutboxRow[]): void {
     for (const row of rows) {
       const sending = deliver(this.#poster, row)
         .then((delivery) => this.#record(row, delivery))
@@ -103,7 +118,6 @@ export class Sender {
         });
       this.#sending.set(row, sending);
     }
-    return rows.length;
   }
 
   async #record(row: OutboxRow, { changes, posted, againInMs }: Delivery): Promise<void> {

@@ -1,0 +1,149 @@
+import type { PgBoss } from 'pg-boss';
+import { messageOf } from '../domain/errors.ts';
+import type { Db } from './database/schema.ts';
+import { waitAtMost } from './deadline.ts';
+import { HOLD_SECONDS, type Job, type JobData, type QueueName, SLOTS } from './jobs.ts';
+import { deleteKept, startKeptIn } from './kept-jobs.ts';
+import type { Logger } from './logger.ts';
+import { Pump } from './pump.ts';
+
+/** pg-boss writes the size into its statement, so one that seldom varies can stay prepared. */
+const FETCH_SIZE = 25;
+const POLL_MS = 1000;
+const HEARTBEAT_MS = 3000;
+
+/** A job in hand. Only one that was fetched has a `retryCount`, which shows pg-boss that it is still ours. */
+type Held = { id: string; retryCount?: number };
+type Fetched = Required<Held>;
+
+interface WorkerDependencies {
+  boss: PgBoss;
+  db: Db;
+  log: Logger;
+  handle(job: Job): Promise<void>;
+  /** Whether someone has just been talking to this process. */
+  inConversation(): boolean;
+  report(error: unknown): void;
+}
+
+function byKind(jobs: Held[]): { fetched: Fetched[]; kept: string[] } {
+  return {
+    fetched: jobs.filter((job): job is Fetched => job.retryCount !== undefined),
+    kept: jobs.filter((job) => job.retryCount === undefined).map(({ id }) => id),
+  };
+}
+
+/** Runs one queue's jobs in this process, and keeps its hold on them. */
+export class QueueWorker {
+  lastBegan = -Infinity;
+  readonly #queue: QueueName;
+  readonly #deps: WorkerDependencies;
+  readonly #running = new Map<Held, Promise<void>>();
+  readonly #finished: Held[] = [];
+  readonly #pump: Pump;
+  #timers: NodeJS.Timeout[] = [];
+  /** More may be waiting, so a freed slot is filled at once. */
+  #backlog = false;
+  #open = false;
+
+  constructor(queue: QueueName, deps: WorkerDependencies) {
+    this.#queue = queue;
+    this.#deps = deps;
+    this.#pump = new Pump(() => this.#fetch(), deps.report);
+  }
+
+  get free(): number {
+    return this.#open ? SLOTS[this.#queue] - this.#running.size : 0;
+  }
+
+  start(): void {
+    const poll = (): void => {
+      this.wake();
+      this.#removeFinished().catch(this.#deps.report);
+    };
+    const beat = (): void => void this.#heartbeat().catch(this.#deps.report);
+    this.#open = true;
+    this.#timers = [setInterval(poll, POLL_MS), setInterval(beat, HEARTBEAT_MS)];
+    this.wake();
+  }
+
+  wake(): void {
+    this.#pump.wake();
+  }
+
+  runKept(job: Job, work: () => Promise<void>): void {
+    if (this.#open) this.#run({ id: job.id }, job.taskId, work);
+    else void this.letGo([job.id]);
+  }
+
+  /** Opens kept jobs to every replica. If that fails, their hold lapses and has the same effect. */
+  async letGo(ids: string[]): Promise<void> {
+    await startKeptIn(this.#deps.db, this.#queue, ids, 0).catch(this.#deps.report);
+  }
+
+  async stop(graceMs: number): Promise<void> {
+    this.#open = false;
+    await this.#pump.stop();
+    await waitAtMost(Promise.all(this.#running.values()), graceMs);
+    for (const timer of this.#timers) clearInterval(timer);
+    await this.#removeFinished().catch(this.#deps.report);
+  }
+
+  async #fetch(): Promise<void> {
+    const { boss, handle, inConversation } = this.#deps;
+    const batchSize = Math.min(FETCH_SIZE, this.free);
+    this.#backlog = true;
+    if (batchSize <= 0) return;
+    const jobs = await boss.fetch<JobData>(this.#queue, { batchSize });
+    // Bulk jobs come last, so only bulk is left. One batch a poll still outruns what Slack lets the outbox send.
+    const givesWay = jobs.some(({ data }) => data.bulk) && inConversation();
+    this.#backlog = jobs.length === batchSize && !givesWay;
+    if (this.#backlog) this.wake();
+    // Task ids sort by arrival; the jobs of one batch come back in no order.
+    jobs.sort((a, b) => (a.data.taskId < b.data.taskId ? -1 : 1));
+    const inHand = new Map([...this.#running.keys()].map((held) => [held.id, held]));
+    for (const { id, retryCount, data } of jobs) {
+      // The hold lapsed during a stall. If nobody else had the job meanwhile, its run can go on.
+      const kept = retryCount === 0 ? inHand.get(id) : undefined;
+      if (kept) kept.retryCount = retryCount;
+      else this.#run({ id, retryCount }, data.taskId, () => handle({ id, queue: this.#queue, ...data }));
+    }
+  }
+
+  #run(held: Held, taskId: string, work: () => Promise<void>): void {
+    this.lastBegan = performance.now();
+    const run = work()
+      .then(
+        () => void this.#finished.push(held),
+        (error) => this.#giveBack(held, taskId, error),
+      )
+      .finally(() => {
+        this.#running.delete(held);
+        if (this.#backlog) this.wake();
+      });
+    this.#running.set(held, run);
+  }
+
+  async #giveBack(held: Held, taskId: string, error: unknown): Promise<void> {
+    const { boss, log, report } = this.#deps;
+    log.warn({ taskId, cause: messageOf(error) }, 'the task was interrupted and will be taken up again');
+    // Out of hand first, or a fetch would take it for a run that goes on.
+    this.#running.delete(held);
+    const { fetched, kept } = byKind([held]);
+    if (fetched.length > 0) await boss.fail(this.#queue, fetched).catch(report);
+    else await this.letGo(kept);
+  }
+
+  /** A finished job that lingers does no harm: its task no longer names it. */
+  async #removeFinished(): Promise<void> {
+    const { fetched, kept } = byKind(this.#finished.splice(0));
+    if (fetched.length > 0) await this.#deps.boss.deleteJob(this.#queue, fetched);
+    await deleteKept(this.#deps.db, this.#queue, kept);
+  }
+
+  async #heartbeat(): Promise<void> {
+    const { fetched, kept } = byKind([...this.#running.keys()]);
+    if (fetched.length > 0) await this.#deps.boss.touch(this.#queue, fetched);
+    await startKeptIn(this.#deps.db, this.#queue, kept, HOLD_SECONDS);
+  }
+}

@@ -1,0 +1,52 @@
+import { sql } from 'kysely';
+import type { Request } from '../domain/request.ts';
+import type { Task } from '../domain/task.ts';
+import { json } from '../infra/database/json.ts';
+import type { Db } from '../infra/database/schema.ts';
+import { newId } from '../infra/ids.ts';
+import type { Job } from '../infra/jobs.ts';
+import { threadKey } from '../infra/outbox-store.ts';
+import type { Queue } from '../infra/queue.ts';
+import { CLAIMED, keepsWaiting } from './claim.ts';
+import { newJob } from './task-store.ts';
+
+export interface Created {
+  job: Job;
+  /** Missing if the request had been saved before. Its job then finds no task. */
+  task?: Task;
+}
+
+/**
+ * Saves requests as tasks, each with its job in the same statement. Up to `keep` of the jobs stay with this process,
+ * and their tasks come back claimed, as `running`, unless an earlier request goes first.
+ */
+export async function createTasks(db: Db, queue: Queue, requests: Request[], keep = 0): Promise<Created[]> {
+  const drafts = requests.map((request) => ({ request, job: newJob(newId(), request) }));
+  // The statement cannot see its own rows, so it could not put two of one lane in order.
+  const alone = [...Map.groupBy(drafts, ({ job }) => job.lane).values()].filter((lane) => lane.length === 1).flat();
+  for (const { job } of alone.filter(({ job }) => job.queue === 'interactive').slice(0, keep)) job.kept = true;
+
+  const tasks = new Map<string, Task>();
+  for (const [name, group] of Map.groupBy(drafts, ({ job }) => job.queue)) {
+    const rows = group.map(({ request, job }) => {
+      const { channel, ts, threadTs = ts, via } = request.origin;
+      const thread = via === 'message' && channel && threadTs ? threadKey(channel, threadTs) : null;
+      return { id: job.taskId, job: job.id, lane: job.lane, thread, request, kept: job.kept ?? false };
+    });
+    const insert = sql<Task>`
+      insert into tasks (
+        id, job_id, lane, thread, request, workspace, person, request_key, created_at, touched_at,
+        status, attempt, claimed_at)
+      select id, job, lane, thread, request, request->>'workspace', request->>'person', request->>'key',
+        (request->>'receivedAt')::timestamptz, (request->>'receivedAt')::timestamptz,
+        case when begins then 'running' else 'queued' end, begins::int, case when begins then now() end
+      from jsonb_to_recordset(${json(rows)}) as t(id uuid, job uuid, lane text, thread text, request jsonb, kept boolean),
+        lateral (
+          select kept and not exists (select from tasks earlier where ${keepsWaiting(sql`t.lane`)}) as begins offset 0) b
+      on conflict (workspace, request_key) do nothing
+      returning ${CLAIMED}`;
+    const jobs = group.map(({ job }) => job);
+    for (const task of await queue.addWith(db, insert, name, jobs)) tasks.set(task.id, task);
+  }
+  return drafts.map(({ job }) => ({ job, task: tasks.get(job.taskId) }));
+}
