@@ -2,6 +2,7 @@ import type { Role } from '../domain/access.ts';
 import type { Chat } from '../domain/chat.ts';
 import { Refusal } from '../domain/errors.ts';
 import type { Person, Visitor } from '../domain/person.ts';
+import type { Language } from '../domain/reading.ts';
 import type { Identity } from '../domain/request.ts';
 import { recordAudit } from '../infra/audit-store.ts';
 import type { Clock } from '../infra/clock.ts';
@@ -21,6 +22,16 @@ const MINUTE_MS = 60_000;
 
 /** The person has no role. */
 export class NoAccess extends Refusal {}
+
+/** The person's role hangs on a user group that Slack will not list. Not a refusal: a task tries again. */
+export class RoleUnknown extends Error {
+  readonly group: string;
+
+  constructor(group: string, language: Language) {
+    super(messages(language).access.groupUnknown(group));
+    this.group = group;
+  }
+}
 
 type Arrival = Visitor & { origin?: Place };
 
@@ -55,9 +66,8 @@ export function createAccess({ db, chat, clock, log, people, config }: AccessDep
 
   async function identify(who: Arrival, options?: { fresh: boolean }): Promise<Person> {
     const [{ person, standing }, roles] = await Promise.all([people.identify(who), currentRoles(options)]);
-    // Not a refusal: a task tries again, and then offers Retry.
     const group = roles.groupInDoubt(person.id, standing);
-    if (group) throw new Error(messages(person.language).access.groupUnknown(group));
+    if (group) throw new RoleUnknown(group, person.language);
     const role = roles.roleOf(person.id, standing);
     return role ? { ...person, rights: roles.rightsOf(person.id, role, who.origin) } : person;
   }

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { type Access, NoAccess, type Role } from '../context/access.ts';
+import { type Access, NoAccess, type Role, RoleUnknown } from '../context/access.ts';
 import type { Chat } from '../domain/chat.ts';
 import type { Identity } from '../domain/request.ts';
 import type { Clock } from '../infra/clock.ts';
@@ -22,15 +22,20 @@ export function bearerOf({ headers }: IncomingMessage): string {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
 }
 
+/** Gives a failed look-up of someone's role its status. */
+export function throwAsHttp(error: unknown): never {
+  if (error instanceof NoAccess) throw new HttpError(403, 'no_access', error.message);
+  if (error instanceof RoleUnknown) throw new HttpError(503, 'role_unknown', error.message, { group: error.group });
+  throw error;
+}
+
 /** Asked on each request, so that a token is worth no more than its owner's role of the moment. */
 export async function admit(access: Access, { workspace, person }: Identity): Promise<Role> {
-  const { rights } = await access.require({ workspace, person }, 'token').catch((error: unknown) => {
-    throw error instanceof NoAccess ? new HttpError(403, 'no_access', error.message) : error;
-  });
+  const { rights } = await access.require({ workspace, person }, 'token').catch(throwAsHttp);
   return rights?.role ?? 'guest';
 }
 
-/** The personal token that the request carries, which says whose request it is. Otherwise it throws a 401 or a 403. */
+/** The personal token that the request carries, which says whose request it is. Otherwise it throws 401, 403 or 503. */
 export async function authenticate(
   { db, clock, chat, workspace, access }: TokenCheck & { access: Access },
   request: IncomingMessage,

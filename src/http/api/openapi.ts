@@ -13,6 +13,7 @@ const ERRORS = {
   403: 'The person may not do this',
   404: "There is no such thing, or it is another person's",
   413: `The body is over ${MAX_BODY_MEGABYTES} MB`,
+  503: "Slack will not list a user group that decides the person's role",
 };
 const KEY_REUSED = 'The Idempotency-Key was used for another request';
 const TOO_MANY = 'The person is over their limit of requests a minute. See Retry-After';

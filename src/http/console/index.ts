@@ -9,7 +9,7 @@ import type { HttpParts } from '../parts.ts';
 import { editDraft, resolveConflict, restoreDraft } from './change-draft.ts';
 import { listDrafts, readDraft, readVersion } from './drafts.ts';
 import { checked, type Endpoint, serve } from './endpoint.ts';
-import { protect, sendAsset, sendDoor } from './pages.ts';
+import { protect, sendAsset, sendDoor, sendTrouble } from './pages.ts';
 import { readRegistry } from './registry.ts';
 import { consolePath, enter, sessionOf, setCookie } from './session.ts';
 import { actOnTask, listTasks, readTask } from './tasks.ts';
@@ -57,6 +57,7 @@ export function consoleRoutes(parts: HttpParts): Routes {
       await sessionOf(parts, request);
     } catch (error) {
       if (!(error instanceof HttpError)) throw error;
+      if (error.status === 503) return sendTrouble(response, error);
       return sendDoor(response, error.status === 401 ? 'signedOut' : 'barred');
     }
     // The page's addresses are relative, and would not hold under a further slash.

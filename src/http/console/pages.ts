@@ -61,8 +61,18 @@ export function sendDoor(response: ServerResponse, notice: 'signedOut' | 'spent'
     spent: { status: 401, way: `<p><a href="../../console">${en.door.alreadyIn} · ${zh.door.alreadyIn}</a></p>` },
     ready: { status: 200, way: `<form method="post"><p><button>${en.open} · ${zh.open}</button></p></form>` },
   }[notice];
+  sendPage(response, status, `<p>${en.door[notice]}</p><p lang="zh">${zh.door[notice]}</p>${way}`);
+}
+
+/** Why someone who is signed in cannot be served just now. */
+export function sendTrouble(response: ServerResponse, { status, message }: HttpError): void {
+  sendPage(response, status, `<p>${message.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</p>`);
+}
+
+function sendPage(response: ServerResponse, status: number, html: string): void {
+  const { title } = messages('en').console.door;
   response.writeHead(status, { 'content-type': HTML }).end(`<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${en.door.title}</title><style>${DOOR_STYLE}</style>
-<main><h1>${en.door.title}</h1><p>${en.door[notice]}</p><p lang="zh">${zh.door[notice]}</p>${way}</main></html>`);
+<title>${title}</title><style>${DOOR_STYLE}</style>
+<main><h1>${title}</h1>${html}</main></html>`);
 }

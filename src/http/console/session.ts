@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Identity } from '../../domain/request.ts';
 import { holderOf, SESSION_HOURS, spendLink } from '../../infra/console-keys.ts';
 import type { Scope } from '../../observability/scope.ts';
+import { throwAsHttp } from '../authenticate.ts';
 import { type Handler, HttpError } from '../listener.ts';
 import type { HttpParts } from '../parts.ts';
 import { protect, sendDoor } from './pages.ts';
@@ -25,7 +26,7 @@ export async function sessionOf(parts: SessionParts, { headers }: IncomingMessag
   const secret = COOKIE_VALUE.exec(headers.cookie ?? '')?.[1];
   const who = secret && (await holderOf(db, { kind: 'session', workspace, secret }, clock.now()));
   if (!who) throw new HttpError(401, 'no_session', 'You are not signed in. In Slack, ask /errand console for a link.');
-  const role = (await access.roleOf(who)) ?? 'guest';
+  const role = (await access.roleOf(who).catch(throwAsHttp)) ?? 'guest';
   if (role === 'guest') throw new HttpError(403, 'no_role', 'Your role does not allow the console. Ask an admin.');
   return { who, secret, scope: { workspace, person: role === 'admin' ? null : who.person } };
 }
