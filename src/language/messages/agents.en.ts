@@ -25,6 +25,7 @@ export const agentsEn = {
   overLimit: (limit: keyof typeof LIMITS, value: number) =>
     `I stopped at this task’s limit of ${value < 1 ? value : figure(value)} ${LIMITS[limit]}. Ask for less at a time, or have \`models.limits.${limit}\` raised.`,
   lost: (turns: number) => `I stopped, because the model gave ${turns} answers in a row that I could not use.`,
+  circling: 'I stopped without an answer, because the model kept making the same call and getting the same result.',
   noSuchAgent: (name: string) => `There is no agent “${name}”.`,
   cannotUse: (tool: string, agent: string) =>
     `The plan uses ${tool}, which the agent ${agent} cannot use here. \`/errand tools\` shows what there is.`,

@@ -24,6 +24,7 @@ export const agentsZh: typeof agentsEn = {
   overLimit: (limit, value) =>
     `已达到单个任务 ${value} ${LIMITS[limit]}的上限，所以停下了。请把请求拆小，或调高 \`models.limits.${limit}\`。`,
   lost: (turns) => `模型连续 ${turns} 次给出无法使用的回答，所以停下了。`,
+  circling: '模型反复进行同一个调用，每次结果都相同，所以停下了，没有得出答案。',
   noSuchAgent: (name) => `没有“${name}”这个智能体。`,
   cannotUse: (tool, agent) =>
     `计划用到了 ${tool}，但智能体 ${agent} 在这里不能使用它。\`/errand tools\` 列出了现有的工具。`,

@@ -13,6 +13,7 @@ import { CONTROLS, type Control, type ControlInput } from './controls.ts';
 import { excerpt, materialOf, nextFindingId } from './findings.ts';
 import type { Job, Work } from './job.ts';
 import type { Kit } from './kit.ts';
+import { warnOfRepeat } from './repeats.ts';
 import { skillText } from './skills.ts';
 import { toolCalled } from './toolbox.ts';
 import { makeRequestedCall } from './use-tool.ts';
@@ -107,8 +108,7 @@ async function answerTo(turn: Turn, call: RequestedCall): Promise<Message> {
   }
   const answer = await control(turn, call.name as Control, call.input);
   if ('problem' in answer) return toolProblem(call, 'bad_arguments', answer.problem);
-  work.strikes = 0;
-  return toolAnswer(call, answer.value);
+  return warnOfRepeat(work, call, [call.name, call.input], answer.value) ?? toolAnswer(call, answer.value);
 }
 
 async function control<Name extends Control>(turn: Turn, name: Name, given: unknown): Promise<Checked<string>> {

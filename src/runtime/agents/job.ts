@@ -15,6 +15,10 @@ export interface Work {
   pending: RequestedCall[];
   /** Turns since the model last did something usable. */
   strikes: number;
+  /** The latest outcome of each call, both as fingerprints. */
+  seen?: Record<string, string>;
+  /** Set while the latest calls bring nothing new. The model is `warned` only once it has had a turn to read that. */
+  repeating?: 'noticed' | 'warned' | 'in_spite';
 }
 
 /** All that the agent workflow carries from one checkpoint to the next. */

@@ -18,7 +18,10 @@ export async function takeTurn(kit: Kit, task: StepContext, job: Job): Promise<v
   const step = currentStep(job);
   job.work ??= await openWork(kit, task, job, step.agent ?? job.assignment.agent, []);
   const { work } = job;
-  if (work.strikes >= MAX_STRIKES) throw new Refusal(messages(task.language).agents.lost(work.strikes));
+  const t = messages(task.language).agents;
+  if (work.repeating === 'in_spite') throw new Refusal(t.circling);
+  if (work.strikes >= MAX_STRIKES) throw new Refusal(t.lost(work.strikes));
+  if (work.repeating) work.repeating = 'warned';
   work.strikes += 1;
   const agent = kit.named(work.agent, task.language);
   const tools = await offeredTools(kit, task, job, work);

@@ -10,6 +10,7 @@ import { excerpt, nextFindingId, textOfResult } from './findings.ts';
 import { currentStep, finishStep, type Job, type Work } from './job.ts';
 import { enter, type Kit, timeOf } from './kit.ts';
 import { checkedArguments } from './normalise.ts';
+import { warnOfRepeat } from './repeats.ts';
 
 const MAX_LABEL_VALUE = 80;
 const MAX_LABEL = 240;
@@ -41,8 +42,9 @@ export async function makeRequestedCall(
   if (job.written.includes(fingerprint(call))) {
     return toolProblem(asked, 'already_made', 'This task has made this very call. It was not made again.');
   }
-  work.strikes = 0;
   const made = await make(task, job, work.agent, call);
+  const warning = warnOfRepeat(work, asked, call, made instanceof Error ? made.message : made.text);
+  if (warning) return warning;
   if (!(made instanceof Error))
     return toolAnswer(asked, fence(excerpt(made.id, made.text), { id: made.id, tool: tool.name }));
   // A server's error is its own words as much as a result is.

@@ -139,7 +139,7 @@ describe.each([
 
   const look = calls('files.list');
   test.each([
-    ['6 model turns', [look, look, look, look]],
+    ['6 model turns', ['a', 'b', 'c', 'd'].map((path) => calls('files.list', { path }))],
     ['500,000 tokens', [{ ...look, usage: { input: 500_000, output: 1 } }]],
     ['1 US dollars', [{ ...look, usage: { input: 1, output: 70_000 } }]],
   ])('a task stops at its limit of %s', async (limit, replies) => {

@@ -275,6 +275,36 @@ test('a model that repeats a write makes it once, and is stopped', async () => {
   expect((await me.runs('/todo list')).shows.match(/Water the fern/g)).toHaveLength(1);
 });
 
+describe('a model that repeats a read', () => {
+  const read = calls('files.read', { path: 'docs/gateway.md' });
+  const warnings = () => stage.model.requests.filter(({ latest }) => latest.includes('"error":"repeated"'));
+
+  test.each([
+    ['of a file', [], read],
+    ['that fails', [], calls('files.read', { path: 'missing.md' })],
+    ['of an earlier result', [read], calls('read_result', { id: 'r1' })],
+  ])('%s is told once, and then stopped', async (_what, before, again) => {
+    stage.model.will(TASK, oneStep('files.read'), ...before, again, again, again);
+    expect((await me.says('which port is the gateway on?')).shows).toMatch(/the same call[\s\S]*Nothing was changed/);
+    expect(warnings()).toHaveLength(1);
+  });
+
+  test('within one turn still gets to read the warning, and may answer', async () => {
+    const thrice = { calls: Array(3).fill({ tool: 'files.read', args: { path: 'docs/gateway.md' } }) };
+    stage.model.will(TASK, oneStep('files.read'), thrice, { expect: 'repeated', text: 'On 7421.' });
+    expect((await me.says('which port is the gateway on?')).shows).toContain('On 7421.');
+  });
+
+  test('goes on if it heeds the warning, and is shown a result that has changed', async () => {
+    const list = calls('todos.list');
+    const add = calls('todos.add', { todos: [{ title: 'Water the fern' }] });
+    stage.model.will(TASK, 'no plan', 'none', list, list, add, list, list, 'It is on the list.');
+    expect((await me.says('the fern, you know?')).shows).toContain('It is on the list.');
+    expect(stage.model.requests[7]?.latest).toContain('Water the fern');
+    expect(warnings()).toHaveLength(2);
+  });
+});
+
 test('in a channel an agent holds no personal tool, and a personal request is answered privately', async () => {
   const { slack } = stage.bot;
   const member = stage.bot.person('U0BERLIN');
