@@ -14,7 +14,7 @@ export function numberOf(figure: string): number {
 }
 
 /** How many decimal places the figure's value was written to. */
-export function decimalsOf(figure: string): number {
+function decimalsOf(figure: string): number {
   const [, fraction = '', exponent = '0'] = /^[^.e]*(?:\.(\d*))?(?:e([-+]?\d+))?/i.exec(figure) ?? [];
   return Math.min(MAX_DECIMALS, Math.max(0, fraction.length - Number(exponent) + (figure.endsWith('%') ? 2 : 0)));
 }

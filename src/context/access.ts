@@ -16,8 +16,6 @@ import type { People } from './people.ts';
 import { type Place, Roles } from './roles.ts';
 import { UserGroups } from './user-groups.ts';
 
-export type { Role };
-
 const MINUTE_MS = 60_000;
 
 /** The person has no role. */

@@ -1,10 +1,10 @@
 import type { Question } from '../domain/ask.ts';
 import { FinalError, messageOf, OutcomeUnknown, Refusal } from '../domain/errors.ts';
 import type { Hook, HookContext, HookEvents, HookPoint, Verdict } from '../domain/hook.ts';
+import type { TraceEvent } from '../domain/trace.ts';
 import { withDeadline } from '../infra/deadline.ts';
 import type { Logger } from '../infra/logger.ts';
 import { messages } from '../language/messages/index.ts';
-import type { TraceEvent } from '../observability/trace.ts';
 
 const HOOK_TIMEOUT_MS = 10_000;
 

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { type Access, NoAccess, type Role, RoleUnknown } from '../context/access.ts';
+import { type Access, NoAccess, RoleUnknown } from '../context/access.ts';
+import type { Role } from '../domain/access.ts';
 import type { Chat } from '../domain/chat.ts';
 import type { Identity } from '../domain/request.ts';
 import type { Clock } from '../infra/clock.ts';

@@ -11,8 +11,6 @@ const FIELD_NAME = /^[A-Za-z_]{1,24}$/;
 const SECRET_FIELD =
   /(?:^|access|refresh|auth|api|bot)[_-]?token$|(?:secret|password|passwd|api[_-]?key|authorization|cookie)$/i;
 
-export type { TraceEvent };
-
 export interface TraceRow extends TraceEvent, Identity {
   taskId: string | null;
   at: Date;

@@ -9,8 +9,8 @@ import type { Db } from '../infra/database/schema.ts';
 import type { Logger } from '../infra/logger.ts';
 import { messages } from '../language/messages/index.ts';
 import { saveTraces, type TraceRow, traceRow } from '../observability/trace.ts';
-import type { CallTool } from '../tools/call-tool.ts';
 import { readOnlyScope } from '../tools/reader.ts';
+import type { CallTool } from '../tools/scope.ts';
 
 interface FormsDependencies {
   db: Db;

@@ -6,7 +6,7 @@ import type { Decision, Task } from '../domain/task.ts';
 import type { Screen, Workflow } from '../domain/workflow.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
 import type { Logger } from '../infra/logger.ts';
-import type { CallTool } from '../tools/call-tool.ts';
+import type { CallTool } from '../tools/scope.ts';
 import type { TaskStorage } from './task-run.ts';
 
 /** What the engine is given to run tasks with. */

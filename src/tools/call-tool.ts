@@ -1,13 +1,12 @@
 import { FinalError, ToolError } from '../domain/errors.ts';
 import type { ToolArguments } from '../domain/tool.ts';
 import { fingerprint } from '../infra/ids.ts';
-import type { Tool, ToolHost } from './host.ts';
+import type { ToolHost } from './host.ts';
+import type { Tool } from './mcp/tool.ts';
 import { mayHold, needsApproval } from './rules.ts';
 import type { CallTool } from './scope.ts';
 import { type PreparedCall, send } from './send.ts';
 import { type WriteDependencies, writeInTurn } from './write.ts';
-
-export type { CallScope, CallTool } from './scope.ts';
 
 /** The one way to a tool: validate → hooks → approval → effect → MCP → hooks → trace. */
 export function createCallTool(deps: WriteDependencies & { host: ToolHost }): CallTool {

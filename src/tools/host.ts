@@ -8,9 +8,6 @@ import { OutsideServer, type Supervision } from './mcp/outside-server.ts';
 import { describeHealth, type HostedServer } from './mcp/server.ts';
 import type { Tool } from './mcp/tool.ts';
 
-export { NotSent } from './mcp/failures.ts';
-export type { HostedServer, LocalServer, Tool };
-
 /** Holds one long-lived MCP session for each server, and the catalogue of their tools. */
 export class ToolHost {
   readonly #servers = new Map<string, HostedServer>();

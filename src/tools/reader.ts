@@ -3,7 +3,7 @@ import { FinalError } from '../domain/errors.ts';
 import type { HookContext } from '../domain/hook.ts';
 import type { Caller } from '../domain/tool.ts';
 import type { HookScope } from '../hooks/hook-runner.ts';
-import type { CallScope, CallTool } from './call-tool.ts';
+import type { CallScope, CallTool } from './scope.ts';
 
 type ReadingParty = Omit<HookContext, 'call'>;
 type Reporting = Pick<HookScope, 'log' | 'trace' | 'note'>;

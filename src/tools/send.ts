@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, OutcomeUnknown } from '../domain/errors.ts';
 import type { Caller, ToolArguments, ToolResult } from '../domain/tool.ts';
 import type { CallOptions } from '../domain/workflow.ts';
-import { NotSent, type Tool } from './host.ts';
+import { NotSent } from './mcp/failures.ts';
+import type { Tool } from './mcp/tool.ts';
 import type { CallScope, CallWatch } from './scope.ts';
 
 const REPEAT_DELAYS_MS = [100, 1000];

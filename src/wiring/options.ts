@@ -4,7 +4,8 @@ import type { Workflow } from '../domain/workflow.ts';
 import type { Clock } from '../infra/clock.ts';
 import type { Settings, SlackSettings } from '../infra/config/settings.ts';
 import type { DestinationStream } from '../infra/logger.ts';
-import type { LocalServer, ToolHost } from '../tools/host.ts';
+import type { ToolHost } from '../tools/host.ts';
+import type { LocalServer } from '../tools/mcp/local-server.ts';
 
 export interface ErrandOptions {
   workflows?: Workflow[];

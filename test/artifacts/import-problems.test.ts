@@ -1,10 +1,6 @@
 import { expect, test } from '@jest/globals';
-import {
-  describeImportProblem,
-  type ImportProblem,
-  MAX_IMPORT_BYTES,
-  MAX_IMPORT_ROWS,
-} from '../../src/artifacts/todo-files/index.ts';
+import { describeImportProblem, MAX_IMPORT_BYTES, MAX_IMPORT_ROWS } from '../../src/artifacts/todo-files/index.ts';
+import type { ImportProblem } from '../../src/language/messages/import-problems.en.ts';
 import { problemsOf, todosOf } from './support.ts';
 
 const bytes = (text: string): Buffer => Buffer.from(text, 'latin1');

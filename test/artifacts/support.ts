@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { type ImportProblem, readTodoCsv } from '../../src/artifacts/todo-files/index.ts';
+import { readTodoCsv } from '../../src/artifacts/todo-files/index.ts';
 import type { ReadingContext } from '../../src/domain/reading.ts';
 import type { PortableTodo } from '../../src/domain/todo.ts';
+import type { ImportProblem } from '../../src/language/messages/import-problems.en.ts';
 
 /** A Friday morning in Shanghai. */
 export const CONTEXT: ReadingContext = { now: new Date('2026-12-25T02:00:00Z'), zone: 'Asia/Shanghai' };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { afterEach, describe, expect, jest, test } from '@jest/globals';
 import { OutcomeUnknown } from '../../src/domain/errors.ts';
 import type { Elicitation, Elicited } from '../../src/domain/tool.ts';
-import { NotSent } from '../../src/tools/host.ts';
+import { NotSent } from '../../src/tools/mcp/failures.ts';
 import { until } from '../support/bot.ts';
 import { type OpsCall, opsServer } from './fixtures/ops.ts';
 import { caller, OPS } from './support.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { NotSent } from '../../src/tools/host.ts';
+import { NotSent } from '../../src/tools/mcp/failures.ts';
 import { logIn, logOut } from '../../src/tools/mcp/oauth/login.ts';
 import { until } from '../support/bot.ts';
 import { authorizationServer, ROBOT } from './fixtures/authorization-server.ts';

@@ -16,7 +16,7 @@ import { savedMlflowRuns } from './mlflow-run.ts';
 import type { Row, Rows } from './rows.ts';
 import { eachLine } from './text.ts';
 
-export const MAX_JSON_MEGABYTES = 50;
+const MAX_JSON_MEGABYTES = 50;
 /** Lines that come with JSON copied from a page. */
 const NOT_DATA = /^(?:```|\/\/).*/gm;
 const GROUP = /^(?:metrics|summary|results?|final|params|config|hparams|hyperparameters|args|train|val\w*|eval|test)$/;

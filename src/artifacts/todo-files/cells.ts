@@ -1,5 +1,6 @@
 import type { Priority, TodoStatus } from '../../domain/todo.ts';
-import { type ImportCell, Unreadable } from './problems.ts';
+import type { ImportCell } from '../../language/messages/import-problems.en.ts';
+import { Unreadable } from './problems.ts';
 
 type Vocabulary<Value> = [value: Value, words: RegExp][];
 

@@ -1,5 +1,5 @@
 export { MAX_IMPORT_BYTES, MAX_IMPORT_ROWS } from './limits.ts';
-export { describeImportProblem, type ImportProblem } from './problems.ts';
-export { type ImportResult, readTodoCsv } from './read-csv.ts';
+export { describeImportProblem } from './problems.ts';
+export { readTodoCsv } from './read-csv.ts';
 export { writeTodoCalendar } from './write-calendar.ts';
 export { writeTodoCsv } from './write-csv.ts';

@@ -1,14 +1,11 @@
 import type { Language } from '../../domain/reading.ts';
 import {
-  type ImportCell,
   type ImportProblem,
   type ImportProblemCatalogue,
   type ImportProblemKind,
   importProblemsEn,
 } from '../../language/messages/import-problems.en.ts';
 import { importProblemsZh } from '../../language/messages/import-problems.zh.ts';
-
-export type { ImportCell, ImportProblem };
 
 const CATALOGUES: Record<Language, ImportProblemCatalogue> = { en: importProblemsEn, zh: importProblemsZh };
 const MAX_QUOTED_LENGTH = 60;

@@ -1,7 +1,8 @@
 import type { ReadingContext } from '../../domain/reading.ts';
 import { MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH, type PortableTodo } from '../../domain/todo.ts';
+import type { ImportProblem } from '../../language/messages/import-problems.en.ts';
 import { readLink, readPriority, readStatus, splitTags, toTag, withinLimit } from './cells.ts';
-import { type ImportProblem, Unreadable } from './problems.ts';
+import { Unreadable } from './problems.ts';
 import { ScheduleReader } from './schedule.ts';
 import { readTable, type Table } from './table.ts';
 import { checkRowType, type Item, todoistItems } from './todoist.ts';

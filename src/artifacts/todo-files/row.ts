@@ -1,5 +1,5 @@
+import type { ImportCell } from '../../language/messages/import-problems.en.ts';
 import type { Columns, Field } from './columns.ts';
-import type { ImportCell } from './problems.ts';
 import type { CsvRecord } from './records.ts';
 
 const PLACEHOLDER = /^([-–—/?？]+|#?n\/?a|nan|nat|null|nil|none|never|no date|tbd|\\n|无|無|暂无|待定)$/i;

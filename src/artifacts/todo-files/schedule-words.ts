@@ -2,8 +2,9 @@ import { hasTime, inZone, isValidZone, toDue, wallClock } from '../../domain/due
 import type { ReadingContext, Timing } from '../../domain/reading.ts';
 import type { Due, PortableTodo } from '../../domain/todo.ts';
 import { readTiming } from '../../language/index.ts';
+import type { ImportCell } from '../../language/messages/import-problems.en.ts';
 import { isValidRule } from '../../language/recurrence.ts';
-import { type ImportCell, Unreadable } from './problems.ts';
+import { Unreadable } from './problems.ts';
 
 export type Schedule = Pick<PortableTodo, 'due' | 'recurrence'>;
 

@@ -3,9 +3,6 @@ import { shorten } from '../../language/messages/format.ts';
 import { type Filled, fillPlaceholders } from './placeholders.ts';
 import { nameKey, type Skill, type SkillSet } from './skill.ts';
 
-export { listSkillFiles, readSkillFile } from './files.ts';
-export { type Filled, fillPlaceholders };
-
 const MAX_DESCRIPTION = 1024;
 const MIN_DESCRIPTION = 80;
 

@@ -7,7 +7,8 @@ import { readSettings } from '../../infra/config/settings.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { waitAtMost } from '../../infra/deadline.ts';
 import { type Errand, startErrand } from '../../main.ts';
-import { type Tool, ToolHost } from '../../tools/host.ts';
+import { ToolHost } from '../../tools/host.ts';
+import type { Tool } from '../../tools/mcp/tool.ts';
 import type { Point } from '../point.ts';
 import type { FromBot, ToBot } from './bots.ts';
 

@@ -7,8 +7,6 @@ import { checkCitations } from './check-citations.ts';
 import { checkFigures } from './check-figures.ts';
 import type { Problem } from './problem.ts';
 
-export type { Problem };
-
 export interface Publishers {
   publish: { publishers?: string[] };
 }

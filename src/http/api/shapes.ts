@@ -23,7 +23,7 @@ const partSchema = z.union([
   z.object({ kind: z.literal('divider') }),
 ]);
 
-export const viewSchema = z
+const viewSchema = z
   .object({ summary: z.string(), text: z.string().describe('The parts as plain text'), parts: z.array(partSchema) })
   .meta({ id: 'View' });
 export type ApiView = z.infer<typeof viewSchema>;
@@ -106,7 +106,7 @@ const effectSchema = z.object({
     .describe('`started`: nobody knows yet whether it happened'),
 });
 
-export const fileSchema = z
+const fileSchema = z
   .object({ id: z.string(), name: z.string(), bytes: z.int(), url: z.string().describe('A path on this server') })
   .meta({ id: 'File' });
 export type ApiFile = z.infer<typeof fileSchema>;

@@ -9,7 +9,8 @@ import {
   versionSchema,
 } from '../../domain/draft.ts';
 import { ToolError } from '../../domain/errors.ts';
-import { checkText, type Problem } from '../../guardrails/publish/index.ts';
+import { checkText } from '../../guardrails/publish/index.ts';
+import type { Problem } from '../../guardrails/publish/problem.ts';
 import { describeProblems } from '../../guardrails/publish/wording.ts';
 import { messages } from '../../language/messages/index.ts';
 import { destinationFor } from '../../workflows/drafts/destination.ts';

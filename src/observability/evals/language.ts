@@ -20,14 +20,14 @@ function read(row: SummaryInput): Summary {
 }
 
 /** A date must match the day, and a time the minute. No answer is neither right nor wrong: Errand asks. */
-export function judgeDate(row: DateRow): 'right' | 'wrong' | 'unanswered' {
+function judgeDate(row: DateRow): 'right' | 'wrong' | 'unanswered' {
   const { due } = read(row);
   if (due === null) return 'unanswered';
   const matches = (accepted: string): boolean => due.startsWith(accepted.slice(0, 16));
   return row.accept.some(matches) ? 'right' : 'wrong';
 }
 
-export function labelOf(row: SummaryInput): IntentRow['label'] {
+function labelOf(row: SummaryInput): IntentRow['label'] {
   const { intent } = read(row);
   if (intent === 'todo.list') return 'todo_read';
   return WRITES.includes(intent) ? 'todo_write' : 'other';

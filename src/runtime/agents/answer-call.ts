@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fillSkill, findSkill, readSkillFile, skillsFor } from '../../context/skills/use.ts';
+import { readSkillFile } from '../../context/skills/files.ts';
+import { fillSkill, findSkill, skillsFor } from '../../context/skills/use.ts';
 import type { Choice } from '../../domain/ask.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { View } from '../../domain/view.ts';

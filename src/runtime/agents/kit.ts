@@ -3,7 +3,7 @@ import type { Agent, Tier } from '../../domain/agent.ts';
 import type { Language, ReadingContext } from '../../domain/reading.ts';
 import type { StepContext } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
-import type { Tool } from '../../tools/host.ts';
+import type { Tool } from '../../tools/mcp/tool.ts';
 import type { Models } from '../models/models.ts';
 import type { Job } from './job.ts';
 import type { Principal } from './toolbox.ts';

@@ -1,6 +1,6 @@
 import type { ReadingContext } from '../../domain/reading.ts';
 import type { ToolArguments } from '../../domain/tool.ts';
-import type { Tool } from '../../tools/host.ts';
+import type { Tool } from '../../tools/mcp/tool.ts';
 import type { Checked } from '../models/structured.ts';
 import { allows, alternatives, isRecord, MAX_DEPTH, type Schema } from './json-schema.ts';
 import { readPeriod } from './periods.ts';

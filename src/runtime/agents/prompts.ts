@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { ANY_TOOL, type PlanStep } from '../../domain/plan.ts';
 import type { Reader } from '../../domain/workflow.ts';
 import { shorten } from '../../language/messages/format.ts';
-import type { Tool } from '../../tools/host.ts';
+import type { Tool } from '../../tools/mcp/tool.ts';
 import type { Job } from './job.ts';
 import { mostRelevant, schemaFor } from './toolbox.ts';
 
@@ -46,7 +46,7 @@ export function catalogue(tools: Tool[], request: string): string {
   return lines.length > 0 ? `Tools:\n${lines.join('\n')}` : 'There are no tools.';
 }
 
-export function outline(steps: PlanStep[]): string {
+function outline(steps: PlanStep[]): string {
   return steps.map(({ title }, index) => `${index + 1}. ${title}`).join('\n');
 }
 

@@ -7,8 +7,8 @@ const WARNING =
   'If you only repeat yourself once more, the task is stopped.';
 
 /**
- * The warning that the model gets in place of the outcome that this call gave last time. Null if the outcome is news, which
- * is progress. Outcomes are compared too, since a read may well be made again to see a change.
+ * What the model is told if a call gave just what it gave last time. Otherwise null, and the call counts as progress:
+ * a read may well be made again to see a change.
  */
 export function warnOfRepeat(work: Work, asked: RequestedCall, call: unknown, outcome: string): Message | null {
   const [key, print] = [fingerprint(call), fingerprint(outcome)];

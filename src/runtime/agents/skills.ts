@@ -1,12 +1,6 @@
+import { listSkillFiles } from '../../context/skills/files.ts';
 import type { Skill, SkillSet } from '../../context/skills/skill.ts';
-import {
-  describeSkills,
-  fillSkill,
-  findSkill,
-  listSkillFiles,
-  skillsFor,
-  withDependencies,
-} from '../../context/skills/use.ts';
+import { describeSkills, fillSkill, findSkill, skillsFor, withDependencies } from '../../context/skills/use.ts';
 import { startWithin } from '../../context/tokens.ts';
 import type { Agent } from '../../domain/agent.ts';
 import { paragraphs } from './prompts.ts';

@@ -4,7 +4,7 @@ import type { StepContext } from '../../domain/workflow.ts';
 import { fence } from '../../guardrails/fence.ts';
 import { fingerprint } from '../../infra/ids.ts';
 import { shorten } from '../../language/messages/format.ts';
-import type { Tool } from '../../tools/host.ts';
+import type { Tool } from '../../tools/mcp/tool.ts';
 import { type Message, type RequestedCall, toolAnswer, toolProblem } from '../models/exchange.ts';
 import { excerpt, nextFindingId, textOfResult } from './findings.ts';
 import { currentStep, finishStep, type Job, type Work } from './job.ts';

@@ -3,7 +3,7 @@ import { skillsFor } from '../../context/skills/use.ts';
 import type { Agent } from '../../domain/agent.ts';
 import type { StepContext } from '../../domain/workflow.ts';
 import { FENCE_RULE } from '../../guardrails/fence.ts';
-import type { Tool } from '../../tools/host.ts';
+import type { Tool } from '../../tools/mcp/tool.ts';
 import type { OfferedTool } from '../models/exchange.ts';
 import { jsonInstruction } from '../models/structured.ts';
 import { offerControl } from './controls.ts';

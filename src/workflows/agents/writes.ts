@@ -1,5 +1,6 @@
 import type { PlanStep } from '../../domain/plan.ts';
-import type { Tool, ToolHost } from '../../tools/host.ts';
+import type { ToolHost } from '../../tools/host.ts';
+import type { Tool } from '../../tools/mcp/tool.ts';
 
 export function knownTool(host: ToolHost, name: string): Tool | undefined {
   return host.servers().flatMap((server) => server.tools.get(name) ?? [])[0];

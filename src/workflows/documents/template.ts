@@ -1,5 +1,7 @@
+import { readSkillFile } from '../../context/skills/files.ts';
 import type { SkillLibrary } from '../../context/skills/library.ts';
-import { fillPlaceholders, findSkill, readSkillFile } from '../../context/skills/use.ts';
+import { fillPlaceholders } from '../../context/skills/placeholders.ts';
+import { findSkill } from '../../context/skills/use.ts';
 import type { NewDraft, Source } from '../../domain/draft.ts';
 import { filledHeadings, linesOf, titleOf } from '../../domain/draft-text.ts';
 import { today } from '../../domain/due.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fillPlaceholders } from '../../context/skills/use.ts';
+import { fillPlaceholders } from '../../context/skills/placeholders.ts';
 import type { Agent } from '../../domain/agent.ts';
 import { linesOf } from '../../domain/draft-text.ts';
 import { FinalError, Refusal } from '../../domain/errors.ts';

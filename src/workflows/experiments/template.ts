@@ -1,5 +1,6 @@
+import { readSkillFile } from '../../context/skills/files.ts';
 import type { SkillLibrary } from '../../context/skills/library.ts';
-import { findSkill, readSkillFile } from '../../context/skills/use.ts';
+import { findSkill } from '../../context/skills/use.ts';
 import type { Language } from '../../domain/reading.ts';
 import type { Part } from '../../domain/view.ts';
 

@@ -1,7 +1,8 @@
 import { Refusal } from '../../domain/errors.ts';
 import { shorten } from '../../language/messages/format.ts';
 import type { Messages } from '../../language/messages/index.ts';
-import type { HostedServer, ToolHost } from '../../tools/host.ts';
+import type { ToolHost } from '../../tools/host.ts';
+import type { HostedServer } from '../../tools/mcp/server.ts';
 
 export function findServer(host: ToolHost, name: string, t: Messages['tools']): HostedServer {
   const servers = host.servers();

@@ -6,7 +6,8 @@ import type { StepContext } from '../../domain/workflow.ts';
 import { MAX_TOOL_SECONDS } from '../../infra/config/mcp-servers.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { type Messages, messages } from '../../language/messages/index.ts';
-import type { Tool, ToolHost } from '../../tools/host.ts';
+import type { ToolHost } from '../../tools/host.ts';
+import type { Tool } from '../../tools/mcp/tool.ts';
 import { findServer } from './find-server.ts';
 import { type Hide, showArguments, showResult } from './output.ts';
 

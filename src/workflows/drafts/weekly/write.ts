@@ -1,4 +1,6 @@
-import { fillPlaceholders, findSkill, readSkillFile } from '../../../context/skills/use.ts';
+import { readSkillFile } from '../../../context/skills/files.ts';
+import { fillPlaceholders } from '../../../context/skills/placeholders.ts';
+import { findSkill } from '../../../context/skills/use.ts';
 import type { Chat } from '../../../domain/chat.ts';
 import type { NewDraft } from '../../../domain/draft.ts';
 import { escapeMarkdown, filledHeadings } from '../../../domain/draft-text.ts';
