@@ -14,8 +14,8 @@ import type { Problem } from '../../guardrails/publish/problem.ts';
 import { describeProblems } from '../../guardrails/publish/wording.ts';
 import { messages } from '../../language/messages/index.ts';
 import { destinationFor } from '../../workflows/drafts/destination.ts';
-import { API_ORIGIN } from '../await-task.ts';
 import { HttpError } from '../listener.ts';
+import { API_ORIGIN } from '../program-request.ts';
 import { type Call, notFound } from './operation.ts';
 import { wholeNumber } from './shapes.ts';
 

@@ -2,8 +2,8 @@ import { sql } from 'kysely';
 import type { RequestBody } from '../../domain/request.ts';
 import { json } from '../../infra/database/json.ts';
 import { fingerprint, newId } from '../../infra/ids.ts';
-import { API_ORIGIN } from '../await-task.ts';
 import { HttpError } from '../listener.ts';
+import { API_ORIGIN } from '../program-request.ts';
 import type { Call } from './operation.ts';
 import { ownTasks } from './task-rows.ts';
 

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { hasEnded, type Task } from '../../domain/task.ts';
+import { pollPause } from '../await-task.ts';
 import { type Call, notFound } from './operation.ts';
-
-const FIRST_POLL_MS = 10;
-const SLOWEST_POLL_MS = 250;
 
 export type TaskRow = Pick<Task, 'id' | 'status' | 'request' | 'decision' | 'checkpoint' | 'touchedAt'> & {
   createdAt: Date;
@@ -34,10 +32,10 @@ export async function watchTask(
   test: (task: TaskRow) => boolean = isAtRest,
 ): Promise<TaskRow> {
   const deadline = Date.now() + seconds * 1000;
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 1.3, SLOWEST_POLL_MS)) {
+  for (let reads = 0; ; reads++) {
     const task = await ownTask(call, id);
     if (test(task) || Date.now() >= deadline || call.signal.aborted) return task;
-    await sleep(pause);
+    await sleep(pollPause(reads));
   }
 }
 

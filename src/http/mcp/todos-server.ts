@@ -5,7 +5,8 @@ import { createMcpServer, type McpServer, serveTool, type ToolCall, ToolRefusal 
 import type { Token } from '../../infra/token-store.ts';
 import type { Intake } from '../../orchestration/intake.ts';
 import { OUTSIDE_CALL, type OutsideCall } from '../../workflows/tokens/outside-call.ts';
-import { awaitTask, submitForProgram, type TaskState } from '../await-task.ts';
+import { awaitTask, type TaskState } from '../await-task.ts';
+import { submitForProgram } from '../program-request.ts';
 
 /** Under the minute after which most hosts give up, so that the caller learns where the request stands. */
 const WAIT_MS = 50_000;

@@ -4,8 +4,7 @@ import { ANY_TOOL } from '../../domain/plan.ts';
 import type { StepContext } from '../../domain/workflow.ts';
 import { fingerprint } from '../../infra/ids.ts';
 import type { ToolHost } from '../../tools/host.ts';
-import type { Tool } from '../../tools/mcp/tool.ts';
-import { matches } from '../../tools/mcp/tool.ts';
+import { matches, type Tool } from '../../tools/mcp/tool.ts';
 import { mayHold, type ToolRules } from '../../tools/rules.ts';
 import type { OfferedTool } from '../models/exchange.ts';
 
