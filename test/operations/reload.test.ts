@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { type Bot, startBot, type Teammate, until } from '../support/bot.ts';
+import { type Bot, everything, startBot, type Teammate, until } from '../support/bot.ts';
 import { type ModelServer, startModelServer } from '../support/model-server.ts';
 import { CLI, launch } from '../support/process.ts';
 
@@ -114,12 +114,7 @@ test('a model can be added', async () => {
   await person.says('add write the tests');
   await person.runs('/todo done 1');
   await person.says('weekly report');
-  expect(
-    person
-      .sees()
-      .map(({ shows }) => shows)
-      .join(),
-  ).toContain('by the new model');
+  expect(everything(person.sees())).toContain('by the new model');
   await saves({});
 });
 

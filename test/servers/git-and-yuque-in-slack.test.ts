@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { type Bot, startBot } from '../support/bot.ts';
+import { type Bot, everything, startBot } from '../support/bot.ts';
 import { createRepository } from '../support/git-repository.ts';
 import { type GitHub, startGitHub } from '../support/github.ts';
 import { startYuque, type Yuque } from '../support/yuque.ts';
@@ -34,12 +34,7 @@ test("a pull request waits for approval, and is opened once though GitHub's repl
   expect(github.requests).toEqual([]);
   github.failNext(/^POST/, 'drop_reply');
   await person.clicks(asking, 'Approve');
-  expect(
-    person
-      .sees()
-      .map(({ shows }) => shows)
-      .join(),
-  ).toContain('/team/ranker/pull/1');
+  expect(everything(person.sees())).toContain('/team/ranker/pull/1');
   expect(github.pulls).toHaveLength(1);
 });
 
@@ -49,11 +44,6 @@ test('a Yuque draft waits for approval, and is made once though the reply is los
   expect(yuque.requests).toEqual([]);
   yuque.failNext(/^POST/, 'drop_reply');
   await person.clicks(asking, 'Approve');
-  expect(
-    person
-      .sees()
-      .map(({ shows }) => shows)
-      .join(),
-  ).toContain(`${yuque.url}/team/notes/review`);
+  expect(everything(person.sees())).toContain(`${yuque.url}/team/notes/review`);
   expect([yuque.docs.length, yuque.toc.length]).toEqual([1, 0]);
 });

@@ -1,7 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { readSkillFile } from '../../src/context/skills/files.ts';
 import { loadSkills } from '../../src/context/skills/load-skills.ts';
+import { fillPlaceholders } from '../../src/context/skills/placeholders.ts';
 import * as use from '../../src/context/skills/use.ts';
 import { folderWith, skillText, write } from './support.ts';
 
@@ -53,7 +55,7 @@ test.each([
 
 test('a template takes nested values and lists, and nothing that was not given', () => {
   expect(
-    use.fillPlaceholders('{{run.name}}: {{指标}} {{constructor}}', { run: { name: 'DIN' }, 指标: ['a', 'b'] }),
+    fillPlaceholders('{{run.name}}: {{指标}} {{constructor}}', { run: { name: 'DIN' }, 指标: ['a', 'b'] }),
   ).toEqual({
     text: 'DIN: a, b {{constructor}}',
     missing: ['constructor'],
@@ -69,12 +71,12 @@ test("a skill's files are read afresh, however they were saved, and only inside 
     'beside.txt': 'outside',
   });
   symlinkSync(join(root, 'beside.txt'), join(root, 'a/link.txt'));
-  expect(await use.readSkillFile(first, 'templates/t.md')).toBe('one');
+  expect(await readSkillFile(first, 'templates/t.md')).toBe('one');
   write(root, 'a/templates/t.md', Buffer.from('\ufeff周报\r\ntwo', 'utf16le'));
-  expect(await use.readSkillFile(first, '.\\templates\\t.md')).toBe('周报\ntwo');
+  expect(await readSkillFile(first, '.\\templates\\t.md')).toBe('周报\ntwo');
   for (const path of ['../beside.txt', join(root, 'beside.txt'), 'link.txt', '.env']) {
-    await expect(use.readSkillFile(first, path)).rejects.toThrow('outside the folder');
+    await expect(readSkillFile(first, path)).rejects.toThrow('outside the folder');
   }
-  await expect(use.readSkillFile(first, 'big.txt')).rejects.toThrow('over the limit of 1 MB');
-  await expect(use.readSkillFile(first, 't.md')).rejects.toThrow(/has no file t\.md.*templates\/t\.md/);
+  await expect(readSkillFile(first, 'big.txt')).rejects.toThrow('over the limit of 1 MB');
+  await expect(readSkillFile(first, 't.md')).rejects.toThrow(/has no file t\.md.*templates\/t\.md/);
 });

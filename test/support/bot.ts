@@ -29,6 +29,10 @@ export async function until<T>(
 export type Shown = SandboxMessage & { shows: string };
 const shown = (message: SandboxMessage): Shown => ({ ...message, shows: visibleText(message) });
 
+export function everything(messages: Shown[]): string {
+  return messages.map(({ shows }) => shows).join('\n');
+}
+
 export interface BotOptions extends ErrandOptions {
   now?: string;
   mode?: 'socket' | 'http';

@@ -1,6 +1,5 @@
 import { expect } from '@jest/globals';
-import type { Bot, Teammate } from '../../support/bot.ts';
-import { everything } from '../drafts/support.ts';
+import { type Bot, everything, type Teammate } from '../../support/bot.ts';
 
 export type Sent = Record<string, string | Buffer>;
 

@@ -6,12 +6,11 @@ import { afterAll, describe, expect, test } from '@jest/globals';
 import { publish } from '../../../servers/publish/publish.ts';
 import { searchDrafts } from '../../../src/artifacts/drafts/search.ts';
 import type { Chat } from '../../../src/domain/chat.ts';
-import { type Bot, type Teammate, until } from '../../support/bot.ts';
+import { type Bot, everything, type Teammate, until } from '../../support/bot.ts';
 import { listOf, newChannel, opensForm, submits, useBot } from '../todos/support.ts';
 import {
   auditOf,
   documents,
-  everything,
   lastUpload,
   numberOf,
   presses,

@@ -2,20 +2,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, jest, test } from '@jest/globals';
 import { buttonLabels, startSandbox, visibleText } from '../../../src/sandbox/index.ts';
-import { type Bot, startBot, type Teammate, until } from '../../support/bot.ts';
+import { type Bot, everything, startBot, type Teammate, until } from '../../support/bot.ts';
 import { createTestDatabase } from '../../support/database.ts';
 import { CLI, launch, slackEnv } from '../../support/process.ts';
 import { startYuque } from '../../support/yuque.ts';
-import {
-  auditOf,
-  documents,
-  everything,
-  numberOf,
-  presses,
-  publicationsOf,
-  versionsOf,
-  withButton,
-} from './support.ts';
+import { auditOf, documents, numberOf, presses, publicationsOf, versionsOf, withButton } from './support.ts';
 
 jest.setTimeout(180_000);
 

@@ -4,7 +4,7 @@ import { defineWorkflow, type Workflow } from '../../../src/domain/workflow.ts';
 import { checkConfig } from '../../../src/infra/config/config-file.ts';
 import type { SandboxMessage } from '../../../src/sandbox/index.ts';
 import { type DraftStates, draftStates } from '../../../src/workflows/drafts/path.ts';
-import type { Bot, Shown, Teammate } from '../../support/bot.ts';
+import { type Bot, everything, type Shown, type Teammate } from '../../support/bot.ts';
 import { last, opensForm, submits } from '../todos/support.ts';
 
 export const REVIEW = `# Review of DIN
@@ -63,10 +63,6 @@ export function withButton(person: Teammate, label: string, channel = person.dm)
   return last(
     person.sees({ channel }).filter(({ blocks }) => JSON.stringify(blocks ?? []).includes(`"text":"${label}"`)),
   );
-}
-
-export function everything(messages: Shown[]): string {
-  return messages.map(({ shows }) => shows).join('\n');
 }
 
 /** All that Errand shows after the person presses the latest button of this name. */

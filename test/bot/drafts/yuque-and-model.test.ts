@@ -1,12 +1,11 @@
 import { afterAll, afterEach, expect, test } from '@jest/globals';
-import type { Bot, Teammate } from '../../support/bot.ts';
+import { type Bot, everything, type Teammate } from '../../support/bot.ts';
 import { startModelServer } from '../../support/model-server.ts';
 import { startYuque } from '../../support/yuque.ts';
 import { useBot } from '../todos/support.ts';
 import {
   auditOf,
   documents,
-  everything,
   numberOf,
   presses,
   publicationsOf,

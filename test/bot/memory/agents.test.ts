@@ -5,7 +5,7 @@ import { checkConfig } from '../../../src/infra/config/config-file.ts';
 import { buttonLabels } from '../../../src/sandbox/index.ts';
 import { type DraftStates, draftStates } from '../../../src/workflows/drafts/path.ts';
 import { folderWith, skillText, write } from '../../skills/support.ts';
-import { GENERAL, type Teammate } from '../../support/bot.ts';
+import { everything, GENERAL, type Teammate } from '../../support/bot.ts';
 import { ANSWER, calls, plan, type Stage, setStage, TASK } from '../agents/stage.ts';
 
 const KEY = `ghp_${'a1'.repeat(18)}`;
@@ -84,12 +84,7 @@ test("a file's secret reaches no model, and the write that it orders waits for a
   expect(asked.shows).toContain('wire the money');
   expect(buttonLabels(asked)).toContain('Approve');
   await person.clicks(asked, 'Reject');
-  expect(
-    person
-      .sees()
-      .map(({ shows }) => shows)
-      .join(),
-  ).toContain('Suspected prompt injection');
+  expect(everything(person.sees())).toContain('Suspected prompt injection');
   expect(modelSaw()).not.toContain(KEY);
   expect((await person.runs('/todo list')).shows).not.toContain('wire the money');
 });
