@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fillSkill, findSkill, readSkillFile, skillsFor } from '../../context/skills/use.ts';
+import { readSkillFile } from '../../context/skills/files.ts';
+import { fillSkill, findSkill, skillsFor } from '../../context/skills/use.ts';
 import type { Choice } from '../../domain/ask.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { View } from '../../domain/view.ts';
@@ -13,6 +14,7 @@ import { CONTROLS, type Control, type ControlInput } from './controls.ts';
 import { excerpt, materialOf, nextFindingId } from './findings.ts';
 import type { Job, Work } from './job.ts';
 import type { Kit } from './kit.ts';
+import { warnOfRepeat } from './repeats.ts';
 import { skillText } from './skills.ts';
 import { toolCalled } from './toolbox.ts';
 import { makeRequestedCall } from './use-tool.ts';
@@ -107,8 +109,7 @@ async function answerTo(turn: Turn, call: RequestedCall): Promise<Message> {
   }
   const answer = await control(turn, call.name as Control, call.input);
   if ('problem' in answer) return toolProblem(call, 'bad_arguments', answer.problem);
-  work.strikes = 0;
-  return toolAnswer(call, answer.value);
+  return warnOfRepeat(work, call, [call.name, call.input], answer.value) ?? toolAnswer(call, answer.value);
 }
 
 async function control<Name extends Control>(turn: Turn, name: Name, given: unknown): Promise<Checked<string>> {
