@@ -6,18 +6,6 @@ export const MAX_BODY_BYTES = MAX_BODY_MEGABYTES * 1_000_000;
 /** How long a refused body may go on arriving. */
 const DRAIN_MS = 5000;
 
-const streaming = new WeakSet<object>();
-
-/** Lifts the listener's limit from a handler that first checks who calls, and then reads its body as a stream. */
-export function largeBody<Handler extends object>(handler: Handler): Handler {
-  streaming.add(handler);
-  return handler;
-}
-
-export function takesLargeBody(handler: object): boolean {
-  return streaming.has(handler);
-}
-
 /** A body that states no length is read ahead and put back, so every handler reads its request as usual. */
 export function fitsLimit(request: IncomingMessage): boolean | Promise<boolean> {
   const { 'content-length': length = 0, 'transfer-encoding': chunked } = request.headers;

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { messageOf, SetupError } from '../domain/errors.ts';
 import { waitAtMost } from '../infra/deadline.ts';
 import type { Logger } from '../infra/logger.ts';
-import { discardBody, fitsLimit, MAX_BODY_MEGABYTES, takesLargeBody } from './body-limit.ts';
+import { discardBody, fitsLimit, MAX_BODY_MEGABYTES } from './body-limit.ts';
 import { findRoute, type Params } from './find-route.ts';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse, params: Params) => void | Promise<void>;
@@ -46,7 +46,7 @@ async function serve(routes: Routes, request: IncomingMessage, response: ServerR
   const found = findRoute(routes, `${method} ${request.url?.split('?')[0]}`);
   response.setHeader('x-content-type-options', 'nosniff');
   if (!found) throw new HttpError(404, 'not_found', 'Nothing answers to that method and path.');
-  if (!takesLargeBody(found.handler) && !(await fitsLimit(request))) throw tooLarge(MAX_BODY_MEGABYTES);
+  if (!(await fitsLimit(request))) throw tooLarge(MAX_BODY_MEGABYTES);
   await found.handler(request, response, found.params);
 }
 

@@ -7,7 +7,7 @@ import type { Workflow } from '../domain/workflow.ts';
 import { newId } from '../infra/ids.ts';
 import { createAlerts, type TellAdmins } from '../orchestration/alerts.ts';
 import { Intake } from '../orchestration/intake.ts';
-import { createAgentRuntime } from '../runtime/agents/index.ts';
+import { AgentRuntime } from '../runtime/agents/index.ts';
 import type { ToolHost } from '../tools/host.ts';
 import type { Parts } from '../workflows/parts.ts';
 import type { Foundation } from './foundation.ts';
@@ -60,7 +60,7 @@ export function buildParts(
   };
 
   const declared = [...builtInAgents, ...extensions.agents, ...(options.agents ?? [])];
-  const agents = createAgentRuntime({ db, clock, log, env: settings.env, config, host, skills, agents: declared });
+  const agents = new AgentRuntime({ db, clock, log, env: settings.env, config, host, skills, agents: declared });
   const parts = { db, clock, log, chat, config, access, publicUrl, host, skills, agents };
   return { ...parts, workflows: new Map(), intake, people, tellAdmins, useSkillFolders };
 }

@@ -1,3 +1,4 @@
+import { isRecord } from '../../domain/record.ts';
 import type { Problem, Skill } from './skill.ts';
 
 type Declared = Pick<Skill, 'version' | 'owner' | 'tools' | 'agents' | 'dependencies'>;
@@ -5,10 +6,6 @@ type Declared = Pick<Skill, 'version' | 'owner' | 'tools' | 'agents' | 'dependen
 /** Commas and spaces part names, except inside parentheses: `Bash(git add:*) Read`. */
 const NAME = /(?:\((?:[^()]|\([^()]*\))*\)|[^\s,，、])+/g;
 const VERSION_RANGE = /(?<=.)\s*[@<>=~^].*$/;
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function textOf(value: unknown): string | null {
   return typeof value === 'string' && !/^(?:~|null|)$/i.test(value.trim()) ? value.trim() : null;

@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { isRecord } from './fields.ts';
+import { isRecord } from '../../domain/record.ts';
 import type { Problem, Skill, SkillInput } from './skill.ts';
 
 const SCHEMA_HEADING = /^(?:inputs?[ _-]?schema|输入\s*(?:schema|结构|参数))[:：]?$/i;

@@ -1,4 +1,4 @@
-import { isRecord } from './fields.ts';
+import { isRecord } from '../../domain/record.ts';
 import { PLACEHOLDER } from './inputs.ts';
 
 export interface Filled {

@@ -1,4 +1,5 @@
 import { SetupError } from '../../domain/errors.ts';
+import { isRecord } from '../../domain/record.ts';
 import { daysBetween, readDay } from './days.ts';
 
 export interface Entry {
@@ -10,10 +11,6 @@ export interface Entry {
 }
 
 const RANGE_MARK = /\s*(?:\.\.|~|～|–|至|到)\s*|\s+(?:to|-)\s+/;
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];

@@ -1,6 +1,7 @@
 import { parseAllDocuments } from 'yaml';
 import { messageOf, SetupError } from '../../domain/errors.ts';
-import { type Entry, fieldsOf, isRecord, listOf, readEntries } from './entries.ts';
+import { isRecord } from '../../domain/record.ts';
+import { type Entry, fieldsOf, listOf, readEntries } from './entries.ts';
 import { type CalendarDays, ordinaryDays } from './work-calendar.ts';
 
 const SECTIONS = ['holidays', 'workdays', 'weekend', 'days', 'name', 'year', 'papers'];

@@ -60,10 +60,6 @@ export class AgentRuntime implements Kit {
   }
 }
 
-export function createAgentRuntime(deps: AgentRuntimeDependencies): AgentRuntime {
-  return new AgentRuntime(deps);
-}
-
 function checkHandoffs(agents: Agent[]): void {
   const names = agents.map(({ name }) => name);
   for (const { name, handoffs = [] } of agents) {

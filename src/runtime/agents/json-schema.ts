@@ -1,3 +1,4 @@
+import { isRecord } from '../../domain/record.ts';
 /** The parts of JSON Schema that normalising looks at. */
 export interface Schema {
   type?: string | string[];
@@ -13,10 +14,6 @@ export interface Schema {
 }
 
 export const MAX_DEPTH = 12;
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** The schema's branches, with references followed. */
 export function alternatives(schema: Schema, root: Schema, depth = 0): Schema[] {

@@ -1,8 +1,9 @@
 import type { ReadingContext } from '../../domain/reading.ts';
+import { isRecord } from '../../domain/record.ts';
 import type { ToolArguments } from '../../domain/tool.ts';
 import type { Tool } from '../../tools/mcp/tool.ts';
 import type { Checked } from '../models/structured.ts';
-import { allows, alternatives, isRecord, MAX_DEPTH, type Schema } from './json-schema.ts';
+import { allows, alternatives, MAX_DEPTH, type Schema } from './json-schema.ts';
 import { readPeriod } from './periods.ts';
 import { endOf, takesTime, written } from './time-fields.ts';
 

@@ -1,12 +1,12 @@
 import type { Agent } from '../../domain/agent.ts';
 import { Refusal } from '../../domain/errors.ts';
+import { isRecord } from '../../domain/record.ts';
 import type { StepContext } from '../../domain/workflow.ts';
 import { messages } from '../../language/messages/index.ts';
 import { type OfferedTool, type Reply, toolProblem } from '../models/exchange.ts';
 import { type Checked, correction, jsonIn, readReply } from '../models/structured.ts';
 import { nextFindingId } from './findings.ts';
 import { currentStep, finishStep, type Job } from './job.ts';
-import { isRecord } from './json-schema.ts';
 import { type Kit, tierFor } from './kit.ts';
 import { offeredTools, openWork, outputSchema, stepTools } from './work.ts';
 
