@@ -129,6 +129,10 @@ export interface Workflow<States = Record<string, unknown>> {
   trigger?: RegExp;
   /** `/errand COMMAND …` starts it, with `{ text }`: what follows the word, as Slack sent it. */
   command?: string;
+  /** Its buttons work on other people's messages too, so it must itself check who is asking. */
+  anyoneMayClick?: boolean;
+  /** Its output is not redacted: for a workflow whose job is to hand a secret to its owner. */
+  showsSecrets?: boolean;
   /** Checks the input, which is the data of the `start` state. */
   input?: z.ZodType;
   start: keyof States & string;

@@ -1,4 +1,5 @@
 import { defineHook, type Hook } from '../domain/hook.ts';
+import type { Workflow } from '../domain/workflow.ts';
 import { suspectInjection } from '../guardrails/injection.ts';
 import { agentDenial } from '../guardrails/permissions.ts';
 import { redactView } from '../guardrails/redact-view.ts';
@@ -14,7 +15,7 @@ function withoutSecrets<Value>(value: Value): { change: Value } | undefined {
   return JSON.stringify(change) === JSON.stringify(value) ? undefined : { change };
 }
 
-export function guardrailHooks(config: () => Config): Hook[] {
+export function guardrailHooks(config: () => Config, workflows: ReadonlyMap<string, Workflow>): Hook[] {
   return [
     defineHook({
       name: 'permissions',
@@ -49,8 +50,7 @@ export function guardrailHooks(config: () => Config): Hook[] {
       name: 'redaction',
       tier: 'system',
       on: 'beforeOutput',
-      // Its one job is to hand a secret to its owner.
-      when: ({ workflow }) => workflow !== 'console',
+      when: ({ workflow }) => !workflows.get(workflow)?.showsSecrets,
       run({ value, ...exposure }) {
         const change = redactView(value, exposure, config().guardrails.personalData);
         return change ? { change } : undefined;

@@ -4,6 +4,7 @@ import { isAdmin } from '../domain/access.ts';
 import type { Visitor } from '../domain/person.ts';
 import type { Identity } from '../domain/request.ts';
 import type { Action, Form, FormValues } from '../domain/view.ts';
+import type { Workflow } from '../domain/workflow.ts';
 import { type ActionOutcome, type Actor, answerAsk, cancelTask, formOfChoice, retryTask } from '../runtime/actions.ts';
 import type { Engine } from '../runtime/engine.ts';
 import type { TaskStorage } from '../runtime/task-run.ts';
@@ -21,15 +22,17 @@ export interface Desk {
   forms: Forms;
   people: People;
   isRequesterIn(who: Identity, thread: string): Promise<boolean>;
+  anyoneMayClick(workflow: string): boolean;
   act(who: Visitor, action: TaskAction): Promise<ActionOutcome>;
   formOfChoice(who: Visitor, askId: string, choice: string): Promise<Form | ActionOutcome>;
 }
 
-export function createDesk(
-  storage: TaskStorage,
-  engine: Engine,
-  { access, ...parts }: Pick<Desk, 'intake' | 'forms' | 'people'> & { access: Access },
-): Desk {
+interface DeskParts extends Pick<Desk, 'intake' | 'forms' | 'people'> {
+  access: Access;
+  workflows: ReadonlyMap<string, Workflow>;
+}
+
+export function createDesk(storage: TaskStorage, engine: Engine, { access, workflows, ...parts }: DeskParts): Desk {
   /** An ask names those who could decide it when it was made. Slack is asked here, outside any transaction. */
   async function hasLostRight(who: Visitor, askId: string): Promise<boolean> {
     const ask = await storage.db
@@ -47,6 +50,7 @@ export function createDesk(
   return {
     ...parts,
     isRequesterIn: (who, thread) => isRequesterIn(storage.db, who, thread),
+    anyoneMayClick: (workflow) => workflows.get(workflow)?.anyoneMayClick === true,
     async formOfChoice(who, askId, choice) {
       await access.require(who, 'form');
       return formOfChoice(storage, who, askId, choice);

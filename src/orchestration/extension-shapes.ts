@@ -58,6 +58,8 @@ const SHAPES = {
         .string()
         .regex(/^[a-z][a-z\d_-]*$/, 'must be one word in lower case')
         .optional(),
+      anyoneMayClick: z.boolean().optional(),
+      showsSecrets: z.boolean().optional(),
       input: schema,
       start: text,
       states: z.record(z.string(), state),

@@ -9,9 +9,9 @@ import { transact } from '../infra/database/transaction.ts';
 import { newId } from '../infra/ids.ts';
 import type { Logger } from '../infra/logger.ts';
 import { nextOccurrence } from '../language/recurrence.ts';
-import { expireAsk, nudgeAsk, wakeTask } from '../runtime/actions.ts';
 import type { TaskStorage } from '../runtime/task-run.ts';
 import { createTasks } from '../runtime/task-store.ts';
+import { expireAsk, nudgeAsk, wakeTask } from '../runtime/waits.ts';
 
 const BATCH = 200;
 const LATE_AFTER_MS = 30_000;

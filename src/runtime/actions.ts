@@ -1,20 +1,18 @@
-import { type Answer, type Ask, REJECT } from '../domain/ask.ts';
+import { type Answer, REJECT } from '../domain/ask.ts';
 import type { Identity } from '../domain/request.ts';
-import { hasEnded, type Task } from '../domain/task.ts';
-import type { Effect } from '../domain/tool.ts';
+import { hasEnded } from '../domain/task.ts';
 import type { Form } from '../domain/view.ts';
 import { json } from '../infra/database/json.ts';
 import type { AsksTable, Db } from '../infra/database/schema.ts';
 import { transact } from '../infra/database/transaction.ts';
-import { saveMessages } from '../infra/outbox-store.ts';
 import { changeTimers } from '../infra/timer-store.ts';
 import { saveTraces, traceRow } from '../observability/trace.ts';
 import { recordIntervention, recordRefusedAction } from './action-records.ts';
-import { askMessages, nudgeMessages, otherDeciders } from './ask-messages.ts';
-import { drawCard } from './card.ts';
-import { cardMessage, redactFor, type StartedTask } from './task-messages.ts';
+import { lockStarted, redrawCard } from './locked-task.ts';
+import type { StartedTask } from './task-messages.ts';
 import type { TaskStorage } from './task-run.ts';
-import { asksOf, effectsOf, lockTask, requeueTask } from './task-store.ts';
+import { asksOf, requeueTask } from './task-store.ts';
+import { settleAsk, wakeKey } from './waits.ts';
 
 export type ActionOutcome = 'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'expired';
 
@@ -25,10 +23,6 @@ export interface Actor extends Identity {
   /** The approval was sent to them, but is no longer theirs to decide. */
   hasLostRight?: boolean;
 }
-
-export const wakeKey = (taskId: string): string => `wake:${taskId}`;
-export const expiryKey = (askId: string): string => `expire:${askId}`;
-export const nudgeKey = (askId: string): string => `nudge:${askId}`;
 
 /** Records the decision and queues the task, in one transaction. */
 export async function answerAsk(
@@ -130,77 +124,6 @@ export function retryTask(storage: TaskStorage, who: Actor, taskId: string): Pro
   });
 }
 
-export async function expireAsk(trx: Db, storage: TaskStorage, askId: string): Promise<void> {
-  const pending = await lockPending(trx, askId);
-  if (pending) await endWait(trx, storage, pending.task, { ...pending.ask, status: 'expired' });
-}
-
-export async function nudgeAsk(trx: Db, askId: string): Promise<void> {
-  const pending = await lockPending(trx, askId);
-  if (pending) await saveMessages(trx, nudgeMessages(pending.task, pending.ask));
-}
-
-/** Takes back what a task waits on, and lets it go on. */
-export async function withdrawAsk(trx: Db, storage: TaskStorage, workspace: string, taskId: string): Promise<void> {
-  const task = await lockStarted(trx, taskId);
-  if (task?.workspace !== workspace || task.status !== 'waiting') return;
-  const ask = (await asksOf(trx, taskId)).find(({ status, kind }) => status === 'pending' && kind !== 'live');
-  if (ask) await endWait(trx, storage, task, { ...ask, status: 'void' });
-}
-
-/** For questions of a call that has ended, so that their buttons do not seem to work. */
-export async function voidLiveAsks(storage: TaskStorage, taskId: string, askIds: string[]): Promise<void> {
-  await transact(storage.db, async (trx) => {
-    const task = await lockStarted(trx, taskId);
-    const open = (await asksOf(trx, taskId)).filter(({ id, status }) => status === 'pending' && askIds.includes(id));
-    for (const ask of open) if (task) await settleAsk(trx, task, { ...ask, status: 'void' }, storage.clock.now());
-  });
-  storage.wakeOutbox();
-}
-
-async function lockPending(trx: Db, askId: string): Promise<{ task: StartedTask; ask: Ask } | null> {
-  const find = trx.selectFrom('asks').selectAll().where('id', '=', askId);
-  const found = await find.executeTakeFirst();
-  const task = found && (await lockStarted(trx, found.taskId));
-  const ask = task && (await find.executeTakeFirst());
-  return task && ask?.status === 'pending' ? { task, ask } : null;
-}
-
-async function endWait(trx: Db, storage: TaskStorage, task: StartedTask, ask: Ask): Promise<void> {
-  const now = storage.clock.now();
-  await settleAsk(trx, task, ask, now);
-  task.checkpoint.waitingFor = null;
-  await requeueTask(trx, storage.queue, task, now);
-}
-
-/** `dueAt` counts as the task's last activity, so a wake that comes hours late is an interruption. */
-export async function wakeTask(trx: Db, storage: TaskStorage, taskId: string, dueAt: Date): Promise<void> {
-  const task = await lockStarted(trx, taskId);
-  if (task?.status !== 'waiting') return;
-  task.checkpoint.waitingFor = null;
-  await requeueTask(trx, storage.queue, task, dueAt);
-}
-
-/** A worker that has lost its task may still know how a write ended. That is recorded, and a final card corrected. */
-export async function recordLateEffects(storage: TaskStorage, taskId: string, effects: Effect[]): Promise<void> {
-  const known = effects.filter((effect) => effect.status === 'done' || effect.status === 'failed');
-  if (known.length === 0) return;
-  await transact(storage.db, async (trx) => {
-    const task = await lockStarted(trx, taskId);
-    let changed = false;
-    for (const { id, status, result, calls } of known) {
-      const update = await trx
-        .updateTable('effects')
-        .set({ status, result: json(result) })
-        .where((where) => where.and({ id, calls, status: 'started' }))
-        .executeTakeFirst();
-      changed ||= update.numUpdatedRows > 0n;
-    }
-    if (changed && task?.checkpoint.shown && hasEnded(task.status)) await redrawCard(trx, storage, task);
-  });
-  storage.wakeOutbox();
-}
-
 async function act(
   storage: TaskStorage,
   who: Identity,
@@ -220,30 +143,4 @@ async function act(
   storage.queue.wake('interactive');
   storage.wakeOutbox();
   return outcome;
-}
-
-async function lockStarted(trx: Db, taskId: string): Promise<StartedTask | undefined> {
-  const task: Task | undefined = await lockTask(trx, taskId);
-  return task?.checkpoint ? { ...task, checkpoint: task.checkpoint } : undefined;
-}
-
-async function settleAsk(trx: Db, task: StartedTask, ask: Ask, now: Date): Promise<void> {
-  await trx
-    .updateTable('asks')
-    .set({ status: ask.status, answer: json(ask.answer), settledAt: now })
-    .where('id', '=', ask.id)
-    .execute();
-  const nudge = otherDeciders(task, ask).length > 0 ? [nudgeKey(ask.id)] : [];
-  if (ask.status !== 'expired') await changeTimers(trx, { cancel: [expiryKey(ask.id), ...nudge] });
-  const { waitingFor } = task.checkpoint;
-  // An ask on the card goes when the card is next drawn.
-  const inline = waitingFor && 'askId' in waitingFor && waitingFor.askId === ask.id && waitingFor.inline;
-  if (!inline) await saveMessages(trx, askMessages(task, ask));
-}
-
-async function redrawCard(trx: Db, storage: TaskStorage, task: StartedTask): Promise<void> {
-  const { id, status, checkpoint } = task;
-  const hide = (text: string): string => redactFor(task, storage.personalData(), text);
-  const view = drawCard({ taskId: id, status, checkpoint, effects: await effectsOf(trx, id), hide });
-  await saveMessages(trx, [cardMessage(task, view)]);
 }

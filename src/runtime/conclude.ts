@@ -10,7 +10,6 @@ import { findMessage } from '../infra/outbox-store.ts';
 import { changeTimers } from '../infra/timer-store.ts';
 import { formatDue } from '../language/messages/format.ts';
 import { messages } from '../language/messages/index.ts';
-import { expiryKey, nudgeKey, wakeKey } from './actions.ts';
 import { askMessages, otherDeciders } from './ask-messages.ts';
 import { drawCard } from './card.ts';
 import { isPublic } from './route.ts';
@@ -19,6 +18,7 @@ import { readingScope } from './step-scope.ts';
 import { endingNotices, quickMessage, redrawnMessage } from './task-messages.ts';
 import type { TaskRun } from './task-run.ts';
 import { requeueTask, saveAsk } from './task-store.ts';
+import { expiryKey, nudgeKey, wakeKey } from './waits.ts';
 
 const NUDGE_AFTER_MS = 4 * 3600_000;
 

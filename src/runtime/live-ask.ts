@@ -4,11 +4,11 @@ import type { Elicitation, Elicited } from '../domain/tool.ts';
 import { textView } from '../domain/view.ts';
 import { newId } from '../infra/ids.ts';
 import { messages } from '../language/messages/index.ts';
-import { voidLiveAsks } from './actions.ts';
 import { askMessages } from './ask-messages.ts';
 import type { Runtime } from './runtime.ts';
 import type { TaskRun } from './task-run.ts';
 import { saveAsk } from './task-store.ts';
+import { voidLiveAsks } from './waits.ts';
 
 const POLL_MS = 300;
 

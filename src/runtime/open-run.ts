@@ -1,10 +1,10 @@
 import type { Checkpoint, Task } from '../domain/task.ts';
 import { messages } from '../language/messages/index.ts';
-import { voidLiveAsks } from './actions.ts';
 import { routeFor } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import { TaskRun } from './task-run.ts';
 import { asksOf, effectsOf } from './task-store.ts';
+import { voidLiveAsks } from './waits.ts';
 
 const STALE_AFTER_MS = 3600_000;
 

@@ -10,11 +10,11 @@ import type { Logger } from '../infra/logger.ts';
 import type { PersonalKind } from '../infra/personal-data.ts';
 import type { Queue } from '../infra/queue.ts';
 import { type TraceEvent, type TraceRow, traceRow } from '../observability/trace.ts';
-import { withdrawAsk } from './actions.ts';
 import { drawCard } from './card.ts';
 import { type Saving, saveCheckpoints } from './save-checkpoints.ts';
 import { cardMessage, pointerMessages, redactFor, type StartedTask } from './task-messages.ts';
 import { createTasks } from './task-store.ts';
+import { withdrawAsk } from './waits.ts';
 
 const PROGRESS_EVERY_MS = 500;
 

@@ -13,7 +13,7 @@ import type { SlackSettings } from '../infra/config/settings.ts';
 import { waitAtMost } from '../infra/deadline.ts';
 import { errorCode, slackLogger } from './api.ts';
 import { type EventPayload, saveEvent } from './events.ts';
-import { type InteractionDependencies, Interactions } from './interactions.ts';
+import { type InteractionDependencies, Interactions } from './interactions/index.ts';
 
 /** Bolt acknowledges an event before any listener runs, so a crash would lose it. This saves it first. */
 class SavingApp extends App {

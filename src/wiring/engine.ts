@@ -50,5 +50,5 @@ export async function startEngine(
   onStop(startScheduler(storage, engine, { embedded, log }).stop);
 
   const forms = new Forms({ access, db, clock, log, callTool, forms: features.forms });
-  return createDesk(storage, engine, { access, intake, people, forms });
+  return createDesk(storage, engine, { access, intake, people, forms, workflows });
 }

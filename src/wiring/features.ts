@@ -19,7 +19,7 @@ export function gatherFeatures(
   options: ErrandOptions,
 ): Features {
   const builtIn: Feature[] = [
-    { workflows: [], hooks: builtInHooks(live.calendar, live.config) },
+    { workflows: [], hooks: builtInHooks(live.calendar, live.config, parts.workflows) },
     ...builtInFeatures(parts),
   ];
   extensions.assertNamesFree(builtIn);

@@ -17,6 +17,7 @@ export function consoleLink({ db, clock, access, publicUrl }: LinkParts): Workfl
     command: 'console',
     title: worded((t) => t.console.title),
     risk: 'write',
+    showsSecrets: true,
     start: 'run',
     states: {
       run: {

@@ -16,6 +16,8 @@ export function toolDetails(db: Db): Workflow {
     version: 1,
     title: worded((t) => t.tools.detailsTitle),
     risk: 'read',
+    // Approvers may read a call too, and `findCall` knows who they are.
+    anyoneMayClick: true,
     input: z.object({ call: z.string() }),
     start: 'read',
     states: {

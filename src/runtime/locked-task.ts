@@ -1,0 +1,20 @@
+import type { Task } from '../domain/task.ts';
+import type { Db } from '../infra/database/schema.ts';
+import { saveMessages } from '../infra/outbox-store.ts';
+import { drawCard } from './card.ts';
+import { cardMessage, redactFor, type StartedTask } from './task-messages.ts';
+import type { TaskStorage } from './task-run.ts';
+import { effectsOf, lockTask } from './task-store.ts';
+
+/** For a change from outside the worker that runs the task: a click, a timer, another task. */
+export async function lockStarted(trx: Db, taskId: string): Promise<StartedTask | undefined> {
+  const task: Task | undefined = await lockTask(trx, taskId);
+  return task?.checkpoint ? { ...task, checkpoint: task.checkpoint } : undefined;
+}
+
+export async function redrawCard(trx: Db, storage: TaskStorage, task: StartedTask): Promise<void> {
+  const { id, status, checkpoint } = task;
+  const hide = (text: string): string => redactFor(task, storage.personalData(), text);
+  const view = drawCard({ taskId: id, status, checkpoint, effects: await effectsOf(trx, id), hide });
+  await saveMessages(trx, [cardMessage(task, view)]);
+}

@@ -1,0 +1,43 @@
+import type { WebClient } from '@slack/web-api';
+import { messageOf, Refusal } from '../../domain/errors.ts';
+import type { Identity } from '../../domain/request.ts';
+import type { Logger } from '../../infra/logger.ts';
+import { type Messages, messages } from '../../language/messages/index.ts';
+import type { Desk } from '../../orchestration/desk.ts';
+import { respond } from '../api.ts';
+import { escapeText } from '../text.ts';
+
+export type Notice = keyof Messages['click'];
+
+/** Why a command, click or form led to nothing. */
+export type Problem = Notice | Refusal;
+
+export function isProblem(value: unknown): value is Problem {
+  return typeof value === 'string' || value instanceof Refusal;
+}
+
+/** With the database down, the person's language cannot be looked up. A refusal is already in it. */
+export function inBothLanguages(problem: Problem): string {
+  if (problem instanceof Refusal) return escapeText(problem.message);
+  return `${messages('en').click[problem]}\n${messages('zh').click[problem]}`;
+}
+
+/** Best effort, and with no outbox: it must work with the database down. */
+export async function tell(
+  { desk, client, log }: { desk: Desk; client: WebClient; log: Logger },
+  who: Identity,
+  responseUrl: string | undefined,
+  problem: Problem,
+): Promise<void> {
+  try {
+    const databaseDown = problem === 'notSaved' || problem === 'notConfirmed';
+    const person = databaseDown ? null : await desk.people.peek(who).catch(() => null);
+    const t = messages(person?.language ?? 'en');
+    const text = databaseDown || problem instanceof Refusal ? inBothLanguages(problem) : t.click[problem];
+    // App Home has no response URL.
+    if (responseUrl) await respond(responseUrl, { text, replace_original: false });
+    else await client.chat.postMessage({ channel: who.person, text, unfurl_links: false, unfurl_media: false });
+  } catch (error) {
+    log.warn({ cause: messageOf(error) }, 'a click could not be answered');
+  }
+}
