@@ -1,4 +1,5 @@
 import type { Meaning, Reading, ReadingContext, Timing, TodoDraft } from '../domain/reading.ts';
+import { draftWithEdgeMarks, withEdgeMarks } from './draft/edge-marks.ts';
 import { oneDraft, splitFirstLine } from './draft/lines.ts';
 import { meaningOfCommand } from './intent/command.ts';
 import { meaningOfMessage } from './intent/message.ts';
@@ -28,7 +29,7 @@ function read(text: string, context: ReadingContext, interpret: Interpreter): Re
   const { first, rest } = splitFirstLine(text);
   // A line that is bold or italic as a whole is read without its marks.
   const line = fold(first.replace(/^([*_])(\S[^*_]*)\1$/, '$2'));
-  const meaning = interpret(line, rest, calendar, context.followUp ?? false);
+  const meaning = withEdgeMarks(interpret(line, rest, calendar, context.followUp ?? false), text);
   return {
     meaning,
     language: languageOf(rest ? fold(text.slice(0, LANGUAGE_SAMPLE)).text : line.text),
@@ -54,7 +55,7 @@ export function readTiming(text: string, context: ReadingContext): Timing {
 /** The text as one to-do, whatever it looks like. */
 export function readDraft(text: string, context: ReadingContext): TodoDraft {
   const { first, rest } = splitFirstLine(text);
-  return oneDraft(fold(first), rest, calendarOf(context));
+  return draftWithEdgeMarks(oneDraft(fold(first), rest, calendarOf(context)), text);
 }
 
 /** Compiles the patterns ahead of the first message, which would otherwise wait for that. */
