@@ -1,7 +1,7 @@
 import type { Identity } from './request.ts';
 
 /** A write is `writing` before its call, and `wrote` once its outcome is known, whatever that is. */
-export const AUDIT_ACTIONS = [
+const AUDIT_ACTIONS = [
   'approved',
   'rejected',
   'refused',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const MAX_DRAFT_LENGTH = 200_000;
 
-export const sourceSchema = z.object({
+const sourceSchema = z.object({
   title: z.string().min(1).describe('A run, file, page or commit, as a reader would name it'),
   url: z.string().nullish().describe('Its address, if it has one'),
 });
@@ -64,7 +64,6 @@ export interface NewDraft {
 
 /** `model` is a change that a person asked a model for. */
 export const VERSION_CAUSES = ['generated', 'edited', 'model', 'regenerated', 'rolled_back'] as const;
-export type VersionCause = (typeof VERSION_CAUSES)[number];
 
 export const versionSchema = z.object({
   version: z.int(),

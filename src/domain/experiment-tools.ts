@@ -90,6 +90,3 @@ export type ExperimentArguments<Name extends ExperimentToolName> = z.output<(typ
 export type ExperimentOutput<Name extends ExperimentToolName> = z.output<(typeof EXPERIMENT_TOOLS)[Name]['output']>;
 export type Report = ExperimentOutput<'report'>;
 export type ReportedRun = Report['runs'][number];
-
-/** Why the server refused a call. The message names what there is to choose from. */
-export type ExperimentProblem = 'no_such_run' | 'no_such_project' | 'no_such_upload';

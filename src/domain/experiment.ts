@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const RUN_STATUSES = ['finished', 'running', 'stalled', 'failed', 'unknown'] as const;
+const RUN_STATUSES = ['finished', 'running', 'stalled', 'failed', 'unknown'] as const;
 export const DIRECTIONS = ['up', 'down'] as const;
 
 const digits = z.string().describe("A number in the source's own digits, or NaN, Infinity or -Infinity");
@@ -44,7 +44,7 @@ const sideSchema = z.object({
   step: z.number().nullable(),
 });
 
-export const differenceSchema = z.object({
+const differenceSchema = z.object({
   metric: z.string(),
   run: sideSchema,
   baseline: sideSchema,
@@ -79,7 +79,7 @@ export const findingSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('missing'), ...about, metrics: z.array(z.string()) }),
 ]);
 
-export const READ_PROBLEMS = [
+const READ_PROBLEMS = [
   'empty',
   'binary',
   'spreadsheet',

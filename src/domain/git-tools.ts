@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Risk } from './tool.ts';
 
-export const FILE_STATUSES = ['added', 'modified', 'deleted', 'renamed'] as const;
+const FILE_STATUSES = ['added', 'modified', 'deleted', 'renamed'] as const;
 /** A diff lists this many files, and counts the rest. */
 export const LISTED_FILES = 300;
 export const HITS_PER_PAGE = 50;

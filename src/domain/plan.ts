@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const MAX_PLAN_STEPS = 20;
+const MAX_PLAN_STEPS = 20;
 export const AGENT_WORKFLOW = 'agent';
 export const DEFAULT_AGENT = 'assistant';
 /** As a step's only tool: whichever its agent holds. Such a step promises no write, so each asks when it comes. */
@@ -8,7 +8,7 @@ export const ANY_TOOL = '*';
 
 const words = z.string().trim();
 
-export const planStepSchema = z.object({
+const planStepSchema = z.object({
   title: words.min(1).describe('What the step does, in a few words'),
   input: words.default('').describe('What it needs'),
   output: words.default('').describe('What it should produce'),

@@ -25,7 +25,7 @@ export const nearDuplicate: Hook = defineHook({
     if (!repeated) return;
 
     const t = messages(language);
-    const text = t.ask.duplicate(repeated.title);
+    const text = t.question.duplicate(repeated.title);
     const items = alike.slice(0, SHOWN).map(({ number, title, due }): Part => {
       const when = due ? t.todo.due(formatDue(due, { zone: person.zone, language, now })) : t.todo.noDue;
       return { kind: 'item', title, detail: `#${number}  ·  ${when}` };

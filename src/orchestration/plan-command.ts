@@ -6,7 +6,6 @@ import { readScheduled } from '../language/requests/schedules.ts';
 import type { Plan } from './plan.ts';
 import { planOrRoute, planReading } from './plan-reading.ts';
 import { reply } from './plan-todos.ts';
-
 import { type Body, type Planning, readingContext } from './planning.ts';
 import { planByRule } from './rules.ts';
 

@@ -1,4 +1,5 @@
 import type { Feature } from '../domain/feature.ts';
+import { RULE_ORDER, type RuledFeature } from '../language/requests/built-in.ts';
 import { adminFeature } from './admin/index.ts';
 import { agentsFeature } from './agents/index.ts';
 import { consoleFeature } from './console/index.ts';
@@ -17,18 +18,20 @@ import { todoFeature } from './todo/index.ts';
 import { tokensFeature } from './tokens/index.ts';
 import { toolsFeature } from './tools/index.ts';
 
-/** Their rules are tried in this order. */
 export function builtInFeatures(parts: Parts): Feature[] {
+  const ruled: Record<RuledFeature, Feature> = {
+    schedules: { ...schedulesFeature(parts), wraps: true },
+    templates: { ...templatesFeature(parts), wraps: true },
+    tools: toolsFeature(parts),
+    memory: memoryFeature(parts),
+    drafts: draftsFeature(parts),
+    documents: documentsFeature(parts),
+    experiments: experimentsFeature(parts),
+  };
   const features: Feature[] = [
     adminFeature(parts),
     todoFeature,
-    { ...schedulesFeature(parts), wraps: true },
-    { ...templatesFeature(parts), wraps: true },
-    toolsFeature(parts),
-    memoryFeature(parts),
-    draftsFeature(parts),
-    documentsFeature(parts),
-    experimentsFeature(parts),
+    ...RULE_ORDER.map((name) => ruled[name]),
     agentsFeature(parts),
     tokensFeature(parts),
     consoleFeature(parts),

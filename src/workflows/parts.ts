@@ -9,7 +9,7 @@ import type { Logger } from '../infra/logger.ts';
 import type { AgentRuntime } from '../runtime/agents/index.ts';
 import type { ToolHost } from '../tools/host.ts';
 
-/** What `main.ts` has built. Each feature picks what it needs. */
+/** What `wiring/` has built. Each feature picks what it needs. */
 export interface Parts {
   db: Db;
   clock: Clock;

@@ -24,7 +24,7 @@ export function reply(features: Feature[]): Workflow {
   return defineWorkflow<{ answer: Reply }>({
     name: 'reply',
     version: 1,
-    title: worded((t) => t.title.reply),
+    title: worded((t) => t.reply.title),
     risk: 'read',
     start: 'answer',
     states: {

@@ -6,6 +6,7 @@ import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
 import { decodeSlackText } from '../language/index.ts';
 import { shorten } from '../language/messages/format.ts';
 import { type Messages, messages, worded } from '../language/messages/index.ts';
+import { COMMAND_OF } from '../language/requests/built-in.ts';
 
 /** Skills, then skipped files, to a page: together well inside a message's 50 blocks. */
 const PAGE = 20;
@@ -17,7 +18,7 @@ export function skills(library: SkillLibrary): Workflow {
   return defineWorkflow<{ read: { text?: string; page?: number } }>({
     name: 'skills',
     version: 1,
-    command: 'skills',
+    command: COMMAND_OF.skills,
     title: worded((t) => t.skills.title),
     risk: 'read',
     start: 'read',

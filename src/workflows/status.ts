@@ -3,6 +3,7 @@ import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { VERSION } from '../infra/version.ts';
 import { messages, worded } from '../language/messages/index.ts';
+import { COMMAND_OF } from '../language/requests/built-in.ts';
 import { callTodos } from '../tools/todos.ts';
 import { describeDigest } from './todo/parts/describe.ts';
 
@@ -10,8 +11,8 @@ export function status(db: Db): Workflow {
   return defineWorkflow<{ read: unknown }>({
     name: 'status',
     version: 1,
-    command: 'status',
-    title: worded((t) => t.title.status),
+    command: COMMAND_OF.status,
+    title: worded((t) => t.task.statusTitle),
     risk: 'read',
     tools: ['todos.settings'],
     start: 'read',

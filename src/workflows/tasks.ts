@@ -4,6 +4,7 @@ import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { shorten } from '../language/messages/format.ts';
 import { messages, worded } from '../language/messages/index.ts';
+import { COMMAND_OF } from '../language/requests/built-in.ts';
 import { when } from './todo/parts/describe.ts';
 
 const SHOWN = 10;
@@ -12,7 +13,7 @@ export function tasks(db: Db): Workflow {
   return defineWorkflow<{ read: unknown }>({
     name: 'tasks',
     version: 1,
-    command: 'tasks',
+    command: COMMAND_OF.tasks,
     title: worded((t) => t.task.recent),
     risk: 'read',
     start: 'read',

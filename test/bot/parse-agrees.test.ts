@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { COMMAND_OF } from '../../src/language/requests/built-in.ts';
 import { summarise } from '../../src/language/summary.ts';
 import { type Bot, startBot } from '../support/bot.ts';
 
@@ -23,7 +24,7 @@ test.each([
   ['run template Outage with env=prod', 'template.run'],
   ['list my templates', 'templates'],
   ['帮我看一下今天的实验有没有异常', 'report'],
-  ['/errand report', 'report'],
+  ...Object.entries(COMMAND_OF).map(([workflow, word]) => [`/errand ${word}`, workflow]),
   ['/errand tool todos.list {}', 'tool'],
   ['write an experiment review of DeepFM', 'review'],
   ['write a PRD for offline search', 'prd'],

@@ -1,4 +1,4 @@
-const figure = (count: number): string => count.toLocaleString('en-US');
+import { figure } from './figure.en.ts';
 
 const LIMITS = { turns: 'model turns', tokens: 'tokens', dollars: 'US dollars', minutes: 'minutes of work' };
 const FAILURES = {

@@ -4,21 +4,19 @@ import { consoleEn } from './console.en.ts';
 import { documentsEn } from './documents.en.ts';
 import { draftsEn } from './drafts.en.ts';
 import { experimentsEn } from './experiments.en.ts';
+import { figure } from './figure.en.ts';
 import { guardrailsEn } from './guardrails.en.ts';
 import { memoryEn } from './memory.en.ts';
 import { operationsEn } from './operations.en.ts';
 import { schedulesEn } from './schedules.en.ts';
 import { skillsEn } from './skills.en.ts';
 import { templatesEn } from './templates.en.ts';
+import { todosEn } from './todos.en.ts';
 import { tokensEn } from './tokens.en.ts';
 import { toolsEn } from './tools.en.ts';
 
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
-
-const figure = (count: number): string => count.toLocaleString('en-US');
-const todos = (count: number): string => (count === 1 ? '1 to-do' : `${figure(count)} to-dos`);
-const touched = (verb: string) => (count: number) => (count === 1 ? verb : `${verb}: ${todos(count)}`);
 
 export const en = {
   date: {
@@ -27,6 +25,7 @@ export const en = {
       `${WEEKDAYS[date.weekday - 1]}, ${MONTHS[date.month - 1]} ${date.day}${date.year ? `, ${date.year}` : ''}`,
   },
 
+  ...todosEn,
   agents: agentsEn,
   memory: memoryEn,
   guardrails: guardrailsEn,
@@ -113,6 +112,7 @@ export const en = {
     },
     recent: 'Your latest tasks',
     none: 'You have no tasks yet.',
+    statusTitle: 'Status',
     statusLine: (version: string, zone: string, open: number) =>
       `Errand ${version} is running. Your zone is ${zone}. Your tasks under way: ${open}.`,
   },
@@ -130,13 +130,6 @@ export const en = {
     nudge: (requester: string, title: string) => `${requester} is still waiting for your decision: ${title}`,
     noSecondPerson: (tool: string) =>
       `${tool} needs a second person’s approval, and there is nobody else to ask. An admin can name approvers in the config.`,
-    whichTime: (title: string) => `When do you mean for “${title}”? Pick one, or reply with a time.`,
-    whichTodo: (words: string, count: number) => `“${words}” fits ${todos(count)}. Which one do you mean?`,
-    oneOrAll: (title: string) => `“${title}” repeats. This one or all?`,
-    delete: (count: number) => (count === 1 ? 'Delete this to-do?' : `Delete these ${todos(count)}?`),
-    import: (count: number, file: string) => `Import ${todos(count)} from ${file}?`,
-    duplicate: (title: string) => `Add “${title}”? Something very like it is already on the list:`,
-    offer: (from: string) => `${from} offers you a to-do:`,
   },
 
   /** What may be typed in place of pressing a question's button, in lower case. */
@@ -158,6 +151,7 @@ export const en = {
   },
 
   reply: {
+    title: 'Reply',
     help: [
       'Write to me as you would to a colleague, in English or Chinese:',
       '• Prepare the weekly report tomorrow 10am, high priority',
@@ -187,31 +181,6 @@ export const en = {
       'My work on this message has not finished, so I left the edit alone. Edit it again once it has, or send a new message.',
   },
 
-  title: {
-    reply: 'Reply',
-    status: 'Status',
-    add: 'Add a to-do',
-    offer: 'Offer a to-do',
-    offered: 'Offered to-do',
-    list: 'List to-dos',
-    done: 'Complete',
-    skip: 'Skip',
-    pause: 'Pause',
-    resume: 'Resume',
-    snooze: 'Snooze',
-    edit: 'Edit a to-do',
-    delete: 'Delete',
-    archive: 'Archive',
-    undo: 'Undo',
-    remind: 'Reminder',
-    digest: 'Digest',
-    plan: 'Plan for today',
-    home: 'Your to-dos',
-    settings: 'Settings',
-    import: 'Import',
-    export: 'Export',
-  },
-
   step: {
     understand: 'Understand',
     check: 'Check',
@@ -223,161 +192,5 @@ export const en = {
     read: 'Read',
     send: 'Send',
     ask: 'Ask',
-  },
-
-  todo: {
-    priority: { low: 'Low priority', medium: 'Medium priority', high: 'High priority' },
-    due: (when: string) => `Due ${when}`,
-    overdue: (when: string) => `Overdue since ${when}`,
-    noDue: 'No due date',
-    reminder: (when: string) => `Reminder ${when}`,
-    noReminder: 'No reminder',
-    snoozed: (when: string) => `Snoozed until ${when}`,
-    repeats: (rule: string) => `Repeats ${rule}`,
-    archives: 'archives finished to-dos each time',
-    notifies: (names: string) => `Notifies ${names}`,
-    paused: 'Paused',
-    finished: (when: string) => `Done ${when}`,
-    archived: 'Archived',
-    deleted: 'Deleted',
-    source: 'Message',
-    thisThread: 'Come back to this thread',
-    onList: (channel: string) => `On the list of ${channel}`,
-    timesIn: (zone: string) => `Times in ${zone}`,
-    more: (count: string) => `…and ${count} more.`,
-    weekend: (day: string) => `Note: ${day} is on a weekend, not a working day.`,
-    holiday: (day: string, name: string) => `Note: ${day} is a holiday${name ? ` (${name})` : ''}, not a working day.`,
-  },
-
-  receipt: {
-    added: touched('Added'),
-    imported: (count: number) => `Imported ${todos(count)}`,
-    edited: touched('Updated'),
-    completed: touched('Done'),
-    completedOnce: 'Done for this time. Next up',
-    skipped: touched('Skipped this one'),
-    paused: touched('Paused'),
-    resumed: touched('Resumed'),
-    snoozed: touched('Snoozed'),
-    deleted: touched('Deleted'),
-    archived: (count: number) => `Archived ${todos(count)}`,
-    undone: touched('Undone'),
-    offered: (to: string) => `Offered to ${to}. I will tell you what they say.`,
-    accepted: (by: string, titles: string) => `${by} accepted: ${titles}`,
-    declined: (by: string, titles: string) => `${by} declined: ${titles}`,
-    unanswered: (by: string, titles: string) => `${by} did not answer in time: ${titles}`,
-    youDeclined: (titles: string) => `You declined: ${titles}`,
-    offerExpired: (titles: string) => `This offer expired: ${titles}`,
-    exported: (count: number) => `Exporting ${todos(count)}. The file is in our DM.`,
-    exportedTasks: 'Undated and finished to-dos are tasks (VTODO) in the file, and some calendar apps hide those.',
-    settingsSaved: 'Settings saved.',
-    ignoredColumns: (names: string) => `Columns that will be left out: ${names}`,
-  },
-
-  list: {
-    open: 'Open to-dos',
-    done: 'Done',
-    archived: 'Archived',
-    overdue: 'Overdue',
-    today: 'Today',
-    upcoming: 'Upcoming',
-    undated: 'No date',
-    empty: 'Nothing on the list. Add something with `/todo TEXT`.',
-    emptyShared: 'Nothing on the list. Add something with `/todo team add TEXT`.',
-    noMatch: 'No to-do matches that.',
-    noneOverdue: 'Nothing is overdue.',
-    dueFrom: (day: string) => `Due from ${day}`,
-    dueBy: (day: string) => `Due by ${day}`,
-    nothingHere: 'Nothing here.',
-    page: (from: number, to: number, total: string) => `${from}–${to} of ${total}`,
-    seeAll: '`/todo list` shows them all.',
-    seeAllShared: '`/todo team list` shows them all.',
-  },
-
-  digest: {
-    heading: (day: string) => `Your plan for ${day}`,
-    channelHeading: (day: string) => `This channel’s plan for ${day}`,
-    counts: (overdue: string, today: string) => `${overdue} overdue, ${today} due today`,
-    late: (when: string) => `Sent late: this was due ${when}, when I was not running.`,
-    nothing: 'Nothing is open. Enjoy the day.',
-    on: (time: string, zone: string, next: string) => `The digest is on at ${time} (${zone}). Next: ${next}.`,
-    onOnceUsed: (time: string, zone: string) => `The digest is on at ${time} (${zone}), once you have a to-do.`,
-    off: 'The digest is off. `/todo digest 09:00` turns it on.',
-    offShared: 'This channel’s digest is off. `/todo team digest 09:00` turns it on.',
-    nothingToday: 'Nothing is due today, and nothing is overdue.',
-    clash: (first: string, second: string) => `Clash: ${first} and ${second} are less than 30 minutes apart.`,
-    byEndOfDay: 'By the end of the day',
-  },
-
-  form: {
-    title: 'Title',
-    description: 'Description',
-    date: 'Due date',
-    time: 'Time',
-    priority: 'Priority',
-    repeat: 'Repeat',
-    repeatHint: 'Such as “every weekday” or “every other Friday”.',
-    tags: 'Tags',
-    digest: 'Daily digest',
-    digestOn: 'Send me a digest',
-    digestTime: 'Digest time',
-    digestDays: 'Digest days',
-    pauseUntil: 'Pause the digest until',
-    language: 'Language',
-    languageAuto: 'The language I write in',
-    zone: 'Time zone',
-    zoneHint: (zone: string) => `Such as Europe/Berlin. Leave it empty to follow Slack. Now: ${zone}.`,
-    needsTitle: 'Give it a title.',
-    needsDate: 'Pick a date to go with the time.',
-    past: 'That is in the past.',
-    badRepeat: 'I cannot read that as a repeat. Try “every Monday”.',
-    badZone: 'That is no time zone. Use a name such as Asia/Shanghai.',
-    needsDays: 'Pick at least one day, or turn the digest off.',
-  },
-
-  problem: {
-    emptyTitle:
-      'That to-do has no title, so nothing was added. Say what it is, such as `/todo send the report tomorrow 10am`.',
-    impossibleDate: (words: string) =>
-      `“${words}” is not a date or time that exists, so nothing was saved. Give another one.`,
-    pastDate: (words: string) => `${words} is in the past, so nothing was saved. Give a time that is still to come.`,
-    unsupportedRepeat: (words: string) =>
-      `I cannot keep the repeat “${words}”, so nothing was saved. Try one such as “every hour” or “every Monday at 9”.`,
-    noSuchNumber: (number: number) => `There is no to-do #${number}. \`/todo list\` shows the numbers.`,
-    noSuchWords: (words: string) => `No open to-do matches “${words}”. \`/todo list\` shows what there is.`,
-    tryShared: 'For this channel’s list, start with `/todo team`.',
-    isPaused: (title: string) => `“${title}” is paused, so there is no reminder to snooze. Resume it first.`,
-    needsThread: 'Say that in the thread of the message that you mean, or use its “Make a to-do” shortcut.',
-    noneMatch: 'No to-do matches that, so nothing was changed.',
-    whichOne: 'Which to-do? Give its number or words of its title, or reply in its thread. `/todo list` shows them.',
-    tooManyMatches: (words: string, count: string) =>
-      `“${words}” fits ${count} to-dos, so nothing was changed. Give more words, or a number from \`/todo list\`.`,
-    tooManyAtOnce: (limit: number) => `That is over the limit of ${todos(limit)} at once. Narrow it down.`,
-    nothingToChange: 'Say what to change, such as `/todo edit 3 Friday 2pm` or `/todo edit 3 title New words`.',
-    noDueToShift: (title: string) => `“${title}” has no due date to move. Give it one instead.`,
-    occurrencePassed: 'That reminder was for an occurrence that has been dealt with. Nothing was changed.',
-    nothingToArchive: 'There are no finished to-dos to archive.',
-    nothingToExport: 'Your list is empty, so there is nothing to export.',
-    badDigestTime: (words: string) =>
-      `“${words}” is not a time of day. Try \`/todo digest 08:30\`, \`now\` or \`off\`.`,
-    inviteMe: (channel: string) =>
-      `I am not in ${channel}, so I could not remind anyone there. Invite me, then ask again.`,
-    unreachable: (name: string) =>
-      `I cannot send a to-do to ${name}: that is a bot, or an account that I cannot reach.`,
-    cannotCorrect:
-      'The edited message no longer lines up with the to-dos that it made, so I left them as they are. Use `/todo edit`.',
-    needsFile: 'Upload one CSV file in our DM, and I will show what it holds before importing it.',
-    fileTooLarge: (name: string, megabytes: number) =>
-      `${name} is over the limit of ${megabytes} MB. Split it, and upload the parts.`,
-    notImported: (name: string) => `Nothing was imported from ${name}:`,
-    not_found: 'That to-do does not exist any more. `/todo list` shows what there is.',
-    not_open: 'That to-do is already done, so nothing was changed.',
-    not_repeating: 'That to-do does not repeat, so nothing was changed.',
-    not_confirmed: 'A deletion has to be confirmed first.',
-    not_a_member: 'Only members of that channel can use its list, and I have to be in it too.',
-    bad_recurrence: 'That repeat needs a first date that it can start from, so nothing was saved.',
-    past: 'That time is in the past, so nothing was changed. Give one that is still to come.',
-    nothing_to_undo: 'There is nothing to undo.',
-    changed_since: 'That has been changed since, so undoing it would lose the later change. Nothing was undone.',
   },
 };

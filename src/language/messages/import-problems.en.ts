@@ -1,3 +1,4 @@
+import { figure } from './figure.en.ts';
 /** `row` is the number that a spreadsheet shows, and `column` the header as the file spells it. */
 export interface ImportCell {
   row: number;
@@ -44,12 +45,11 @@ const NOT_CSV: Record<ImportProblem<'not_csv'>['format'], string> = {
 };
 
 const at = ({ row, column }: { row: number; column: string }): string => `Row ${row}, column "${column}"`;
-const count = (number: number): string => number.toLocaleString('en-US');
 
 export const importProblemsEn: ImportProblemCatalogue = {
   too_large: ({ limitBytes }) =>
     `The file is over the limit of ${limitBytes / 2 ** 20} MB. Split it into smaller files.`,
-  too_many_rows: ({ limit }) => `The file is over the limit of ${count(limit)} rows. Split it into smaller files.`,
+  too_many_rows: ({ limit }) => `The file is over the limit of ${figure(limit)} rows. Split it into smaller files.`,
   not_csv: ({ format }) => NOT_CSV[format],
   no_todos: () => 'The file has no to-dos. It needs a header such as "Title,Due", then one to-do in each row.',
   no_header: ({ row, value }) =>
@@ -60,7 +60,7 @@ export const importProblemsEn: ImportProblemCatalogue = {
     `Row ${row} has more cells than the header: "${value}" is left over. Name its column, or put quotes around text that contains the separator.`,
   duplicate_column: ({ row, column }) => `Row ${row} has two columns named "${column}". Remove or rename one.`,
   missing_title: (cell) => `${at(cell)}: the title is empty. Fill it in or delete the row.`,
-  too_long: (cell) => `${at(cell)}: "${cell.value}" is longer than ${count(cell.limit)} characters. Shorten it.`,
+  too_long: (cell) => `${at(cell)}: "${cell.value}" is longer than ${figure(cell.limit)} characters. Shorten it.`,
   bad_date: (cell) =>
     `${at(cell)}: I cannot read "${cell.value}" as a date. Write it as 2027-01-31 or 2027-01-31 15:00.`,
   ambiguous_date: (cell) =>

@@ -18,6 +18,7 @@ export const toolsEn = {
 
   usage: 'Name a tool, as in `/errand tool todos.list {"limit": 5}`. `/errand tools` lists them.',
   unknownServer: (name: string, known: string): string => `There is no server “${name}”. The servers are ${known}.`,
+  noneAllowed: (server: string): string => `You may not use any tool of ${server} here. An admin can change that.`,
   unknownTool: (server: string, tool: string): string =>
     `The server ${server} has no tool “${tool}”. \`/errand tools ${server}\` lists its tools.`,
   disabled: (server: string): string => `The server ${server} is disabled in the config file.`,

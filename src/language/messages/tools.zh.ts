@@ -20,6 +20,7 @@ export const toolsZh: typeof toolsEn = {
 
   usage: '请指定工具，例如 `/errand tool todos.list {"limit": 5}`。`/errand tools` 可列出所有工具。',
   unknownServer: (name, known) => `没有名为“${name}”的服务器。现有的服务器：${known}。`,
+  noneAllowed: (server) => `你不能在这里使用 ${server} 的任何工具。管理员可以修改这项设置。`,
   unknownTool: (server, tool) => `服务器 ${server} 没有工具“${tool}”。\`/errand tools ${server}\` 可列出它的工具。`,
   disabled: (server) => `服务器 ${server} 已在配置文件中停用。`,
   badJson: (cause) => `参数不是有效的 JSON：${cause}`,

@@ -38,8 +38,8 @@ function isUntil(value: string): boolean {
   return new Date(day).toJSON()?.startsWith(day) ?? false;
 }
 
-export const MAX_COUNT = 1000;
-export const MAX_INTERVAL = 1000;
+const MAX_COUNT = 1000;
+const MAX_INTERVAL = 1000;
 
 const CHECKS = new Map<string, (value: string) => boolean>([
   ['FREQ', (value) => FREQUENCIES.some((frequency) => frequency === value)],

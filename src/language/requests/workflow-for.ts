@@ -1,4 +1,5 @@
 import type { ReadingContext } from '../../domain/reading.ts';
+import { COMMAND_OF, RULE_ORDER, type RuledFeature } from './built-in.ts';
 import { chooseDocument } from './document-choice.ts';
 import { asksForList, readNamedDraft } from './drafts.ts';
 import { asksForReport } from './experiments.ts';
@@ -7,38 +8,39 @@ import { readAsSchedule } from './schedule-or-todo.ts';
 import { asksForTemplates, readTemplateRequest } from './templates.ts';
 import { readWeeklyRequest } from './weekly-report.ts';
 
-/** The commands that are called as their workflows are. */
-const COMMAND = /^\/errand\s+(tools?|skills|memory|report|review|prd|changes|research|status|tasks|cost)(?:\s|$)/i;
-const NAMED_OTHERWISE: Record<string, string> = { changes: 'code-change-summary', research: 'research-report' };
+/** Each feature's rule, for someone with nothing stored, no config and no model. */
+const RULES: Record<RuledFeature, (text: string, context: ReadingContext) => string | null> = {
+  schedules,
+  templates,
+  // Its one rule reads the config's aliases.
+  tools: () => null,
+  memory,
+  drafts,
+  documents,
+  experiments: (text) => (asksForReport(text) ? 'report' : null),
+};
 
-/**
- * The workflow that the features' rules give a message from someone with nothing stored, no config and no model, in the
- * order of `builtInFeatures`. Null leaves it to the to-do rules. `text` has Slack's entities decoded.
- */
-export function workflowFor(text: string, context: ReadingContext): string | null {
-  return commanded(text) ?? schedules(text, context) ?? unscheduled(text, context);
+const SCHEDULABLE = RULE_ORDER.filter((feature) => feature !== 'schedules');
+
+/** The workflow that a command or a feature's rule gives a decoded message. Null leaves it to the to-do rules. */
+export function workflowFor(
+  text: string,
+  context: ReadingContext,
+  features: readonly RuledFeature[] = RULE_ORDER,
+): string | null {
+  return features.reduce((found, feature) => found ?? RULES[feature](text, context), commanded(text));
 }
 
 function commanded(text: string): string | null {
-  const word = COMMAND.exec(text)?.[1]?.toLowerCase();
-  return word ? (NAMED_OTHERWISE[word] ?? word) : null;
-}
-
-function unscheduled(text: string, context: ReadingContext): string | null {
-  return (
-    templates(text) ??
-    memory(text, context) ??
-    drafts(text) ??
-    documents(text, context) ??
-    (asksForReport(text) ? 'report' : null)
-  );
+  const word = /^\/errand\s+(\S+)/i.exec(text)?.[1]?.toLowerCase();
+  return Object.entries(COMMAND_OF).find(([, command]) => command === word)?.[0] ?? null;
 }
 
 function schedules(text: string, context: ReadingContext): string | null {
   const reading = readAsSchedule(text, false, context);
   if (!reading || 'workflow' in reading) return reading?.workflow ?? null;
   for (const wording of reading.wordings) {
-    const workflow = commanded(wording.asked) ?? unscheduled(wording.asked, context);
+    const workflow = workflowFor(wording.asked, context, SCHEDULABLE);
     if (workflow) return reading.decide({ text: wording.text, workflow }, false)?.workflow ?? null;
   }
   return reading.decide(null, false)?.workflow ?? null;

@@ -5,7 +5,7 @@ import { SIMPLIFIED } from './traditional.ts';
 export const PERSON = '\ue000';
 export const CHANNEL = '\ue001';
 /** A link, code, a quotation or a file name. */
-export const OPAQUE = '\ue002';
+const OPAQUE = '\ue002';
 export const EMOJI = '\ue003';
 
 /** A range of folded text. */

@@ -19,7 +19,7 @@ const wordsOf = (entries: [string, number][]): string => anyOf(entries.map(([wor
 export const DIGIT_WORD = wordsOf(ONES);
 export const TWO_DIGIT_WORD = part`${wordsOf(TENS)}(?:[ -]${DIGIT_WORD}\b)?|${wordsOf(TEENS)}`;
 export const NUMBER_WORD = part`${TWO_DIGIT_WORD}|${DIGIT_WORD}`;
-export const ORDINAL_WORD = part`(?:twenty[ -]?|thirty[ -]?)?${wordsOf(FIRSTS)}|${wordsOf(LATER)}|thirtieth`;
+const ORDINAL_WORD = part`(?:twenty[ -]?|thirty[ -]?)?${wordsOf(FIRSTS)}|${wordsOf(LATER)}|thirtieth`;
 export const ORDINAL = part`\d{1,2}(?:st|nd|rd|th)|${ORDINAL_WORD}`;
 export const CHINESE_NUMBER = part`\d{1,4}|[零〇一二两三四五六七八九十廿卅百]{1,5}`;
 

@@ -20,7 +20,4 @@ export function anyOf(words: string | Iterable<string>): string {
 export type Groups = Partial<Record<string, string>>;
 
 export const HAN = String.raw`[\u3400-\u9fff]`;
-/** Where an English word ends. Unlike `\b`, it also holds after a Chinese character. */
-export const WORD_END = "(?![a-z0-9'])";
-export const WORD_START = '(?<![a-z0-9])';
 export const HAS_HAN = new RegExp(HAN);

@@ -19,7 +19,7 @@ export type Period = 'week' | 'month' | 'quarter' | 'year';
 
 const MONTHS_IN = { month: 1, quarter: 3, year: 12 };
 
-export function edgeOfMonth(edge: Edge, day: Day): Day {
+function edgeOfMonth(edge: Edge, day: Day): Day {
   return { start: startOfMonth(day), middle: startOfMonth(day) + 14, end: endOfMonth(day) }[edge];
 }
 

@@ -36,7 +36,7 @@ export function momentOf(day: Day, seconds: number, zone: string): number {
 }
 
 /** "At 3", said at 15:00:20, is still now. */
-export function isAhead(instant: number, { now }: Calendar): boolean {
+function isAhead(instant: number, { now }: Calendar): boolean {
   return instant >= now - (now % MINUTE_MS);
 }
 

@@ -8,6 +8,7 @@ import { findFreeze } from '../../infra/freeze-store.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { type AuditQuery, readAuditQuery } from '../../language/requests/admin.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import { DOT, runButton, when } from '../todo/parts/describe.ts';
 
 const NAME = 'admin.audit';
@@ -19,7 +20,7 @@ export function auditWorkflow(db: Db): Workflow {
   return defineWorkflow<{ read: { text?: string; query?: AuditQuery } }>({
     name: NAME,
     version: 1,
-    command: 'audit',
+    command: COMMAND_OF['admin.audit'],
     title: worded((t) => t.access.audit.title),
     risk: 'read',
     start: 'read',

@@ -4,6 +4,7 @@ import { findFreeze, freeze, type Order, unfreeze } from '../../infra/freeze-sto
 import { decodeSlackText } from '../../language/index.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 
 const MAX_REASON_LENGTH = 200;
 const retry = { attempts: 3 };
@@ -14,7 +15,7 @@ export function freezeWorkflow(db: Db): Workflow {
   return defineWorkflow<{ freeze: { text?: string } }>({
     name: 'admin.freeze',
     version: 1,
-    command: 'freeze',
+    command: COMMAND_OF['admin.freeze'],
     title,
     risk: 'write',
     start: 'freeze',
@@ -37,7 +38,7 @@ export function unfreezeWorkflow(db: Db): Workflow {
   return defineWorkflow<{ lift: unknown }>({
     name: 'admin.unfreeze',
     version: 1,
-    command: 'unfreeze',
+    command: COMMAND_OF['admin.unfreeze'],
     title,
     risk: 'write',
     start: 'lift',

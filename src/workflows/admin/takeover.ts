@@ -5,6 +5,7 @@ import { defineWorkflow, type StepContext, type Workflow } from '../../domain/wo
 import { changeOwner, type ListedSchedule, schedulesOf } from '../../infra/schedule-store.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { readPerson } from '../../language/requests/admin.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import type { Parts } from '../parts.ts';
 import { scheduleItem } from '../schedules/describe.ts';
 
@@ -26,7 +27,7 @@ export function takeover({ db, access }: Pick<Parts, 'db' | 'access'>): Workflow
   return defineWorkflow<States>({
     name: 'admin.takeover',
     version: 1,
-    command: 'takeover',
+    command: COMMAND_OF['admin.takeover'],
     title,
     risk: 'write',
     start: 'find',

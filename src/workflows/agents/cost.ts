@@ -3,6 +3,7 @@ import { isAdmin } from '../../domain/access.ts';
 import type { Part } from '../../domain/view.ts';
 import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import { type ModelUse, useByModel } from '../../observability/cost.ts';
 import { isUsedUp, spendingOf } from '../../observability/spending.ts';
 import { amountOf, money, resetOf } from '../../runtime/models/budget.ts';
@@ -55,7 +56,7 @@ export function costWorkflow({ db, config }: Pick<Parts, 'db' | 'config'>): Work
   return defineWorkflow<{ read: unknown }>({
     name: 'cost',
     version: 1,
-    command: 'cost',
+    command: COMMAND_OF.cost,
     title: worded((t) => t.agents.cost.title),
     risk: 'read',
     start: 'read',

@@ -2,6 +2,7 @@ import { Refusal } from '../../domain/errors.ts';
 import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
 import { endSessionsOf, issueLink, LINK_MINUTES } from '../../infra/console-keys.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import type { Parts } from '../parts.ts';
 
 const OPEN = /^(?:|open|link|(?:log|sign) ?in|打开|登录)$/i;
@@ -14,7 +15,7 @@ export function consoleLink({ db, clock, access, publicUrl }: LinkParts): Workfl
   return defineWorkflow<{ run: { text?: string } }>({
     name: 'console',
     version: 1,
-    command: 'console',
+    command: COMMAND_OF.console,
     title: worded((t) => t.console.title),
     risk: 'write',
     showsSecrets: true,

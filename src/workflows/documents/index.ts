@@ -14,13 +14,8 @@ export function documentsFeature(parts: Pick<Parts, 'db' | 'config' | 'skills' |
     workflows: [
       experimentReview(parts),
       codeChangeSummary(parts),
-      writtenDocument(parts, {
-        kind: 'research-report',
-        command: 'research',
-        agent: researchWriter,
-        needsSources: true,
-      }),
-      writtenDocument(parts, { kind: 'prd', command: 'prd', agent: prdWriter, needsSources: false }),
+      writtenDocument(parts, { kind: 'research-report', agent: researchWriter, needsSources: true }),
+      writtenDocument(parts, { kind: 'prd', agent: prdWriter, needsSources: false }),
     ],
     rules: [documentsRule(parts.db)],
     forms: { [SOURCES_FORM]: sourcesForm },

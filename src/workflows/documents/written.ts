@@ -7,6 +7,7 @@ import type { Language } from '../../domain/reading.ts';
 import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
 import { decodeSlackText } from '../../language/index.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import { asksForWritten, readAsked, type WrittenKind } from '../../language/requests/documents.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../drafts/path.ts';
 import type { Parts } from '../parts.ts';
@@ -31,7 +32,6 @@ interface States extends DraftStates {
 export interface WrittenDocument {
   /** Names the workflow and its skill. */
   kind: WrittenKind;
-  command: string;
   agent: Agent;
   /** It is written from files and pages, and not from the request alone. */
   needsSources: boolean;
@@ -40,13 +40,13 @@ export interface WrittenDocument {
 /** A document that a model writes into the outline of a skill's template. */
 export function writtenDocument(
   parts: Pick<Parts, 'config' | 'skills' | 'agents'>,
-  { kind, command, agent, needsSources }: WrittenDocument,
+  { kind, agent, needsSources }: WrittenDocument,
 ): Workflow {
   return defineWorkflow<States>({
     name: kind,
     version: 1,
     title: worded((t) => t.documents.title[kind]),
-    command,
+    command: COMMAND_OF[kind],
     audience: 'origin',
     risk: 'write',
     tools: ['files.list', 'files.read', 'files.search', 'web.fetch', ...DRAFT_PATH_TOOLS],

@@ -5,6 +5,7 @@ import type { Upload } from '../../domain/request.ts';
 import { type Part, textView } from '../../domain/view.ts';
 import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import type { Parts } from '../parts.ts';
 import { type Brief, briefOf, fetchReport } from './brief.ts';
 import { explain } from './explain.ts';
@@ -30,7 +31,7 @@ export function experimentReport({
     name: 'report',
     version: 1,
     title: worded((t) => t.experiments.title),
-    command: 'report',
+    command: COMMAND_OF.report,
     audience: 'origin',
     risk: 'write',
     tools: ['experiments.report', 'experiments.runs', 'experiments.upload'],

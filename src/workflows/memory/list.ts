@@ -6,6 +6,7 @@ import { defineWorkflow, type Reader, type Screen, type Workflow } from '../../d
 import type { Db } from '../../infra/database/schema.ts';
 import { decodeSlackText } from '../../language/index.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import { keywordsOf } from '../../language/requests/memory.ts';
 import { factRow, forgetButton } from './describe.ts';
 
@@ -48,7 +49,7 @@ export function list(db: Db): Workflow {
   return defineWorkflow<{ read: z.output<typeof input> }>({
     name: 'memory',
     version: 1,
-    command: 'memory',
+    command: COMMAND_OF.memory,
     title: worded((t) => t.memory.title.list),
     risk: 'read',
     input,

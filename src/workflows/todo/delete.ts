@@ -35,7 +35,7 @@ export const remove: Workflow = defineWorkflow<States>({
       retry: { attempts: 3 },
       async run(task, { list, todos }) {
         const t = messages(task.language);
-        const question = t.ask.delete(todos.length);
+        const question = t.question.delete(todos.length);
         const view = {
           summary: `${question} ${titles(todos)}`,
           parts: [{ kind: 'text' as const, text: question }, ...preview(task, todos, todos.length, 20)],

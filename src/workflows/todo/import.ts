@@ -59,7 +59,7 @@ export const importFile: Workflow = defineWorkflow<States>({
       retry: { attempts: 3 },
       async run(task, { name, todos, ignoredColumns }) {
         const t = messages(task.language);
-        const text = t.ask.import(todos.length, name);
+        const text = t.question.import(todos.length, name);
         const ignored: Part[] =
           ignoredColumns.length > 0
             ? [{ kind: 'note', text: t.receipt.ignoredColumns(ignoredColumns.join(', ')) }]

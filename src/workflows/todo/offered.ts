@@ -33,7 +33,7 @@ export const offered: Workflow = defineWorkflow<States>({
       label: worded((t) => t.step.ask),
       async run(task, offer) {
         const t = messages(task.language);
-        const text = t.ask.offer(`<@${offer.from}>`);
+        const text = t.question.offer(`<@${offer.from}>`);
         const parts = [{ kind: 'text' as const, text }, ...preview(task, offer.todos, offer.todos.length)];
         const choices = [
           { value: 'accept', label: t.button.accept, style: 'primary' as const },

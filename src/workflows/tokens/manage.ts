@@ -6,6 +6,7 @@ import { defineWorkflow, type Reader, type Workflow } from '../../domain/workflo
 import type { Db } from '../../infra/database/schema.ts';
 import { listTokens, MAX_TOKENS, revokeToken, saveToken } from '../../infra/token-store.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import { DOT, runButton, when } from '../todo/parts/describe.ts';
 
 const SHOW = /^(|list|create|new|add)$/i;
@@ -16,7 +17,7 @@ export function tokenCommand(db: Db): Workflow {
   return defineWorkflow<{ run: { text: string } }>({
     name: 'token',
     version: 1,
-    command: 'token',
+    command: COMMAND_OF.token,
     title: worded((t) => t.tokens.title),
     risk: 'write',
     start: 'run',

@@ -67,7 +67,7 @@ async function approvalOf(task: StepContext, { tool, args, token }: OutsideCall)
   const numbers = [...new Set((args as TodoArguments<'delete'>).numbers)];
   const found = await callTodos(task, 'list', { list, filter: { numbers }, limit: SHOWN, countUpTo: numbers.length });
   if (found.total < numbers.length) throw new Refusal(t.problem.not_found);
-  const question = view(t.ask.delete(found.total), found.todos, found.total);
+  const question = view(t.question.delete(found.total), found.todos, found.total);
   return { view: question, approve: t.button.delete, reject: t.button.cancel, danger: true };
 }
 

@@ -1,6 +1,7 @@
 import { Refusal } from '../../domain/errors.ts';
 import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import type { ToolHost } from '../../tools/host.ts';
 import { asTyped, readArguments } from './arguments.ts';
 import { CALL_STEP_SECONDS, findTool, runTool } from './run-tool.ts';
@@ -12,7 +13,7 @@ export function toolCall(host: ToolHost): Workflow {
   return defineWorkflow<{ call: { text: string } }>({
     name: 'tool',
     version: 1,
-    command: 'tool',
+    command: COMMAND_OF.tool,
     title: worded((t) => t.tools.callTitle),
     start: 'call',
     states: {

@@ -1,7 +1,11 @@
+import { mayUse } from '../../domain/access.ts';
+import { Refusal } from '../../domain/errors.ts';
+import type { Person } from '../../domain/person.ts';
 import type { Part } from '../../domain/view.ts';
 import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { type Messages, messages, worded } from '../../language/messages/index.ts';
+import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import type { HostedServer, Tool, ToolHost } from '../../tools/host.ts';
 import { needsApproval, type ToolRules } from '../../tools/rules.ts';
 import { asTyped } from './arguments.ts';
@@ -15,12 +19,18 @@ const CONNECTING_WAIT_MS = 2000;
 
 type Words = Messages['tools'];
 
+/** A server with only those of its tools that the person may use. */
+interface Listed {
+  server: HostedServer;
+  tools: Tool[];
+}
+
 /** `/errand tools`, and `/errand tools SERVER`. */
 export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflow {
   return defineWorkflow<{ read: { text: string } }>({
     name: 'tools',
     version: 1,
-    command: 'tools',
+    command: COMMAND_OF.tools,
     title: worded((t) => t.tools.listTitle),
     risk: 'read',
     start: 'read',
@@ -31,8 +41,10 @@ export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflo
           const t = messages(task.language).tools;
           const rules = currentRules();
           const name = asTyped(text);
-          const servers = name ? [findServer(host, name, t)] : host.servers();
-          await Promise.all(servers.map((server) => server.settle(CONNECTING_WAIT_MS)));
+          const asked = name ? [findServer(host, name, t)] : host.servers();
+          await Promise.all(asked.map((server) => server.settle(CONNECTING_WAIT_MS)));
+          const servers = asked.flatMap((server) => listedFor(task.person, server));
+          if (name && servers.length === 0) throw new Refusal(t.noneAllowed(name));
 
           const shown = servers.slice(0, MAX_SERVERS);
           const parts: Part[] = [{ kind: 'heading', text: t.listTitle }];
@@ -54,12 +66,18 @@ export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflo
   });
 }
 
-function headline(server: HostedServer, t: Words): string {
-  const count = server.tools.size > 0 ? [t.count(server.tools.size)] : [];
+/** A server that is down has no tools to judge by, so it is listed, with its problem. */
+function listedFor(person: Person, server: HostedServer): Listed[] {
+  const tools = [...server.tools.values()].filter(({ name }) => mayUse(person, 'tools', name));
+  return tools.length > 0 || server.tools.size === 0 ? [{ server, tools }] : [];
+}
+
+function headline({ server, tools }: Listed, t: Words): string {
+  const count = tools.length > 0 ? [t.count(tools.length)] : [];
   return [server.name, t.state[server.health().state], ...count].join('  ·  ');
 }
 
-function withProblem(server: HostedServer, tools: string): string {
+function withProblem({ server }: Listed, tools: string): string {
   return `${server.health().problem}\n${tools}`.trim();
 }
 
@@ -69,20 +87,22 @@ function riskOf(tool: Tool, rules: ToolRules, t: Words): string {
   return tool.risk === 'write' && !asks ? t.waived : t.risk[tool.risk];
 }
 
-function toolsByRisk({ name, tools }: HostedServer, rules: ToolRules, t: Words): string[] {
+function toolsByRisk({ server, tools }: Listed, rules: ToolRules, t: Words): string[] {
   return [t.risk.read, t.guardedRead, t.waived, t.risk.write, t.risk.destructive].flatMap((risk) => {
-    const group = [...tools.values()].filter((tool) => riskOf(tool, rules, t) === risk);
-    return group.length > 0 ? `${risk}: ${group.map((tool) => tool.name.slice(name.length + 1)).join(', ')}` : [];
+    const group = tools.filter((tool) => riskOf(tool, rules, t) === risk);
+    return group.length > 0
+      ? `${risk}: ${group.map((tool) => tool.name.slice(server.name.length + 1)).join(', ')}`
+      : [];
   });
 }
 
-function describedTools({ tools }: HostedServer, rules: ToolRules, t: Words, length: number): string[] {
-  return [...tools.values()].map((tool) => {
+function describedTools({ tools }: Listed, rules: ToolRules, t: Words, length: number): string[] {
+  return tools.map((tool) => {
     const description = shorten(tool.description.replace(/\s+/g, ' ').trim(), length);
     return `${tool.name} (${riskOf(tool, rules, t)})${description && `: ${description}`}`;
   });
 }
 
-function inFull(server: HostedServer, rules: ToolRules, t: Words): string {
+function inFull(server: Listed, rules: ToolRules, t: Words): string {
   return `${headline(server, t)}\n${withProblem(server, describedTools(server, rules, t, 1000).join('\n'))}`;
 }

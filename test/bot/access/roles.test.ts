@@ -125,6 +125,16 @@ describe('what is allowed', () => {
     expect(buttonLabels(await admin.runs(write))).toContain('Approve');
   });
 
+  test('`/errand tools` lists only what the role and the channel allow', async () => {
+    const described = (await member.runs('/errand tools files')).shows;
+    expect(described).toContain('files.read');
+    expect(described).not.toContain('files.write');
+    expect((await admin.runs('/errand tools files')).shows).toContain('files.write');
+    expect((await member.runs('/errand tools', TEAM)).shows).toContain('tickets');
+    expect((await member.runs('/errand tools', GENERAL)).shows).not.toContain('tickets');
+    expect((await member.runs('/errand tools tickets', GENERAL)).shows).toContain('may not use any tool of tickets');
+  });
+
   test('a channel narrows every role', async () => {
     const find = '/errand tool tickets.find {"title": "outage"}';
     expect((await admin.runs(find, GENERAL)).shows).toContain('tickets.find is not allowed in this conversation');

@@ -4,6 +4,7 @@ import type { Language } from '../../../domain/reading.ts';
 import { defineWorkflow, type StepContext, type Workflow } from '../../../domain/workflow.ts';
 import { decodeSlackText } from '../../../language/index.ts';
 import { messages, worded } from '../../../language/messages/index.ts';
+import { COMMAND_OF } from '../../../language/requests/built-in.ts';
 import type { CodeRange } from '../../../language/requests/code-range.ts';
 import { readAsked, readChangesRequest } from '../../../language/requests/documents.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../../drafts/path.ts';
@@ -38,7 +39,7 @@ export function codeChangeSummary(parts: Pick<Parts, 'config' | 'skills' | 'agen
     name: KIND,
     version: 1,
     title: worded((t) => t.documents.title[KIND]),
-    command: 'changes',
+    command: COMMAND_OF['code-change-summary'],
     audience: 'origin',
     risk: 'write',
     tools: ['git.repositories', 'git.log', 'git.diff', ...DRAFT_PATH_TOOLS],

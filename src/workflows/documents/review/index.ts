@@ -1,5 +1,6 @@
 import { defineWorkflow, type Workflow } from '../../../domain/workflow.ts';
 import { messages, worded } from '../../../language/messages/index.ts';
+import { COMMAND_OF } from '../../../language/requests/built-in.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../../drafts/path.ts';
 import type { Parts } from '../../parts.ts';
 import { offerForm } from '../form.ts';
@@ -24,7 +25,7 @@ export function experimentReview(parts: Pick<Parts, 'db' | 'config' | 'skills' |
     name: 'review',
     version: 1,
     title: worded((t) => t.documents.title.review),
-    command: 'review',
+    command: COMMAND_OF.review,
     audience: 'origin',
     risk: 'write',
     tools: [

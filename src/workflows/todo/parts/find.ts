@@ -92,7 +92,7 @@ async function byWords(task: StepContext, list: string | null, words: string): P
   if (!second) return first;
   if (candidates.length > MAX_CHOICES) throw new Refusal(t.problem.tooManyMatches(quoted, totalOf(found)));
 
-  const text = t.ask.whichTodo(quoted, candidates.length);
+  const text = t.question.whichTodo(quoted, candidates.length);
   const { choice } = await task.ask({
     view: { summary: text, parts: [{ kind: 'text', text }, ...candidates.map((todo) => item(task, todo))] },
     choices: candidates.map(({ number, title }) => ({
@@ -115,7 +115,7 @@ export async function seriesScope(
   if (said) return said;
   const t = messages(task.language);
   const { choice } = await task.ask({
-    view: textView(t.ask.oneOrAll(series.title)),
+    view: textView(t.question.oneOrAll(series.title)),
     choices: [
       { value: 'one', label: t.button.thisOne },
       { value: 'all', label: t.button.all },

@@ -29,7 +29,7 @@ export async function settleTiming(task: StepContext, timing: Timing, title: str
   }
   if (options.length === 0) return timing;
   const { choice } = await task.ask({
-    view: textView(t.ask.whichTime(title)),
+    view: textView(t.question.whichTime(title)),
     choices: options.map((due) => ({ value: due, label: when(task, due) })),
     acceptsTime: true,
   });
