@@ -9,7 +9,8 @@ import { planOrRoute } from './plan-reading.ts';
 import { followsUp, reply } from './plan-todos.ts';
 import { type Body, type Planning, readingContext } from './planning.ts';
 import { planByRule } from './rules.ts';
-import { isYesOrNo, NO_TOPIC, readAnswer, topicOfDirect, topicOfThread } from './thread.ts';
+import { NO_TOPIC, topicOfDirect, topicOfThread } from './thread.ts';
+import { isYesOrNo, readAnswer } from './typed-answer.ts';
 
 const MAX_FOLLOW_UP_LENGTH = 40;
 

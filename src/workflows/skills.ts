@@ -7,6 +7,7 @@ import { decodeSlackText } from '../language/index.ts';
 import { shorten } from '../language/messages/format.ts';
 import { type Messages, messages, worded } from '../language/messages/index.ts';
 import { COMMAND_OF } from '../language/requests/built-in.ts';
+import { DOT } from './view-parts.ts';
 
 /** Skills, then skipped files, to a page: together well inside a message's 50 blocks. */
 const PAGE = 20;
@@ -54,7 +55,7 @@ function listing({ skills: t, button }: Messages, set: SkillSet, asked: number):
     { kind: 'text', text: summary },
     ...shown.map(({ name, description, warnings }): Part => {
       const facts = [line(description, 200), ...(warnings.length > 0 ? [t.warnings(warnings.length)] : [])];
-      return { kind: 'item', title: line(name, 80), detail: facts.join('  ·  ') };
+      return { kind: 'item', title: line(name, 80), detail: facts.join(DOT) };
     }),
   ];
   if (reasons.length > 0) parts.push({ kind: 'text', text: t.unused(unused.length), strong: true });

@@ -5,7 +5,7 @@ import type { Db } from '../infra/database/schema.ts';
 import { shorten } from '../language/messages/format.ts';
 import { messages, worded } from '../language/messages/index.ts';
 import { COMMAND_OF } from '../language/requests/built-in.ts';
-import { when } from './todo/parts/describe.ts';
+import { DOT, when } from './view-parts.ts';
 
 const SHOWN = 10;
 
@@ -26,7 +26,7 @@ export function tasks(db: Db): Workflow {
           if (recent.length === 0) return { done: t.none };
           const items = recent.map(({ title, summary, status, createdAt }): Part => {
             const facts = [t.status[status], when(task, createdAt.toISOString()), shorten(summary ?? '', 200)];
-            return { kind: 'item', title, detail: facts.filter(Boolean).join('  ·  ') };
+            return { kind: 'item', title, detail: facts.filter(Boolean).join(DOT) };
           });
           return { done: { view: { summary: t.recent, parts: [{ kind: 'heading', text: t.recent }, ...items] } } };
         },

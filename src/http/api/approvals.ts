@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { escapeSlackText } from '../../language/requests/wire.ts';
 import type { TaskAction } from '../../orchestration/desk.ts';
-import { readAnswer } from '../../orchestration/thread.ts';
+import { readAnswer } from '../../orchestration/typed-answer.ts';
 import { HttpError } from '../listener.ts';
 import { wordsSchema } from './ask.ts';
 import { fillForm } from './form-values.ts';

@@ -9,7 +9,7 @@ import { shorten } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { type AuditQuery, readAuditQuery } from '../../language/requests/admin.ts';
 import { COMMAND_OF } from '../../language/requests/built-in.ts';
-import { DOT, runButton, when } from '../todo/parts/describe.ts';
+import { DOT, runButton, when } from '../view-parts.ts';
 
 const NAME = 'admin.audit';
 const PAGE_SIZE = 20;

@@ -8,7 +8,7 @@ import { type ModelUse, useByModel } from '../../observability/cost.ts';
 import { isUsedUp, spendingOf } from '../../observability/spending.ts';
 import { amountOf, money, resetOf } from '../../runtime/models/budget.ts';
 import type { Parts } from '../parts.ts';
-import { DOT } from '../todo/parts/describe.ts';
+import { DOT } from '../view-parts.ts';
 
 /** `/errand cost`. Admins see the workspace's totals too, and nobody sees another person's. */
 export function costWorkflow({ db, config }: Pick<Parts, 'db' | 'config'>): Workflow {

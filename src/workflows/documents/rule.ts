@@ -2,8 +2,7 @@ import { sql } from 'kysely';
 import type { Rule, Utterance } from '../../domain/feature.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { chooseDocument } from '../../language/requests/document-choice.ts';
-
-const DAY_MS = 86_400_000;
+import { DAY_MS } from '../../language/wall-clock.ts';
 
 export function documentsRule(db: Db): Rule {
   return async (utterance) => {

@@ -7,6 +7,7 @@ import { hideSecrets } from '../../infra/secrets.ts';
 import { formatDue, shorten } from '../../language/messages/format.ts';
 import { type Messages, messages, worded } from '../../language/messages/index.ts';
 import type { ExportFormat } from '../../language/requests/drafts.ts';
+import { DOT } from '../view-parts.ts';
 import { attach, fileStem } from './attach.ts';
 import { draftButton } from './buttons.ts';
 import { callDrafts, readDraft } from './call.ts';
@@ -47,7 +48,7 @@ async function list(
     ({ number, title, latest, status, updatedAt }): Part => ({
       kind: 'item',
       title,
-      detail: [t.named(number, latest), t.status[status], when(task, updatedAt)].join('  ·  '),
+      detail: [t.named(number, latest), t.status[status], when(task, updatedAt)].join(DOT),
       buttons: [draftButton(t.button.open, 'open', { draft: number })],
     }),
   );
@@ -71,7 +72,7 @@ async function versions(task: StepContext, { draft }: { draft: number }): Promis
     ({ version, author, cause, createdAt }): Part => ({
       kind: 'item',
       title: t.version(version),
-      detail: [t.cause[cause], `<@${author}>`, when(task, createdAt)].join('  ·  '),
+      detail: [t.cause[cause], `<@${author}>`, when(task, createdAt)].join(DOT),
       buttons: version < latest ? [draftButton(t.button.rollBack, 'rollback', { draft, version })] : [],
     }),
   );

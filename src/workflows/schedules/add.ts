@@ -10,8 +10,8 @@ import { shorten } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { NewSchedule, Understood } from '../../language/requests/schedule-or-todo.ts';
 import type { Destination } from '../../language/requests/schedules.ts';
-import { when } from '../todo/parts/describe.ts';
 import { settleTiming } from '../todo/parts/timing.ts';
+import { when } from '../view-parts.ts';
 import { buttonsFor, scheduleItem, titleOf } from './describe.ts';
 import { nextRun, seriesFrom } from './series.ts';
 

@@ -8,7 +8,7 @@ import { messages } from '../../language/messages/index.ts';
 import { describeRecurrence } from '../../language/recurrence.ts';
 import { parseRule } from '../../language/repeat/rule.ts';
 import type { ScheduleChange } from '../../language/requests/schedules.ts';
-import { DOT, when } from '../todo/parts/describe.ts';
+import { DOT, when } from '../view-parts.ts';
 
 export function titleOf({ text }: Schedule): string {
   return shorten(decodeSlackText(text).replace(/\s+/g, ' '), 300);

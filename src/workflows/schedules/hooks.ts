@@ -3,7 +3,7 @@ import { defineHook, type Hook } from '../../domain/hook.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { findSchedule, followZone, stopSchedule } from '../../infra/schedule-store.ts';
 import { messages } from '../../language/messages/index.ts';
-import { when } from '../todo/parts/describe.ts';
+import { when } from '../view-parts.ts';
 import { titleOf } from './describe.ts';
 
 /** A request's channel is taken as proof that the person is in it, so each run has to earn that again. */

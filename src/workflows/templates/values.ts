@@ -5,7 +5,7 @@ import { decodeSlackText } from '../../language/index.ts';
 import { shorten } from '../../language/messages/format.ts';
 import type { Messages } from '../../language/messages/index.ts';
 import type { Assignment } from '../../language/requests/templates.ts';
-import { DOT } from '../todo/parts/describe.ts';
+import { DOT } from '../view-parts.ts';
 import type { Binding } from './substitute.ts';
 
 export function isSameName(a: string, b: string): boolean {

@@ -4,7 +4,8 @@ import type { Part } from '../../domain/view.ts';
 import { defineWorkflow, type Reader, type StepContext, type Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
-import { doneButton, fullItem, runButton, when } from './parts/describe.ts';
+import { runButton, when } from '../view-parts.ts';
+import { doneButton, fullItem } from './parts/describe.ts';
 
 export const remind: Workflow = defineWorkflow<{ send: { list: string | null; number: number } }>({
   name: 'todo.remind',

@@ -7,7 +7,7 @@ import type { Db } from '../../infra/database/schema.ts';
 import { listTokens, MAX_TOKENS, revokeToken, saveToken } from '../../infra/token-store.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { COMMAND_OF } from '../../language/requests/built-in.ts';
-import { DOT, runButton, when } from '../todo/parts/describe.ts';
+import { DOT, runButton, when } from '../view-parts.ts';
 
 const SHOW = /^(|list|create|new|add)$/i;
 const REVOKE = /^(?:revoke|delete|remove)\s+`?(\w+)`?$/i;

@@ -7,6 +7,7 @@ import { hideSecrets } from '../../infra/secrets.ts';
 import { formatDuration } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { findCall } from '../../tools/mcp/find-call.ts';
+import { DOT } from '../view-parts.ts';
 import { showArguments, showResult } from './output.ts';
 
 /** The Details button of a call on a card. */
@@ -30,7 +31,7 @@ export function toolDetails(db: Db): Workflow {
           const { tool, args, status, ms, agent, result, cause } = call;
           const facts = [t.callStatus[status], status !== 'running' && formatDuration(ms), agent && t.byAgent(agent)];
           const parts: Part[] = [
-            { kind: 'item', title: tool, detail: facts.filter(Boolean).join('  ·  ') },
+            { kind: 'item', title: tool, detail: facts.filter(Boolean).join(DOT) },
             ...showArguments(task, args),
           ];
           if (cause)

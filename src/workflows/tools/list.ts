@@ -8,6 +8,7 @@ import { type Messages, messages, worded } from '../../language/messages/index.t
 import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import type { HostedServer, Tool, ToolHost } from '../../tools/host.ts';
 import { needsApproval, type ToolRules } from '../../tools/rules.ts';
+import { DOT } from '../view-parts.ts';
 import { asTyped } from './arguments.ts';
 import { findServer } from './find-server.ts';
 import { attach } from './output.ts';
@@ -74,7 +75,7 @@ function listedFor(person: Person, server: HostedServer): Listed[] {
 
 function headline({ server, tools }: Listed, t: Words): string {
   const count = tools.length > 0 ? [t.count(tools.length)] : [];
-  return [server.name, t.state[server.health().state], ...count].join('  ·  ');
+  return [server.name, t.state[server.health().state], ...count].join(DOT);
 }
 
 function withProblem({ server }: Listed, tools: string): string {

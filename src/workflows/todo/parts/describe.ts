@@ -7,16 +7,12 @@ import type { Reader } from '../../../domain/workflow.ts';
 import { formatDue, shorten } from '../../../language/messages/format.ts';
 import { messages } from '../../../language/messages/index.ts';
 import { describeRecurrence } from '../../../language/recurrence.ts';
+import { DOT, runButton, when } from '../../view-parts.ts';
 
-export const DOT = '  ·  ';
 const SHOWN_DESCRIPTION = 300;
 
 /** A stored to-do, or one that is about to be. */
 export type Describable = NewTodo | StoredTodo | Pick<StoredTodo, 'number' | 'title' | 'due' | 'recurrence'>;
-
-export function when({ person, language, now }: Reader, due: Due): string {
-  return formatDue(due, { zone: person.zone, language, now });
-}
 
 export function isPast({ person, now }: Reader, due: Due): boolean {
   return deadlineOf(due, person.zone) < now;
@@ -100,15 +96,6 @@ export function describeDigest(
   if (!digest.enabled) return list ? t.offShared : t.off;
   if (!nextDigest) return t.onOnceUsed(digest.time, zone);
   return t.on(digest.time, zone, formatDue(nextDigest, { zone, language: reader.language, now: reader.now }));
-}
-
-export function runButton(
-  label: string,
-  name: string,
-  input: Record<string, unknown>,
-  style?: Button['style'],
-): Button {
-  return { label, style, action: { kind: 'run', name, input } };
 }
 
 /** It names the occurrence of a series, so that a click on an old message cannot complete a later one. */

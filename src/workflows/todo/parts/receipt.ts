@@ -3,7 +3,8 @@ import type { TodoChange } from '../../../domain/todo-tools.ts';
 import type { Part } from '../../../domain/view.ts';
 import type { Reader } from '../../../domain/workflow.ts';
 import { messages } from '../../../language/messages/index.ts';
-import { editButton, preview, runButton, sharedNote, titles } from './describe.ts';
+import { runButton } from '../../view-parts.ts';
+import { editButton, preview, sharedNote, titles } from './describe.ts';
 
 /** Says what changed, from the rows that the server committed and from nothing else. */
 export function receipt(

@@ -5,7 +5,8 @@ import { textView } from '../../../domain/view.ts';
 import type { Reader, StepContext } from '../../../domain/workflow.ts';
 import { shorten } from '../../../language/messages/format.ts';
 import { messages } from '../../../language/messages/index.ts';
-import { isPast, when } from './describe.ts';
+import { when } from '../../view-parts.ts';
+import { isPast } from './describe.ts';
 
 export function readingContext({ person, now }: Reader): ReadingContext {
   return { now, zone: person.zone, locale: person.locale ?? undefined };

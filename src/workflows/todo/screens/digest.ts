@@ -4,7 +4,8 @@ import type { Part } from '../../../domain/view.ts';
 import type { Reader, Screen } from '../../../domain/workflow.ts';
 import { messages } from '../../../language/messages/index.ts';
 import { callTodos } from '../../../tools/todos.ts';
-import { doneButton, item, sharedNote, totalOf, when } from '../parts/describe.ts';
+import { when } from '../../view-parts.ts';
+import { doneButton, item, sharedNote, totalOf } from '../parts/describe.ts';
 import { COUNTED, sectionFilter } from './sections.ts';
 
 /** With headings and a click's receipt, this stays under Slack's 50 blocks. */

@@ -3,7 +3,8 @@ import type { Button, Part } from '../../../domain/view.ts';
 import type { Reader, Screen } from '../../../domain/workflow.ts';
 import { messages } from '../../../language/messages/index.ts';
 import { callTodos } from '../../../tools/todos.ts';
-import { doneButton, editButton, item, runButton, totalOf } from '../parts/describe.ts';
+import { runButton } from '../../view-parts.ts';
+import { doneButton, editButton, item, totalOf } from '../parts/describe.ts';
 import { COUNTED, type Section, sectionFilter } from './sections.ts';
 
 const SECTIONS: Section[] = ['today', 'overdue', 'upcoming', 'undated', 'done'];

@@ -3,7 +3,8 @@ import type { Button, Part } from '../../../domain/view.ts';
 import type { Reader, Screen } from '../../../domain/workflow.ts';
 import { messages } from '../../../language/messages/index.ts';
 import { callTodos } from '../../../tools/todos.ts';
-import { DOT, doneButton, item, runButton, sharedNote, titles, totalOf, when } from '../parts/describe.ts';
+import { DOT, runButton, when } from '../../view-parts.ts';
+import { doneButton, item, sharedNote, titles, totalOf } from '../parts/describe.ts';
 
 const PAGE = 20;
 
