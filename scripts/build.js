@@ -20,6 +20,8 @@ if (status !== 0) process.exit(status ?? 1);
 
 const { buildPages } = await import('./build-pages.js');
 await buildPages();
+const { buildCli } = await import('./build-cli.js');
+await buildCli();
 
 // setup.js reads this. It is written last and dated first, so a failed build or an edit during one counts as stale.
 writeFileSync(STAMP, '');

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
@@ -69,7 +69,9 @@ if (!source && !process.env.ERRAND_TEST_SKIP_NOTHING) {
     slack.addPerson({ id: user, name: 'newcomer', tz: 'Europe/Berlin', locale: 'en-GB' });
     const channel = slack.dmChannel(user);
     const runs = 'node_modules/errand-bot/samples/runs';
-    writeFileSync(join(folder, 'errand.yaml'), `experiments: {sources: [{type: files, path: ${runs}}]}`);
+    const config = `experiments: {sources: [{type: files, path: ${runs}}]}\nextensions: [./focus.ts]`;
+    writeFileSync(join(folder, 'errand.yaml'), config);
+    cpSync(join(folder, 'node_modules/errand-bot/examples/focus/focus.ts'), join(folder, 'focus.ts'));
     await start(slackEnv(slack)).prints(/Errand is ready/);
     const press = async (label: string) => {
       const message = await until(() => slack.messages().findLast((each) => buttonLabels(each).includes(label)), label);
@@ -83,6 +85,9 @@ if (!source && !process.env.ERRAND_TEST_SKIP_NOTHING) {
     await shown(/^Deleted/);
     await slack.command({ user, channel, command: '/errand', text: 'skills' });
     await shown(/experiment-review/);
+    // An extension's Refusal counts as one only if it shares the command line's copy of Errand.
+    await slack.say({ user, channel, text: 'focus on the budget for 0 minutes' });
+    expect(buttonLabels(await shown(/A session needs some time/))).not.toContain('Retry');
 
     await slack.command({ user, channel, command: '/errand', text: 'report' });
     await press('Write review');

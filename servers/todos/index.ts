@@ -9,6 +9,7 @@ import { add, archive, catchUp, complete, edit, pause, remove, skip, snooze } fr
 import { configure, readSettings } from './digest-settings.ts';
 import type { Draft } from './draft.ts';
 import { listTodos } from './list-todos.ts';
+import { listReader } from './read-lists.ts';
 import { undo } from './undo.ts';
 import { writeList } from './write-list.ts';
 
@@ -20,6 +21,7 @@ export interface TodosServerOptions {
 
 export function createTodosServer({ db, clock, isMember }: TodosServerOptions): McpServer {
   const server = createMcpServer('todos');
+  const store = { db, clock, readList: listReader(db) };
 
   function serve<Name extends TodoToolName>(
     name: Name,
@@ -40,7 +42,7 @@ export function createTodosServer({ db, clock, isMember }: TodosServerOptions): 
     name: Name,
     change: (draft: Draft, args: TodoArguments<Name>) => Promise<TodoOutput<Name>> | TodoOutput<Name>,
   ): void {
-    serve(name, (access, args) => writeList(db, clock, access, name, (draft) => change(draft, args)));
+    serve(name, (access, args) => writeList(store, access, name, (draft) => change(draft, args)));
   }
 
   serve('list', (access, args) => listTodos(db, access, args, clock.now()));

@@ -1,10 +1,10 @@
-import { sql } from 'kysely';
 import type { Clock } from '../../src/infra/clock.ts';
 import type { Db } from '../../src/infra/database/schema.ts';
 import type { Access } from './access.ts';
 import { DEFAULT_DIGEST } from './digest.ts';
-import { Draft, type ListState } from './draft.ts';
+import { Draft } from './draft.ts';
 import { moveList } from './move-list.ts';
+import type { ReadList } from './read-lists.ts';
 import { saveDraft } from './save-draft.ts';
 
 /** Each round has a winner, so this many writers can meet on one list. */
@@ -15,13 +15,12 @@ const MAX_ROUNDS = 100;
  * lock. Each revision of a list can be written once, so a write that was overtaken fails whole, and starts again.
  */
 export async function writeList<Result extends object>(
-  db: Db,
-  clock: Clock,
+  { db, clock, readList }: { db: Db; clock: Clock; readList: ReadList },
   access: Access,
   tool: string,
   change: (draft: Draft) => Promise<Result> | Result,
 ): Promise<Result> {
-  let { earlier, list } = await readList<Result>(db, access);
+  let { earlier, list } = await readList(access);
   for (let round = 1; !earlier; round++) {
     try {
       const draft = new Draft(db, access, list, clock.now());
@@ -35,28 +34,9 @@ export async function writeList<Result extends object>(
     } catch (error) {
       // A refusal, too, stands only if the list did not change under it.
       const { revision } = list;
-      ({ earlier, list } = await readList<Result>(db, access));
+      ({ earlier, list } = await readList(access));
       if (!earlier && (list.revision === revision || round === MAX_ROUNDS)) throw error;
     }
   }
-  return earlier;
-}
-
-/** `earlier` is the result of this same call, if it has been committed before. */
-async function readList<Result>(db: Db, access: Access): Promise<{ list: ListState; earlier: Result | null }> {
-  const { workspace, list, caller } = access;
-  const { rows } = await sql<ListState & { earlier: Result | null }>`
-    select zone, last_number, revision, digest, (
-      select result from todo_changes
-      where id = ${caller.idempotencyKey ?? null} and (workspace, list, person) is not distinct from
-        (${workspace}::text, ${list}::text, ${caller.person}::text)) as earlier
-    from todo_lists where workspace = ${workspace} and list = ${list}`.execute(db);
-  const { earlier, ...state } = rows[0] ?? {
-    zone: caller.zone,
-    lastNumber: 0,
-    revision: 0,
-    digest: null,
-    earlier: null,
-  };
-  return { earlier, list: state };
+  return earlier as Result;
 }

@@ -1,12 +1,13 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Config } from '../infra/config/config-file.ts';
 import { dataFolder } from './data-folder.ts';
 import { openSandbox } from './sandbox.ts';
 import { stopOnSignal } from './signals.ts';
-import { tuneV8 } from './tune-v8.ts';
 
 function run(stop: () => Promise<void>): void {
-  tuneV8();
+  // Or the old heap may hold four times what is alive. Set late, since a change of flags voids the compile cache.
+  setFlagsFromString('--heap-growing-percent=30');
   stopOnSignal(stop);
 }
 

@@ -80,6 +80,20 @@ describe.each(['socket', 'http'] as const)('coming in over %s', (mode) => {
     expect(await stored()).toEqual(['milk']);
   });
 
+  (process.env.ERRAND_TEST_DATABASE_URL ? test : test.skip)(
+    'a command whose connection is lost is not said to be unsaved',
+    async () => {
+      await sql`
+      create function hang_up() returns trigger language plpgsql as $$
+      begin perform pg_terminate_backend(pg_backend_pid()), pg_sleep(1); return null; end $$`.execute(bot.db);
+      await sql`create trigger hang_up after insert on tasks execute function hang_up()`.execute(bot.db);
+      await bot.slack.command({ user: person.id, channel: person.dm, command: '/todo', text: 'add bread' });
+      const { shows } = await until(() => person.sees()[0]);
+      await sql`drop function hang_up cascade`.execute(bot.db);
+      expect(shows).toContain('I cannot tell whether that was saved');
+    },
+  );
+
   test('over the limit of requests, each further one is refused, and Slack is asked once who the person is', async () => {
     await Promise.all(Array.from({ length: 22 }, (_, number) => say(`add read chapter ${number}`)));
     await bot.idle();

@@ -29,7 +29,22 @@ test('a missing build is named, with the command that makes it', () => {
 });
 
 test('Node 22.19 runs the build', () => {
-  mkdirSync(join(folder, 'dist', 'src', 'cli'), { recursive: true });
-  writeFileSync(join(folder, 'dist', 'src', 'cli', 'main.js'), "console.log('running');");
+  mkdirSync(join(folder, 'dist', 'bundle', 'cli'), { recursive: true });
+  writeFileSync(join(folder, 'dist', 'bundle', 'cli', 'main.js'), "console.log('running');");
   expect(launchOn('22.19.0')).toMatchObject({ status: 0, stdout: 'running\n' });
 });
+
+(process.platform === 'win32' ? test.skip : test)(
+  'start goes on in the same process with a small young heap, unless given flags',
+  () => {
+    mkdirSync(join(folder, 'dist', 'bundle', 'cli'), { recursive: true });
+    const report = 'console.log(JSON.stringify([process.pid, process.execArgv, process.argv.slice(2)]));';
+    writeFileSync(join(folder, 'dist', 'bundle', 'cli', 'main.js'), report);
+    const launch = (...flags: string[]) =>
+      spawnSync(process.execPath, [...flags, join(folder, 'bin', 'errand.js'), 'start'], { encoding: 'utf8' });
+    const plain = launch();
+    expect(JSON.parse(plain.stdout)).toEqual([plain.pid, ['--max-semi-space-size=16'], ['start']]);
+    expect(plain.stderr).toBe('');
+    expect(JSON.parse(launch('--no-deprecation').stdout)[1]).toEqual(['--no-deprecation']);
+  },
+);

@@ -8,6 +8,9 @@ import { EmbeddedDialect } from './embedded-dialect.ts';
 import { lockFolder } from './folder-lock.ts';
 import type { Backend } from './index.ts';
 
+/** The system caches the files anyway, and WebAssembly never gives memory back. */
+const SMALL_CACHE = ['-c', 'shared_buffers=24MB'];
+
 interface NodeFsModule {
   NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
 }
@@ -29,8 +32,9 @@ class SyncingFS extends NodeFS {
 export async function openEmbedded(folder: string): Promise<Backend> {
   const unlock = lockFolder(folder);
   try {
-    // The optimising compiler costs hundreds of megabytes on PGlite's WebAssembly.
-    setFlagsFromString('--liftoff-only');
+    // The optimising compiler costs hundreds of megabytes on PGlite's WebAssembly. After launch, one flag does not
+    // imply the others.
+    setFlagsFromString('--liftoff-only --no-wasm-dynamic-tiering --no-wasm-tier-up');
     const dataDir = join(folder, 'pgdata');
     if (!existsSync(dataDir)) await initialise(dataDir);
     const pglite = await start(dataDir);
@@ -60,6 +64,11 @@ async function initialise(dataDir: string): Promise<void> {
 function start(dataDir: string): Promise<PGlite> {
   return PGlite.create({
     fs: new SyncingFS(dataDir),
-    startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync'],
+    startParams: [
+      ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
+      '-c',
+      'wal_sync_method=fsync',
+      ...SMALL_CACHE,
+    ],
   });
 }

@@ -22,3 +22,9 @@ export function assertOutsideTransaction(): void {
     );
   }
 }
+
+/** The connection went while a statement was under way, so the statement's failure says nothing of its commit. */
+export function mayHaveCommitted(error: unknown): boolean {
+  const { code = '', message = '' } = (error ?? {}) as { code?: string; message?: string };
+  return /^(?:ECONNRESET|EPIPE|ETIMEDOUT|57P0[12])$/.test(code) || message === 'Connection terminated unexpectedly';
+}

@@ -147,7 +147,7 @@ export const en = {
     already: 'That has already been dealt with.',
     expired: 'That request has expired. Nothing was changed; ask again if you still want it.',
     notSaved: 'Nothing was saved: I could not reach my database or Slack. Please try again in a moment.',
-    notConfirmed: 'I am slow to answer and cannot tell whether that was saved. If nothing follows, please try again.',
+    notConfirmed: 'I cannot tell whether that was saved. If nothing follows, please try again.',
   },
 
   reply: {

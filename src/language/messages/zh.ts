@@ -140,7 +140,7 @@ export const zh: typeof en = {
     already: '这件事已经处理过了。',
     expired: '这个请求已过期，没有做任何更改。如仍需要，请重新发起。',
     notSaved: '没有保存任何内容：连不上数据库或 Slack，请稍后再试。',
-    notConfirmed: '响应较慢，无法确定是否已保存。如果之后没有回复，请再试一次。',
+    notConfirmed: '无法确定是否已保存。如果之后没有回复，请再试一次。',
   },
 
   reply: {

@@ -2,6 +2,7 @@ import type { App, BlockAction, ButtonAction, MessageShortcut, ViewSubmitAction 
 import type { WebClient } from '@slack/web-api';
 import { messageOf, Refusal } from '../../domain/errors.ts';
 import type { Visitor } from '../../domain/person.ts';
+import { mayHaveCommitted } from '../../infra/database/transaction.ts';
 import { withDeadline } from '../../infra/deadline.ts';
 import type { Logger } from '../../infra/logger.ts';
 import type { Desk } from '../../orchestration/desk.ts';
@@ -74,7 +75,7 @@ export class Interactions {
     } catch (error) {
       if (error instanceof Refusal) return error;
       this.#deps.log.error({ cause: messageOf(error) }, 'a command or click was not saved in time');
-      return error instanceof SaveIsSlow ? 'notConfirmed' : 'notSaved';
+      return error instanceof SaveIsSlow || mayHaveCommitted(error) ? 'notConfirmed' : 'notSaved';
     }
   }
 }
