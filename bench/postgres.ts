@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
 import pg from 'pg';
 import { freePort } from './processes.ts';
 
@@ -10,6 +11,8 @@ const DEBIAN_VERSIONS = '/usr/lib/postgresql';
 export interface Postgres {
   /** Makes an empty database and returns its URL. */
   createDatabase(name: string): Promise<string>;
+  /** Ends the server with no checkpoint, as a crash does, and starts it again. */
+  crash(): Promise<void>;
   stop(): void;
 }
 
@@ -51,6 +54,10 @@ export async function startPostgres(): Promise<Postgres> {
     async createDatabase(name) {
       await query(url('postgres'), `create database ${name}`);
       return url(name);
+    },
+    async crash() {
+      const args = ['-D', data, '-w', '-l', join(folder, 'log'), '-m', 'immediate', 'restart'];
+      await promisify(execFile)(findProgram('pg_ctl'), args, { ...user, cwd: folder });
     },
     stop() {
       run('pg_ctl', '-D', data, '-m', 'immediate', 'stop');

@@ -39,6 +39,8 @@ export interface BotOptions extends ErrandOptions {
   /** What the config file would hold. */
   config?: object;
   env?: Record<string, string>;
+  /** When Slack delivers an event again that got no ack. */
+  retryDelaysMs?: number[];
   settings?: Partial<ReturnType<typeof readSettings>>;
 }
 
@@ -50,7 +52,7 @@ export async function startBot(options: BotOptions = {}) {
   let offset = Date.parse(options.now ?? MONDAY) - Date.now();
   const clock = { now: () => new Date(Date.now() + offset) };
   const database = await createTestDatabase();
-  const slack: Sandbox = await startSandbox({ now: clock.now, retryDelaysMs: [0, 500, 2000] });
+  const slack: Sandbox = await startSandbox({ now: clock.now, retryDelaysMs: options.retryDelaysMs ?? [0, 500, 2000] });
   const logs: string[] = [];
   let errand: Errand;
   let people = 0;
