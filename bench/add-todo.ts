@@ -27,7 +27,14 @@ const TARGETS: Record<string, Partial<Record<keyof Round, string>>> = {
     memory: 'at most 1.5×',
   },
   eve: { answer: 'at most 0.33×', perSecond: 'at least 6×', memory: 'under 0.5×' },
-  Errand: { answer: 'at most 1.3×', perSecond: 'at least 0.77×', ack: 'at most 1.3×', ackP99: 'at most 1.3×' },
+  Errand: {
+    answer: 'at most 1.3×',
+    perSecond: 'at least 0.77×',
+    ack: 'at most 1.3×',
+    ackP99: 'at most 1.3×',
+    calls: 'at most 2',
+    memory: 'at most 1.3×',
+  },
 };
 
 async function round(slack: BenchSlack, contender: Contender): Promise<Round> {

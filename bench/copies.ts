@@ -10,7 +10,7 @@ export interface Copies {
 }
 
 /** The id of the nth copy of a row. */
-export const copiedId = (column: string): string => `md5(t.${column}::text || n)::uuid`;
+const copiedId = (column: string): string => `md5(t.${column}::text || n)::uuid`;
 
 /** Multiplies rows that Errand itself wrote, so that they have the real shape and size. */
 export async function copyRows(url: string, { table, where, times, changes }: Copies): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Contender, SENDERS, send } from './load.ts';
+import { assertAllStored, type Contender, SENDERS, send } from './load.ts';
 import type { BenchSlack } from './slack.ts';
 import { printTable } from './statistics.ts';
 
@@ -26,5 +26,6 @@ export async function benchSoak(slack: BenchSlack, errand: Contender): Promise<v
     while (performance.now() - began < minute * 60_000) await send(slack, errand, 100, 10);
     rows.push([`${minute}`, `${errand.sent}`, errand.bot.memoryMb().toFixed(0)]);
   }
+  await assertAllStored(errand);
   printTable(rows);
 }

@@ -18,9 +18,10 @@ const main = new URL('../dist/bundle/cli/main.js', import.meta.url);
 if (!existsSync(main)) stop('Errand has not been built. Run `npm ci` in its folder, then try again.');
 
 // V8 sizes its young heap by the machine, which on a large one costs over 100 MB, and only a flag at launch limits it.
-// This keeps the process id. It would close a supervisor's channel, and an operator's own flags are left in charge.
+// This keeps the process id. An operator's own flags are left in charge, and inherited descriptors would be closed.
 const hasOwnFlags = process.execArgv.length > 0 || /semi[-_]space|inspect/.test(process.env.NODE_OPTIONS ?? '');
-if (process.argv[2] === 'start' && process.platform !== 'win32' && !process.send && !hasOwnFlags) {
+const inherits = process.send || Object.values(process.env).some((value) => /^\/(?:dev|proc\/\w+)\/fd\//.test(value));
+if (process.argv[2] === 'start' && process.platform !== 'win32' && !hasOwnFlags && !inherits) {
   process.execve?.(
     process.execPath,
     [process.execPath, '--max-semi-space-size=16', ...process.argv.slice(1)],

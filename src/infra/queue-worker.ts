@@ -73,12 +73,16 @@ export class QueueWorker {
 
   runKept(job: Job, work: () => Promise<void>): void {
     if (this.#open) this.#run({ id: job.id }, job.taskId, work);
-    else void this.letGo([job.id]);
+    else void this.letGo([job]);
   }
 
-  /** Opens kept jobs to every replica. If that fails, their hold lapses and has the same effect. */
-  async letGo(ids: string[]): Promise<void> {
-    await startKeptIn(this.#deps.db, this.#queue, ids, 0).catch(this.#deps.report);
+  /** Opens those that are kept to every replica. It tries at each poll, until their hold would have lapsed anyway. */
+  async letGo(jobs: Pick<Job, 'id' | 'kept'>[], triesLeft = (HOLD_SECONDS * 1000) / POLL_MS): Promise<void> {
+    const ids = jobs.filter(({ kept }) => kept).map(({ id }) => id);
+    await startKeptIn(this.#deps.db, this.#queue, ids, 0).catch((error: unknown) => {
+      if (triesLeft <= 1 || !this.#open) this.#deps.report(error);
+      else setTimeout(() => void this.letGo(jobs, triesLeft - 1), POLL_MS).unref();
+    });
   }
 
   async stop(graceMs: number): Promise<void> {
@@ -129,9 +133,9 @@ export class QueueWorker {
     log.warn({ taskId, cause: messageOf(error) }, 'the task was interrupted and will be taken up again');
     // Out of hand first, or a fetch would take it for a run that goes on.
     this.#running.delete(held);
-    const { fetched, kept } = byKind([held]);
+    const { fetched } = byKind([held]);
     if (fetched.length > 0) await boss.fail(this.#queue, fetched).catch(report);
-    else await this.letGo(kept);
+    else await this.letGo([{ id: held.id, kept: true }]);
   }
 
   /** A finished job that lingers does no harm: its task no longer names it. */

@@ -9,7 +9,7 @@ import { transact } from '../infra/database/transaction.ts';
 import { newId } from '../infra/ids.ts';
 import type { Logger } from '../infra/logger.ts';
 import { nextOccurrence } from '../language/recurrence.ts';
-import { createTasks } from '../runtime/create-tasks.ts';
+import { createTasks, newTasks } from '../runtime/create-tasks.ts';
 import type { TaskStorage } from '../runtime/task-run.ts';
 import { expireAsk, nudgeAsk, wakeTask } from '../runtime/waits.ts';
 
@@ -74,11 +74,7 @@ async function fireBatch(trx: Db, storage: TaskStorage, now: Date, log: Logger):
     if (timer.action.kind === 'expire') await expireAsk(trx, storage, timer.action.askId);
     if (timer.action.kind === 'nudge') await nudgeAsk(trx, timer.action.askId);
   }
-  await createTasks(
-    trx,
-    storage.queue,
-    fired.flatMap((occurrence) => requestFor(occurrence, now)),
-  );
+  await createTasks(trx, storage.queue, newTasks(fired.flatMap((occurrence) => requestFor(occurrence, now))));
   return timers.length;
 }
 

@@ -10,22 +10,31 @@ import type { Queue } from '../infra/queue.ts';
 import { CLAIMED, keepsWaiting } from './claim.ts';
 import { newJob } from './task-store.ts';
 
+export interface NewTask {
+  request: Request;
+  job: Job;
+}
+
 export interface Created {
   job: Job;
   /** Missing if the request had been saved before. Its job then finds no task. */
   task?: Task;
 }
 
-/**
- * Saves requests as tasks, each with its job in the same statement. Up to `keep` of the jobs stay with this process,
- * and their tasks come back claimed, as `running`, unless an earlier request goes first.
- */
-export async function createTasks(db: Db, queue: Queue, requests: Request[], keep = 0): Promise<Created[]> {
+/** Up to `keep` of the jobs are to stay with this process. */
+export function newTasks(requests: Request[], keep = 0): NewTask[] {
   const drafts = requests.map((request) => ({ request, job: newJob(newId(), request) }));
   // The statement cannot see its own rows, so it could not put two of one lane in order.
   const alone = [...Map.groupBy(drafts, ({ job }) => job.lane).values()].filter((lane) => lane.length === 1).flat();
   for (const { job } of alone.filter(({ job }) => job.queue === 'interactive').slice(0, keep)) job.kept = true;
+  return drafts;
+}
 
+/**
+ * Saves tasks, each with its job in the same statement. That of a kept job comes back claimed, as `running`, unless an
+ * earlier request goes first.
+ */
+export async function createTasks(db: Db, queue: Queue, drafts: NewTask[]): Promise<Created[]> {
   const tasks = new Map<string, Task>();
   for (const [name, group] of Map.groupBy(drafts, ({ job }) => job.queue)) {
     const rows = group.map(({ request, job }) => {

@@ -9,7 +9,7 @@ import type { Job } from '../infra/jobs.ts';
 import type { QueueWorker } from '../infra/queue-worker.ts';
 import { advance } from './advance.ts';
 import { claimTasks, SLOW_TASK_MS } from './claim.ts';
-import { type Created, createTasks } from './create-tasks.ts';
+import { type Created, createTasks, newTasks } from './create-tasks.ts';
 import { Gate } from './gate.ts';
 import { recordLateEffects } from './late-effects.ts';
 import { openRun } from './open-run.ts';
@@ -49,13 +49,18 @@ export class Engine {
   async accept(requests: Request[]): Promise<Created[]> {
     const { db, queue } = this.#runtime;
     const worker = this.#worker;
-    const created = await createTasks(db, queue, requests, Math.max(0, Math.min(this.#gate.free, worker?.free ?? 0)));
+    const drafts = newTasks(requests, Math.max(0, Math.min(this.#gate.free, worker?.free ?? 0)));
+    const created = await createTasks(db, queue, drafts).catch((error: unknown) => {
+      // It may have been committed all the same, and then nobody is running those tasks.
+      void worker?.letGo(drafts.map(({ job }) => job));
+      throw error;
+    });
     const queued: Job[] = [];
     for (const { job, task } of created) {
       if (task?.status === 'running') worker?.runKept(job, () => this.#inTurn(job, task));
       else queued.push(job);
     }
-    await worker?.letGo(queued.filter(({ kept }) => kept).map(({ id }) => id));
+    await worker?.letGo(queued);
     if (queued.length > 0) worker?.wake();
     return created;
   }

@@ -12,7 +12,7 @@ import type { PersonalKind } from '../infra/personal-data.ts';
 import type { Queue } from '../infra/queue.ts';
 import { type TraceRow, traceRow } from '../observability/trace.ts';
 import { drawCard } from './card.ts';
-import { createTasks } from './create-tasks.ts';
+import { createTasks, newTasks } from './create-tasks.ts';
 import { type Saving, saveCheckpoints } from './save-checkpoints.ts';
 import { cardMessage, pointerMessages, redactFor, type StartedTask } from './task-messages.ts';
 import { withdrawAsk } from './waits.ts';
@@ -185,7 +185,7 @@ export class TaskRun {
     const saveWithMore = async (trx: Db): Promise<boolean> => {
       const [held = false] = await saveCheckpoints(trx, [saving]);
       if (!held) return false;
-      await createTasks(trx, queue, requests);
+      await createTasks(trx, queue, newTasks(requests));
       for (const taskId of withdrawals) await withdrawAsk(trx, this.#storage, task.workspace, taskId);
       await also?.(trx);
       return true;

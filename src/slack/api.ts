@@ -72,7 +72,7 @@ export function slackLogger(log: Logger): SlackLogger {
   };
 }
 
-export class ResponseRefused extends Error {
+class ResponseRefused extends Error {
   override readonly name = 'ResponseRefused';
 }
 

@@ -59,11 +59,11 @@ export class ToolHost {
     return [...this.#servers.values()];
   }
 
-  /** Waits briefly for a server that has not listed the tool yet, and throws if that server cannot say. */
+  /** Waits briefly for a server that is on its way, before a write is on record. Throws if it never listed its tools. */
   async find(name: string): Promise<Tool | undefined> {
     const server = this.#servers.get(name.split('.', 1)[0] ?? '');
+    await server?.awaitRestart?.();
     if (!server || server.tools.has(name)) return server?.tools.get(name);
-    await server.settle();
     const health = server.health();
     if (health.state !== 'ready') throw new NotSent(describeHealth(server.name, health));
     return server.tools.get(name);

@@ -210,6 +210,16 @@ describe('going out', () => {
     expect(person.sees()).toHaveLength(1);
   });
 
+  test('so is one that a dead sender may have left on the way', async () => {
+    const { ts } = await person.says('add milk');
+    const edits = () => bot.slack.calls.filter(({ method, args }) => method === 'chat.update' && args.ts === ts);
+    await sql`
+      update outbox set version = version + 1, due_at = now(), lease = gen_random_uuid(), leased_until = now()
+      where ts = ${ts}`.execute(bot.db);
+    await until(() => edits().length >= 2, 'the edit to be made again');
+    expect(person.sees()).toHaveLength(1);
+  });
+
   test('a 429 holds back that channel alone, and its messages keep their order', async () => {
     bot.slack.fail({ method: 'chat.postMessage', channel: person.dm, kind: 'rate_limit', retryAfter: 3 });
     for (const text of ['add apples', 'add bread'])

@@ -1,5 +1,5 @@
-import { expect, jest } from '@jest/globals';
-import { drill, drillTest, useFolder } from './support.ts';
+import { expect, jest, test } from '@jest/globals';
+import { drill, drillTest, POSTGRES, useFolder } from './support.ts';
 
 jest.setTimeout(600_000);
 
@@ -16,6 +16,7 @@ const reminder = file(
   'reminder.yaml',
   `script: [{say: remind me in 20 minutes to stretch}, {see: ^Added}, {wait: 20 minutes}, {see: ^⏰ Reminder}]`,
 );
+const question = file('question.yaml', 'script: [{say: what is on my list}, {see: Nothing on the list}]');
 
 // On the embedded database, where a killed bot's tasks go on with no wait for its heartbeat to lapse.
 drillTest.each([
@@ -24,16 +25,26 @@ drillTest.each([
   ['looking for a message before sending it again', 'doubled', ticket, 'dropped-reply', 'after chat.postMessage'],
   ['the approval check', 'unapproved', ticket, 'kill', 'before call'],
   ['taking over an interrupted task', 'stuck', ticket, 'kill', 'after call'],
-])('without %s, the count "%s" rises', async (safeguard, count, scenario, fault, at) => {
-  const { code, report } = await drill(
-    [scenario, '--faults', fault, '--at', at, '--patience', '20', '--seed', '1', '--json'],
-    { WITHOUT: safeguard },
-    ['without-safeguard'],
-  );
-  // A missing approval shows with no fault at all. The others take the fault to bring them out.
-  const under = count === 'unapproved' ? 'none (rehearsal)' : fault;
-  const findings = expect.arrayContaining([expect.objectContaining({ count })]);
-  expect(report.failures).toContainEqual(expect.objectContaining({ fault: under, findings }));
-  expect(report.total[count]).toBeGreaterThan(0);
-  expect(code).toBe(1);
-});
+  ['one key for each message', 'doubled', question, 'duplicate-event', 'before message'],
+])('without %s, the count "%s" rises', showRise([]));
+
+(POSTGRES ? drillTest : test.skip).each([
+  ['saving before the ack', 'lost', question, 'database-restart', 'before message'],
+  ['fencing out a former worker', 'repeated', ticket, 'frozen-replica', 'before effect'],
+])('on PostgreSQL, without %s, the count "%s" rises', showRise(['--postgres', POSTGRES]));
+
+function showRise(database: string[]) {
+  return async (safeguard, count, scenario, fault, at) => {
+    const { code, report } = await drill(
+      [scenario, ...database, '--faults', fault, '--at', at, '--patience', '20', '--seed', '1', '--json'],
+      { WITHOUT: safeguard },
+      ['without-safeguard'],
+    );
+    // A missing approval shows with no fault at all. The others take the fault to bring them out.
+    const under = count === 'unapproved' ? 'none (rehearsal)' : fault;
+    const findings = expect.arrayContaining([expect.objectContaining({ count })]);
+    expect(report.failures).toContainEqual(expect.objectContaining({ fault: under, findings }));
+    expect(report.total[count]).toBeGreaterThan(0);
+    expect(code).toBe(1);
+  };
+}

@@ -46,5 +46,8 @@ test('Node 22.19 runs the build', () => {
     expect(JSON.parse(plain.stdout)).toEqual([plain.pid, ['--max-semi-space-size=16'], ['start']]);
     expect(plain.stderr).toBe('');
     expect(JSON.parse(launch('--no-deprecation').stdout)[1]).toEqual(['--no-deprecation']);
+    const env = { ...process.env, ERRAND_CONFIG: '/dev/fd/3' };
+    const piped = spawnSync(process.execPath, [join(folder, 'bin', 'errand.js'), 'start'], { encoding: 'utf8', env });
+    expect(JSON.parse(piped.stdout)[1]).toEqual([]);
   },
 );

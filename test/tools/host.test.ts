@@ -72,6 +72,15 @@ describe('remote servers', () => {
     for (let calls = 0; calls < 6; calls++) expect((await call('ops.echo')).text).toBe('echo got {}');
   });
 
+  test('so do calls to a server that was down from the start', async () => {
+    let isUp = false;
+    const remote = await serving({ guard: (_request, response) => !isUp && Boolean(response.writeHead(503).end()) });
+    const { call, health } = hosting({ ops: { url: remote.url } }, { backoffMs: 400 });
+    await until(() => health('ops')?.state === 'down', 'the first start to fail');
+    setTimeout(() => (isUp = true), 300);
+    expect((await call('ops.echo')).text).toBe('echo got {}');
+  });
+
   test('the health check finds a server that has gone, with no call', async () => {
     let isUp = true;
     const remote = await serving({ guard: (_request, response) => !isUp && Boolean(response.writeHead(503).end()) });

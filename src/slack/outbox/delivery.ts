@@ -4,12 +4,9 @@ import { errorCode } from '../api.ts';
 import { continuationOf } from './continuations.ts';
 import { Paused } from './pauses.ts';
 import type { Place, Poster } from './poster.ts';
-import type { OutboxRow, Released, RowChanges } from './rows.ts';
+import { ALL_SWEEPS, type OutboxRow, type Released, type RowChanges, SWEEP_DELAYS_MS } from './rows.ts';
 import { simplerView } from './simpler-view.ts';
 
-/** When to make up for an uncertain send that may have arrived after all: by the sweeps still to make. */
-const SWEEP_DELAYS_MS: (number | null)[] = [null, 60_000, 10_000, 2000];
-const ALL_SWEEPS = SWEEP_DELAYS_MS.length - 1;
 const MAX_FAILURES = 5;
 const MAX_BACKOFF_MS = 30_000;
 

@@ -23,6 +23,13 @@ export interface Released {
   againInMs: number | null;
 }
 
+/** When to make up for an uncertain send that may have arrived after all: by the sweeps still to make. */
+export const SWEEP_DELAYS_MS: (number | null)[] = [null, 60_000, 10_000, 2000];
+export const ALL_SWEEPS = SWEEP_DELAYS_MS.length - 1;
+
+/** Its last sender never released it, and may have left an edit on the way. */
+const EDIT_CUT_SHORT = sql`lease is not null and ts is not null and version > sent_version`;
+
 /**
  * Leases the next message of each lane. A post counts as unsure from this commit on, so whoever finds it after a crash
  * looks in Slack before sending it again.
@@ -40,7 +47,9 @@ export async function claimMessages(db: Db, lease: string, urgency: Urgency, lim
       order by seq limit ${limit}
       for no key update skip locked
     )
-    update outbox set lease = ${lease}, leased_until = ${LEASE_END}, unsure_sends = unsure_sends + (ts is null)::int
+    update outbox set lease = ${lease}, leased_until = ${LEASE_END},
+      unsure_sends = case when ts is null then unsure_sends + 1 when ${EDIT_CUT_SHORT} then 1 else unsure_sends end,
+      sweeps = case when ${EDIT_CUT_SHORT} then ${sql.lit(ALL_SWEEPS)} else sweeps end
     where id = any(array(select id from next))
     returning *, exists (select from outbox page where page.id = outbox.id || ${continuationId('', 2)}) as continued`.execute(
     db,
@@ -55,10 +64,8 @@ export async function renewLeases(db: Db, rows: OutboxRow[]): Promise<void> {
   `.execute(db);
 }
 
-export async function dropAllLeases(db: Db): Promise<void> {
-  await sql`update outbox set lease = null, leased_until = null where due_at is not null and lease is not null`.execute(
-    db,
-  );
+export async function lapseAllLeases(db: Db): Promise<void> {
+  await sql`update outbox set leased_until = null where due_at is not null and lease is not null`.execute(db);
 }
 
 /**

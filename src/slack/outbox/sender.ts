@@ -11,7 +11,7 @@ import { Pump } from '../../infra/pump.ts';
 import { type Delivery, deliver } from './delivery.ts';
 import type { Pauses } from './pauses.ts';
 import type { Poster } from './poster.ts';
-import { claimMessages, dropAllLeases, type OutboxRow, type Released, release, renewLeases } from './rows.ts';
+import { claimMessages, lapseAllLeases, type OutboxRow, type Released, release, renewLeases } from './rows.ts';
 
 const REPLY_SLOTS = 64;
 const TICK_MS = 1000;
@@ -45,7 +45,7 @@ export class Sender implements Courier {
 
   /** `alone` says that no other process can hold a lease. */
   async start(alone: boolean): Promise<void> {
-    if (alone) await dropAllLeases(this.#db);
+    if (alone) await lapseAllLeases(this.#db);
     const tick = (): void => {
       this.#replies.wake();
       this.#budgeted.wake();

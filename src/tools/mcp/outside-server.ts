@@ -80,7 +80,7 @@ export class OutsideServer implements HostedServer {
     return { state: this.#state, problem: this.#problem || stderr };
   }
 
-  async settle(ms: number = this.#timing.waitMs): Promise<void> {
+  async settle(ms: number): Promise<void> {
     if (this.#state === 'down') this.start();
     if (this.#state === 'connecting') await waitAtMost(this.#attempt, ms);
   }
@@ -169,14 +169,14 @@ export class OutsideServer implements HostedServer {
   }
 
   /** A call outwaits a brief outage. If each brought a restart forward, five calls would turn that into a pause. */
-  async #awaitRestart(signal: AbortSignal | undefined): Promise<void> {
+  async awaitRestart(signal?: AbortSignal): Promise<void> {
     const until = performance.now() + this.#timing.waitMs;
     const isComing = (): boolean => this.#state === 'down' || this.#state === 'connecting';
     while (isComing() && !signal?.aborted && performance.now() < until) await sleep(READY_POLL_MS);
   }
 
   async #send(call: Call, firstTry = true): Promise<CallToolResult> {
-    await this.#awaitRestart(call.signal);
+    await this.awaitRestart(call.signal);
     const session = this.#state === 'ready' ? this.#session : null;
     if (!session) throw new NotSent(describeHealth(this.name, this.health()));
     if (call.signal?.aborted) throw new NotSent('The call was cancelled before it was sent.');

@@ -13,7 +13,9 @@ export interface HostedServer {
   readonly tools: ReadonlyMap<string, Tool>;
   health(): Health;
   /** Gives a server that is not ready a brief chance to become so. Never rejects. */
-  settle(ms?: number): Promise<void>;
+  settle(ms: number): Promise<void>;
+  /** Waits a while for the next start to succeed, without bringing it forward. */
+  awaitRestart?(): Promise<void>;
   close(): Promise<void>;
 }
 
