@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../domain/errors.ts';
 import type { Conversation } from './conversation.ts';
 import type { Order, Point, Witness, Write } from './point.ts';
-import { asksForRepeat, isUnconfirmed, reflexTo, type Seen } from './reflexes.ts';
+import { asksForRepeat, isAboutClick, isUnconfirmed, reflexTo, type Seen } from './reflexes.ts';
 import type { Line } from './scenario.ts';
 
 const POLL_MS = 200;
@@ -36,6 +36,7 @@ export class Player {
   /** Versions of messages that they have acted on. */
   readonly #heeded = new Set<string>();
   #latest: { again(): Promise<unknown>; harmless: boolean } | null = null;
+  #pressAgain: (() => Promise<void>) | undefined;
 
   /** `writes` is the tool servers' record, from which they answer "did it happen?". */
   constructor(around: Surroundings, dm: Conversation, writes: Write[]) {
@@ -116,6 +117,7 @@ export class Player {
       throw new Error(`Errand never took the click on "${label}"`);
     };
     this.#latest = { again, harmless: true };
+    this.#pressAgain = again;
     await again();
   }
 
@@ -146,7 +148,8 @@ export class Player {
     this.#heeded.add(version(trouble));
     await sleep(AGAIN_MS, undefined, { signal: this.#around.signal });
     const label = reflexTo(trouble, this.#writes);
-    await (label ? this.#press(trouble, label) : this.#latest?.again());
+    if (label) await this.#press(trouble, label);
+    else await (isAboutClick(trouble) ? this.#pressAgain?.() : this.#latest?.again());
   }
 
   /** Null once their patience has run out, which it does only while all is calm. */

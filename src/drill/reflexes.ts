@@ -42,6 +42,11 @@ export function asksForRepeat({ text }: Seen): boolean {
   return WORDINGS.some(({ click, agents }) => [click.notSaved, agents.modelDown].some((told) => text.includes(told)));
 }
 
+/** Such a notice opens with the button's label, and may come after the person has moved on. */
+export function isAboutClick({ text }: Seen): boolean {
+  return text.startsWith('“');
+}
+
 export function isUnconfirmed({ text }: Seen): boolean {
   return WORDINGS.some(({ click }) => text.includes(click.notConfirmed));
 }

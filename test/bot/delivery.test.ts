@@ -75,6 +75,7 @@ describe.each(['socket', 'http'] as const)('coming in over %s', (mode) => {
       await bot.slack.command({ user: person.id, channel: person.dm, command: '/todo', text: 'add bread' });
       await bot.slack.click({ user: person.id, message: receipt, label: 'Undo' });
       await until(() => person.sees().filter(({ shows }) => shows.includes('Nothing was saved')).length === 2);
+      expect(person.sees().filter(({ shows }) => shows.startsWith('“Undo”: Nothing was saved'))).toHaveLength(1);
     });
     await bot.idle();
     expect(await stored()).toEqual(['milk']);
@@ -202,10 +203,11 @@ describe('going out', () => {
       await bot.idle();
     };
     await show('first');
-    bot.slack.fail({ method: 'chat.update', kind: 'late', ms: 4000 });
+    bot.slack.fail({ method: 'chat.update', channel: person.dm, kind: 'late', ms: 4000 });
     await show('second');
     await show('third');
-    await until(() => person.sees()[0].shows === 'second', 'the late edit');
+    const seconds = () => bot.slack.calls.filter(({ ok, args }) => ok && args.text === 'second');
+    await until(() => seconds().length === 2, 'the late edit');
     await until(() => person.sees()[0].shows === 'third', 'the newest version to be back');
     expect(person.sees()).toHaveLength(1);
   });

@@ -125,7 +125,7 @@ test('a bad edit keeps the last good config, and the admins are told once', asyn
   bot.setTime('2026-10-19T13:00:00Z');
   writeFileSync(file, 'admins: [U0BERLIN\npassword: hunter2hunter2');
   await sleep(1500);
-  expect((await admin.runs('/errand tool plain.look {}')).shows).toContain('process');
+  expect((await bot.newPerson().runs('/errand tool plain.look {}')).shows).toContain('process');
   expect(told('as YAML or JSON')).toHaveLength(1);
   expect(told('hunter2')).toEqual([]);
   expect(bot.person('U0BERLIN').sees()).toEqual([]);
@@ -139,17 +139,17 @@ test.each<[string, object, string]>([
   ['too short a retention', { retention: { taskDays: 1 } }, 'from 7 to'],
 ])('%s is a bad edit, of which nothing is taken', async (_name, config, cause) => {
   expect(await saves(config)).toContain(cause);
-  expect((await admin.runs('/errand tool plain.look {}')).shows).toContain('process');
+  expect((await bot.newPerson().runs('/errand tool plain.look {}')).shows).toContain('process');
 });
 
 test('a file that a failed save left empty is no return to the defaults', async () => {
   expect(await saves('')).toContain('is empty');
-  expect((await admin.runs('/errand tool plain.look {}')).shows).toContain('process');
+  expect((await bot.newPerson().runs('/errand tool plain.look {}')).shows).toContain('process');
 });
 
 test('a file that has gone is no return to the defaults', async () => {
   expect(await changes(() => rmSync(file))).toContain('cannot be used');
-  expect((await admin.runs('/errand tool plain.look {}')).shows).toContain('process');
+  expect((await bot.newPerson().runs('/errand tool plain.look {}')).shows).toContain('process');
 });
 
 test('a change of extensions says that it needs a restart', async () => {

@@ -23,8 +23,11 @@ export function assertOutsideTransaction(): void {
   }
 }
 
+/** The second is the rollback's error, which Kysely throws in place of the commit's. */
+const LOST = /^(?:Connection terminated unexpectedly|Client has encountered a connection error)/;
+
 /** The connection went while a statement was under way, so the statement's failure says nothing of its commit. */
 export function mayHaveCommitted(error: unknown): boolean {
   const { code = '', message = '' } = (error ?? {}) as { code?: string; message?: string };
-  return /^(?:ECONNRESET|EPIPE|ETIMEDOUT|57P0[12])$/.test(code) || message === 'Connection terminated unexpectedly';
+  return /^(?:ECONNRESET|EPIPE|ETIMEDOUT|57P0[12])$/.test(code) || LOST.test(message);
 }

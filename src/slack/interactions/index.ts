@@ -44,7 +44,7 @@ export class Interactions {
       const who = this.#who(body.user);
       const problem = await this.#saving(saveClick(deps, who, body, action));
       await ack();
-      if (problem) await tell(deps, who, clickOrigin(body).responseUrl, problem);
+      if (problem) await tell(deps, who, clickOrigin(body).responseUrl, problem, action.text?.text);
     });
     app.shortcut<MessageShortcut>(MAKE_TODO_SHORTCUT, async ({ shortcut, ack }) => {
       const who = this.#who(shortcut.user);
@@ -71,7 +71,7 @@ export class Interactions {
 
   async #saving<T>(work: Promise<T>): Promise<T | Problem> {
     try {
-      return await withDeadline(work, SAVE_DEADLINE_MS, () => new SaveIsSlow());
+      return await withDeadline(work, SAVE_DEADLINE_MS, () => new SaveIsSlow(`no answer in ${SAVE_DEADLINE_MS} ms`));
     } catch (error) {
       if (error instanceof Refusal) return error;
       this.#deps.log.error({ cause: messageOf(error) }, 'a command or click was not saved in time');

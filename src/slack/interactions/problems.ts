@@ -28,12 +28,15 @@ export async function tell(
   who: Identity,
   responseUrl: string | undefined,
   problem: Problem,
+  button?: string,
 ): Promise<void> {
   try {
     const databaseDown = problem === 'notSaved' || problem === 'notConfirmed';
     const person = databaseDown ? null : await desk.people.peek(who).catch(() => null);
     const t = messages(person?.language ?? 'en');
-    const text = databaseDown || problem instanceof Refusal ? inBothLanguages(problem) : t.click[problem];
+    // It can come long after the click, when the person has done other things.
+    const about = databaseDown && button ? `“${escapeText(button)}”: ` : '';
+    const text = about + (databaseDown || problem instanceof Refusal ? inBothLanguages(problem) : t.click[problem]);
     // App Home has no response URL.
     if (responseUrl) await respond(responseUrl, { text, replace_original: false });
     else await client.chat.postMessage({ channel: who.person, text, unfurl_links: false, unfurl_media: false });

@@ -42,7 +42,7 @@ describe('while Yuque has not answered', () => {
   test('Cancel leaves no document off the record', async () => {
     const person = bot.newPerson();
     const { draft } = await publishing(person);
-    const isRunning = () => person.sees().find((message) => buttonLabels(message).join() === 'Cancel');
+    const isRunning = () => person.sees().find((message) => buttonLabels(message).includes('Cancel'));
     await bot.slack.click({ user: person.id, message: await until(isRunning, 'the card'), label: 'Cancel' });
     await bot.idle();
     yuque.release();
