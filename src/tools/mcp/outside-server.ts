@@ -50,6 +50,7 @@ export class OutsideServer implements HostedServer {
   readonly #closing = new Set<Promise<void>>();
   #state: Health['state'] = 'disabled';
   #problem = '';
+  #lacksLogin = false;
   #session: Session | null = null;
   #attempt: Promise<void> = Promise.resolve();
   /** In a row. A handshake alone does not clear them, or a server that dies right after one would never be paused. */
@@ -113,11 +114,13 @@ export class OutsideServer implements HostedServer {
     try {
       await withDeadline(Promise.race([session.open(), session.closed]), connectMs, late);
     } catch (error) {
+      if (this.#session === session) this.#lacksLogin = error instanceof NotAuthorised;
       return this.#lose(session, causeOf(error));
     }
     if (this.#session !== session) return;
     this.#state = 'ready';
     this.#problem = '';
+    this.#lacksLogin = false;
     this.#log.info({ tools: this.tools.size }, `The server ${this.name} is ready`);
     this.#timer = setInterval(async () => {
       if (await session.check()) this.#failures = 0;
@@ -171,7 +174,9 @@ export class OutsideServer implements HostedServer {
   /** A call outwaits a brief outage. If each brought a restart forward, five calls would turn that into a pause. */
   async awaitRestart(signal?: AbortSignal): Promise<void> {
     const until = performance.now() + this.#timing.waitMs;
-    const isComing = (): boolean => this.#state === 'down' || this.#state === 'connecting';
+    // Waiting brings no login, but one may have been made since the last try.
+    if (this.#state === 'down' && this.#lacksLogin) this.start();
+    const isComing = (): boolean => this.#state === 'connecting' || (this.#state === 'down' && !this.#lacksLogin);
     while (isComing() && !signal?.aborted && performance.now() < until) await sleep(READY_POLL_MS);
   }
 
