@@ -54,6 +54,8 @@ afterAll(async () => {
     await write('/todo list');
     await page.getByText('Nothing on the list').waitFor();
 
+    // What is typed right after a switch must not go out as the person before.
+    await page.route(/feed\?user=U0SHANGHAI/, (route) => void setTimeout(() => route.continue(), 1000));
     await page.getByLabel('Person').selectOption('U0SHANGHAI');
     await write('明天上午 10 点开会，需要准备项目周报材料，优先级高');
     await thread.getByText('✓ 设置提醒').waitFor();

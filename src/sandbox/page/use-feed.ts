@@ -10,7 +10,7 @@ export interface Feed extends Omit<PageUpdate, 'changed' | 'removed'> {
 
 /** The workspace as a person sees it, kept up to date. */
 export function useFeed(user: string): Feed | undefined {
-  const [feed, setFeed] = useState<Feed>();
+  const [feed, setFeed] = useState<Feed & { askedAs: string }>();
 
   useEffect(() => {
     const messages = new Map<string, SandboxMessage>();
@@ -21,10 +21,11 @@ export function useFeed(user: string): Feed | undefined {
       const { changed, removed, ...rest } = JSON.parse(event.data) as PageUpdate;
       for (const message of changed) messages.set(message.ts, message);
       for (const ts of removed) messages.delete(ts);
-      setFeed({ ...rest, messages: [...messages.values()], online: true });
+      setFeed({ ...rest, messages: [...messages.values()], online: true, askedAs: user });
     };
     return () => source.close();
   }, [user]);
 
-  return feed;
+  // The last person's page would take what is typed for the next.
+  return feed?.askedAs === user ? feed : undefined;
 }
