@@ -89,7 +89,7 @@ describe.each(['socket', 'http'] as const)('coming in over %s', (mode) => {
       begin perform pg_terminate_backend(pg_backend_pid()), pg_sleep(1); return null; end $$`.execute(bot.db);
       await sql`create trigger hang_up after insert on tasks execute function hang_up()`.execute(bot.db);
       await bot.slack.command({ user: person.id, channel: person.dm, command: '/todo', text: 'add bread' });
-      const { shows } = await until(() => person.sees()[0]);
+      const { shows } = await until(() => person.sees({ channel: person.dm })[0]);
       await sql`drop function hang_up cascade`.execute(bot.db);
       expect(shows).toContain('I cannot tell whether that was saved');
     },
@@ -208,8 +208,8 @@ describe('going out', () => {
     await show('third');
     const seconds = () => bot.slack.calls.filter(({ ok, args }) => ok && args.text === 'second');
     await until(() => seconds().length === 2, 'the late edit');
-    await until(() => person.sees()[0].shows === 'third', 'the newest version to be back');
-    expect(person.sees()).toHaveLength(1);
+    await until(() => person.sees({ channel: person.dm })[0].shows === 'third', 'the newest version to be back');
+    expect(person.sees({ channel: person.dm })).toHaveLength(1);
   });
 
   test('so is one that a dead sender may have left on the way', async () => {
@@ -219,7 +219,7 @@ describe('going out', () => {
       update outbox set version = version + 1, due_at = now(), lease = gen_random_uuid(), leased_until = now()
       where ts = ${ts}`.execute(bot.db);
     await until(() => edits().length >= 2, 'the edit to be made again');
-    expect(person.sees()).toHaveLength(1);
+    expect(person.sees({ channel: person.dm })).toHaveLength(1);
   });
 
   test('a 429 holds back that channel alone, and its messages keep their order', async () => {
