@@ -35,3 +35,8 @@ export function batched<Item, Result>(run: (items: Item[]) => Promise<Result[]>)
     return call.promise;
   };
 }
+
+/** A statement cannot see its own rows, so it cannot put two of one lane in order. These have no such rival. */
+export function aloneInLane<Item extends { lane: string }>(items: Item[]): Item[] {
+  return [...Map.groupBy(items, ({ lane }) => lane).values()].filter((lane) => lane.length === 1).flat();
+}

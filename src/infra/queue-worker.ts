@@ -133,9 +133,9 @@ export class QueueWorker {
     log.warn({ taskId, cause: messageOf(error) }, 'the task was interrupted and will be taken up again');
     // Out of hand first, or a fetch would take it for a run that goes on.
     this.#running.delete(held);
-    const { fetched } = byKind([held]);
-    if (fetched.length > 0) await boss.fail(this.#queue, fetched).catch(report);
-    else await this.letGo([{ id: held.id, kept: true }]);
+    const { id, retryCount } = held;
+    if (retryCount === undefined) await this.letGo([{ id, kept: true }]);
+    else await boss.fail(this.#queue, { id, retryCount }).catch(report);
   }
 
   /** A finished job that lingers does no harm: its task no longer names it. */

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Request } from '../domain/request.ts';
 import type { Task } from '../domain/task.ts';
+import { aloneInLane } from '../infra/batch.ts';
 import { json } from '../infra/database/json.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { newId } from '../infra/ids.ts';
@@ -24,9 +25,8 @@ export interface Created {
 /** Up to `keep` of the jobs are to stay with this process. */
 export function newTasks(requests: Request[], keep = 0): NewTask[] {
   const drafts = requests.map((request) => ({ request, job: newJob(newId(), request) }));
-  // The statement cannot see its own rows, so it could not put two of one lane in order.
-  const alone = [...Map.groupBy(drafts, ({ job }) => job.lane).values()].filter((lane) => lane.length === 1).flat();
-  for (const { job } of alone.filter(({ job }) => job.queue === 'interactive').slice(0, keep)) job.kept = true;
+  const keepable = aloneInLane(drafts.map(({ job }) => job)).filter(({ queue }) => queue === 'interactive');
+  for (const job of keepable.slice(0, keep)) job.kept = true;
   return drafts;
 }
 

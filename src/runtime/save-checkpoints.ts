@@ -3,6 +3,7 @@ import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { OutgoingMessage } from '../domain/chat.ts';
 import type { Task } from '../domain/task.ts';
 import type { CallRecord, Effect } from '../domain/tool.ts';
+import { aloneInLane } from '../infra/batch.ts';
 import { json } from '../infra/database/json.ts';
 import type { Db, OutboxTable } from '../infra/database/schema.ts';
 import { type Courier, type NewMessage, saveMessagesSql } from '../infra/outbox-store.ts';
@@ -32,7 +33,8 @@ export async function saveCheckpoints(db: Db, savings: Saving[], courier?: Couri
     messages.map((message) => ({ ...message, ...holder(task) })),
   );
   const lease = randomUUID();
-  offerLease(messages, lease, courier?.free ?? 0);
+  const leasable = aloneInLane<NewMessage>(messages).filter(({ urgency }) => urgency === 'reply');
+  for (const message of leasable.slice(0, Math.max(0, courier?.free ?? 0))) message.lease = lease;
   const traces = savings.flatMap((saving) => saving.traces);
   const isHeld = sql`holder in (select id || ':' || attempt from held)`;
   const savedEffects = sql`, saved_effects as (
@@ -77,13 +79,6 @@ export async function saveCheckpoints(db: Db, savings: Saving[], courier?: Couri
   courier?.sendLeased(leased);
   if (leased.length < messages.length) courier?.wake();
   return tasks.map(({ id, attempt }) => rows.some((row) => row.heldTask === id && row.heldAttempt === attempt));
-}
-
-/** The statement cannot see its own rows, so only a reply that is alone in its lane is sure to be next there. */
-function offerLease(messages: NewMessage[], lease: string, free: number): void {
-  const alone = [...Map.groupBy(messages, ({ lane }) => lane).values()].filter((lane) => lane.length === 1).flat();
-  for (const message of alone.filter(({ urgency }) => urgency === 'reply').slice(0, Math.max(0, free)))
-    message.lease = lease;
 }
 
 function holder({ id, attempt, touchedAt }: Task): { holder: string; at: Date } {
