@@ -1,0 +1,37 @@
+import { MAX_MESSAGE_LENGTH } from '../src/domain/request.ts';
+
+/** The piece, as often as fits in a message between its opening and its closing. */
+function filled(opening: string, piece: string, closing = ''): string {
+  const room = MAX_MESSAGE_LENGTH - opening.length - closing.length;
+  return opening + piece.repeat(Math.floor(room / piece.length)) + closing;
+}
+
+/** As many lines as fit in a message, each made from its number. */
+function listed(heading: string, line: (number: number) => string): string {
+  let text = heading;
+  for (let number = 1; text.length + line(number).length < MAX_MESSAGE_LENGTH; number++) text += `\n${line(number)}`;
+  return text.trim();
+}
+
+const invoices = [...'ABCDEFGHIJKLMNOPQRST'].map((team) => `Send the invoice for team ${team} every Monday at 9am`);
+
+/** The messages that cost the most to read, by name. Each is within the limit on a message's length. */
+export const WORST_MESSAGES: Record<string, string> = {
+  'twenty repeating lines': invoices.join('\n'),
+  'a repeat, 150 times': 'every monday and '.repeat(150),
+  'a repeat, 115 times': 'every monday and '.repeat(115),
+  'a schedule of schedules': `${'every day at 9 '.repeat(120)}show my to-dos`,
+  'a Chinese repeat, 300 times': '每周一九点和'.repeat(300),
+  'a long new title': filled('rename 3 to ', 'a'),
+  'a line of times': filled('remind me to ', 'at 3 tomorrow or '),
+  'a line of Chinese times': filled('提醒我', '明天下午三点和'),
+  'a line of changes': filled('move 3 ', 'to friday '),
+  'a line of ranges': filled('delete ', '1-200 '),
+  'a line of mentions': filled('remind me to ask ', '<@U0ALICE> '),
+  'a line of spaces': filled('remind me to', ' ', 'x'),
+  'a line of digits': filled('add ', '1'),
+  'blank lines': filled('add milk', '\n', 'x'),
+  'a list of short items': listed('todos:', (number) => `- ${number.toString(36)}x`),
+  'a list of repeats': listed('', (number) => `Send invoice ${number} every Monday at 9am`),
+  'a list of Chinese repeats': listed('待办：', (number) => `- 每月最后一天九点交报告${number}`),
+};
