@@ -1,9 +1,12 @@
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  extensionsToTreatAsEsm: ['.ts'],
-  transform: { '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2023' } }] },
-  globalSetup: '<rootDir>/test/support/global-setup.js',
+  testPathIgnorePatterns: ['\\.slow\\.test\\.ts$'],
+  // Node runs TypeScript itself.
+  transform: {},
+  testRunner: '<rootDir>/test/support/jest/run-suite.js',
+  globalSetup: '<rootDir>/test/support/jest/global-setup.js',
+  injectGlobals: false,
   testTimeout: 60_000,
   maxWorkers: 2,
 };

@@ -11,7 +11,7 @@ import { readWeeklyRequest } from '../../src/language/requests/weekly-report.ts'
 
 const seeded = { seed: 5, numRuns: 100 };
 
-test('every character of any draft is in one input, and submitting them unchanged changes nothing', () => {
+test('every character of any draft is in one input, and submitting them unchanged changes nothing', async () => {
   const chunk = fc.tuple(
     fc.constantFrom('\n## 节\n', '\n', '  ', 'word ', '字', '😀', '\n```\n'),
     fc.integer({ min: 1, max: 1500 }),
@@ -21,7 +21,7 @@ test('every character of any draft is in one input, and submitting them unchange
     .map((chunks) =>
       chunks.map(([piece, times]) => piece.repeat(piece.includes('\n') ? 1 + (times % 120) : times)).join(''),
     );
-  void fc.assert(
+  await fc.assert(
     fc.property(text, (markdown) => {
       const pages = pagesOf(markdown);
       expect(
@@ -42,7 +42,7 @@ test('every character of any draft is in one input, and submitting them unchange
   );
 });
 
-test('a merge keeps every line that either side wrote, in the text or in a clash', () => {
+test('a merge keeps every line that either side wrote, in the text or in a clash', async () => {
   const base = Array.from({ length: 8 }, (_unused, index) => `line${index}`);
   const changes = fc.array(fc.tuple(fc.nat(8), fc.nat(2), fc.boolean()), { maxLength: 3 });
   const changed = (side: string, edits: [number, number, boolean][]): string[] =>
@@ -50,7 +50,7 @@ test('a merge keeps every line that either side wrote, in the text or in a clash
       (lines, [at, removed, adds], index) => lines.toSpliced(at, removed, ...(adds ? [side + index] : [])),
       base,
     );
-  void fc.assert(
+  await fc.assert(
     fc.property(changes, changes, (first, second) => {
       const [saved, incoming] = [changed('first', first), changed('second', second)];
       const { text, otherwise, clashes } = merge(base.join('\n'), saved.join('\n'), incoming.join('\n'));

@@ -104,11 +104,11 @@ test('today is what was active since a time, with stalled runs once; else the la
   expect(await covers('2026-10-18T00:00:00Z')).toEqual(['active', 'hung finished']);
 });
 
-test('a difference has the digits that subtraction by hand gives', () => {
+test('a difference has the digits that subtraction by hand gives', async () => {
   const figure = (units: number) => (units / 1e6).toFixed(6);
   const exact = fc.property(fc.nat(1e8), fc.nat(1e8), (a, b) => {
     expect(subtract(figure(a), figure(b))).toBe((a > b ? '+' : '') + figure(a - b));
   });
-  void fc.assert(exact, { seed: 5 });
+  await fc.assert(exact, { seed: 5 });
   expect([subtract('98.5%', '97%'), subtract('1e-05', '3e-05')]).toEqual(['+1.5%', '-0.00002']);
 });

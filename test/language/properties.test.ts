@@ -14,9 +14,8 @@ import {
 import { isValidRule, latestOccurrence, nextOccurrence } from '../../src/language/recurrence.ts';
 import { draftsIn, context as fixedContext } from './support.ts';
 
-function holds<Inputs>(property: fc.IProperty<Inputs>, numRuns = 200): void {
-  // The linter picks the overload for asynchronous properties.
-  void fc.assert(property, { seed: 20260304, numRuns });
+async function holds<Inputs>(property: fc.IProperty<Inputs>, numRuns = 200): Promise<void> {
+  await fc.assert(property, { seed: 20260304, numRuns });
 }
 
 const zone = fc.constantFrom(
@@ -57,7 +56,7 @@ const plainWord = fc.constantFrom(
 );
 const plainTitle = fc.array(plainWord, { minLength: 1, maxLength: 4 }).map((words) => `file ${words.join(' ')} copy`);
 
-test('any text gives a timing that is at one with itself', () => {
+test('any text gives a timing that is at one with itself', async () => {
   const check = fc.property(anyText, contexts, (text, context) => {
     const command = readTodoCommand(text, context);
     const draft = readDraft(text, context);
@@ -74,10 +73,10 @@ test('any text gives a timing that is at one with itself', () => {
       expect(recurrence === null || (isValidRule(recurrence) && due !== null && problem === null)).toBe(true);
     }
   });
-  holds(check, 1000);
+  await holds(check, 1000);
 });
 
-test('a title and a written time come back as they went in', () => {
+test('a title and a written time come back as they went in', async () => {
   const format = fc.constantFrom(
     'yyyy-MM-dd HH:mm',
     "'on' MMMM d, yyyy 'at' h:mm a",
@@ -89,18 +88,18 @@ test('a title and a written time come back as they went in', () => {
     const [draft] = draftsIn(readMessage(`remind me to ${title}, ${time.toFormat(spelling)}`, context).meaning);
     expect([draft?.title, draft?.timing.due?.slice(0, 16)]).toEqual([title, time.toFormat("yyyy-MM-dd'T'HH:mm")]);
   });
-  holds(check);
+  await holds(check);
 });
 
-test('"in N minutes" is that long from now, over any change of the clocks', () => {
+test('"in N minutes" is that long from now, over any change of the clocks', async () => {
   const check = fc.property(fc.integer({ min: 1, max: 5000 }), contexts, (minutes, context) => {
     const expected = Math.floor(context.now.getTime() / 1000) * 1000 + minutes * 60_000;
     expect(Date.parse(readTiming(`in ${minutes} minutes`, context).due ?? '')).toBe(expected);
   });
-  holds(check);
+  await holds(check);
 });
 
-test('hours and minutes add up, however they are joined', () => {
+test('hours and minutes add up, however they are joined', async () => {
   const form = fc.constantFrom(
     'in H hours and M minutes',
     'in H hrs, M mins',
@@ -117,10 +116,10 @@ test('hours and minutes add up, however they are joined', () => {
       expect(Date.parse(due ?? '') - fixedContext.now.getTime()).toBe((hours * 60 + minutes) * 60_000);
     },
   );
-  holds(check);
+  await holds(check);
 });
 
-test('a time with no day is never in the past, nor more than a day away', () => {
+test('a time with no day is never in the past, nor more than a day away', async () => {
   const check = fc.property(
     fc.integer({ min: 0, max: 23 }),
     fc.constantFrom('at #', '#:30', '#点'),
@@ -131,10 +130,10 @@ test('a time with no day is never in the past, nor more than a day away', () => 
       expect(wait).toBeLessThanOrEqual(25 * 3_600_000);
     },
   );
-  holds(check);
+  await holds(check);
 });
 
-test('letter case and full-width characters do not change a time', () => {
+test('letter case and full-width characters do not change a time', async () => {
   const widen = (text: string): string =>
     text.replace(/[0-9:]/g, (digit) => String.fromCharCode(digit.charCodeAt(0) + 0xfee0));
   const check = fc.property(jumble, contexts, (text, context) => {
@@ -145,10 +144,10 @@ test('letter case and full-width characters do not change a time', () => {
       options,
     });
   });
-  holds(check);
+  await holds(check);
 });
 
-test('the next and the latest occurrence have none between them', () => {
+test('the next and the latest occurrence have none between them', async () => {
   const rule = fc.constantFrom(
     'FREQ=HOURLY',
     'FREQ=DAILY',
@@ -161,17 +160,17 @@ test('the next and the latest occurrence have none between them', () => {
     expect(Date.parse(latest) <= now.getTime() && now.getTime() < Date.parse(next)).toBe(true);
     expect(nextOccurrence(series, new Date(latest))).toBe(next);
   });
-  holds(check);
+  await holds(check);
 });
 
-test('the keywords of a title find each of its near-duplicates', () => {
+test('the keywords of a title find each of its near-duplicates', async () => {
   const title = fc.array(plainWord, { minLength: 1, maxLength: 2 }).map((words) => words.join(' '));
   const check = fc.property(title, title, (a, b) => {
     fc.pre(isNearDuplicate(a, b));
     expect(titleKeywords(a).length).toBeLessThanOrEqual(3);
     expect(titleKeywords(a).some((keyword) => b.toLowerCase().includes(keyword))).toBe(true);
   });
-  holds(check, 100);
+  await holds(check, 100);
 });
 
 // A pattern that backtracks, or a recursion as deep as the text, would not come back from these.

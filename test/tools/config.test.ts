@@ -80,10 +80,10 @@ describe('aliases', () => {
     expect(matchAlias(aliases, 'deploy status')?.alias.pattern).toBe('deploy status');
   });
 
-  test('whatever stands in quotes is one value', () => {
+  test('whatever stands in quotes is one value', async () => {
     const words = fc.stringMatching(/^[\w {}$;|&*-]{1,30}$/);
     const holds = (service: string) => expect(valuesOf(`deploy “${service}” to x`)).toEqual({ service, env: 'x' });
-    void fc.assert(fc.property(words, holds), { seed: 1 });
+    await fc.assert(fc.property(words, holds), { seed: 1 });
   });
 
   test.each<[unknown, RegExp]>([

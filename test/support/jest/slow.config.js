@@ -1,0 +1,3 @@
+import quick from '../../../jest.config.js';
+
+export default { ...quick, rootDir: '../../..', testMatch: ['**/*.slow.test.ts'], testPathIgnorePatterns: [] };
