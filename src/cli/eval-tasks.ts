@@ -60,7 +60,7 @@ async function setStage({ env, models }: Settings, onClose: (close: () => unknow
   await layOutFiles(folder);
   const site = await servePages();
   onClose(() => site.close().closeAllConnections());
-  const slack = await startSandbox({});
+  const slack = await startSandbox({ limits: false });
   onClose(() => slack.close());
 
   const tools = { files: { roots: [folder] }, web: { allow: [LOOPBACK], allowPrivate: [LOOPBACK] } };

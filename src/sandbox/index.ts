@@ -1,5 +1,6 @@
 export type { Block, FormValues, View } from './content/block-types.ts';
 export { buttonLabels, optionLabels, visibleText } from './content/visible-text.ts';
+export { documentedErrors } from './documented-errors.ts';
 export type {
   Call,
   Channel,

@@ -102,6 +102,8 @@ export interface Trouble {
   rateLimits: boolean;
   droppedReplies: boolean;
   doubleDelivery: boolean;
+  /** Every call of this method gets this error. */
+  refusal: { method: string; error: string } | null;
 }
 
 export const COMMANDS = ['/todo', '/errand'];

@@ -46,7 +46,14 @@ export const pageAction = z.discriminatedUnion('type', [
   z.object({ type: z.literal('close_modal') }),
   z.object({
     type: z.literal('trouble'),
-    trouble: z.object({ rateLimits: z.boolean(), droppedReplies: z.boolean(), doubleDelivery: z.boolean() }),
+    trouble: z
+      .object({
+        rateLimits: z.boolean(),
+        droppedReplies: z.boolean(),
+        doubleDelivery: z.boolean(),
+        refusal: z.object({ method: id, error: id }).nullable(),
+      })
+      .partial(),
   }),
 ]);
 

@@ -1,4 +1,5 @@
 import { Faults } from './api/faults.ts';
+import { RateLimits } from './api/rate-limits.ts';
 import { Courier } from './delivery/courier.ts';
 import { MessageEvents } from './delivery/message-events.ts';
 import type { Call, Trouble } from './model.ts';
@@ -18,6 +19,8 @@ export interface WorkspaceOptions {
   /** The clock for timestamps and for the expiry of triggers and response URLs. */
   now?: () => Date;
   retryDelaysMs?: number[];
+  /** False lifts Slack's published rate limits. */
+  limits?: boolean;
 }
 
 /** Where a response URL posts. */
@@ -44,14 +47,15 @@ export interface Workspace {
   events: MessageEvents;
   trouble: Trouble;
   faults: Faults;
+  rateLimits: RateLimits | null;
   calls: Call[];
 }
 
 export function openWorkspace(baseUrl: string, options: WorkspaceOptions): Workspace {
-  const { dataDir, now = () => new Date(), retryDelaysMs = SLACK_RETRY_DELAYS_MS } = options;
+  const { dataDir, now = () => new Date(), retryDelaysMs = SLACK_RETRY_DELAYS_MS, limits = true } = options;
   const store = new Store(dataDir);
   const timers = new Timers();
-  const trouble = { rateLimits: false, droppedReplies: false, doubleDelivery: false };
+  const trouble = { rateLimits: false, droppedReplies: false, doubleDelivery: false, refusal: null };
   const roster = new Roster(store);
   const history = new History(store, roster, now);
   const courier = new Courier({ store, timers, trouble, retryDelaysMs });
@@ -70,6 +74,7 @@ export function openWorkspace(baseUrl: string, options: WorkspaceOptions): Works
     events: new MessageEvents({ roster, history, courier, baseUrl }),
     trouble,
     faults: new Faults(trouble),
+    rateLimits: limits ? new RateLimits(now) : null,
     calls: [],
   };
 }

@@ -31,7 +31,7 @@ const logger: Logger = {
 };
 
 export async function openSandbox(options?: SandboxOptions): Promise<{ sandbox: Sandbox; client: WebClient }> {
-  const sandbox = await startSandbox(options);
+  const sandbox = await startSandbox({ limits: false, ...options });
   afterTest(() => sandbox.close());
   return { sandbox, client: clientOf(sandbox, sandbox.botToken) };
 }

@@ -41,6 +41,8 @@ export interface BotOptions extends ErrandOptions {
   env?: Record<string, string>;
   /** When Slack delivers an event again that got no ack. */
   retryDelaysMs?: number[];
+  /** Slack's published rate limits, which a test's pace would otherwise run into. */
+  slackLimits?: boolean;
   settings?: Partial<ReturnType<typeof readSettings>>;
 }
 
@@ -52,7 +54,11 @@ export async function startBot(options: BotOptions = {}) {
   let offset = Date.parse(options.now ?? MONDAY) - Date.now();
   const clock = { now: () => new Date(Date.now() + offset) };
   const database = await createTestDatabase();
-  const slack: Sandbox = await startSandbox({ now: clock.now, retryDelaysMs: options.retryDelaysMs ?? [0, 500, 2000] });
+  const slack: Sandbox = await startSandbox({
+    now: clock.now,
+    retryDelaysMs: options.retryDelaysMs ?? [0, 500, 2000],
+    limits: options.slackLimits ?? false,
+  });
   const logs: string[] = [];
   let errand: Errand;
   let people = 0;

@@ -79,7 +79,7 @@ async function build(options: StageOptions, onClose: (closer: () => unknown) => 
   onClose(() => database?.drop());
 
   const people = new Map<string, string>();
-  const slack = closing(await startSandbox({ now, retryDelaysMs: RETRY_DELAYS_MS }));
+  const slack = closing(await startSandbox({ now, retryDelaysMs: RETRY_DELAYS_MS, limits: false }));
   const slackProxy = closing(await startSlackProxy(slack.url, witness, (id) => people.get(id)));
   const relay = closing(await startRelay(options.config.mcpServers, witness, { log, onFailure }));
   const model = options.scriptFor && closing(await startScriptedModel(witness, options.scriptFor));

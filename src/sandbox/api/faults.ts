@@ -30,9 +30,10 @@ export class Faults {
     return planned.fault;
   }
 
-  /** Each kind strikes one write in three, in turn rather than by chance, so that a run can be repeated. */
+  /** A 429 or a dropped reply strikes one write in three, in turn rather than by chance, so that a run can be repeated. */
   #standingFault(method: string): Fault | undefined {
-    const { rateLimits, droppedReplies } = this.#trouble;
+    const { rateLimits, droppedReplies, refusal } = this.#trouble;
+    if (refusal?.method === method) return { ...refusal, kind: 'error' };
     if (!(rateLimits || droppedReplies) || !TROUBLED_METHODS.includes(method)) return undefined;
     const turn = this.#writes++ % 3;
     if (turn === 0 && rateLimits) return { method, kind: 'rate_limit', retryAfter: 2 };

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { type Args, decodeArguments } from '../api/arguments.ts';
 import { callMethod } from '../api/methods.ts';
 import { useResponseUrl } from '../api/responses.ts';
+import type { Fault } from '../model.ts';
 import { SlackError } from '../slack-error.ts';
 import type { Wire } from '../wire.ts';
 import type { Workspace } from '../workspace.ts';
@@ -59,7 +60,7 @@ function serve(call: IncomingCall, response: ServerResponse, workspace: Workspac
   const answer = (outcome: Outcome): void =>
     sendJson(response, outcome.error ? call.refusalStatus(outcome.error) : 200, outcome);
 
-  const fault = faults.take(call.method, call.channel);
+  const fault = overLimit(call, workspace) ?? faults.take(call.method, call.channel);
   switch (fault?.kind) {
     case undefined:
       answer(carryOut());
@@ -89,6 +90,11 @@ function serve(call: IncomingCall, response: ServerResponse, workspace: Workspac
       response.socket?.resetAndDestroy();
       break;
   }
+}
+
+function overLimit({ method, channel }: IncomingCall, { rateLimits }: Workspace): Fault | undefined {
+  const retryAfter = rateLimits?.take(method, channel);
+  return retryAfter ? { method, kind: 'rate_limit', retryAfter } : undefined;
 }
 
 function attempt(call: IncomingCall): Outcome {

@@ -1,15 +1,10 @@
-import { type ReactNode, useEffect, useState } from 'react';
-import type { Channel, Trouble } from '../model.ts';
+import type { ReactNode } from 'react';
+import type { Channel } from '../model.ts';
 import { Avatar } from './chat/avatar.tsx';
 import { IconButton } from './icon.tsx';
+import { TroubleSwitches } from './trouble-switches.tsx';
 import type { Unread } from './use-unread.ts';
 import { nameOf, useViewer } from './viewer.ts';
-
-const TROUBLES: [keyof Trouble, string][] = [
-  ['rateLimits', 'Rate limits (429)'],
-  ['droppedReplies', 'Dropped responses'],
-  ['doubleDelivery', 'Double delivery'],
-];
 
 interface SidebarProps {
   current: string;
@@ -73,33 +68,5 @@ export function Sidebar({ current, unread, onOpen, onChoosePerson, onClose }: Si
       <TroubleSwitches />
       <small>A local stand-in for Slack.</small>
     </aside>
-  );
-}
-
-function TroubleSwitches(): ReactNode {
-  const { act, trouble } = useViewer();
-  const [switches, setSwitches] = useState(trouble);
-  // A switch moves at once, and then follows the server, where another tab may have moved it.
-  useEffect(() => setSwitches(trouble), [trouble]);
-
-  function change(next: Trouble): void {
-    setSwitches(next);
-    void act({ type: 'trouble', trouble: next });
-  }
-
-  return (
-    <fieldset className="trouble">
-      <legend>Make Slack misbehave</legend>
-      {TROUBLES.map(([name, label]) => (
-        <label key={name}>
-          <input
-            type="checkbox"
-            checked={switches[name]}
-            onChange={(event) => change({ ...switches, [name]: event.target.checked })}
-          />
-          {label}
-        </label>
-      ))}
-    </fieldset>
   );
 }
