@@ -3,7 +3,8 @@ import type { AskOptions } from './ask/index.ts';
 
 const HELP = `
 It uses ERRAND_TOKEN, with ERRAND_URL for a bot elsewhere. With no token it uses the
-bot that runs on this data folder. Only a person at a terminal is asked to approve.
+bot that runs on this data folder. Only a person at a terminal is asked to approve,
+and with a token only if it has the scope approve, or publish for a publication.
 
 Exit codes:
   0    done

@@ -9,7 +9,11 @@ import { hasRealData } from './choose-data.ts';
 import { dataFolder } from './data-folder.ts';
 import { botIn } from './running-bot.ts';
 
-export type ShownToken = Omit<Token, 'createdAt' | 'lastUsedAt'> & { createdAt: string; lastUsedAt: string | null };
+export type ShownToken = Omit<Token, 'createdAt' | 'lastUsedAt' | 'expiresAt'> & {
+  createdAt: string;
+  lastUsedAt: string | null;
+  expiresAt: string | null;
+};
 
 /** Goes through the running bot if there is one: only one process may open the embedded database. */
 export async function runTokenCommand(command: TokenCommand): Promise<ShownToken[]> {

@@ -1,3 +1,5 @@
+import type { TokenScope } from './token-scope.ts';
+
 export interface Identity {
   workspace: string;
   person: string;
@@ -27,6 +29,8 @@ export interface Origin {
   messageId?: string;
   /** `schedule` is set when this is a schedule's saved request. */
   timer?: { id: string; dueAt: string; late: boolean; bulk: boolean; schedule?: string };
+  /** Those of the token that made the request, or the schedule or task that it comes from. */
+  scopes?: TokenScope[];
 }
 
 export interface Upload {

@@ -1,6 +1,7 @@
 import type { Identity } from './request.ts';
 import type { TaskStatus } from './task.ts';
 import type { TimerState } from './timer.ts';
+import type { TokenScope } from './token-scope.ts';
 
 export const MAX_SCHEDULES = 50;
 export const MAX_SCHEDULED_LENGTH = 4000;
@@ -23,6 +24,8 @@ export interface Schedule extends Identity {
   /** Null is the owner's DM. */
   channel: string | null;
   series: ScheduleSeries;
+  /** Those of the token that made it, which bind its runs. */
+  scopes: TokenScope[] | null;
   status: 'active' | 'paused' | 'removed';
   createdAt: Date;
 }

@@ -3,9 +3,11 @@ import { type Access, NoAccess, RoleUnknown } from '../context/access.ts';
 import type { Role } from '../domain/access.ts';
 import type { Chat } from '../domain/chat.ts';
 import type { Identity } from '../domain/request.ts';
+import type { TokenScope } from '../domain/token-scope.ts';
 import type { Clock } from '../infra/clock.ts';
 import type { Db } from '../infra/database/schema.ts';
-import { findToken, hashOf, recordUse, type Token } from '../infra/token-store.ts';
+import { findToken, hasExpired, hashOf, recordUse, type Token } from '../infra/token-store.ts';
+import { messages } from '../language/messages/index.ts';
 import { HttpError } from './listener.ts';
 
 const MINUTE_MS = 60_000;
@@ -48,6 +50,10 @@ export async function authenticate(
   if (!token) throw new HttpError(401, 'invalid_token', 'The token is wrong or revoked. /errand token creates one.');
 
   const now = clock.now();
+  if (hasExpired(token, now)) {
+    const message = `The token expired at ${token.expiresAt?.toISOString()}. /errand token creates another.`;
+    throw new HttpError(401, 'token_expired', message);
+  }
   const isFirstUseIn = (ms: number): boolean =>
     Math.floor(now.getTime() / ms) !== Math.floor((token.lastUsedAt?.getTime() ?? 0) / ms);
   if (isFirstUseIn(HOUR_MS)) {
@@ -57,6 +63,11 @@ export async function authenticate(
   }
   if (isFirstUseIn(MINUTE_MS)) await recordUse(db, hash, now);
   return { ...token, role: await admit(access, token) };
+}
+
+export function requireScopes(held: TokenScope[], ...needed: TokenScope[]): void {
+  const scope = needed.find((one) => !held.includes(one));
+  if (scope) throw new HttpError(403, 'missing_scope', messages('en').tokens.lacksScope(scope), { scope });
 }
 
 /** Programs send no Origin. That a page's equals the Host proves nothing, except on loopback: DNS can be rebound. */

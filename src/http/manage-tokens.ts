@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { Refusal } from '../domain/errors.ts';
+import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from '../domain/token-scope.ts';
 import { storableText } from '../infra/database/json.ts';
 import { listTokens, MAX_TOKEN_NAME, MAX_TOKENS, revokeToken, saveToken, type Token } from '../infra/token-store.ts';
 import type { TokenCheck } from './authenticate.ts';
 
 const person = z.string().regex(/^[UW]\w+$/, 'Name the person by their Slack member id, such as U012AB3CD.');
 const NAME_LENGTH = `A token's name takes 1 to ${MAX_TOKEN_NAME} characters.`;
+const SCOPES = `The scopes are ${TOKEN_SCOPES.join(', ')}.`;
+const LIFETIME = `A token lasts up to ${MAX_TOKEN_DAYS} days, or for ever with "never".`;
 
 const commandSchema = z.discriminatedUnion('action', [
   z.object({
@@ -13,6 +16,11 @@ const commandSchema = z.discriminatedUnion('action', [
     person,
     name: z.string().trim().min(1, NAME_LENGTH).max(MAX_TOKEN_NAME, NAME_LENGTH).transform(storableText),
     hash: z.hash('sha256'),
+    scopes: z
+      .array(z.enum(TOKEN_SCOPES, { error: ({ input }) => `There is no scope ${JSON.stringify(input)}. ${SCOPES}` }))
+      .min(1, `Name at least one scope. ${SCOPES}`)
+      .optional(),
+    days: z.number(LIFETIME).positive(LIFETIME).max(MAX_TOKEN_DAYS, LIFETIME).nullable().optional(),
   }),
   z.object({ action: z.literal('list'), person: person.optional() }),
   z.object({ action: z.literal('revoke'), id: z.string().transform(storableText) }),

@@ -5,7 +5,7 @@ import { hashOf } from '../infra/token-store.ts';
 import type { Metrics } from '../observability/metrics.ts';
 import type { Standing } from '../observability/prometheus.ts';
 import { readBacklog } from '../operations/backlog.ts';
-import { authenticate, bearerOf } from './authenticate.ts';
+import { authenticate, bearerOf, requireScopes } from './authenticate.ts';
 import { HttpError, type Routes } from './listener.ts';
 import type { HttpParts } from './parts.ts';
 
@@ -42,8 +42,9 @@ function carries(request: IncomingMessage, token: string | undefined): boolean {
 }
 
 async function requireAdmin(parts: HttpParts, request: IncomingMessage): Promise<void> {
-  const { workspace, person } = await authenticate(parts, request);
-  if ((await parts.access.roleOf({ workspace, person })) !== 'admin') {
+  const { role, scopes } = await authenticate(parts, request);
+  if (role !== 'admin') {
     throw new HttpError(403, 'admins_only', "Metrics need an admin's token, or the one under metrics.token.");
   }
+  requireScopes(scopes, 'metrics');
 }

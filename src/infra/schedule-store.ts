@@ -44,7 +44,14 @@ export function addSchedule(db: Db, given: Omit<Schedule, 'number' | 'status'>, 
     const number = nextNumber(given.workspace, given.person);
     const added = await trx
       .insertInto('schedules')
-      .values({ ...given, text: storableText(given.text), series: json(given.series), number, status: 'active' })
+      .values({
+        ...given,
+        text: storableText(given.text),
+        series: json(given.series),
+        scopes: given.scopes && json(given.scopes),
+        number,
+        status: 'active',
+      })
       .onConflict((conflict) => conflict.column('id').doNothing())
       .returningAll()
       .executeTakeFirst();
@@ -132,9 +139,13 @@ async function moveToZone(trx: Db, schedule: Schedule, zone: string): Promise<vo
   await setTimer(trx, { ...schedule, series }, series.rule ? inZone(local, zone).toJSDate() : pending.dueAt);
 }
 
-function setTimer(trx: Db, { id, workspace, person, text, channel, series }: Schedule, dueAt: Date): Promise<void> {
+function setTimer(
+  trx: Db,
+  { id, workspace, person, text, channel, series, scopes }: Schedule,
+  dueAt: Date,
+): Promise<void> {
   const repeat = series.rule === null ? null : { ...series, rule: series.rule, leadMinutes: 0 };
-  const action = { kind: 'request', schedule: id, text, channel } as const;
+  const action = { kind: 'request', schedule: id, text, channel, scopes: scopes ?? undefined } as const;
   return changeTimers(trx, {
     set: [{ key: timerKey(id), workspace, person, dueAt: dueAt.toISOString(), action, repeat }],
   });

@@ -1,5 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Identity } from '../domain/request.ts';
+import { DEFAULT_SCOPES, DEFAULT_TOKEN_DAYS, grantedScopes, type TokenScope } from '../domain/token-scope.ts';
+import { json } from './database/json.ts';
 import type { Db } from './database/schema.ts';
 import type { TokensTable } from './database/tables/tokens.ts';
 
@@ -11,7 +13,16 @@ export type Token = Omit<TokensTable, 'hash' | 'revokedAt'>;
 /** One person, or for the operator the whole workspace. */
 type Owner = { workspace: string; person?: string };
 
-const COLUMNS = ['id', 'workspace', 'person', 'name', 'createdAt', 'lastUsedAt'] as const;
+const COLUMNS = ['id', 'workspace', 'person', 'name', 'scopes', 'expiresAt', 'createdAt', 'lastUsedAt'] as const;
+const DAY_MS = 86_400_000;
+
+export interface NewToken {
+  hash: string;
+  name: string;
+  scopes?: TokenScope[];
+  /** How long it lasts. Null is for ever. */
+  days?: number | null;
+}
 
 export function newSecret(): string {
   return `errand_pat_${randomBytes(24).toString('hex')}`;
@@ -25,14 +36,15 @@ export function hashOf(secret: string): string {
 /** Saving a token again changes nothing. Null if the person has too many, or this one has been revoked. */
 export async function saveToken(
   db: Db,
-  { workspace, person, hash, name }: Identity & { hash: string; name: string },
+  { workspace, person, hash, name, scopes = DEFAULT_SCOPES, days = DEFAULT_TOKEN_DAYS }: Identity & NewToken,
   now: Date,
 ): Promise<Token | null> {
   const id = hash.slice(0, 10);
+  const expiresAt = days === null ? null : new Date(now.getTime() + days * DAY_MS);
   if ((await listTokens(db, { workspace, person })).length < MAX_TOKENS) {
     await db
       .insertInto('tokens')
-      .values({ hash, id, workspace, person, name, createdAt: now })
+      .values({ hash, id, workspace, person, name, scopes: json(grantedScopes(scopes)), expiresAt, createdAt: now })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
@@ -66,6 +78,10 @@ export function findToken(db: Db, workspace: string, hash: string): Promise<Toke
     .where((where) => where.and({ workspace, hash }))
     .where('revokedAt', 'is', null)
     .executeTakeFirst();
+}
+
+export function hasExpired({ expiresAt }: Token, now: Date): boolean {
+  return expiresAt !== null && expiresAt <= now;
 }
 
 export async function recordUse(db: Db, hash: string, now: Date): Promise<void> {

@@ -1,8 +1,12 @@
+import { REJECT } from '../domain/ask.ts';
+import { Refusal } from '../domain/errors.ts';
 import type { Person } from '../domain/person.ts';
 import type { Reading, ReadingContext } from '../domain/reading.ts';
 import type { Task } from '../domain/task.ts';
+import { isApproval, lacksScope } from '../domain/token-scope.ts';
 import { threadKey } from '../infra/outbox-store.ts';
 import { readDraft, readMessage } from '../language/index.ts';
+import { messages } from '../language/messages/index.ts';
 import { answerAsk } from '../runtime/actions.ts';
 import { ignore, type Plan, run } from './plan.ts';
 import { planOrRoute } from './plan-reading.ts';
@@ -29,6 +33,10 @@ export async function planMessage(deps: Planning, task: Task, body: Body<'text'>
       ? await topicOfDirect(db, request)
       : NO_TOPIC;
   const answer = ask && readAnswer(ask, body, context);
+  const decides = answer ? answer.choice !== REJECT : isYesOrNo(text);
+  if (ask && decides && isApproval(ask) && lacksScope(request.origin.scopes, 'approve')) {
+    throw new Refusal(messages(person.language).tokens.lacksScope('approve'));
+  }
   if (ask && answer) return ignore(`answer:${await answerAsk(deps, request, ask.id, answer)}`);
   if (ask && addressed && isYesOrNo(text)) return reply({ kind: 'still_waiting' });
 

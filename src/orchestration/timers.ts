@@ -124,13 +124,14 @@ function requestFor({ id, timer, dueAt, state }: Occurrence, now: Date): Request
   const { channel } = action;
   const kind = action.kind === 'start' ? { bulk: action.bulk } : { bulk: false, schedule: action.schedule };
   const tick = { id, dueAt: dueAt.toISOString(), late: state === 'late', ...kind };
+  const scopes = action.kind === 'request' ? action.scopes : undefined;
   return [
     {
       key: `timer:${id}`,
       workspace,
       person,
       receivedAt: now.toISOString(),
-      origin: { via: 'timer', channel, direct: channel === null, timer: tick },
+      origin: { via: 'timer', channel, direct: channel === null, timer: tick, scopes },
       body:
         action.kind === 'start'
           ? { kind: 'run', workflow: action.workflow, input: action.input }

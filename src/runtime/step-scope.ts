@@ -104,7 +104,7 @@ export class StepScope {
           workspace: task.workspace,
           person: other,
           receivedAt: runtime.clock.now().toISOString(),
-          origin: { via: 'task', channel: null, direct: true },
+          origin: { via: 'task', channel: null, direct: true, scopes: task.request.origin.scopes },
           body: { kind: 'run', workflow, input },
         });
       },

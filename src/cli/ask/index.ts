@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { messageOf, SetupError } from '../../domain/errors.ts';
 import { hasEnded, type TaskStatus } from '../../domain/task.ts';
 import type { ApiTask } from '../../http/api/shapes.ts';
+import { tokensEn } from '../../language/messages/tokens.en.ts';
 import { type ApiClient, ApiError } from './client.ts';
 import { connect } from './connect.ts';
 import { follow } from './follow.ts';
@@ -74,6 +75,8 @@ async function standardInput(): Promise<string> {
 
 function whatItWaitsFor({ approval, resumesAt }: ApiTask): string {
   if (approval?.canDecide) return 'It waits for your answer. Give it in your Slack DM, or at a terminal with:';
+  const [scope] = approval?.missingScopes ?? [];
+  if (scope) return `It waits for your answer. ${tokensEn.lacksScope(scope)} To see how it stands:`;
   if (approval) return `It waits for ${approval.deciders.join(' or ')} to decide. To see how it stands:`;
   return `It goes on ${resumesAt ? `at ${resumesAt}` : 'by itself'}. To see how it stands:`;
 }

@@ -1,13 +1,16 @@
 import { z } from 'zod';
+import { REJECT } from '../../domain/ask.ts';
 import { escapeSlackText } from '../../language/requests/wire.ts';
 import type { TaskAction } from '../../orchestration/desk.ts';
 import { readAnswer } from '../../orchestration/typed-answer.ts';
+import { requireScopes } from '../authenticate.ts';
 import { HttpError } from '../listener.ts';
 import { wordsSchema } from './ask.ts';
 import { fillForm } from './form-values.ts';
 import { type Call, defineOperation, type Operation } from './operation.ts';
 import { requireTaken } from './outcomes.ts';
 import { pageOf, pageQuery, pageSchema } from './paging.ts';
+import { scopesToAnswer } from './scopes.ts';
 import { approvalSchema, askStatusSchema, idParams, taskSchema, USUAL_WAIT_SECONDS, waitQuery } from './shapes.ts';
 import { type AskRow, acceptsWords, showApproval, visibleAsk, visibleAsks } from './show-approval.ts';
 import { showTask } from './show-task.ts';
@@ -30,6 +33,7 @@ type Given = Omit<Extract<TaskAction, { kind: 'answer' }>, 'kind' | 'askId'>;
 const list = defineOperation({
   name: 'listApprovals',
   route: 'GET /approvals',
+  scope: 'read',
   summary: 'List the approvals and questions that are yours to decide, or that your tasks wait on, newest first',
   query: pageQuery(z.uuid()).extend({ status: askStatusSchema.default('pending') }),
   answer: pageSchema(approvalSchema),
@@ -47,6 +51,7 @@ const list = defineOperation({
 const read = defineOperation({
   name: 'readApproval',
   route: 'GET /approvals/:id',
+  scope: 'read',
   summary: 'Read an approval or a question',
   params: idParams,
   answer: approvalSchema,
@@ -56,7 +61,8 @@ const read = defineOperation({
 const decide = defineOperation({
   name: 'decide',
   route: 'POST /approvals/:id',
-  summary: 'Decide an approval, or answer a question',
+  scope: 'read',
+  summary: 'Decide an approval (with the scope approve, or publish for a publication), or answer a question (with ask)',
   params: idParams,
   query: waitQuery(USUAL_WAIT_SECONDS),
   body: decisionSchema,
@@ -64,10 +70,13 @@ const decide = defineOperation({
   errors: { 409: 'It was decided, has expired or was taken back' },
   async run(call, { params, query, body }) {
     const ask = await visibleAsk(call, params.id);
+    const isOwn = ask.requester === call.who.person;
+    // Saying no to one's own task is no more than cancelling it.
+    const callsOff = isOwn && body.choice === REJECT && call.scopes.includes('ask');
+    if (!callsOff) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
     const given = body.text === undefined ? chosen(ask, body) : await typed(call, ask, body.text);
     const outcome = await call.parts.desk.act(call.who, { kind: 'answer', askId: ask.id, ...given });
     requireTaken(outcome, { code: 'not_pending', message: 'It has been decided already, or was taken back.' });
-    const isOwn = ask.requester === call.who.person;
     const task = isOwn ? await showTask(call, await watchTask(call, ask.taskId, query.wait)) : null;
     return { approval: await showApproval(call, await visibleAsk(call, ask.id)), task };
   },

@@ -22,6 +22,7 @@ export const wordsSchema = z
 export const ask = defineOperation({
   name: 'ask',
   route: 'POST /ask',
+  scope: 'ask',
   summary: 'Make a request, as in a direct message',
   query: waitQuery(USUAL_WAIT_SECONDS),
   body: z.strictObject({ text: wordsSchema.describe('Plain text. It may start with /todo or /errand') }),

@@ -31,6 +31,7 @@ function isUnderWay({ task }: DraftTask): boolean {
 const list = defineOperation({
   name: 'listDrafts',
   route: 'GET /drafts',
+  scope: 'read',
   summary: 'List the drafts that you began, newest first',
   query: pageQuery(numericCursor),
   answer: pageSchema(draftSummarySchema),
@@ -52,6 +53,7 @@ const list = defineOperation({
 const read = defineOperation({
   name: 'readDraft',
   route: 'GET /drafts/:number',
+  scope: 'read',
   summary: 'Read a draft of yours, or of a channel that you are in',
   params: draftParams,
   query: z.strictObject({ version: wholeNumber(1, MAX_NUMBER).optional().describe('The current one by default') }),
@@ -62,6 +64,7 @@ const read = defineOperation({
 const edit = defineOperation({
   name: 'editDraft',
   route: 'PATCH /drafts/:number',
+  scope: 'ask',
   summary: 'Save a changed text as the next version, merged with what was saved since',
   params: draftParams,
   body: z.strictObject({
@@ -91,6 +94,7 @@ const edit = defineOperation({
 const confirm = defineOperation({
   name: 'confirmFigures',
   route: 'POST /drafts/:number/confirm',
+  scope: 'publish',
   summary: 'Vouch for the figures, or the links, that the publish check names',
   params: draftParams,
   body: z.strictObject({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TOKEN_SCOPES } from '../../domain/token-scope.ts';
 import type { Routes } from '../listener.ts';
 import type { HttpParts } from '../parts.ts';
 import { approvalOperations } from './approvals.ts';
@@ -11,14 +12,27 @@ import { taskOperations } from './tasks.ts';
 const me = defineOperation({
   name: 'readCaller',
   route: 'GET /me',
-  summary: 'Say whose token this is',
-  answer: z.object({ workspace: z.string(), person: z.string(), role: z.string().nullable() }),
-  run: async ({ parts, who }) => ({ ...who, role: await parts.access.roleOf(who) }),
+  scope: null,
+  summary: 'Say whose token this is, and what it may do',
+  answer: z.object({
+    workspace: z.string(),
+    person: z.string(),
+    role: z.string().nullable(),
+    scopes: z.array(z.enum(TOKEN_SCOPES)),
+    expiresAt: z.iso.datetime().nullable(),
+  }),
+  run: async ({ parts, who, scopes, expiresAt }) => ({
+    ...who,
+    role: await parts.access.roleOf(who),
+    scopes,
+    expiresAt: expiresAt?.toISOString() ?? null,
+  }),
 });
 
 const openApi = defineOperation({
   name: 'readOpenApi',
   route: 'GET /openapi.json',
+  scope: null,
   summary: 'Read this document',
   answer: z.record(z.string(), z.unknown()),
   run: async () => openApiDocument(OPERATIONS),

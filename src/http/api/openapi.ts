@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TOKEN_SCOPES } from '../../domain/token-scope.ts';
 import { VERSION } from '../../infra/version.ts';
 import { MAX_BODY_MEGABYTES } from '../body-limit.ts';
 import { API_ROOT, idempotencyKeySchema, type Operation } from './operation.ts';
@@ -9,12 +10,13 @@ type Describe = (schema: z.ZodType, io: 'input' | 'output') => JsonSchema;
 
 const ERRORS = {
   400: 'The query, a header or the body is malformed',
-  401: 'The token is missing, wrong or revoked',
-  403: 'The person may not do this',
+  401: 'The token is missing, wrong, expired or revoked',
+  403: 'The person may not do this, or the token lacks the scope in `details.scope`',
   404: "There is no such thing, or it is another person's",
   413: `The body is over ${MAX_BODY_MEGABYTES} MB`,
-  503: "Slack will not list a user group that decides the person's role",
+  503: "Slack has not given the profile, or listed a user group, that decides the person's role",
 };
+const SCOPES = `A personal token. Its scopes are among ${TOKEN_SCOPES.join(', ')}; approve and publish are granted only by name.`;
 const KEY_REUSED = 'The Idempotency-Key was used for another request';
 const TOO_MANY = 'The person is over their limit of requests a minute. See Retry-After';
 
@@ -39,12 +41,12 @@ export function openApiDocument(operations: Operation[]): Record<string, unknown
     servers: [{ url: '/' }],
     security: [{ token: [] }],
     paths,
-    components: { schemas, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+    components: { schemas, securitySchemes: { token: { type: 'http', scheme: 'bearer', description: SCOPES } } },
   };
 }
 
 function describeOperation(operation: Operation, describe: Describe): object {
-  const { name, summary, params, query, body, answer, startsTask, isUnfinished } = operation;
+  const { name, summary, scope, params, query, body, answer, startsTask, isUnfinished } = operation;
   const asJson = (schema: z.ZodType, io: 'input' | 'output'): object => ({
     'application/json': { schema: describe(schema, io) },
   });
@@ -56,6 +58,7 @@ function describeOperation(operation: Operation, describe: Describe): object {
   return {
     operationId: name,
     summary,
+    security: [{ token: scope ? [scope] : [] }],
     parameters: [
       ...parametersOf(params && describe(params, 'output'), 'path'),
       ...parametersOf(query && describe(query, 'output'), 'query'),

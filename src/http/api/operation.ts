@@ -1,11 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
-import type { Identity } from '../../domain/request.ts';
+import type { TokenScope } from '../../domain/token-scope.ts';
 import { shorten } from '../../language/messages/format.ts';
+import { requireScopes } from '../authenticate.ts';
 import { type Handler, HttpError, sendJson } from '../listener.ts';
 import type { HttpParts } from '../parts.ts';
 import { readJson } from '../read-json.ts';
-import { identify } from './identify.ts';
+import { type Caller, identify } from './identify.ts';
 
 export const API_ROOT = '/api/v1';
 
@@ -15,9 +16,8 @@ const MAX_PROBLEM_LENGTH = 200;
 export const idempotencyKeySchema = z.string().regex(/^[ -~]{1,255}$/, 'Use 1 to 255 printable ASCII characters');
 
 /** One person's request. */
-export interface Call {
+export interface Call extends Caller {
   parts: HttpParts;
-  who: Identity;
   idempotencyKey: string | undefined;
   /** Aborted when the caller hangs up. */
   signal: AbortSignal;
@@ -30,6 +30,8 @@ export interface Operation<Params = unknown, Query = unknown, Body = unknown, An
   /** Such as `GET /tasks/:id`. */
   route: string;
   summary: string;
+  /** What the token needs; null if any will do. `run` may ask for more. */
+  scope: TokenScope | null;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
@@ -54,7 +56,8 @@ export function handlerOf(parts: HttpParts, operation: Operation): Handler {
   return async (request, response, segments) => {
     const hungUp = new AbortController();
     response.once('close', () => hungUp.abort());
-    const who = await identify(parts, request);
+    const caller = await identify(parts, request);
+    if (operation.scope) requireScopes(caller.scopes, operation.scope);
     const params = operation.params?.safeParse(segments);
     if (params?.error) throw notFound();
     const query = checked(operation.query ?? z.strictObject({}), queryOf(request), 'query');
@@ -62,7 +65,7 @@ export function handlerOf(parts: HttpParts, operation: Operation): Handler {
     const idempotencyKey = checked(idempotencyKeySchema.optional(), key, 'Idempotency-Key');
     const body = operation.body && checked(operation.body, await readJson(request), 'body');
 
-    const call = { parts, who, idempotencyKey, signal: hungUp.signal, response };
+    const call = { ...caller, parts, idempotencyKey, signal: hungUp.signal, response };
     const answer = await operation.run(call, { params: params?.data, query, body });
     if (operation.answer !== 'file') sendJson(response, operation.isUnfinished?.(answer) ? 202 : 200, answer as object);
   };

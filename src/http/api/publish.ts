@@ -18,6 +18,7 @@ import { type TaskRow, watchTask } from './task-rows.ts';
 export const publish = defineOperation({
   name: 'publishDraft',
   route: 'POST /drafts/:number/publish',
+  scope: 'publish',
   summary: 'Approve one exact version and publish it',
   params: draftParams,
   body: z.strictObject({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { TASK_STATUSES } from '../../domain/task.ts';
+import { TOKEN_SCOPES } from '../../domain/token-scope.ts';
 
 /** Under the minute after which most proxies give up. */
 const MAX_WAIT_SECONDS = 55;
@@ -54,7 +55,8 @@ export const approvalSchema = z
     status: askStatusSchema,
     requester: person,
     deciders: z.array(person),
-    canDecide: z.boolean().describe('It is pending, and the caller is one of its deciders'),
+    canDecide: z.boolean().describe('It is pending, the caller is one of its deciders, and the token has the scopes'),
+    missingScopes: z.array(z.enum(TOKEN_SCOPES)).describe('What the token lacks, where its owner could decide it'),
     view: viewSchema,
     choices: z.array(z.object({ value: z.string(), label: z.string(), fields: z.array(fieldSchema).optional() })),
     acceptsText: z.boolean().describe('Words can answer it, in place of a choice'),

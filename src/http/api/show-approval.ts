@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { AsksTable } from '../../infra/database/schema.ts';
 import { type Call, notFound } from './operation.ts';
+import { scopesToAnswer } from './scopes.ts';
 import type { ApiApproval } from './shapes.ts';
 import { showView } from './show-view.ts';
 
@@ -29,6 +30,8 @@ export function acceptsWords({ kind, question }: AsksTable): boolean {
 
 export async function showApproval(call: Call, ask: AskRow): Promise<ApiApproval> {
   const { id, taskId, kind, status, requester, deciders, question, answer } = ask;
+  const isTheirs = status === 'pending' && deciders.includes(call.who.person);
+  const missingScopes = isTheirs ? (await scopesToAnswer(call, ask)).filter((one) => !call.scopes.includes(one)) : [];
   return {
     id,
     taskId,
@@ -36,7 +39,8 @@ export async function showApproval(call: Call, ask: AskRow): Promise<ApiApproval
     status,
     requester,
     deciders,
-    canDecide: status === 'pending' && deciders.includes(call.who.person),
+    canDecide: isTheirs && missingScopes.length === 0,
+    missingScopes,
     view: await showView(call, question.view),
     choices: question.choices.map(({ value, label, form }) => ({ value, label, fields: form?.fields })),
     acceptsText: acceptsWords(ask),

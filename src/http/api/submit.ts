@@ -22,7 +22,7 @@ export async function submit(call: Call, body: RequestBody): Promise<string> {
     const limit = parts.config().requestsPerMinute;
     throw new HttpError(429, 'too_many_requests', `The limit is ${limit} requests a minute. Nothing was saved.`);
   }
-  await parts.desk.intake.submit({ key, ...who, origin: API_ORIGIN, body });
+  await parts.desk.intake.submit({ key, ...who, origin: { ...API_ORIGIN, scopes: call.scopes }, body });
   // Two requests with one key may have raced, so the one that was saved is compared again.
   const id = await taskUnder(call, key, body);
   if (!id) throw new Error('The request was not saved.');

@@ -1,9 +1,13 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
+import { isApproval } from '../../domain/token-scope.ts';
+import { asksOf } from '../../runtime/task-store.ts';
+import { requireScopes } from '../authenticate.ts';
 import { HttpError } from '../listener.ts';
 import { defineOperation, type Operation } from './operation.ts';
 import { requireTaken } from './outcomes.ts';
 import { numericCursor, pageOf, pageQuery, pageSchema } from './paging.ts';
+import { scopesToAnswer } from './scopes.ts';
 import { idParams, taskSchema, taskStatusSchema, taskSummarySchema, USUAL_WAIT_SECONDS, waitQuery } from './shapes.ts';
 import { isUnfinished, showTask, summariseTask } from './show-task.ts';
 import { fileOf } from './task-posts.ts';
@@ -12,6 +16,7 @@ import { ownTask, ownTasks, watchTask } from './task-rows.ts';
 const list = defineOperation({
   name: 'listTasks',
   route: 'GET /tasks',
+  scope: 'read',
   summary: 'List your tasks, newest first',
   query: pageQuery(numericCursor).extend({ status: taskStatusSchema.optional() }),
   answer: pageSchema(taskSummarySchema),
@@ -36,6 +41,7 @@ const list = defineOperation({
 const read = defineOperation({
   name: 'readTask',
   route: 'GET /tasks/:id',
+  scope: 'read',
   summary: 'Read a task',
   params: idParams,
   query: waitQuery(0),
@@ -46,6 +52,7 @@ const read = defineOperation({
 const cancel = defineOperation({
   name: 'cancelTask',
   route: 'POST /tasks/:id/cancel',
+  scope: 'ask',
   summary: 'Cancel a task. The writes that it has made stay',
   params: idParams,
   answer: taskSchema,
@@ -63,7 +70,8 @@ const cancel = defineOperation({
 const retry = defineOperation({
   name: 'retryTask',
   route: 'POST /tasks/:id/retry',
-  summary: 'Go on from the step that failed',
+  scope: 'ask',
+  summary: 'Go on from the step that failed. If the task had an approval, this takes the scopes that deciding it took',
   params: idParams,
   query: waitQuery(USUAL_WAIT_SECONDS),
   answer: taskSchema,
@@ -71,6 +79,9 @@ const retry = defineOperation({
   errors: { 409: 'It has not failed' },
   async run(call, { params, query }) {
     const { id } = await ownTask(call, params.id);
+    // An approval still holds at Retry, so Retry makes the approved call again.
+    const approvals = (await asksOf(call.parts.db, id)).filter(isApproval);
+    for (const ask of approvals) if (ask.answer) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
     const outcome = await call.parts.desk.act(call.who, { kind: 'retry', taskId: id });
     requireTaken(outcome, { code: 'not_failed', message: 'Only a task that has failed can be tried again.' });
     return showTask(call, await watchTask(call, id, query.wait));
@@ -80,6 +91,7 @@ const retry = defineOperation({
 const download = defineOperation({
   name: 'readTaskFile',
   route: 'GET /tasks/:id/files/:file',
+  scope: 'read',
   summary: 'Download a file that a task gave',
   params: idParams.extend({ file: z.string().regex(/^[\w-]{1,64}$/) }),
   answer: 'file',

@@ -1,5 +1,5 @@
 import { Refusal } from '../../domain/errors.ts';
-import { authenticate, refuseForeignOrigin } from '../authenticate.ts';
+import { authenticate, refuseForeignOrigin, requireScopes } from '../authenticate.ts';
 import { type Handler, HttpError, type Routes, sendJson } from '../listener.ts';
 import { localOnly } from '../local-only.ts';
 import { manageTokens } from '../manage-tokens.ts';
@@ -14,6 +14,7 @@ export function mcpRoutes(deps: McpDependencies): Routes {
   const todos: Handler = async (request, response) => {
     refuseForeignOrigin(request, publicUrl);
     const token = await authenticate(deps, request);
+    requireScopes(token.scopes, 'todos');
     if (request.method !== 'POST') {
       response.setHeader('allow', 'POST');
       throw new HttpError(405, 'post_only', 'This server keeps no session and no stream. Send each message by POST.');

@@ -67,7 +67,8 @@ export function add(db: Db): Workflow {
           if (unfinished.length >= MAX_SCHEDULES) throw new Refusal(t.tooMany(MAX_SCHEDULES));
 
           const { workspace } = person;
-          await addSchedule(db, { id, workspace, person: person.id, text, channel, series, createdAt: now }, firstAt);
+          const schedule = { id, workspace, person: person.id, text, channel, series, createdAt: now };
+          await addSchedule(db, { ...schedule, scopes: task.origin.scopes ?? null }, firstAt);
           const saved = await findSchedule(db, workspace, id);
           if (!saved) throw new Error('The schedule was not saved.');
           return { done: receipt(task, t.added, saved, understood) };

@@ -1,10 +1,19 @@
 import { z } from 'zod';
 import { Refusal } from '../../domain/errors.ts';
 import type { Result } from '../../domain/task.ts';
+import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from '../../domain/token-scope.ts';
 import type { Part } from '../../domain/view.ts';
 import { defineWorkflow, type Reader, type Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
-import { listTokens, MAX_TOKENS, revokeToken, saveToken } from '../../infra/token-store.ts';
+import {
+  hasExpired,
+  listTokens,
+  MAX_TOKENS,
+  type NewToken,
+  revokeToken,
+  saveToken,
+  type Token,
+} from '../../infra/token-store.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import { DOT, runButton, when } from '../view-parts.ts';
@@ -40,19 +49,26 @@ export function tokenCommand(db: Db): Workflow {
 
 /** It is given only the hash, since a task's input is stored. */
 export function activateToken(db: Db): Workflow {
-  return defineWorkflow<{ save: { hash: string; name: string } }>({
+  return defineWorkflow<{ save: NewToken }>({
     name: 'token.activate',
     version: 1,
     title: worded((t) => t.tokens.title),
     risk: 'write',
-    input: z.object({ hash: z.hash('sha256'), name: z.string() }),
+    input: z.object({
+      hash: z.hash('sha256'),
+      name: z.string(),
+      scopes: z.array(z.enum(TOKEN_SCOPES)).optional(),
+      days: z.number().positive().max(MAX_TOKEN_DAYS).nullable().optional(),
+    }),
     start: 'save',
     states: {
       save: {
         label: worded((t) => t.tokens.create),
-        async run(task, { hash, name }) {
+        async run(task, wanted) {
           const t = messages(task.language).tokens;
-          const token = await saveToken(db, { ...ownerOf(task), hash, name }, task.now);
+          // Or a token could make a stronger one, or one that outlasts it.
+          if (task.origin.scopes) throw new Refusal(t.onlyByPerson);
+          const token = await saveToken(db, { ...wanted, ...ownerOf(task) }, task.now);
           if (!token) throw new Refusal(t.tooMany(MAX_TOKENS));
           return { done: await drawTokens(db, task, t.saved(token.name)) };
         },
@@ -64,12 +80,23 @@ export function activateToken(db: Db): Workflow {
 export async function drawTokens(db: Db, reader: Reader, headline: string): Promise<Result> {
   const t = messages(reader.language).tokens;
   const at = (time: Date): string => when(reader, time.toISOString());
+  const expiry = (token: Token): string => {
+    if (!token.expiresAt) return t.neverExpires;
+    return (hasExpired(token, reader.now) ? t.expired : t.expires)(at(token.expiresAt));
+  };
+  const facts = (token: Token): string[] => [
+    token.id,
+    t.scopes(token.scopes),
+    expiry(token),
+    t.created(at(token.createdAt)),
+    token.lastUsedAt ? t.lastUsed(at(token.lastUsedAt)) : t.neverUsed,
+  ];
   const items = (await listTokens(db, ownerOf(reader))).map(
-    ({ id, name, createdAt, lastUsedAt }): Part => ({
+    (token): Part => ({
       kind: 'item',
-      title: name,
-      detail: [id, t.created(at(createdAt)), lastUsedAt ? t.lastUsed(at(lastUsedAt)) : t.neverUsed].join(DOT),
-      buttons: [runButton(t.revoke, 'token', { text: `revoke ${id}` }, 'danger')],
+      title: token.name,
+      detail: facts(token).join(DOT),
+      buttons: [runButton(t.revoke, 'token', { text: `revoke ${token.id}` }, 'danger')],
     }),
   );
   const parts: Part[] = [

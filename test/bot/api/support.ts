@@ -1,5 +1,6 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
+import { TOKEN_SCOPES, type TokenScope } from '../../../src/domain/token-scope.ts';
 import { defineWorkflow } from '../../../src/domain/workflow.ts';
 import { findRoute } from '../../../src/http/find-route.ts';
 import type { Bot, Teammate } from '../../support/bot.ts';
@@ -26,8 +27,8 @@ async function loadDocument(bot: Bot, headers: Record<string, string>) {
 }
 
 /** A program with this person's token. Each answer that it gets is checked against the OpenAPI document. */
-export async function callerOf(bot: Bot, person: Teammate = bot.newPerson()) {
-  const token = await tokenFor(bot, person);
+export async function callerOf(bot: Bot, person: Teammate = bot.newPerson(), scopes: TokenScope[] = [...TOKEN_SCOPES]) {
+  const token = await tokenFor(bot, person, { scopes });
   const auth = { authorization: `Bearer ${token}` };
   operations ??= await loadDocument(bot, auth);
 

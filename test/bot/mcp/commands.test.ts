@@ -108,7 +108,9 @@ describe('errand token', () => {
     const [secret] = (await errand(`token create ${id} --name Script`)).output.match(/errand_pat_\w+/);
     await connect(bot.url, secret);
     const { output } = await errand(`token list ${id}`);
-    expect(output).toMatch(/\n\w{10} +U0PERSON\d +2026-10-19T\S+ +2026-10-19T\S+ +Script\n$/);
+    expect(output).toMatch(
+      /\n\w{10} +U0PERSON\d +read,ask,todos,metrics +2027-01-17T\S+ +2026-10-19T\S+ +2026-10-19T\S+ +Script\n$/,
+    );
     expect((await errand('token create U0NOBODY')).output).toMatch(/^errand: Slack knows no active person/);
     expect((await errand('token list', {})).output).toMatch(/would use the sandbox/);
 

@@ -1,14 +1,14 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { hashOf, newSecret, saveToken } from '../../../src/infra/token-store.ts';
+import { hashOf, type NewToken, newSecret, saveToken } from '../../../src/infra/token-store.ts';
 import type { Bot, Teammate } from '../../support/bot.ts';
 import { CLI } from '../../support/process.ts';
 
-export async function tokenFor(bot: Bot, { id }: Teammate) {
+export async function tokenFor(bot: Bot, { id }: Teammate, terms: Partial<NewToken> = {}) {
   const secret = newSecret();
   const owner = { workspace: bot.slack.teamId, person: id };
-  await saveToken(bot.db, { ...owner, hash: hashOf(secret), name: 'Laptop' }, bot.clock.now());
+  await saveToken(bot.db, { ...owner, hash: hashOf(secret), name: 'Laptop', ...terms }, bot.clock.now());
   return secret;
 }
 

@@ -1,3 +1,5 @@
+import type { TokenScope } from '../../../domain/token-scope.ts';
+
 export interface TokensTable {
   /** SHA-256 of the secret, which is stored nowhere. */
   hash: string;
@@ -5,6 +7,9 @@ export interface TokensTable {
   workspace: string;
   person: string;
   name: string;
+  scopes: TokenScope[];
+  /** Null if it never does. */
+  expiresAt: Date | null;
   createdAt: Date;
   lastUsedAt: Date | null;
   revokedAt: Date | null;
