@@ -67,5 +67,5 @@ function hasTag(tag: string): Condition {
 }
 
 function wordsWhere(words: string[], position: Condition): RawBuilder<unknown> {
-  return sql`select 1 from unnest(${words.filter(Boolean)}::text[]) as word where strpos(search, word) ${position}`;
+  return sql`select 1 from unnest(${[...new Set(words)].filter(Boolean)}::text[]) as word where strpos(search, word) ${position}`;
 }

@@ -85,5 +85,5 @@ export function escapeMarkdown(text: string): string {
       index % 2 === 1 ? part : part.replace(/[\\`*[\]<|~]|&(?=#?\w{1,32};)|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&'),
     )
     .join('')
-    .replace(/^(?:[#>+-])|(?<=^\d+)[.)](?= )/, '\\$&');
+    .replace(/^(?:[#>+-])|[.)](?<=^\d+.)(?= )/, '\\$&');
 }

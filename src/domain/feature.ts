@@ -17,7 +17,7 @@ export interface Utterance {
   thread: string | null;
   /** False for a reply in a channel thread that does not mention Errand. Most rules should then pass. */
   addressed: boolean;
-  /** What the rules would make of another text from the same person, to-dos aside. */
+  /** What the rules would make of another text from the same person, to-dos aside. It looks one level deep. */
   match(text: string): Promise<Match | null>;
 }
 

@@ -90,6 +90,8 @@ export type Meaning =
   | {
       intent: 'todo.add';
       drafts: TodoDraft[];
+      /** The further items of a list that has only been skimmed. Calling one reads it. */
+      unread?: (() => TodoDraft)[];
       recipient: Recipient;
       list: SharedList;
       /** "Remind me about this": the to-do stands for the message or thread that it answers. */

@@ -3,7 +3,7 @@ import type { ToolResult } from '../domain/tool.ts';
 import { shorten } from '../language/messages/format.ts';
 import { type Messages, messages } from '../language/messages/index.ts';
 
-const BLANK_TEXT = /^\s*(\[\s*\]|\{\s*\}|null)?\s*$/;
+const BLANK_TEXT = /^\s*(?:(?:\[\s*\]|\{\s*\}|null)\s*)?$/;
 
 type Output = Record<string, unknown>;
 

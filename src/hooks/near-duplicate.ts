@@ -1,12 +1,16 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { defineHook, type Hook } from '../domain/hook.ts';
 import type { TodoInput, TodoOutput } from '../domain/todo-tools.ts';
 import type { Part } from '../domain/view.ts';
-import { isNearDuplicate, titleKeywords } from '../language/index.ts';
+import { nearDuplicatesAmong, titleKeywords } from '../language/index.ts';
 import { formatDue } from '../language/messages/format.ts';
 import { messages } from '../language/messages/index.ts';
 
 const COMPARED = 500;
 const SHOWN = 5;
+/** Each is sought in every open title, and more than these would narrow the search little. */
+const MOST_KEYWORDS = 60;
+const TITLES_A_TURN = 20;
 
 /** Asks before adding what is already on the list. */
 export const nearDuplicate: Hook = defineHook({
@@ -16,13 +20,24 @@ export const nearDuplicate: Hook = defineHook({
   only: ['todos.add'],
   async run({ value }, { call, person, language, now }) {
     const { list, todos } = value as TodoInput<'add'>;
-    const anyWord = [...new Set(todos.flatMap(({ title }) => titleKeywords(title)))];
-    if (anyWord.length === 0) return;
-    const { output } = await call('todos.list', { list, filter: { anyWord }, limit: COMPARED, countUpTo: 1 });
+    const keywords = new Set<string>();
+    for (const { title } of todos) {
+      if (keywords.size <= MOST_KEYWORDS) for (const keyword of titleKeywords(title)) keywords.add(keyword);
+    }
+    const filter = keywords.size > MOST_KEYWORDS ? {} : { anyWord: [...keywords] };
+    const { output } = await call('todos.list', { list, filter, limit: COMPARED, countUpTo: 1 });
     const candidates = (output as TodoOutput<'list'>).todos;
-    const alike = candidates.filter((open) => todos.some(({ title }) => isNearDuplicate(title, open.title)));
-    const repeated = todos.find(({ title }) => alike.some((open) => isNearDuplicate(title, open.title)));
+    if (candidates.length === 0) return;
+    const duplicatesOf = nearDuplicatesAmong(candidates);
+    const found = new Set<(typeof candidates)[number]>();
+    let repeated: { title: string } | undefined;
+    for (const [index, todo] of todos.entries()) {
+      if ((index + 1) % TITLES_A_TURN === 0) await nextTurn();
+      for (const open of duplicatesOf(todo.title)) found.add(open);
+      if (found.size > 0) repeated ??= todo;
+    }
     if (!repeated) return;
+    const alike = candidates.filter((open) => found.has(open));
 
     const t = messages(language);
     const text = t.question.duplicate(repeated.title);

@@ -38,16 +38,38 @@ function orderedTerms(terms: string[]): string {
   return terms.filter((term) => /^[\p{N}<一二三四五六七八九十]/u.test(term)).join(' ');
 }
 
+/** A title's terms, and what it has in common with each of its near-duplicates. */
+function outlineOf(title: string): { terms: Set<string>; shape: string } {
+  const all = termsOf(title);
+  const terms = new Set(all);
+  return { terms, shape: `${terms.size} ${orderedTerms(all)}` };
+}
+
+/** For sets of one size. */
+function areAlike(a: Set<string>, b: Set<string>): boolean {
+  let onlyA: string | undefined;
+  for (const term of a) {
+    if (b.has(term)) continue;
+    if (onlyA !== undefined) return false;
+    onlyA = term;
+  }
+  // A slip needs one other term in common, which is what `titleKeywords` relies on.
+  return onlyA === undefined || (a.size > 1 && isSlip(onlyA, [...b].find((term) => !a.has(term)) ?? ''));
+}
+
+/** Reads the known titles once, and gives a search for those that are near-duplicates of another. */
+export function nearDuplicatesAmong<Known extends { title: string }>(known: Known[]): (title: string) => Known[] {
+  const outlines = known.map((item) => ({ item, ...outlineOf(item.title) }));
+  const byShape = Map.groupBy(outlines, ({ shape }) => shape);
+  return (title) => {
+    const { terms, shape } = outlineOf(title);
+    return (byShape.get(shape) ?? []).filter((other) => areAlike(terms, other.terms)).map(({ item }) => item);
+  };
+}
+
 /** Whether two titles are one to-do said twice: the same terms, in any order, with at most one slip of the keys. */
 export function isNearDuplicate(a: string, b: string): boolean {
-  const [termsA, termsB] = [termsOf(a), termsOf(b)];
-  if (orderedTerms(termsA) !== orderedTerms(termsB)) return false;
-  const [setA, setB] = [new Set(termsA), new Set(termsB)];
-  const onlyA = [...setA].filter((term) => !setB.has(term));
-  const onlyB = [...setB].filter((term) => !setA.has(term));
-  if (onlyA.length + onlyB.length === 0) return true;
-  // A slip needs one other term in common, which is what `titleKeywords` relies on.
-  return setA.size > 1 && onlyA.length === 1 && onlyB.length === 1 && isSlip(onlyA[0] ?? '', onlyB[0] ?? '');
+  return nearDuplicatesAmong([{ title: b }])(a).length > 0;
 }
 
 /** Up to three lower-case substrings. The lower-cased title of every near-duplicate contains at least one. */

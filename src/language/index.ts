@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Meaning, Reading, ReadingContext, Timing, TodoDraft } from '../domain/reading.ts';
 import { draftWithEdgeMarks, withEdgeMarks } from './draft/edge-marks.ts';
 import { oneDraft, splitFirstLine } from './draft/lines.ts';
@@ -7,12 +7,14 @@ import { meaningOfMessage } from './intent/message.ts';
 import { SAMPLES } from './samples.ts';
 import { type Folded, fold } from './text/fold.ts';
 import { languageOf } from './text/language.ts';
+import { compilePatterns } from './text/pattern.ts';
 import { type Calendar, calendarOf } from './time/calendar.ts';
 import { readTimeAlone } from './time/time-alone.ts';
 import { findTiming } from './time/timing.ts';
 
-export { isNearDuplicate, titleKeywords } from './duplicates.ts';
+export { isNearDuplicate, nearDuplicatesAmong, titleKeywords } from './duplicates.ts';
 export { decodeSlackText } from './text/slack.ts';
+export { compilePatterns };
 
 type Interpreter = (line: Folded, more: string, calendar: Calendar, followUp: boolean) => Meaning;
 
@@ -26,7 +28,7 @@ function timingIn(meaning: Meaning): Timing | undefined {
 const LANGUAGE_SAMPLE = 400;
 const WARM_UP_PAUSE_MS = 100;
 
-function read(text: string, context: ReadingContext, interpret: Interpreter): Reading {
+function skim(text: string, context: ReadingContext, interpret: Interpreter): Reading {
   const calendar = calendarOf(context);
   const { first, rest } = splitFirstLine(text);
   // A line that is bold or italic as a whole is read without its marks.
@@ -39,14 +41,53 @@ function read(text: string, context: ReadingContext, interpret: Interpreter): Re
   };
 }
 
-/** A DM, a mention or `/errand TEXT`, as Slack delivers it but without the bot's own mention. */
-export function readMessage(text: string, context: ReadingContext): Reading {
-  return read(text, context, meaningOfMessage);
+/**
+ * A DM, a mention or `/errand TEXT`, as Slack delivers it but without the bot's own mention. The intent and the time are
+ * final, but most of a list is left `unread`, for `readRest`.
+ */
+export function skimMessage(text: string, context: ReadingContext): Reading {
+  return skim(text, context, meaningOfMessage);
 }
 
-/** What follows `/todo`. Text that is no subcommand is a new to-do. */
+/** The same for what follows `/todo`. Text that is no subcommand is a new to-do. */
+export function skimTodoCommand(text: string, context: ReadingContext): Reading {
+  return skim(text, context, meaningOfCommand);
+}
+
+function unreadOf({ meaning }: Reading): (() => TodoDraft)[] {
+  return (meaning.intent === 'todo.add' && meaning.unread) || [];
+}
+
+function completed(reading: Reading, rest: TodoDraft[]): Reading {
+  if (reading.meaning.intent !== 'todo.add') return reading;
+  const { unread: _nowRead, drafts, ...meaning } = reading.meaning;
+  return { ...reading, meaning: { ...meaning, drafts: [...drafts, ...rest.filter(({ title }) => title !== '')] } };
+}
+
+/** Reads the rest of a list, and lets other work run between its items. */
+export async function readRest(skimmed: Reading): Promise<Reading> {
+  const rest: TodoDraft[] = [];
+  for (const read of unreadOf(skimmed)) {
+    await nextTurn();
+    rest.push(read());
+  }
+  return completed(skimmed, rest);
+}
+
+function readAtOnce(skimmed: Reading): Reading {
+  return completed(
+    skimmed,
+    unreadOf(skimmed).map((read) => read()),
+  );
+}
+
+/** With no pause, however long a list is. The running bot skims, and then calls `readRest`. */
+export function readMessage(text: string, context: ReadingContext): Reading {
+  return readAtOnce(skimMessage(text, context));
+}
+
 export function readTodoCommand(text: string, context: ReadingContext): Reading {
-  return read(text, context, meaningOfCommand);
+  return readAtOnce(skimTodoCommand(text, context));
 }
 
 /** A text that is only a time: an answer to a question, a form field, a CSV cell. */
@@ -67,6 +108,7 @@ export async function warmUp(signal?: AbortSignal): Promise<void> {
   for (const sample of [...SAMPLES, ...SAMPLES.map((text) => `${text} <@U0>`)]) {
     await sleep(WARM_UP_PAUSE_MS);
     if (signal?.aborted) return;
+    await compilePatterns();
     readMessage(sample, context);
     readTodoCommand(sample, context);
   }

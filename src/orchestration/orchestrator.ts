@@ -1,6 +1,7 @@
 import type { People } from '../context/people.ts';
 import type { Person } from '../domain/person.ts';
 import type { Decision, Task } from '../domain/task.ts';
+import { compilePatterns } from '../language/index.ts';
 import { type Plan, run } from './plan.ts';
 import { planErrand, planTodoCommand } from './plan-command.ts';
 import { planEdit } from './plan-edit.ts';
@@ -21,6 +22,7 @@ export class Orchestrator {
   }
 
   async decide(task: Task, person: Person): Promise<Decision> {
+    if ('text' in task.request.body) await compilePatterns();
     const plan = await this.#plan(task, person);
     const language = person.preferences.language ?? plan.language ?? person.language;
     // Reminders and digests come in the language last used.

@@ -2,11 +2,11 @@ import type { Person } from '../domain/person.ts';
 import type { Reading } from '../domain/reading.ts';
 import { hasEnded, type Task } from '../domain/task.ts';
 import { threadKey } from '../infra/outbox-store.ts';
-import { readMessage } from '../language/index.ts';
+import { readRest, skimMessage } from '../language/index.ts';
 import { ignore, type Plan, run } from './plan.ts';
 import { planMessage } from './plan-message.ts';
 import { audienceOf, mentionsIn, reply } from './plan-todos.ts';
-import { type Body, type Planning, readingContext } from './planning.ts';
+import { type Body, type Planning, pauseIfLong, readingContext } from './planning.ts';
 
 /** An edited message corrects the to-dos that it made. If it made none, it is read afresh. */
 export async function planEdit(
@@ -34,7 +34,9 @@ export async function planEdit(
   if (acted && subject) {
     // "Tomorrow" counts from when it was first written.
     const context = readingContext(deps, acted.request, person);
-    const [before, after] = [readMessage(previousText, context), readMessage(text, context)];
+    const before = await readRest(skimMessage(previousText, context));
+    await pauseIfLong(text);
+    const after = await readRest(skimMessage(text, context));
     const drafts = ({ meaning }: Reading): unknown => (meaning.intent === 'todo.add' ? meaning.drafts : []);
     const mentions = mentionsIn(text);
     const notify = subject.list && mentions.join() !== mentionsIn(previousText).join() ? mentions : undefined;

@@ -5,13 +5,13 @@ import type { Reading, ReadingContext } from '../domain/reading.ts';
 import type { Task } from '../domain/task.ts';
 import { isApproval, lacksScope } from '../domain/token-scope.ts';
 import { threadKey } from '../infra/outbox-store.ts';
-import { readDraft, readMessage } from '../language/index.ts';
+import { readDraft, skimMessage } from '../language/index.ts';
 import { messages } from '../language/messages/index.ts';
 import { answerAsk } from '../runtime/actions.ts';
 import { ignore, type Plan, run } from './plan.ts';
 import { planOrRoute } from './plan-reading.ts';
 import { followsUp, reply } from './plan-todos.ts';
-import { type Body, type Planning, readingContext } from './planning.ts';
+import { type Body, type Planning, pauseIfLong, readingContext } from './planning.ts';
 import { planByRule } from './rules.ts';
 import { NO_TOPIC, topicOfDirect, topicOfThread } from './thread.ts';
 import { isYesOrNo, readAnswer } from './typed-answer.ts';
@@ -25,7 +25,7 @@ export async function planMessage(deps: Planning, task: Task, body: Body<'text'>
   const { db } = deps;
   const context = readingContext(deps, request, person);
   const thread = channel && threadTs ? threadKey(channel, threadTs) : null;
-  const alone = thread ? null : readMessage(text, context);
+  const alone = thread ? null : skimMessage(text, context);
   const leans = direct && alone !== null && files.length === 0 && leansOnEarlier(text, alone, context);
   const { subject, ask } = thread
     ? await topicOfThread(db, request, thread)
@@ -42,10 +42,11 @@ export async function planMessage(deps: Planning, task: Task, body: Body<'text'>
 
   const ruled = await planByRule(deps, request, person, body);
   if (ruled) return ruled;
+  await pauseIfLong(text);
   // "Make it Friday" with nothing to refer to is a question of which to-do, and never a to-do called "make it".
   // A time and nothing else is too little to change one by, outside its thread.
   const followUp = thread ? subject !== null : leans && !isUntitled(alone) && readDraft(text, context).title !== '';
-  const reading = alone && !followUp ? alone : readMessage(text, { ...context, followUp });
+  const reading = alone && !followUp ? alone : skimMessage(text, { ...context, followUp });
   const { meaning, language } = reading;
   const actionable = meaning.intent === 'todo.undo' ? subject?.change : subject?.numbers.length;
   if (!addressed && !(actionable && followsUp(meaning))) return ignore('not_for_errand');
@@ -67,5 +68,5 @@ function isUntitled({ meaning }: Reading): boolean {
 function leansOnEarlier(text: string, alone: Reading, context: ReadingContext): boolean {
   if (text.length > MAX_FOLLOW_UP_LENGTH) return false;
   if (alone.meaning.intent === 'unknown' || isUntitled(alone) || followsUp(alone.meaning)) return true;
-  return alone.meaning.intent === 'todo.add' && followsUp(readMessage(text, { ...context, followUp: true }).meaning);
+  return alone.meaning.intent === 'todo.add' && followsUp(skimMessage(text, { ...context, followUp: true }).meaning);
 }

@@ -5,6 +5,7 @@ import { AGENT_WORKFLOW, DEFAULT_AGENT } from '../domain/plan.ts';
 import type { Reading } from '../domain/reading.ts';
 import type { Request } from '../domain/request.ts';
 import type { Task } from '../domain/task.ts';
+import { readRest } from '../language/index.ts';
 import { type Plan, run } from './plan.ts';
 import { planTodo, reply } from './plan-todos.ts';
 import { type Planning, readingContext } from './planning.ts';
@@ -32,7 +33,9 @@ export function planOrRoute(
   if (!agents.available() || !isOpen()) return planReading(reading, text, task.request, subject);
   if (!mayUse(person, 'workflows', AGENT_WORKFLOW)) {
     // No model is asked. The rules' guess stands, and with none the workflow is refused by name.
-    return meaning.intent === 'unknown' ? run(AGENT_WORKFLOW, { text }) : planTodo(meaning, task.request, subject);
+    return meaning.intent === 'unknown'
+      ? run(AGENT_WORKFLOW, { text })
+      : planReading(reading, text, task.request, subject);
   }
   return routeByModel(agents, {
     task,
@@ -44,7 +47,13 @@ export function planOrRoute(
   });
 }
 
-export function planReading({ meaning }: Reading, text: string, request: Request, subject: Subject | null): Plan {
+export async function planReading(
+  skimmed: Reading,
+  text: string,
+  request: Request,
+  subject: Subject | null,
+): Promise<Plan> {
+  const { meaning } = await readRest(skimmed);
   if (meaning.intent !== 'unknown') return planTodo(meaning, request, subject);
   if (meaning.smallTalk === 'thanks') return reply({ kind: 'thanks' });
   return meaning.smallTalk || text.trim() === '' ? reply({ kind: 'help' }) : reply({ kind: 'unknown', text });

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Rule } from '../domain/feature.ts';
 import type { Person } from '../domain/person.ts';
 import type { ReadingContext } from '../domain/reading.ts';
@@ -15,6 +16,13 @@ export interface Planning extends TaskStorage {
   rules: Rule[];
   agents: AgentRuntime;
   calendar: WorkCalendar;
+}
+
+const LONG_TEXT = 80;
+
+/** Each reading of a long text gets a turn of the event loop to itself, so that their costs do not add up. */
+export async function pauseIfLong(text: string): Promise<void> {
+  if (text.length > LONG_TEXT) await nextTurn();
 }
 
 export function readingContext(

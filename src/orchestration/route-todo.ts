@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ReadingContext, Selection } from '../domain/reading.ts';
 import { MAX_TITLE_LENGTH, PRIORITIES } from '../domain/todo.ts';
-import { readTiming, readTodoCommand } from '../language/index.ts';
+import { readTiming, skimTodoCommand } from '../language/index.ts';
 import type { Checked } from '../runtime/models/structured.ts';
 import type { TodoMeaning } from './plan-todos.ts';
 
@@ -24,7 +24,7 @@ export function meaningOf(
 ): Checked<TodoMeaning> {
   const list = null;
   if (action === 'list') {
-    const { meaning } = readTodoCommand(`list ${when ?? ''}`, context);
+    const { meaning } = skimTodoCommand(`list ${when ?? ''}`, context);
     const filter = { ...(meaning.intent === 'todo.list' ? meaning.filter : {}), priority: priority ?? undefined };
     return { value: { intent: 'todo.list', filter, list } };
   }

@@ -5,6 +5,7 @@ import type { Workflow } from '../domain/workflow.ts';
 import { threadKey } from '../infra/outbox-store.ts';
 import { decodeSlackText } from '../language/index.ts';
 import { type Plan, run } from './plan.ts';
+import { pauseIfLong } from './planning.ts';
 
 const COMMAND = /^\s*(?<slash>\/errand\s+)?(?<word>[a-z][\w-]*)(?:\s+(?<rest>[\s\S]*))?$/i;
 
@@ -21,6 +22,7 @@ export async function planByRule(
   { text, addressed, files }: { text: string; addressed: boolean; files: Upload[] },
 ): Promise<Plan | null> {
   const { origin } = request;
+  const asCommand = (other: string): Match | null => commanded(registry, other, false);
   const utterance: Utterance = {
     text: decodeSlackText(text).trim(),
     person,
@@ -30,7 +32,9 @@ export async function planByRule(
     files,
     thread: origin.channel && origin.threadTs ? threadKey(origin.channel, origin.threadTs) : null,
     addressed,
-    match: async (other) => commanded(registry, other, false) ?? matched(registry, { ...utterance, text: other }),
+    // The other text may itself hold a request, and that one another. Following them all would take exponential time.
+    match: async (other) =>
+      asCommand(other) ?? matched(registry, { ...utterance, text: other, match: async (inner) => asCommand(inner) }),
   };
   const command = addressed ? commanded(registry, text, request.body.kind === 'command') : null;
   const match = command ?? (await matched(registry, utterance));
@@ -65,6 +69,7 @@ export function rulesOf(features: Feature[]): Rule[] {
 
 async function matched({ rules }: Registry, utterance: Utterance): Promise<Match | null> {
   for (const rule of rules) {
+    await pauseIfLong(utterance.text);
     const match = await rule(utterance);
     if (match) return match;
   }

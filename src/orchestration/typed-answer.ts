@@ -1,7 +1,7 @@
 import { type Answer, type Ask, type Choice, REJECT } from '../domain/ask.ts';
 import { dayOf, hasTime, inZone, toDue, wallClock } from '../domain/due.ts';
 import type { ReadingContext } from '../domain/reading.ts';
-import { decodeSlackText, readDraft, readMessage, readTiming } from '../language/index.ts';
+import { decodeSlackText, readDraft, readTiming, skimMessage } from '../language/index.ts';
 import { type Messages, messages } from '../language/messages/index.ts';
 
 /** A typed answer to a question. Only its buttons decide an approval. */
@@ -56,7 +56,7 @@ function timeNamed(choices: Choice[], text: string, context: ReadingContext): st
   // "Call Dad tomorrow" is another request, and "see you tomorrow" none.
   const draft = readDraft(text, context);
   const saysMore = draft.timing.due !== null && draft.title !== '';
-  const { meaning } = readMessage(text, { ...context, followUp: true });
+  const { meaning } = skimMessage(text, { ...context, followUp: true });
   if (saysMore && !(meaning.intent === 'todo.edit' && meaning.selection.kind === 'context')) return null;
 
   const { zone } = context;

@@ -31,10 +31,15 @@ interface Surroundings {
 /** A title may have had a time taken out of its middle, so each end is found by the least of it that stands only once. */
 function surroundingsOf(title: string, typed: string): Surroundings {
   const find = (end: (length: number) => string): [index: number, length: number] => {
-    let length = 1;
-    const isRepeated = (): boolean => typed.indexOf(end(length)) !== typed.lastIndexOf(end(length));
-    while (length < title.length && isRepeated() && typed.includes(end(length + 1))) length += 1;
-    return [isRepeated() ? -1 : typed.indexOf(end(length)), length];
+    const isRepeated = (part: string): boolean => typed.includes(part, typed.indexOf(part) + 1);
+    // By halves, since each try searches the whole message.
+    let [length, most] = [1, title.length];
+    while (length < most) {
+      const middle = Math.floor((length + most) / 2);
+      if (isRepeated(end(middle)) && typed.includes(end(middle + 1))) length = middle + 1;
+      else most = middle;
+    }
+    return [isRepeated(end(length)) ? -1 : typed.indexOf(end(length)), length];
   };
   const [start] = find((length) => title.slice(0, length));
   const [last, length] = find((length) => title.slice(-length));
@@ -60,7 +65,7 @@ function trailingMarks(title: string, { before, after }: Surroundings, isDictate
 
 /** `isDictated`: the person gave these very words as the title. */
 function asTyped(title: string, typed: string, isDictated: boolean): string {
-  if (title === '') return title;
+  if (title === '' || title.length >= MAX_TITLE_LENGTH) return title;
   const around = surroundingsOf(title, typed);
   const whole = (LEADING.exec(around.before)?.[0] ?? '') + title + trailingMarks(title, around, isDictated);
   return whole.length <= MAX_TITLE_LENGTH ? whole : title;

@@ -4,6 +4,7 @@ import { type Folded, fold } from '../text/fold.ts';
 import { pattern } from '../text/pattern.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { draftOfLine, type Framing, inheriting, withDescription } from './draft.ts';
+import { draftWithEdgeMarks } from './edge-marks.ts';
 
 const BULLET = /^(?:(?:[-*+–—] |[•◦▪·‣☐□]) ?(?:\[ ?\] ?)?|\[ ?\] ?|[(（]?\d{1,3}(?:[.．](?!\d)|[)）、]) ?)/;
 const LIST_HEADING = pattern`
@@ -69,11 +70,35 @@ export function oneDraft(first: Folded, rest: string, calendar: Calendar, framin
   return withDescription(second.title === '' ? inheriting(draft, second) : draft, rest);
 }
 
-/** A pasted list gives a to-do for each item, and its heading lends them its time, priority and tags. */
-export function draftsOf(first: Folded, rest: string, calendar: Calendar, framing: Framing = {}): TodoDraft[] {
+/** So many items are tried in search of the two that show a text to be a list. */
+const MOST_SKIMMED = 8;
+
+/**
+ * A pasted list gives a to-do for each item, and its heading lends them its time, priority and tags. Only its first
+ * items are read here, so that the cost of telling what a message means does not grow with their number.
+ */
+export function draftsOf(
+  first: Folded,
+  rest: string,
+  calendar: Calendar,
+  framing: Framing = {},
+): { drafts: TodoDraft[]; unread?: (() => TodoDraft)[] } {
   const lines = filled(rest);
-  const listed = lines.length > 0 ? listIn(first, lines, calendar, framing) : [];
-  return listed.length > 0 ? listed : [oneDraft(first, rest, calendar, framing)];
+  const { items = [], heading = null, note = '' } = (lines.length > 0 && listIn(first, lines, calendar, framing)) || {};
+  const read = (item: Lines): TodoDraft => {
+    const draft = draftOfItem(item, heading, calendar, framing);
+    return { ...draft, description: `${note}\n${draft.description}`.trim() };
+  };
+  const drafts: TodoDraft[] = [];
+  let skimmed = 0;
+  for (const item of items.slice(0, MOST_SKIMMED)) {
+    const draft = read(item);
+    skimmed += 1;
+    if (draft.title !== '' && drafts.push(draft) === 2) break;
+  }
+  const unread = items.slice(skimmed).map((item) => () => draftWithEdgeMarks(read(item), item.first));
+  if (unread.length > 0) return { drafts, unread };
+  return { drafts: drafts.length > 0 ? drafts : [oneDraft(first, rest, calendar, framing)] };
 }
 
 /** Longer lines, and those with a full stop, are prose. */
@@ -81,20 +106,19 @@ function looksLikeTask(line: string): boolean {
   return line.length < 120 && !/[.。]$/.test(line.trim()) && startsWithTaskVerb(fold(line).text);
 }
 
-function listIn(first: Folded, lines: string[], calendar: Calendar, framing: Framing): TodoDraft[] {
-  const read = (items: Lines[], heading: TodoDraft | null): TodoDraft[] =>
-    items.map((item) => draftOfItem(item, heading, calendar, framing)).filter(({ title }) => title !== '');
+/** `note` opens the description of every item. */
+function listIn(
+  first: Folded,
+  lines: string[],
+  calendar: Calendar,
+  framing: Framing,
+): { items: Lines[]; heading?: TodoDraft; note?: string } | null {
   const all = [first.raw, ...lines];
-  if (hasBullet(first.raw)) return read(itemsOf(all, true), null);
+  if (hasBullet(first.raw)) return { items: itemsOf(all, true) };
   const heading = draftOfLine(first, calendar, framing);
   const isBulleted = hasBullet(lines[0] ?? '');
-  if (LIST_HEADING.test(fold(heading.title).text)) return read(itemsOf(lines, isBulleted), heading);
-  if (isBulleted && first.text.endsWith(':') && lines.length > 1) {
-    const withHeading = (draft: TodoDraft): TodoDraft => ({
-      ...draft,
-      description: `${heading.title}\n${draft.description}`.trim(),
-    });
-    return read(itemsOf(lines, true), heading).map(withHeading);
-  }
-  return lines.length > 1 && all.every(looksLikeTask) ? read(itemsOf(all, false), null) : [];
+  if (LIST_HEADING.test(fold(heading.title).text)) return { items: itemsOf(lines, isBulleted), heading };
+  if (isBulleted && first.text.endsWith(':') && lines.length > 1)
+    return { items: itemsOf(lines, true), heading, note: heading.title };
+  return lines.length > 1 && all.every(looksLikeTask) ? { items: itemsOf(all, false) } : null;
 }

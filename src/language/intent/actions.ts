@@ -1,7 +1,7 @@
 import type { Meaning, Selection } from '../../domain/reading.ts';
 import { saysTime } from '../draft/draft.ts';
 import { after, type Folded, fold, slice, strip } from '../text/fold.ts';
-import { part, pattern } from '../text/pattern.ts';
+import { part, pattern, regExp } from '../text/pattern.ts';
 import { DURATION as ENGLISH_DURATION } from '../time/en/offsets.ts';
 import { noTiming } from '../time/resolve.ts';
 import { readTimeAlone } from '../time/time-alone.ts';
@@ -25,7 +25,7 @@ type Certainty =
 type Shape = [shape: RegExp, certainty: Certainty];
 
 function shape(certainty: Certainty): (strings: TemplateStringsArray, ...parts: string[]) => Shape {
-  return (strings, ...parts) => [new RegExp(`^${part(strings, ...parts)}$`, 'd'), certainty];
+  return (strings, ...parts) => [regExp(`^${part(strings, ...parts)}$`, 'd'), certainty];
 }
 const [sure, likely, doubtful] = [shape('sure'), shape('likely'), shape('doubtful')];
 

@@ -73,7 +73,7 @@ export const bareTask: IntentRule = (request) => {
   const meaning = addOf(strip(line, DUTY), request, { link: DUTY });
   if (meaning.intent !== 'todo.add') return null;
   const [draft, ...others] = meaning.drafts;
-  if (others.length > 0) return meaning;
+  if (others.length > 0 || meaning.unread) return meaning;
   // In a thread about a to-do, most sentences are talk about it.
   if (!draft || (followUp && !(saysTime(draft.timing) && startsWithChore(fold(draft.title).text)))) return null;
   return isTask(draft, line.text, DUTY.test(line.text)) ? meaning : null;

@@ -1,7 +1,7 @@
 import type { Meaning } from '../../domain/reading.ts';
 import { tidy } from '../draft/draft.ts';
 import { after, type Folded, shown, slice, strip } from '../text/fold.ts';
-import { anyOf, part, pattern } from '../text/pattern.ts';
+import { anyOf, part, pattern, regExp } from '../text/pattern.ts';
 import type { Calendar } from '../time/calendar.ts';
 import { findFilter, readFilter } from './filter.ts';
 import type { IntentRule } from './request.ts';
@@ -70,7 +70,7 @@ const QUESTIONS_ABOUT_WORK = [
   part`[有剩]${CHINESE_WHAT}(?:事|安排|要做|没做|没完成|要办|没办)`,
   part`[要该](?:做|干|完成)些?(?:什么|啥)|${CHINESE_WHAT}(?:已经)?(?:逾期|过期|到期)`,
 ];
-const ASKS_FOR_WORK = new RegExp(QUESTIONS_ABOUT_WORK.join('|'));
+const ASKS_FOR_WORK = regExp(QUESTIONS_ABOUT_WORK.join('|'));
 
 const WORDS = '(?<words>.{1,80}?)';
 const ON_LIST = part` (?:on|in|to) ${LIST}`;
@@ -84,7 +84,7 @@ const SOUGHT = [
   part`^(?:find|search(?: for)?) ${WORDS}${ON_LIST}`,
   part`^search ${LIST} for ${WORDS}$`,
   part`关于${WORDS}的${CHINESE_ITEM}`,
-].map((shape) => new RegExp(shape, 'd'));
+].map((shape) => regExp(shape, 'd'));
 
 /** "Check the tasks in Jira" and 看任务调度的代码 only happen to hold a word for the list. */
 const ENDS_WITH_LIST = pattern`(?:\b${LIST}|\breminder|${CHINESE_LIST})(?: (?:for|due|on|are|is|that|set|i have))*$`;

@@ -24,11 +24,12 @@ export function addOf(
   recipient: Recipient = { kind: 'self' },
 ): Meaning {
   const task = strip(body, ALSO_ARCHIVE);
-  const drafts = draftsOf(task, request.more, request.calendar, framing);
-  const aboutThis = drafts.length === 1 && ABOUT_THIS.test(fold(drafts[0]?.title ?? '').text);
+  const { drafts, unread } = draftsOf(task, request.more, request.calendar, framing);
+  const aboutThis = drafts.length === 1 && !unread && ABOUT_THIS.test(fold(drafts[0]?.title ?? '').text);
   return {
     intent: 'todo.add',
     drafts: aboutThis ? drafts.map((draft): TodoDraft => ({ ...draft, title: '' })) : drafts,
+    ...(unread && { unread }),
     recipient,
     list: request.list,
     aboutThis,

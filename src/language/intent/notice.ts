@@ -1,4 +1,4 @@
-import type { Meaning } from '../../domain/reading.ts';
+import type { Meaning, TodoDraft } from '../../domain/reading.ts';
 import { withDescription } from '../draft/draft.ts';
 import { part, pattern } from '../text/pattern.ts';
 import { DURATION as ENGLISH_DURATION } from '../time/en/offsets.ts';
@@ -18,6 +18,7 @@ export const NOTICE_BEFORE = pattern`提[前早]${CHINESE_DURATION}$|${CHINESE_D
 /** A draft has no field for it, so the description keeps the words. */
 export function withNotice(meaning: Meaning, words: string): Meaning {
   if (meaning.intent !== 'todo.add') return meaning;
-  const drafts = meaning.drafts.map((draft) => ({ ...withDescription(draft, words), remindAtDue: false }));
-  return { ...meaning, drafts };
+  const noted = (draft: TodoDraft): TodoDraft => ({ ...withDescription(draft, words), remindAtDue: false });
+  const unread = meaning.unread?.map((read) => () => noted(read()));
+  return { ...meaning, drafts: meaning.drafts.map(noted), ...(unread && { unread }) };
 }

@@ -12,7 +12,7 @@ const MAX_SENTENCE_LENGTH = 1000;
 
 const WRITE =
   '(?:(?:help me |i need you to )?(?:write|draft|generate|create|make|prepare|produce|give)(?: me| us| up)? )';
-const ZH_WRITE = '(?:请|[帮幫给]我|帮忙)*(?:生成|起草|撰写|编写|[写寫]|整理|做|出)成?(?:一下|一?[份篇个])? ?';
+const ZH_WRITE = '(?:请|[帮幫给]我|帮忙){0,8}(?:生成|起草|撰写|编写|[写寫]|整理|做|出)成?(?:一下|一?[份篇个])? ?';
 const PREFACE =
   '(?:(?:based on|using|from) [^,]{1,200}, (?:please )?|(?:基于|根据|针对|关于|[对就给为把])[^，,]{1,100}?[，, ]?)?';
 const ABOUT = '(?:(?:of|for|on|about|from|based on)\\b ?)';

@@ -1,5 +1,5 @@
 import type { ReadingContext } from '../../domain/reading.ts';
-import { readDraft, readMessage } from '../index.ts';
+import { readDraft, skimMessage } from '../index.ts';
 import { part } from '../text/pattern.ts';
 
 export type MemoryRequest =
@@ -96,7 +96,7 @@ function readForget(text: string): MemoryRequest | null {
 
 /** "Forget my baseline" is about memory even when no fact has those words, unless it reads as dropping a to-do. */
 export function meansOwnFact(text: string, about: string, context: ReadingContext, isCommand = false): boolean {
-  return (isCommand || /^(?:my |我的)/i.test(about)) && readMessage(text, context).meaning.intent === 'unknown';
+  return (isCommand || /^(?:my |我的)/i.test(about)) && skimMessage(text, context).meaning.intent === 'unknown';
 }
 
 function readRecall(text: string): MemoryRequest | null {

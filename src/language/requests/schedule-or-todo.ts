@@ -1,14 +1,14 @@
 import type { ReadingContext } from '../../domain/reading.ts';
 import { MAX_SCHEDULED_LENGTH } from '../../domain/schedule.ts';
-import { decodeSlackText, readMessage } from '../index.ts';
+import { decodeSlackText, skimMessage } from '../index.ts';
 import {
   asksForSchedules,
   readScheduleChange,
-  readScheduled,
   readScheduleRequest,
   type ScheduleChange,
   type ScheduleRequest,
   scheduleOpening,
+  skimScheduled,
   wordingsOf,
 } from './schedules.ts';
 import { mentionsTemplate } from './templates.ts';
@@ -73,7 +73,7 @@ export function readAsSchedule(
   const spelledOut = explicit || /\/(?:errand|todo) /i.test(opening.text);
   if (asked.mayBeName && opening.form === 'bare' && !spelledOut) return null;
   if (/^\/todo\b/i.test(asked.text)) return add({ ...asked, workflow: 'todo' });
-  const { intent } = readScheduled(asked.text, context).meaning;
+  const { intent } = skimScheduled(asked.text, context).meaning;
   const asCommand = spelledOut || (opening.form === 'verb' && PLAINLY_A_COMMAND.test(asked.text));
   const plain = SHOWS_TODOS.has(intent) ? [asked.text] : wordingsOf(asked.text);
   const said = toWire(text);
@@ -115,5 +115,5 @@ function isForErrand(
   if (OWN_WORK.test(text) && !addressed) return false;
   if (timing.recurrence || timing.problem?.kind === 'unsupported') return true;
   if (!timing.stated.time || !(leads || mentionsTemplate(text))) return false;
-  return addressed || readMessage(said, context).meaning.intent === 'unknown';
+  return addressed || skimMessage(said, context).meaning.intent === 'unknown';
 }

@@ -1,6 +1,6 @@
 import { inZone, wallClock } from '../../domain/due.ts';
 import type { Reading, ReadingContext, Timing } from '../../domain/reading.ts';
-import { readMessage, readTiming } from '../index.ts';
+import { readTiming, skimMessage } from '../index.ts';
 import { fold } from '../text/fold.ts';
 import { idInToken } from '../text/slack.ts';
 import { calendarOf } from '../time/calendar.ts';
@@ -128,8 +128,8 @@ const ASKS_FOR_TODO =
   /^(?:please )?add\b|\b(?:to-?dos?|remind(?:ers?)?|tasks?|list|remember to|forget to)\b|待办|待辦|提醒|添加|记得|清单/i;
 
 /** "Summarise the docs folder" is a to-do when jotted down. Scheduled, it is Errand's job unless it asks for a to-do. */
-export function readScheduled(text: string, context: ReadingContext): Reading {
-  const reading = readMessage(text, context);
+export function skimScheduled(text: string, context: ReadingContext): Reading {
+  const reading = skimMessage(text, context);
   const isGuess = reading.meaning.intent === 'todo.add' && !ASKS_FOR_TODO.test(text);
   return isGuess ? { ...reading, meaning: { intent: 'unknown', smallTalk: null } } : reading;
 }

@@ -30,8 +30,8 @@ const SENTENCES: [TemplateRequest['action'], RegExp][] = [
   ['run', /^(?:re-?)?run (?:the |my )?(?<name>[^=\n]{1,80}?) template(?<rest> [^=]{1,60}=[\s\S]*)?[.]?$/i],
   ['run', /^(?:运行|执行|運行|執行|跑)(?:一下)?模[板版][ :：]*(?<rest>[\s\S]*)$/],
   ['run', /^(?:运行|执行|運行|執行|跑)(?:一下)?(?<name>[^=\n]{1,80}?)模[板版](?<rest>[^=]{1,60}=[\s\S]*)?。?$/],
-  ['delete', /^(?:delete|remove) (?:the |my )?template\b[ :]*(?<rest>.*)$/i],
-  ['delete', /^(?:删除|刪除|删掉)模[板版][ :：]*(?<rest>.*)$/],
+  ['delete', /^(?:delete|remove) (?:the |my )?template\b[ :]*(?![ :])(?<rest>.*)$/i],
+  ['delete', /^(?:删除|刪除|删掉)模[板版][ :：]*(?![ :：])(?<rest>.*)$/],
 ];
 
 /** `name=`, with a quoted value if one follows, so that nothing inside the quotes is taken for another name. */

@@ -1,10 +1,11 @@
 import { Refusal } from '../../domain/errors.ts';
 import { AGENT_WORKFLOW } from '../../domain/plan.ts';
 import type { Meaning } from '../../domain/reading.ts';
+import { MAX_MESSAGE_LENGTH } from '../../domain/request.ts';
 import type { Recipe } from '../../domain/template.ts';
 import type { Reader, Workflow } from '../../domain/workflow.ts';
 import type { PastTask } from '../../infra/template-store.ts';
-import { readMessage, readTodoCommand } from '../../language/index.ts';
+import { readRest, skimMessage, skimTodoCommand } from '../../language/index.ts';
 import { messages } from '../../language/messages/index.ts';
 import { escapeSlackText } from '../../language/requests/wire.ts';
 import { asTyped, readArguments } from '../tools/arguments.ts';
@@ -35,18 +36,18 @@ export function recipeOf(
 }
 
 /** The input of a rerun, and the parameters that found a place in it. Throws a `Refusal` if there can be none. */
-export function fill(
+export async function fill(
   viewer: Viewer,
   recipe: Recipe,
   bindings: Binding[],
   workflows: Workflows,
-): { input: unknown; used: Set<string> } {
+): Promise<{ input: unknown; used: Set<string> }> {
   const t = messages(viewer.language).templates;
-  const substitution = new Substitution(bindings);
+  const substitution = new Substitution(bindings, messages(viewer.language).reply.tooLong(MAX_MESSAGE_LENGTH));
   const isTodo = recipe.workflow.startsWith('todo.');
   if (!isTodo && workflows.get(recipe.workflow)?.version !== recipe.version) throw new Refusal(t.outdated);
   const input = isTodo
-    ? readAgain(viewer, recipe, substitution)
+    ? await readAgain(viewer, recipe, substitution)
     : recipe.workflow === 'tool'
       ? fillToolCall(viewer, recipe.input as { text: string }, substitution)
       : substitution.inData(recipe.input);
@@ -62,17 +63,14 @@ function fillToolCall({ language }: Viewer, { text }: { text: string }, substitu
 }
 
 /** A to-do's input holds resolved dates, so its words are read afresh: "tomorrow" counts from the rerun. */
-function readAgain(
+async function readAgain(
   { person, now, language }: Viewer,
   { workflow, input, words }: Recipe,
   substitution: Substitution,
-): unknown {
-  const read = words.command === 'todo' ? readTodoCommand : readMessage;
-  const { meaning } = read(substitution.inText(words.text, escapeSlackText), {
-    now,
-    zone: person.zone,
-    locale: person.locale ?? undefined,
-  });
+): Promise<unknown> {
+  const skim = words.command === 'todo' ? skimTodoCommand : skimMessage;
+  const context = { now, zone: person.zone, locale: person.locale ?? undefined };
+  const { meaning } = await readRest(skim(substitution.inText(words.text, escapeSlackText), context));
   const saved = input as { list?: string | null };
   if (meaning.intent !== (workflow === 'todo.offer' ? 'todo.add' : workflow) || leansOnItsThread(meaning)) {
     throw new Refusal(messages(language).templates.readsDifferently);

@@ -37,7 +37,7 @@ export function templateRule(db: Db, workflows: Workflows): Rule {
     if (!template && !certain) return null;
     if (action === 'delete') return { workflow: 'template.delete', input: { name } };
     return (
-      (template && rerun(utterance, template, values, workflows)) ?? {
+      (template && (await rerun(utterance, template, values, workflows))) ?? {
         workflow: 'template.run',
         input: { name, values },
       }
@@ -46,17 +46,17 @@ export function templateRule(db: Db, workflows: Workflows): Rule {
 }
 
 /** With every value at hand, a rerun is simply the saved workflow. */
-function rerun(
+async function rerun(
   { person, now, origin }: Utterance,
   template: Template,
   values: Assignment[],
   workflows: Workflows,
-): Match | null {
+): Promise<Match | null> {
   const { recipe } = template;
   try {
     const { bindings, missing } = bind(template, values, messages(person.language));
     if (missing.length > 0) return null;
-    const { input } = fill({ person, now, language: person.language }, recipe, bindings, workflows);
+    const { input } = await fill({ person, now, language: person.language }, recipe, bindings, workflows);
     return { workflow: recipe.workflow, input, audience: audienceOf(recipe, origin) };
   } catch (error) {
     // `template.run` meets the same refusal, and can tell the person.

@@ -27,7 +27,7 @@ export function run(db: Db, workflows: Workflows): Workflow {
           const answers = missing.length > 0 ? await askFor(task, template, missing) : [];
           const bound = bind(template, [...values, ...answers], t);
           for (const empty of bound.missing) throw new Refusal(t.templates.needs(template.name, [empty.name]));
-          const { input } = fill(task, template.recipe, bound.bindings, workflows);
+          const { input } = await fill(task, template.recipe, bound.bindings, workflows);
           task.start(task.person.id, template.recipe.workflow, input);
           return { done: t.templates.started(template.name) };
         },

@@ -40,7 +40,7 @@ export function save(db: Db, workflows: Workflows): Workflow {
           if (!past || !recipe) throw new Refusal(t.nothingToSave);
           if (past.status !== 'done') throw new Refusal(t.notFinished(past.checkpoint?.title ?? recipe.workflow));
           const parameters = values.map((given) => ({ name: given.name, example: given.value }));
-          checkParameters(task, recipe, parameters, workflows);
+          await checkParameters(task, recipe, parameters, workflows);
           return { next: 'save', data: { name, recipe, parameters } };
         },
       },
@@ -79,7 +79,12 @@ export function save(db: Db, workflows: Workflows): Workflow {
 }
 
 /** A trial with the examples themselves shows that the task can be run again, and that each has a place in it. */
-function checkParameters(task: StepContext, recipe: Recipe, parameters: Parameter[], workflows: Workflows): void {
+async function checkParameters(
+  task: StepContext,
+  recipe: Recipe,
+  parameters: Parameter[],
+  workflows: Workflows,
+): Promise<void> {
   const t = messages(task.language).templates;
   if (parameters.length > MAX_PARAMETERS) throw new Refusal(t.tooManyParameters(MAX_PARAMETERS));
   for (const [index, { name, example }] of parameters.entries()) {
@@ -88,7 +93,7 @@ function checkParameters(task: StepContext, recipe: Recipe, parameters: Paramete
     if (example === '') throw new Refusal(t.notInTask(name, example));
   }
   const bindings = parameters.map((parameter) => ({ ...parameter, value: parameter.example }));
-  const { used } = fill(task, recipe, bindings, workflows);
+  const { used } = await fill(task, recipe, bindings, workflows);
   const unused = parameters.find(({ name }) => !used.has(name));
   if (unused) throw new Refusal(t.notInTask(unused.name, shorten(unused.example, 100)));
 }

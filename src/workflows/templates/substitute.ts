@@ -1,3 +1,5 @@
+import { Refusal } from '../../domain/errors.ts';
+import { MAX_MESSAGE_LENGTH } from '../../domain/request.ts';
 import type { Parameter } from '../../domain/template.ts';
 
 /** These say what is run, and no value may change that. Among a call's arguments they are names like any other. */
@@ -16,8 +18,12 @@ export class Substitution {
   readonly misfits = new Map<string, 'number' | 'boolean'>();
   readonly #byExample: Map<string, Binding>;
   readonly #examples: RegExp;
+  readonly #tooLong: string;
+  #growth = 0;
 
-  constructor(bindings: Binding[]) {
+  /** `tooLong` is the refusal when the values add more than a message could hold. */
+  constructor(bindings: Binding[], tooLong: string) {
+    this.#tooLong = tooLong;
     this.#byExample = new Map(bindings.map((binding) => [binding.example, binding]));
     const longestFirst = [...this.#byExample.keys()].sort((a, b) => b.length - a.length);
     this.#examples = new RegExp(longestFirst.map(asWholeWord).join('|') || '(?!)', 'g');
@@ -62,7 +68,11 @@ export class Substitution {
 
   #take(example: string): Binding | undefined {
     const binding = this.#byExample.get(example);
-    if (binding) this.used.add(binding.name);
+    if (!binding) return undefined;
+    this.used.add(binding.name);
+    // A long value in place of a frequent example would otherwise make hundreds of megabytes.
+    this.#growth += binding.value.length - example.length;
+    if (this.#growth > MAX_MESSAGE_LENGTH) throw new Refusal(this.#tooLong);
     return binding;
   }
 }

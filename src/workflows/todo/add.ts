@@ -27,7 +27,8 @@ export const add: Workflow = defineWorkflow<States>({
       repeatable: true,
       async run(task, { list = null, alsoArchive = false, notify = [], ...drafted }) {
         const settled = await settleDrafts(task, drafted);
-        const todos = settled.map((todo) => ({ ...todo, alsoArchive, notify: notifiedBy(todo, settled, notify) }));
+        const notified = notifiedBy(settled, notify);
+        const todos = settled.map((todo, index) => ({ ...todo, alsoArchive, notify: notified[index] }));
         return { next: 'check', data: { list, todos } };
       },
     },

@@ -30,10 +30,11 @@ export const correct: Workflow = defineWorkflow<States>({
       repeatable: true,
       async run(task, { list, numbers, before, after, notify }) {
         if (after.length !== numbers.length) throw new Refusal(messages(task.language).problem.cannotCorrect);
+        const notified = notify && notifiedBy(after, notify);
         const edits: TodoEdit[] = [];
         for (const [index, draft] of after.entries()) {
           const fields = await difference(task, before[index], draft);
-          edits.push({ number: numbers[index] ?? 0, ...fields, notify: notify && notifiedBy(draft, after, notify) });
+          edits.push({ number: numbers[index] ?? 0, ...fields, notify: notified?.[index] });
         }
         const changed = edits.filter(changesSomething);
         if (changed.length === 0) return { done: null };

@@ -38,12 +38,16 @@ export async function settleDrafts(task: StepContext, input: Drafted): Promise<N
   return todos;
 }
 
-/** Of the mentions in a message, those on this to-do's line and those on no line at all. */
-export function notifiedBy(todo: Worded, all: Worded[], mentions: string[]): string[] {
-  // A token may carry a label before its closing bracket.
-  const names = ({ title, description = '' }: Worded, mention: string): boolean =>
-    [mention, `${mention.slice(0, -1)}|`].some((token) => title.includes(token) || description.includes(token));
-  return mentions.filter((mention) => names(todo, mention) || !all.some((other) => names(other, mention)));
+/** A token may carry a label before its closing bracket. */
+function tokensIn({ title, description = '' }: Worded): Set<string> {
+  return new Set(`${title} ${description}`.match(/<[@!][^<>|]+(?=[>|])/g)?.map((token) => `${token}>`));
+}
+
+/** For each of the to-dos, which of a message's mentions are on its line or on no line at all. */
+export function notifiedBy(todos: Worded[], mentions: string[]): string[][] {
+  const named = todos.map(tokensIn);
+  const onSomeLine = new Set(named.flatMap((tokens) => [...tokens]));
+  return named.map((tokens) => mentions.filter((mention) => tokens.has(mention) || !onSomeLine.has(mention)));
 }
 
 /** The thread that "this" stands for. Its first line is only ever a title: none of it is read as a request. */
