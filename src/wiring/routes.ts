@@ -12,14 +12,14 @@ import type { Foundation } from './foundation.ts';
 
 export function allRoutes(
   { env, database }: Settings,
-  { metrics, live }: Foundation,
+  { metrics, live, database: { fault } }: Foundation,
   parts: HttpParts,
   connection: Connection,
 ): Routes {
   return {
     ...apiRoutes(parts),
     ...consoleRoutes(parts),
-    ...healthRoutes(parts.db, connection.isConnected),
+    ...healthRoutes(fault, connection.isConnected),
     ...mcpRoutes({ ...parts, publicUrl: env.ERRAND_PUBLIC_URL }),
     ...metricsRoutes(parts, {
       metrics,

@@ -22,8 +22,10 @@ export async function checkDatabase(variables: Variables): Promise<Finding> {
   }
   return withData(data, async (reached) => {
     if ('database' in reached) return checkTables(reached.database.db, reached.name);
-    const ready = (await (await fetch(`${reached.bot.url}/readyz`)).json()) as { database: boolean };
-    return ready.database ? ok(CHECK, reached.name) : fail(CHECK, `${reached.name}: no answer.`, "See the bot's log.");
+    const ready = (await (await fetch(`${reached.bot.url}/readyz`)).json()) as { cause?: string };
+    return ready.cause === undefined
+      ? ok(CHECK, reached.name)
+      : fail(CHECK, `${reached.name}: ${ready.cause}.`, "See the bot's log.");
   });
 }
 

@@ -15,7 +15,9 @@ export function lockFolder(folder: string): () => void {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     descriptor = openSync(join(folder, 'lock'), 'a+');
   } catch (error) {
-    throw new SetupError(`ERRAND_HOME: cannot write to ${folder} (${messageOf(error)}). Name a folder that you own.`);
+    throw new SetupError(
+      `ERRAND_HOME: cannot write to ${folder} (${messageOf(error)}). Name a folder that you own, on a disk with room.`,
+    );
   }
   if (!tryLock(descriptor)) {
     closeSync(descriptor);

@@ -3,17 +3,22 @@ import type { Db as QueueConnection } from 'pg-boss';
 import type { DatabaseSettings } from '../config/settings.ts';
 import type { Logger } from '../logger.ts';
 import { migrate } from './migrate.ts';
+import { type DatabaseFault, Readiness } from './readiness.ts';
 import type { Db, Schema } from './schema.ts';
 
 export interface Backend {
   dialect: Dialect;
   /** The same connections, as pg-boss wants them. */
   forQueue: QueueConnection;
+  /** Rejects if the database's disk, being this machine's, takes no more. */
+  checkDisk?(): Promise<void>;
   close(): Promise<void>;
 }
 
-export interface Database extends Omit<Backend, 'dialect'> {
+export interface Database extends Omit<Backend, 'dialect' | 'checkDisk'> {
   db: Db;
+  /** Null if a request made now would be saved. */
+  fault(): Promise<DatabaseFault | null>;
   /** This process is its only user, so work marked as in hand at start-up is nobody's. */
   embedded: boolean;
 }
@@ -41,11 +46,14 @@ export async function openDatabase(settings: DatabaseSettings, log: Logger): Pro
 export async function connectDatabase(settings: DatabaseSettings, log: Logger): Promise<Database> {
   const backend =
     settings.kind === 'embedded'
-      ? await (await import('./embedded.ts')).openEmbedded(settings.folder)
+      ? await (await import('./embedded.ts')).openEmbedded(settings.folder, log)
       : await (await import('./postgres.ts')).openPostgres(settings.url, log);
+  const readiness = new Readiness(backend.checkDisk);
   const db = new Kysely<Schema>({
     dialect: backend.dialect,
     plugins: [new CamelCase({ maintainNestedObjectKeys: true })],
+    log: (event) => (event.level === 'error' ? readiness.note(event.error) : undefined),
   });
-  return { db, embedded: settings.kind === 'embedded', forQueue: backend.forQueue, close: backend.close };
+  const { forQueue, close } = backend;
+  return { db, embedded: settings.kind === 'embedded', forQueue, close, fault: () => readiness.fault(db) };
 }

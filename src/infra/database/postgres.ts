@@ -13,6 +13,7 @@ import { LOCKS } from './locks.ts';
 const PLANNER_SETTINGS = `set plan_cache_mode = force_generic_plan; set enable_seqscan = off;
   set jit = off; set max_parallel_workers_per_gather = 0`;
 const ONE_QUERY = /^\s*(?:with|select|insert|update|delete)\b[^;]*$/i;
+const READ_ONLY = '25006';
 const MAX_PREPARED = 300;
 const statementNames = new Map<string, string>();
 
@@ -24,6 +25,17 @@ function prepareStatements(client: pg.PoolClient): void {
     if (!statementNames.has(text) && statementNames.size < MAX_PREPARED) statementNames.set(text, fingerprint(text));
     return query({ text, name: statementNames.get(text) }, ...rest);
   };
+}
+
+/** A session can stay read-only after its server has been mended or replaced, so one that refuses a write is ended. */
+function endWhenReadOnly(pool: pg.Pool): void {
+  const refused = new WeakSet<object>();
+  pool.on('connect', (client) =>
+    (client as unknown as pg.Client).connection.on('errorMessage', ({ code }: { code?: string }) => {
+      if (code === READ_ONLY) refused.add(client);
+    }),
+  );
+  pool.on('release', (_error, client) => refused.has(client) && void (client as unknown as pg.Client).end());
 }
 
 export async function openPostgres(url: string, log: Logger): Promise<Backend> {
@@ -47,6 +59,7 @@ export async function openPostgres(url: string, log: Logger): Promise<Backend> {
   // Without listeners a lost connection ends the process. The query that it breaks reports the loss.
   pool.on('connect', (client) => client.on('error', () => {}));
   pool.on('connect', prepareStatements);
+  endWhenReadOnly(pool);
   pool.on('error', (error) => log.warn({ cause: messageOf(error) }, 'lost an idle database connection'));
   try {
     await pool.query('select 1');

@@ -1,0 +1,120 @@
+// The thread in which PGlite runs. It takes statements in the order in which they were sent.
+import { fsyncSync } from 'node:fs';
+import { parentPort, workerData } from 'node:worker_threads';
+import { PGlite } from '@electric-sql/pglite';
+import { NodeFS } from '@electric-sql/pglite/nodefs';
+import { messageOf } from '../../domain/errors.ts';
+
+export interface WorkerStart {
+  dataDir: string;
+  wasm: object;
+}
+
+/** A script may hold several statements, and takes no values. */
+export type Order = { text: string; values: readonly unknown[] } | { script: string } | { close: true };
+
+export interface Outcome {
+  rows: unknown[];
+  affectedRows?: number;
+  command?: string;
+}
+
+export type Report = { outcome: Outcome } | { error: { message: string } } | { stopped: string };
+
+/** The system caches the files anyway, and WebAssembly never gives memory back. */
+const SMALL_CACHE = ['-c', 'shared_buffers=16MB'];
+/** How PGlite leaves its main loop after an ordinary error. */
+const ERROR_EXIT = 100;
+
+interface PostgresModule {
+  NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
+  _PostgresMainLoopOnce(): void;
+}
+
+let lastWords: string | undefined;
+
+const report = (message: Report): void => parentPort?.postMessage(message);
+
+/** This ends only the thread. */
+function stop(error: unknown): never {
+  report({ stopped: lastWords ?? messageOf(error) });
+  process.exit(1);
+}
+
+/** PGlite's file system ignores fsync, so a power cut would lose acknowledged requests. */
+class SyncingFS extends NodeFS {
+  override async init(...args: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
+    const { emscriptenOpts } = await super.init(...args);
+    const addFsync = (module: unknown): void => {
+      (module as PostgresModule).NODEFS.stream_ops.fsync = (stream) => {
+        if (stream.nfd !== undefined) fsyncSync(stream.nfd);
+        return 0;
+      };
+    };
+    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), addFsync] } };
+  }
+}
+
+/** After a panic, as on a full disk, PGlite would call the dead server again for ever. */
+function stopOnPanic(postgres: PostgresModule): void {
+  const runOnce = postgres._PostgresMainLoopOnce;
+  postgres._PostgresMainLoopOnce = () => {
+    try {
+      runOnce();
+    } catch (error) {
+      if ((error as { status?: number }).status === ERROR_EXIT) throw error;
+      stop(error);
+    }
+  };
+}
+
+async function carryOut(pglite: PGlite, order: Order): Promise<Outcome> {
+  if ('text' in order) {
+    const { rows, affectedRows, command } = await pglite.query(order.text, [...order.values]);
+    return { rows, affectedRows, command };
+  }
+  if ('close' in order) {
+    await pglite.close();
+    return { rows: [] };
+  }
+  try {
+    return { rows: (await pglite.exec(order.script)).flatMap(({ rows }) => rows) };
+  } catch (error) {
+    // A script may have begun a transaction, which would refuse everybody's next statement.
+    await pglite.exec('rollback');
+    throw error;
+  }
+}
+
+/** An Error crosses to another thread without its own fields, such as `code`. */
+function fieldsOf(error: unknown): { message: string } {
+  const { query: _query, params: _params, queryOptions: _options, ...fields } = Object(error);
+  return { ...fields, message: messageOf(error) };
+}
+
+const { dataDir, wasm } = workerData as WorkerStart;
+const pglite = await PGlite.create({
+  fs: new SyncingFS(dataDir),
+  pgliteWasmModule: wasm,
+  startParams: [
+    ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
+    ...['-c', 'wal_sync_method=fsync'],
+    ...SMALL_CACHE,
+  ],
+  onStderr(line) {
+    lastWords ??= /^[^[]*\[\d+\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1];
+    return false;
+  },
+}).catch(stop);
+stopOnPanic(pglite.Module as unknown as PostgresModule);
+report({ outcome: { rows: [] } });
+
+let last: Promise<void> = Promise.resolve();
+parentPort?.on('message', (order: Order) => {
+  last = last
+    .then(() => carryOut(pglite, order))
+    .then(
+      (outcome) => report({ outcome }),
+      (error: unknown) => report({ error: fieldsOf(error) }),
+    );
+});
