@@ -1,6 +1,7 @@
 import { announceBot } from './http/bot-address.ts';
 import { listen } from './http/listener.ts';
-import { noteDatabase } from './infra/database/last-used.ts';
+import { noteRules, refuseLostConfig } from './infra/config/lost-config.ts';
+import { noteDatabase, refuseOldCopy } from './infra/database/last-used.ts';
 import type { Db } from './infra/database/schema.ts';
 import { warmUp } from './language/index.ts';
 import { createConnection } from './slack/connection.ts';
@@ -42,8 +43,16 @@ export async function startErrand(settings: Start['settings'], options: ErrandOp
 
 async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   const { settings, options, onStop } = start;
+  refuseOldCopy(settings);
   const foundation = await layFoundation(start);
-  const { log, client, installation } = foundation;
+  const { log, client, installation, database } = foundation;
+  const { configFile } = settings;
+  if (configFile) {
+    await refuseLostConfig(database.db, configFile, installation.workspace);
+    await noteRules(database.db, installation.workspace, configFile.path, configFile.rules ?? []);
+  }
+  // Before the first timer can fire.
+  noteDatabase(settings.home, settings.database);
   const servers = await connectServers(start, foundation);
   let listeningAt = '';
   const publicUrl = (): string => settings.env.ERRAND_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningAt;
@@ -59,7 +68,6 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   onStop(listener.close);
   listeningAt = listener.url;
   onStop(announceBot(settings.home, listener.url, log));
-  noteDatabase(settings.home, settings.database);
   onStop(connection.stop);
   await connection.start();
   const stopping = new AbortController();

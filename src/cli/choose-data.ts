@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { SetupError } from '../domain/errors.ts';
 import { type DatabaseSettings, describeDatabase, type Variables } from '../infra/config/settings.ts';
 import { connectDatabase, type Database } from '../infra/database/index.ts';
-import { lastPostgres } from '../infra/database/last-used.ts';
+import { lastPostgres, noteDatabase, refuseOldCopy } from '../infra/database/last-used.ts';
 import { createLogger } from '../infra/logger.ts';
 import { botIn, type RunningBot } from './running-bot.ts';
 
@@ -13,6 +13,30 @@ export interface Data {
   /** The data folder of a bot that runs on it. */
   home: string;
   sandbox: boolean;
+  /** The embedded database is meant, even if it is an old copy. */
+  oldCopyIsMeant?: boolean;
+}
+
+export interface DataFlags {
+  sandbox?: boolean;
+  embedded?: boolean;
+}
+
+/** As `chooseData`, with `--embedded` too. */
+export async function dataByFlags(variables: Variables, flags: DataFlags, unsure?: () => boolean): Promise<Data> {
+  if (!flags.embedded) return chooseData(variables, flags.sandbox, unsure);
+  refuseBothDatabases(variables);
+  return { ...(await chooseData(variables, flags.sandbox ?? false)), oldCopyIsMeant: true };
+}
+
+/** `errand start --embedded`. Later starts need no flag. */
+export function goBackToEmbedded(variables: Variables): void {
+  refuseBothDatabases(variables);
+  if (variables.slack) noteDatabase(variables.home, variables.database);
+}
+
+function refuseBothDatabases({ env }: Variables): void {
+  if (env.DATABASE_URL) throw new SetupError('DATABASE_URL and --embedded name two databases. Leave one out.');
 }
 
 /**
@@ -45,13 +69,6 @@ export function isMade(databaseFolder: string): boolean {
   return existsSync(join(databaseFolder, 'pgdata'));
 }
 
-/** Not a refusal: the way back from PostgreSQL, and erasing from the old copy, do mean the embedded database. */
-export function warnIfLeftBehind({ database, home }: Data): void {
-  const last = database.kind === 'embedded' && lastPostgres(home);
-  if (last)
-    console.error(`Warning: Errand last ran on ${last}, not the embedded database. Set DATABASE_URL to use that.`);
-}
-
 export type Reached = { name: string } & ({ bot: RunningBot } | { database: Database });
 
 /** Only one process may open the embedded database, so beside a live bot the work goes through the bot. */
@@ -61,9 +78,11 @@ export async function withData<Value>(data: Data, work: (reached: Reached) => Pr
     const bot = await botIn(home);
     if (bot) {
       const { name } = (await (await bot.request('/local/database')).json()) as { name: string };
-      return work({ bot, name: `${name}, through the running bot` });
+      // A bot on PostgreSQL does not hold the old copy.
+      const isMeant = !data.oldCopyIsMeant || name === describeDatabase(settings);
+      if (isMeant) return work({ bot, name: `${name}, through the running bot` });
     }
-    warnIfLeftBehind(data);
+    if (!data.oldCopyIsMeant) refuseOldCopy(data);
     if (!isMade(settings.folder)) {
       throw new SetupError(
         `There is no database in ${settings.folder}. Set ERRAND_HOME or DATABASE_URL as for the bot.`,

@@ -3,24 +3,24 @@ import { SetupError } from '../domain/errors.ts';
 import { readVariables } from '../infra/config/settings.ts';
 import { appliedMigrations, MIGRATIONS } from '../infra/database/migrate.ts';
 import { type Erasure, type ErasureReport, erasePerson } from '../operations/erase.ts';
-import { chooseData, type Reached, withData } from './choose-data.ts';
+import { type DataFlags, dataByFlags, type Reached, withData } from './choose-data.ts';
 import { counted } from './progress.ts';
 
-export interface EraseFlags {
-  sandbox?: boolean;
+export interface EraseFlags extends DataFlags {
   yes?: boolean;
   dryRun?: boolean;
 }
 
 export async function erase(person: string, flags: EraseFlags): Promise<void> {
-  await withData(await chooseData(readVariables(process.env), flags.sandbox), async (reached) => {
+  await withData(await dataByFlags(readVariables(process.env), flags), async (reached) => {
     console.log(`Looking for ${person} in ${reached.name}…`);
-    const { name, deleted, anonymised, audited } = await run(reached, { person, dryRun: true });
+    const { name, deleted, anonymised, audited, files } = await run(reached, { person, dryRun: true });
     const kept = `The audit log cannot be changed, and names them in ${counted(audited, 'row')}.`;
     if (sum(deleted) + sum(anonymised) === 0) return console.log(`There is nothing to erase. ${kept}`);
     // People choose their names, and a terminal obeys control characters.
     if (name) console.log(`That is ${name.replace(/\p{Cc}/gu, ' ')}.`);
     console.log(`To delete: ${listed(deleted)}.\nTo keep without their id: ${listed(anonymised)}.\n${kept}`);
+    if (files.length > 0) console.log(`Published files to delete:\n${files.join('\n')}`);
     if (flags.dryRun) return;
     if (!flags.yes && (await ask('This cannot be undone. Type the member id to go on: ')) !== person) {
       throw new SetupError('Not confirmed, so nothing was erased. A script can pass --yes.');

@@ -3,6 +3,7 @@ import type { TokenCheck } from '../http/authenticate.ts';
 import { manageTokens, type TokenCommand } from '../http/manage-tokens.ts';
 import { systemClock } from '../infra/clock.ts';
 import { readSettings, type Settings } from '../infra/config/settings.ts';
+import { refuseOldCopy } from '../infra/database/last-used.ts';
 import { createLogger, type Logger } from '../infra/logger.ts';
 import type { Token } from '../infra/token-store.ts';
 import { hasRealData } from './choose-data.ts';
@@ -25,6 +26,7 @@ export async function runTokenCommand(command: TokenCommand): Promise<ShownToken
   }
   if (bot) return bot.post('/local/tokens', command);
 
+  if (settings.slack) refuseOldCopy(settings);
   const log = createLogger('silent', []);
   const slack = await workspaceOf(settings, log);
   const { db, close } = await (await import('../infra/database/index.ts')).openDatabase(settings.database, log);

@@ -22,7 +22,7 @@ export function storedDataRoutes(
       const { exportOf } = await import('../operations/backup/write-export.ts');
       const sandbox = request.url?.endsWith('?sandbox') ?? false;
       response.writeHead(200, { 'content-type': 'application/x-ndjson' });
-      await pipeline(exportOf({ db, embedded: database.kind === 'embedded' }, { sandbox }), response);
+      await pipeline(exportOf({ db, embedded: database.kind === 'embedded' }, { sandbox, home }), response);
     }),
     'POST /local/erase': localOnly(home, async (request, response) => {
       const { data: erasure } = erasureSchema.safeParse(await readJson(request, 1));

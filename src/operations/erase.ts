@@ -1,4 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { type RawBuilder, sql } from 'kysely';
 import { SetupError } from '../domain/errors.ts';
 import { recordAudit } from '../infra/audit-store.ts';
@@ -6,6 +8,7 @@ import { hasTable, ownTables, type Table } from '../infra/database/catalogue.ts'
 import type { Db } from '../infra/database/schema.ts';
 import { transact } from '../infra/database/transaction.ts';
 import { newId } from '../infra/ids.ts';
+import { folderPublications } from './published-files.ts';
 
 const MEMBER_ID = /^[UW][A-Z\d_]{2,}$/;
 const HOLDS_TEXT = /^(?:text|character varying|jsonb?|tsvector)/;
@@ -24,6 +27,8 @@ export interface ErasureReport {
   anonymised: Record<string, number>;
   /** Entries of the audit log that name them, and stay. */
   audited: number;
+  /** What was published to a folder from their private drafts. */
+  files: string[];
 }
 
 /** No row of these is deleted: what the workspace has spent does not change, and what was frozen stays so. */
@@ -58,7 +63,8 @@ export async function erasePerson(db: Db, { person, dryRun }: Erasure, now: Date
     await sql`set local errand.restoring = 'on'`.execute(trx);
     const known = await trx.selectFrom('people').select(['workspace', 'name']).where('id', '=', person).execute();
     const tables = await ownTables(trx);
-    const report: ErasureReport = { name: known[0]?.name ?? null, deleted: {}, anonymised: {}, audited: 0 };
+    const files = await publishedFilesOf(trx, person);
+    const report: ErasureReport = { name: known[0]?.name ?? null, deleted: {}, anonymised: {}, audited: 0, files };
     for (const table of tables) {
       const { rows } = await sql<{ own: number; other: number }>`
         select count(*) filter (where own)::int as own, count(*) filter (where own is not true and named)::int as other
@@ -85,8 +91,17 @@ export async function erasePerson(db: Db, { person, dryRun }: Erasure, now: Date
       const entry = { id: newId(), workspace, person: standIn, at: now, taskId: null };
       await recordAudit(trx, { ...entry, action: 'admin', subject: 'erase', detail: { deleted: report.deleted } });
     }
+    // Last, but before the commit: once the rows are gone, nothing says whose a file was.
+    for (const file of files) await rm(file, { force: true });
     return report;
   });
+}
+
+async function publishedFilesOf(trx: Db, person: string): Promise<string[]> {
+  const rows = await folderPublications(trx)
+    .where(sql<boolean>`(workspace, draft) in (select workspace, number from drafts where ${privateDraft(person)})`)
+    .execute();
+  return [...new Set(rows.map(({ place }) => place))].filter((place) => existsSync(place));
 }
 
 /** With those that hang from their tasks and private drafts. */

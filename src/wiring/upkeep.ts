@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../domain/errors.ts';
 import type { Reloading } from '../infra/config/live-config.ts';
+import { noteRules } from '../infra/config/lost-config.ts';
 import { messages } from '../language/messages/index.ts';
 import { startPruning } from '../operations/retention.ts';
 import { readLineup } from '../runtime/models/lineup.ts';
@@ -12,7 +13,7 @@ import type { Servers } from './servers.ts';
 /** Deletes old rows, and follows the config file. Most parts ask for the config at each use, and need no telling. */
 export function startUpkeep(
   { settings, onStop }: Start,
-  { live }: Foundation,
+  { live, installation }: Foundation,
   parts: BuiltParts,
   servers: Servers,
 ): void {
@@ -32,7 +33,11 @@ export function startUpkeep(
         if (retentionChanged) pruning.wake();
       };
     },
-    async onReloaded(needRestart) {
+    async onReloaded(needRestart, rules) {
+      await noteRules(parts.db, installation.workspace, settings.configFile?.path ?? '', rules).catch(
+        (error: unknown) =>
+          log.warn({ cause: messageOf(error) }, 'could not record that the config has rules; the next start does'),
+      );
       log.info({ file: settings.configFile?.path }, 'the config was reloaded');
       if (needRestart.length === 0) return;
       const names = needRestart.join(', ');

@@ -85,7 +85,7 @@ describe('beside a live bot', () => {
     expect(code).toBe(0);
     expect(statSync(file).mode & 0o777).toBe(0o600);
     expect(readdirSync(folder)).toEqual(['backup.jsonl']);
-    expect(JSON.parse(linesOfFile()[0] ?? '')).toMatchObject({ version: 1, migrations: MIGRATIONS, sandbox: false });
+    expect(JSON.parse(linesOfFile()[0] ?? '')).toMatchObject({ version: 2, migrations: MIGRATIONS, sandbox: false });
   });
 
   test('the bot answers while an export is half read, and the export does not see it', async () => {
@@ -131,7 +131,7 @@ describe('reading a file', () => {
   });
 
   test.each<[string, () => Buffer, RegExp]>([
-    ['a newer format', () => withHeader({ version: 2 }), /newer Errand, in format version 2/],
+    ['a newer format', () => withHeader({ version: 3 }), /newer Errand, in format version 3/],
     ['a newer release', () => withHeader({ migrations: [...MIGRATIONS, '9999-future'] }), /newer Errand/],
     ['a lost checksum', () => Buffer.from(linesOfFile().join('\n')), /cut short/],
     ['two files in one', () => Buffer.concat([readFileSync(file), readFileSync(file)]), /more after its checksum/],
@@ -265,11 +265,14 @@ describe('which data a command means', () => {
     expect(data.sandbox ? 'sandbox' : data.database.kind).toBe(meant);
   });
 
-  test('after a move to PostgreSQL, a command that opens the copy left behind says so', async () => {
+  test('after a move to PostgreSQL, a command that opens the copy left behind must mean it', async () => {
     const left = createEmbeddedDatabase();
-    const exported = async () => (await errand(['export', join(folder, 'left')], left.env)).output;
+    const exported = async (...flags: string[]) =>
+      (await errand(['export', join(folder, 'left'), ...flags], left.env)).output;
     noteDatabase(left.env.ERRAND_HOME, { kind: 'postgres', url: 'postgres://errand:hunter2@db/errand' });
-    expect(await exported()).toContain('Errand last ran on PostgreSQL at db/errand, not the embedded database');
+    expect(await exported()).toMatch(/data is in PostgreSQL at db\/errand, but DATABASE_URL is not set.*--embedded/);
+    expect(existsSync(join(folder, 'left'))).toBe(false);
+    expect(await exported('--embedded')).toContain('Wrote');
     noteDatabase(left.env.ERRAND_HOME, left.settings);
     expect(await exported()).toMatch(/^Exporting[^\n]*\nWrote[^\n]*\n$/);
     await left.drop();

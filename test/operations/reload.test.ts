@@ -16,7 +16,7 @@ let model: ModelServer;
 let admin: Teammate;
 
 beforeAll(async () => {
-  writeFileSync(file, '');
+  writeFileSync(file, '{}');
   model = await startModelServer();
   const OPENAI_BASE_URL = model.env().ERRAND_MODEL_URL;
   bot = await startBot({ env: { ERRAND_CONFIG: file, OPENAI_BASE_URL } });
@@ -142,8 +142,9 @@ test.each<[string, object, string]>([
   expect((await bot.newPerson().runs('/errand tool plain.look {}')).shows).toContain('process');
 });
 
-test('a file that a failed save left empty is no return to the defaults', async () => {
-  expect(await saves('')).toContain('is empty');
+test.each(['', ' \n', '# admins: [U0NEWYORK]\n'])('a file left as %j is no return to the defaults', async (text) => {
+  await saves({ mcpServers: { plain } });
+  expect(await saves(text)).toContain('is empty');
   expect((await bot.newPerson().runs('/errand tool plain.look {}')).shows).toContain('process');
 });
 
@@ -160,7 +161,7 @@ test('a change of extensions says that it needs a restart', async () => {
 
 test('the sandbox keeps its samples through a reload', async () => {
   const env = { ERRAND_HOME: join(folder, 'home'), ERRAND_CONFIG: file, LOG_LEVEL: 'info' };
-  writeFileSync(file, '');
+  writeFileSync(file, '{}');
   cpSync(process.env.ERRAND_TEST_TEMPLATE ?? '', join(env.ERRAND_HOME, 'sandbox', 'database'), { recursive: true });
   const sandboxed = launch([CLI, 'start'], { ...env, PORT: '0', ERRAND_SANDBOX_PORT: '0' });
   try {

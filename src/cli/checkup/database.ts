@@ -1,7 +1,10 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { sql } from 'kysely';
+import { findConfigFile } from '../../infra/config/config-file.ts';
+import { refuseLostConfig } from '../../infra/config/lost-config.ts';
 import { describeDatabase, type Variables } from '../../infra/config/settings.ts';
+import { refuseOldCopy } from '../../infra/database/last-used.ts';
 import { appliedMigrations, MIGRATIONS } from '../../infra/database/migrate.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { chooseData, isMade, withData } from '../choose-data.ts';
@@ -16,12 +19,16 @@ export async function checkDatabase(variables: Variables): Promise<Finding> {
   const data = await chooseData(variables, undefined, async () => !(await botIn(variables.home)));
   const { database } = data;
   if (database.kind === 'embedded' && !isMade(database.folder) && !(await botIn(data.home))) {
+    refuseOldCopy(data);
     return canCreate(database.folder)
       ? ok(CHECK, `${describeDatabase(database)} will be made at the first start`)
       : fail(CHECK, `${database.folder} cannot be made.`, 'Set ERRAND_HOME to a folder that you own.');
   }
   return withData(data, async (reached) => {
-    if ('database' in reached) return checkTables(reached.database.db, reached.name);
+    if ('database' in reached) {
+      await refuseLostConfig(reached.database.db, findConfigFile(variables.env));
+      return checkTables(reached.database.db, reached.name);
+    }
     const ready = (await (await fetch(`${reached.bot.url}/readyz`)).json()) as { cause?: string };
     return ready.cause === undefined
       ? ok(CHECK, reached.name)

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { messageOf, SetupError } from '../../domain/errors.ts';
@@ -20,6 +21,8 @@ import { toolRulesSchema } from './tool-rules.ts';
 
 const MAX_BYTES = 1_000_000;
 const DEFAULT_FILE = 'errand.yaml';
+/** Without these, Errand would allow or delete more than it was told to. */
+const RULE_SECTIONS = ['admins', 'access', 'tools', 'guardrails', 'publish', 'extensions', 'retention'] as const;
 
 /** `folder` holds the config file, and relative paths start there. */
 function settingsIn(folder: string) {
@@ -49,6 +52,14 @@ export type Config = z.output<z.ZodObject<ReturnType<typeof settingsIn>>>;
 export interface ConfigFile {
   path: string;
   stamp: string | null;
+  /** See `rulesIn`. Missing until the file has been read. */
+  rules?: string[];
+}
+
+/** The sections in which the config has rules of its own. */
+export function rulesIn(config: Config): string[] {
+  const defaults = checkConfig({}, DEFAULT_FILE);
+  return RULE_SECTIONS.filter((section) => !isDeepStrictEqual(config[section], defaults[section]));
 }
 
 export function findConfigFile(env: Record<string, string | undefined>): ConfigFile {
@@ -69,6 +80,12 @@ export function stampOf(path: string): string | null {
 export function readConfigFile(env: Record<string, string | undefined>): Config {
   const { path } = findConfigFile(env);
   const document = env.ERRAND_CONFIG || existsSync(path) ? readDocument(path) : {};
+  // A failed save or mount leaves this, and the defaults have no admins and no limits.
+  if (isBlank(document)) {
+    throw new SetupError(
+      `${path} is empty: it holds no settings. Put them back. To run on the defaults, write {} in it.`,
+    );
+  }
   const config = checkConfig(expand(document, env, path), path);
   const perMinute = env.ERRAND_REQUESTS_PER_MINUTE;
   if (perMinute && !/^[1-9]\d*$/.test(perMinute)) {
@@ -87,13 +104,20 @@ export function checkConfig(document: unknown, path: string): Config {
   throw new SetupError(parsed.error.issues.map((issue) => describe(issue, path)).join('\n'));
 }
 
+/** Nothing but space, comments, or names with no values. */
+function isBlank(document: unknown): boolean {
+  if (document === null) return true;
+  const values = typeof document === 'object' ? Object.values(document) : [];
+  return values.length > 0 && values.every((value) => value === null);
+}
+
 function readDocument(path: string): unknown {
   try {
     if (statSync(path).size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
     const decoded = decodeText(readFileSync(path));
     if (decoded.kind === 'binary') throw new Error('it is not text');
     // In a list such as [${ADMIN}], YAML would take the braces for its own, so private-use characters stand in.
-    return parse(decoded.text.replace(/\$\{(\w+)\}/g, '$$\uE000$1\uE001')) ?? {};
+    return parse(decoded.text.replace(/\$\{(\w+)\}/g, '$$\uE000$1\uE001'));
   } catch (error) {
     // The parser goes on to quote the lines, which may hold a secret.
     const cause = messageOf(error).split(':\n', 1)[0];

@@ -1,10 +1,9 @@
-import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, SetupError } from '../../domain/errors.ts';
 import { loadCalendar, WEEKENDS_ONLY, type WorkCalendar } from '../calendar/index.ts';
 import { Pump } from '../pump.ts';
 import { rememberSecrets } from '../secrets.ts';
-import { type Config, readConfigFile, stampOf } from './config-file.ts';
+import { type Config, readConfigFile, rulesIn, stampOf } from './config-file.ts';
 import { secretsOfServers } from './mcp-servers.ts';
 import { secretsOfConfig } from './secrets.ts';
 import type { Settings } from './settings.ts';
@@ -15,7 +14,7 @@ const POLL_MS = 400;
 export interface Reloading {
   /** Does all that can fail, and changes nothing. Returns what puts `next` to use. */
   prepare(next: Config): Promise<() => Promise<void>>;
-  onReloaded(needRestart: string[]): Promise<void>;
+  onReloaded(needRestart: string[], rules: string[]): Promise<void>;
   /** Once for a fault, however often the file is saved with it. */
   onRefused(cause: string): Promise<void>;
 }
@@ -92,9 +91,6 @@ export class LiveConfig {
   #readFile(path: string, stamp: string | null): void {
     // Named outright, so that a file which has gone is a fault and not a return to the defaults.
     const config = readConfigFile({ ...this.#atStart.env, ERRAND_CONFIG: path });
-    // A save that failed leaves this, and the defaults have no admins and no limits.
-    if (statSync(path).size === 0)
-      throw new SetupError(`${path} is empty. To go back to the defaults, write {} in it.`);
     rememberSecrets(secretsIn({ ...this.#atStart, ...config }));
     this.#read = { config, stamp };
     this.#handled = this.#stamps(stamp);
@@ -102,6 +98,8 @@ export class LiveConfig {
 
   async #adopt(given: Config, reloading: Reloading): Promise<void> {
     const next = { ...given, ...this.#atStart.additions?.(given) };
+    // When only the calendar has changed, `given` is still the settings of the start, with their additions.
+    const rules = given === this.#atStart ? (this.#atStart.configFile?.rules ?? []) : rulesIn(given);
     const calendar = await readCalendar(next.calendar);
     const putToUse = await reloading.prepare(next);
     // Node cannot unload a module.
@@ -112,6 +110,6 @@ export class LiveConfig {
     this.#calendar = calendar;
     this.problem = null;
     await putToUse();
-    await reloading.onReloaded(changed ? ['extensions'] : []);
+    await reloading.onReloaded(changed ? ['extensions'] : [], rules);
   }
 }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { SetupError } from '../../domain/errors.ts';
-import { type Config, type ConfigFile, findConfigFile, readConfigFile } from './config-file.ts';
+import { type Config, type ConfigFile, findConfigFile, readConfigFile, rulesIn } from './config-file.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -40,7 +40,8 @@ export function readSettings(environment: Environment): Settings {
   const variables = readVariables(environment);
   // Looked at before it is read, so that no edit can go unseen.
   const configFile = findConfigFile(variables.env);
-  return { ...readConfigFile(variables.env), ...variables, configFile };
+  const config = readConfigFile(variables.env);
+  return { ...config, ...variables, configFile: { ...configFile, rules: rulesIn(config) } };
 }
 
 export function readVariables(environment: Environment): Variables {

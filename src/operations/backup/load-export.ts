@@ -7,11 +7,14 @@ import type { Db } from '../../infra/database/schema.ts';
 import { transact } from '../../infra/database/transaction.ts';
 import type { Header, Heading, OnProgress } from './format.ts';
 import { damaged, readExport } from './read-export.ts';
+import type { FileRestore } from './restore-files.ts';
 
 export interface Loading {
   /** Data that is already there may be dropped. */
   replace: boolean;
   onProgress: OnProgress;
+  /** Takes the export's files. The caller commits or discards them. */
+  files?: FileRestore;
 }
 
 /** Makes the database hold the export and nothing else of Errand's. It is one transaction, so a failure changes nothing. */
@@ -38,12 +41,15 @@ export async function loadExport(db: Db, bytes: AsyncIterable<Uint8Array>, loadi
         current = tableOf(heading, tables);
       },
       rows: (lines) => insertRows(trx, current, lines),
+      file: async (heading) => loading.files?.begin(heading),
+      bytes: async (piece) => loading.files?.append(piece),
     });
     for (const statement of restoreChecks) await sql.raw(statement).execute(trx);
     for (const [name, value] of Object.entries(header.sequences)) {
       await sql`select setval(quote_ident(${name})::regclass, ${value}::text::bigint)`.execute(trx);
     }
     await migrateWithin(trx, MIGRATIONS);
+    await loading.files?.reconcile(trx, loading.replace);
     // Jobs are rebuilt from the tasks at the next start.
     if (await hasTable(trx, 'pgboss.job')) {
       await sql`delete from pgboss.job where name in ('interactive', 'scheduled')`.execute(trx);
@@ -60,6 +66,8 @@ async function refuseIfInUse(trx: Db): Promise<void> {
 
 async function dropOwnObjects(trx: Db, replace: boolean): Promise<void> {
   for (const { name } of replace ? [] : await ownTables(trx)) {
+    // A start alone writes this one.
+    if (name === 'config_rules') continue;
     const { rows } = await sql`select from ${sql.id(name)} limit 1`.execute(trx);
     if (rows.length > 0) {
       throw new SetupError(

@@ -2,13 +2,17 @@ import type { z } from 'zod';
 import { SetupError } from '../../domain/errors.ts';
 import { MIGRATIONS } from '../../infra/database/migrate.ts';
 import {
+  bytesSchema,
   Checksum,
+  type FileHeading,
   FORMAT,
   FORMAT_VERSION,
+  fileHeadingSchema,
   type Header,
   type Heading,
   headerSchema,
   headingSchema,
+  isSafeName,
   type OnProgress,
   trailerSchema,
 } from './format.ts';
@@ -22,6 +26,9 @@ export interface Loader {
   table(heading: Heading): Promise<void>;
   /** Each is a line of JSON. */
   rows(lines: string[]): Promise<void>;
+  file(heading: FileHeading): Promise<void>;
+  /** The next piece of the latest file. */
+  bytes(piece: Uint8Array): Promise<void>;
 }
 
 const notAnExport = (): SetupError => new SetupError('It is not an export of Errand. "errand export FILE" makes one.');
@@ -54,6 +61,9 @@ export async function readExport(
       batch.lines.push(line);
       batch.characters += line.length;
       if (batch.characters > BATCH_CHARACTERS) await flush(header.rows);
+    } else if (line.startsWith('{"file":') || line.startsWith('{"bytes":')) {
+      await flush(header.rows);
+      await readFileLine(line, loader);
     } else {
       await flush(header.rows);
       const trailer = parse(trailerSchema, line);
@@ -71,13 +81,22 @@ export async function readExport(
   return header;
 }
 
+async function readFileLine(line: string, loader: Loader | undefined): Promise<void> {
+  const piece = parse(bytesSchema, line);
+  if (piece) return loader?.bytes(Buffer.from(piece.bytes, 'base64'));
+  const heading = parse(fileHeadingSchema, line);
+  if (!heading) throw damaged('a line of one of its files is cut short or garbled');
+  if (!isSafeName(heading.file)) throw damaged(`its file ${JSON.stringify(heading.file)} is outside Errand's folders`);
+  await loader?.file(heading);
+}
+
 function readHeader(line: string): Header {
   const stated = parse(headerSchema.pick({ format: true }).loose(), line);
   if (!stated)
     throw line.startsWith(`{"format":"${FORMAT}"`) ? damaged('its first line is cut short or garbled') : notAnExport();
   if (Number(stated.version) > FORMAT_VERSION) {
     throw new SetupError(
-      `It was written by a newer Errand, in format version ${Number(stated.version)}; this one reads version ${FORMAT_VERSION}. Upgrade Errand.`,
+      `It was written by a newer Errand, in format version ${Number(stated.version)}; this one reads up to version ${FORMAT_VERSION}. Upgrade Errand.`,
     );
   }
   const header = parse(headerSchema, line);

@@ -1,12 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { SetupError } from '../../domain/errors.ts';
-import { OWN_OBJECTS, ownTables, type Table } from '../../infra/database/catalogue.ts';
+import { hasTable, OWN_OBJECTS, ownTables, type Table } from '../../infra/database/catalogue.ts';
 import type { Database } from '../../infra/database/index.ts';
 import { appliedMigrations } from '../../infra/database/migrate.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { transact } from '../../infra/database/transaction.ts';
 import { VERSION } from '../../infra/version.ts';
+import { folderPublications } from '../published-files.ts';
+import { fileLines } from './export-files.ts';
 import { Checksum, FORMAT, FORMAT_VERSION, type Header, type Heading } from './format.ts';
 
 const BATCH_CHARACTERS = 2_000_000;
@@ -22,25 +24,27 @@ const SETTINGS = sql`
 interface Snapshot {
   header: Header;
   cursors: { name: string; table: Table }[];
+  /** The paths of what is published to a folder. */
+  published: string[];
 }
 
 /** Everything as it was at one moment, while the bot may go on. The database is read as fast as the bytes are taken. */
 export async function* exportOf(
   { db, embedded }: Pick<Database, 'db' | 'embedded'>,
-  about: Pick<Header, 'sandbox'>,
+  about: Pick<Header, 'sandbox'> & { home?: string },
 ): AsyncGenerator<Uint8Array> {
   if (embedded) {
     // The one connection is the bot's too. Cursors that are held past the commit keep the snapshot and leave it free.
     const snapshot = await transact(db, (trx) => takeSnapshot(trx, about, true));
     try {
-      return yield* linesOf(db, snapshot);
+      return yield* linesOf(db, snapshot, about.home);
     } finally {
       for (const { name } of snapshot.cursors) await sql`close ${sql.id(name)}`.execute(db);
     }
   }
   const trx = await db.startTransaction().execute();
   try {
-    yield* linesOf(trx, await takeSnapshot(trx, about, false));
+    yield* linesOf(trx, await takeSnapshot(trx, about, false), about.home);
   } finally {
     await trx.rollback().execute();
   }
@@ -67,7 +71,9 @@ async function takeSnapshot(trx: Db, { sandbox }: Pick<Header, 'sandbox'>, hold:
   }
   const sequences = await lastValues(trx);
   const file = { format: FORMAT, version: FORMAT_VERSION, errand: VERSION } as const;
-  return { cursors, header: { ...file, createdAt, sandbox, migrations, sequences, rows } };
+  const places = (await hasTable(trx, 'publications')) ? await folderPublications(trx).execute() : [];
+  const published = [...new Set(places.map(({ place }) => place))];
+  return { cursors, published, header: { ...file, createdAt, sandbox, migrations, sequences, rows } };
 }
 
 /** A sequence stands outside the snapshot, and so is never behind it. */
@@ -78,7 +84,7 @@ async function lastValues(trx: Db): Promise<Header['sequences']> {
   return Object.fromEntries(rows.flatMap(({ name, value }) => (value === null ? [] : [[name, value]])));
 }
 
-async function* linesOf(db: Db, { header, cursors }: Snapshot): AsyncGenerator<Uint8Array> {
+async function* linesOf(db: Db, { header, cursors, published }: Snapshot, home?: string): AsyncGenerator<Uint8Array> {
   const checksum = new Checksum();
   yield Buffer.from(checksum.add(JSON.stringify(header)));
   for (const { name, table } of cursors) {
@@ -93,5 +99,6 @@ async function* linesOf(db: Db, { header, cursors }: Snapshot): AsyncGenerator<U
       size = Math.min(size * 2, MAX_BATCH_ROWS, Math.ceil((rows.length * BATCH_CHARACTERS) / text.length));
     }
   }
+  if (home) for await (const line of fileLines(home, published)) yield Buffer.from(checksum.add(line));
   yield Buffer.from(`${JSON.stringify({ sha256: checksum.digest() })}\n`);
 }
