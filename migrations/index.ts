@@ -11,6 +11,7 @@ import * as audit from './0009-audit.ts';
 import * as accessTables from './0010-access.ts';
 import * as consoleTables from './0011-console.ts';
 import * as operationsTables from './0012-operations.ts';
+import * as delivery from './0013-delivery.ts';
 import * as safeDefaults from './0014-safe-defaults.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
@@ -27,5 +28,6 @@ export const migrations: Record<string, Migration> = {
   '0010-access': accessTables,
   '0011-console': consoleTables,
   '0012-operations': operationsTables,
+  '0013-delivery': delivery,
   '0014-safe-defaults': safeDefaults,
 };

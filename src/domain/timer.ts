@@ -26,4 +26,5 @@ export interface NewTimer {
   repeat: Repeat | null;
 }
 
-export type TimerState = 'pending' | 'sent' | 'late' | 'skipped' | 'cancelled';
+/** `delayed` and `undelivered` say that Slack has not taken its message: not yet, or not at all. */
+export type TimerState = 'pending' | 'sent' | 'late' | 'delayed' | 'undelivered' | 'skipped' | 'cancelled';

@@ -11,7 +11,13 @@ export interface Measured extends Omit<TraceEvent, 'detail'> {
 /** How things stand at a scrape. */
 export interface Standing {
   /** Null when the database does not answer. */
-  backlog: { activeTasks: number; pendingAsks: number; unsentMessages: number; overdueTimers: number } | null;
+  backlog: {
+    activeTasks: number;
+    pendingAsks: number;
+    unsentMessages: number;
+    undeliveredMessages: number;
+    overdueTimers: number;
+  } | null;
   slackConnected: boolean;
   configOk: boolean;
   servers: { name: string; ready: boolean }[];
@@ -58,6 +64,7 @@ export function createInstruments(): Instruments {
     activeTasks: new Gauge(described('tasks_active', 'Tasks queued or running')),
     pendingAsks: new Gauge(described('asks_pending', 'Approvals and questions that wait for a person')),
     unsentMessages: new Gauge(described('messages_unsent', 'Messages and edits that have not reached Slack')),
+    undeliveredMessages: new Gauge(described('messages_undelivered', 'Kept messages that Slack refused for good')),
     overdueTimers: new Gauge(described('timers_overdue', 'Timers over 30 s late')),
   };
   const database = new Gauge(described('database_up', '1 if the database answers'));

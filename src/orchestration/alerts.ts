@@ -6,7 +6,7 @@ import { textView } from '../domain/view.ts';
 import type { AlertAdmins } from '../hooks/hook-runner.ts';
 import { fingerprint } from '../infra/ids.ts';
 import type { Logger } from '../infra/logger.ts';
-import { saveMessages } from '../infra/outbox-store.ts';
+import { findMessage, saveMessages } from '../infra/outbox-store.ts';
 import { hideSecrets } from '../infra/secrets.ts';
 import { messages } from '../language/messages/index.ts';
 import type { TaskStorage } from '../runtime/task-run.ts';
@@ -30,7 +30,9 @@ export function createAlerts(deps: AlertDependencies): TellAdmins {
     const alertFor = async (person: string): Promise<OutgoingMessage> => {
       const id = `alert.${fingerprint([workspace, person, topic, period])}`;
       const view = textView(hideSecrets(words((await people.peek({ workspace, person }))?.language ?? 'en')));
-      return { id, workspace, person, taskId: null, lane: id, address: { kind: 'direct' }, urgency: 'reply', view };
+      // Edits go by budget, so that a run of failures does not use up those that answers need.
+      const urgency = (await findMessage(db, workspace, id)) ? 'progress' : 'reply';
+      return { id, workspace, person, taskId: null, lane: id, address: { kind: 'direct' }, urgency, view };
     };
     try {
       await saveMessages(db, await Promise.all([...new Set(await deps.admins())].map(alertFor)));

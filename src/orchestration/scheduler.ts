@@ -12,11 +12,11 @@ export function startScheduler(
   storage: TaskStorage,
   engine: Engine,
   options: { embedded: boolean; log: Logger },
-): { stop(): Promise<void> } {
+): { fireTimers(): void; stop(): Promise<void> } {
   const { log } = options;
   const pumps: Pump[] = [];
   const ticks: ScheduledTask[] = [];
-  const every = (pattern: string, name: string, work: () => Promise<unknown>): void => {
+  const every = (pattern: string, name: string, work: () => Promise<unknown>): Pump => {
     const pump = new Pump(
       async () => void (await work()),
       (error) => log.warn({ cause: messageOf(error) }, `could not ${name}`),
@@ -24,9 +24,10 @@ export function startScheduler(
     pumps.push(pump);
     // In UTC, where no hour is skipped or repeated.
     ticks.push(cron.schedule(pattern, () => pump.wake(), { timezone: 'UTC', suppressMissedWarning: true }));
+    return pump;
   };
 
-  every('* * * * * *', 'fire timers', () => fireDueTimers(storage, log));
+  const timers = every('* * * * * *', 'fire timers', () => fireDueTimers(storage, log));
   every('*/30 * * * * *', 'rebuild jobs', () => engine.rebuildJobs());
   if (options.embedded) {
     // PGlite has neither autovacuum nor a checkpointer.
@@ -36,6 +37,7 @@ export function startScheduler(
     });
   }
   return {
+    fireTimers: () => timers.wake(),
     async stop() {
       await Promise.all(ticks.map((tick) => tick.destroy()));
       await Promise.all(pumps.map((pump) => pump.stop()));

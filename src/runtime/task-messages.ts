@@ -3,6 +3,7 @@ import { wordsOf } from '../domain/request.ts';
 import type { Checkpoint, Ending, Result, Task } from '../domain/task.ts';
 import { type Part, textView, type View } from '../domain/view.ts';
 import { fingerprint } from '../infra/ids.ts';
+import { POINTER } from '../infra/outbox-store.ts';
 import { type PersonalKind, redact } from '../infra/personal-data.ts';
 import { decodeSlackText } from '../language/index.ts';
 import { shorten } from '../language/messages/format.ts';
@@ -48,13 +49,13 @@ export function quickMessage(task: StartedTask, address: Address, view: View): O
   return { ...messageFor(task, id, address, view), lane: id, screen, about };
 }
 
-/** Tells the person where a private task's card went. */
+/** Tells the person where a private task's card went, once it is there. */
 export function pointerMessages(task: StartedTask): OutgoingMessage[] {
   const { route, language } = task.checkpoint;
   if (route.quick?.kind !== 'ephemeral') return [];
-  const id = `${task.id}.pointer`;
+  const id = task.id + POINTER;
   const view = textView(messages(language).task.seeDirect);
-  return [{ ...messageFor(task, id, { ...route.quick, orDirect: false }, view), lane: id }];
+  return [messageFor(task, id, { ...route.quick, orDirect: false }, view)];
 }
 
 /** An edit notifies nobody, so an expiry and the end of a long task are told in a new message. */

@@ -51,6 +51,7 @@ export async function identify(client: WebClient): Promise<Installation> {
 
 /** Slack's own name for a refusal, or null when the call got no clear answer. */
 export function errorCode(error: unknown): string | null {
+  if (error instanceof ResponseRefused) return error.code;
   return error instanceof WebAPIPlatformError ? error.data.error : null;
 }
 
@@ -74,6 +75,14 @@ export function slackLogger(log: Logger): SlackLogger {
 
 class ResponseRefused extends Error {
   override readonly name = 'ResponseRefused';
+  readonly code: string | null;
+
+  /** The body is the error's name, bare or in JSON. */
+  constructor(status: number, body: string) {
+    super(`${status} ${body.slice(0, 100)}`);
+    const named = /^\w+$|(?<="error":\s?")\w+/.exec(body.trim())?.[0];
+    this.code = status >= 500 ? null : status === 404 ? 'expired_url' : (named ?? `http_${status}`);
+  }
 }
 
 /** Answers through a command's or a click's URL, which works even where Errand is not a member. */
@@ -85,5 +94,6 @@ export async function respond(url: string, message: object): Promise<void> {
     signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
   });
   const answer = await response.text();
-  if (!response.ok) throw new ResponseRefused(`${response.status} ${answer.slice(0, 100)}`);
+  if (response.status === 429) throw new WebAPIRateLimitedError(Number(response.headers.get('retry-after')) || 1);
+  if (!response.ok || /"ok":\s?false/.test(answer)) throw new ResponseRefused(response.status, answer);
 }

@@ -1,5 +1,6 @@
 import { HookRunner } from '../hooks/hook-runner.ts';
 import { hookAlerts } from '../orchestration/alerts.ts';
+import { startDeliveryReports } from '../orchestration/delivery-reports.ts';
 import { createDesk, type Desk } from '../orchestration/desk.ts';
 import { Forms } from '../orchestration/forms.ts';
 import { Orchestrator } from '../orchestration/orchestrator.ts';
@@ -48,7 +49,11 @@ export async function startEngine(
   intake.feed(engine);
   await sender.start(embedded);
   await engine.start();
-  onStop(startScheduler(storage, engine, { embedded, log }).stop);
+  const scheduler = startScheduler(storage, engine, { embedded, log });
+  onStop(scheduler.stop);
+  const reports = startDeliveryReports({ ...storage, log, tellAdmins: parts.tellAdmins });
+  onStop(reports.stop);
+  sender.events.on('awaited', scheduler.fireTimers).on('trouble', reports.wake);
 
   const forms = new Forms({ access, db, clock, log, callTool, forms: features.forms });
   return createDesk(storage, engine, { access, intake, people, forms, workflows });

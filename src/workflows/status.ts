@@ -1,10 +1,12 @@
 import { countOpenTasks } from '../context/task-history.ts';
 import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
 import type { Db } from '../infra/database/schema.ts';
+import { readTrouble } from '../infra/delivery-trouble.ts';
 import { VERSION } from '../infra/version.ts';
 import { messages, worded } from '../language/messages/index.ts';
 import { COMMAND_OF } from '../language/requests/built-in.ts';
 import { callTodos } from '../tools/todos.ts';
+import { describeTrouble } from './describe-trouble.ts';
 import { describeDigest } from './todo/parts/describe.ts';
 
 export function status(db: Db): Workflow {
@@ -22,7 +24,12 @@ export function status(db: Db): Workflow {
         async run(task) {
           const open = await countOpenTasks(db, task.person, task.id);
           const running = messages(task.language).task.statusLine(VERSION, task.person.zone, open);
-          return { done: `${running}\n${describeDigest(task, await callTodos(task, 'settings', {}))}` };
+          const digest = describeDigest(task, await callTodos(task, 'settings', {}));
+          const troubles = await readTrouble(
+            db,
+            task.person.rights?.role === 'admin' ? {} : { person: task.person.id },
+          );
+          return { done: [running, digest, ...describeTrouble(troubles, task.language)].join('\n') };
         },
       },
     },

@@ -95,6 +95,14 @@ export interface OutboxTable {
   sweeps: number;
   failures: number;
   error: string | null;
+  exact: boolean;
+  awaitedBy: string | null;
+  /** When delivery of this version ended without success, for the reason in `error`. A new version is tried again. */
+  undeliveredAt: Date | null;
+  /** Until then, later messages of its lane need not wait for it. */
+  passableUntil: Date | null;
+  /** How bad the trouble with this version was when people were last told of it; 0 if they were not. */
+  reported: number;
   createdAt: Date;
 }
 

@@ -1,4 +1,7 @@
+import { deliveryEn } from './delivery.en.ts';
+
 export const operationsEn = {
+  delivery: deliveryEn,
   badConfig: (cause: string) =>
     `The config file was changed, but cannot be used. Errand goes on with the last good one. Correct the file before the next restart.\n${cause}`,
   needsRestart: (settings: string) =>

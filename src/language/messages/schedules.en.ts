@@ -34,6 +34,7 @@ export const schedulesEn = {
   missed: 'skipped while Errand was down',
   nothingToReport: 'nothing to report',
   late: 'late',
+  delivery: { delayed: 'not delivered yet', undelivered: 'could not be delivered' },
   ranAs: (number: number, title: string) => `Schedule #${number}: “${title}”`,
   ranLate: (when: string) => `Run late: this was due ${when}.`,
 

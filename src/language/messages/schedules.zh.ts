@@ -36,6 +36,7 @@ export const schedulesZh: typeof schedulesEn = {
   missed: 'Errand 停机，已跳过',
   nothingToReport: '没有需要报告的内容',
   late: '延迟',
+  delivery: { delayed: '尚未送达', undelivered: '未能送达' },
   ranAs: (number, title) => `定时任务 #${number}：“${title}”`,
   ranLate: (when) => `延迟运行：原定 ${when}。`,
 

@@ -1,22 +1,25 @@
 import type { KnownBlock } from '@slack/types';
 import type { WebClient } from '@slack/web-api';
 import type { Address, Attachment, Chat } from '../../domain/chat.ts';
-import { textView } from '../../domain/view.ts';
+import { textView, type View } from '../../domain/view.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { withDeadline } from '../../infra/deadline.ts';
-import { messages } from '../../language/messages/index.ts';
+import { deliveryOf, POINTER, saveMessages } from '../../infra/outbox-store.ts';
+import { type Messages, messages } from '../../language/messages/index.ts';
 import { errorCode, type Installation, respond } from '../api.ts';
 import { opensPage, type Rendered, renderParts, renderSummary, withBlockIds } from '../blocks.ts';
 import { fitHome, paginate } from '../pages.ts';
 import { mentionedPeople, type Names } from '../text.ts';
-import { continuationOf, saveContinuations, simplifyWhole } from './continuations.ts';
-import type { Pauses } from './pauses.ts';
+import { Breaker } from './breaker.ts';
+import { continuationOf, refusalBefore, saveContinuations, simplifyWhole } from './continuations.ts';
+import { Paused, type Pauses } from './pauses.ts';
 import { type OutboxRow, placeOf } from './rows.ts';
 
 const EVENT_TYPE = 'errand_message';
 const SEARCHED_PAGES = 10;
 const NAMED_PEOPLE = 20;
 const NAME_WAIT_MS = 2000;
+const LIMITED_BY_CHANNEL = ['chat.postMessage', 'response_url'];
 const NO_UNFURL = { unfurl_links: false, unfurl_media: false } as const;
 
 export interface Place {
@@ -24,7 +27,7 @@ export interface Place {
   threadTs?: string;
 }
 
-type Ephemeral = Extract<Address, { kind: 'ephemeral' }>;
+export type Ephemeral = Extract<Address, { kind: 'ephemeral' }>;
 
 interface PosterDependencies {
   db: Db;
@@ -37,6 +40,7 @@ interface PosterDependencies {
 /** The Slack calls that the outbox makes, one method each. It keeps no state about what was sent. */
 export class Poster {
   readonly #deps: PosterDependencies;
+  readonly #breaker = new Breaker();
 
   constructor(deps: PosterDependencies) {
     this.#deps = deps;
@@ -50,32 +54,37 @@ export class Poster {
     return { channel: await this.#directChannel(row) };
   }
 
-  /** Returns the new message's `ts`. */
-  async post(row: OutboxRow, { channel, threadTs }: Place): Promise<string> {
+  async post(row: OutboxRow, { channel, threadTs }: Place): Promise<{ channel: string; ts: string }> {
     const { client, pauses } = this.#deps;
+    // Drawing a long view is costly, and would be thrown away.
+    pauses.check(`chat.postMessage:${channel}`, givesWay(row));
     const message = { channel, thread_ts: threadTs, ...(await this.#render(row)), ...metadata(row), ...NO_UNFURL };
-    const { ts } = await pauses.call(`chat.postMessage:${channel}`, () => client.chat.postMessage(message));
-    if (!ts) throw new Error('Slack gave the message no ts.');
-    return ts;
+    const posted = await this.#call('chat.postMessage', channel, () => client.chat.postMessage(message), givesWay(row));
+    if (!posted.ts) throw new Error('Slack gave the message no ts.');
+    return { channel: posted.channel ?? channel, ts: posted.ts };
   }
 
   async update(row: OutboxRow, channel: string, ts: string): Promise<void> {
+    const { client, pauses } = this.#deps;
+    pauses.check('chat.update', givesWay(row));
     const message = { channel, ts, ...(await this.#render(row)), ...metadata(row) };
-    await this.#deps.pauses.call('chat.update', () => this.#deps.client.chat.update(message));
+    await this.#call('chat.update', channel, () => client.chat.update(message), givesWay(row));
   }
 
   async remove(channel: string, ts: string): Promise<void> {
-    await this.#deps.pauses
-      .call('chat.delete', () => this.#deps.client.chat.delete({ channel, ts }))
-      .catch((error: unknown) => {
+    await this.#call('chat.delete', channel, () => this.#deps.client.chat.delete({ channel, ts })).catch(
+      (error: unknown) => {
         if (errorCode(error) !== 'message_not_found') throw error;
-      });
+      },
+    );
   }
 
   async upload({ name, base64 }: Attachment, { channel, threadTs }: Place): Promise<void> {
     const file = { file: Buffer.from(base64, 'base64'), filename: name, channel_id: channel };
-    const { client, pauses } = this.#deps;
-    await pauses.call('files.upload', () => client.filesUploadV2(threadTs ? { ...file, thread_ts: threadTs } : file));
+    const { client } = this.#deps;
+    await this.#call('files.upload', channel, () =>
+      client.filesUploadV2(threadTs ? { ...file, thread_ts: threadTs } : file),
+    );
   }
 
   /** Null when the view needs more than one message. */
@@ -84,45 +93,60 @@ export class Poster {
     return further.length === 0 ? first : null;
   }
 
-  /** Says that the answer is in the person's DM. */
-  async pointToDirect(row: OutboxRow, address: Ephemeral): Promise<void> {
-    const task = await this.#deps.db
-      .selectFrom('tasks')
-      .select('checkpoint')
-      .where('id', '=', row.taskId)
-      .executeTakeFirst();
-    const view = textView(messages(task?.checkpoint?.language ?? 'en').task.seeDirect);
-    await this.whisper(row, address, (await this.#paginate({ ...row, view })).first);
+  /** Adds the message that says that this answer is in the person's DM, once it is. */
+  async queuePointer(row: OutboxRow, ephemeral: Ephemeral): Promise<void> {
+    const { id, workspace, person, taskId, lane, urgency } = row;
+    const address = { ...ephemeral, orDirect: false };
+    const view = textView((await this.#wordsFor(row)).task.seeDirect);
+    await saveMessages(this.#deps.db, [{ id: id + POINTER, workspace, person, taskId, lane, urgency, address, view }]);
   }
 
-  simplifyWhole(page: OutboxRow, firstId: string): Promise<void> {
+  /** What a pointer can truthfully say of its target. Null while that is still to be posted. */
+  async pointerView(row: OutboxRow): Promise<View | null> {
+    const { db } = this.#deps;
+    const targetId = row.id.slice(0, -POINTER.length);
+    if ((await placeOf(db, targetId))?.ts) return row.view;
+    const target = await deliveryOf(db, targetId);
+    if (target?.state !== 'undelivered') return target?.state === 'pending' ? null : row.view;
+    const t = (await this.#wordsFor(row)).operations.delivery;
+    return textView(`${t.directRefused} ${t.cause(target.error)}`);
+  }
+
+  refusalBefore(page: OutboxRow, firstId: string): Promise<string | null> {
+    return refusalBefore(this.#deps.db, page, firstId);
+  }
+
+  simplifyWhole(page: OutboxRow, firstId: string): Promise<boolean> {
     return simplifyWhole(this.#deps.db, page, firstId);
   }
 
   async whisper(row: OutboxRow, address: Ephemeral, rendered: Rendered): Promise<void> {
     const { channel, threadTs, responseUrl } = address;
-    if (responseUrl) return respond(responseUrl, { ...rendered, replace_original: row.sentVersion > 0 });
+    const answer = { ...rendered, replace_original: row.sentVersion > 0 };
+    if (responseUrl) return this.#call('response_url', channel, () => respond(responseUrl, answer));
     const message = { channel, user: row.person, thread_ts: threadTs, ...rendered };
-    await this.#deps.pauses.call('chat.postEphemeral', () => this.#deps.client.chat.postEphemeral(message));
+    await this.#call('chat.postEphemeral', channel, () => this.#deps.client.chat.postEphemeral(message));
   }
 
   async publishHome(row: OutboxRow): Promise<void> {
     const blocks = fitHome(await renderParts(row.view, await this.#names(row)));
     const view = { type: 'home' as const, blocks: identified(row, blocks) };
-    await this.#deps.pauses.call('views.publish', () => this.#deps.client.views.publish({ user_id: row.person, view }));
+    await this.#call('views.publish', row.person, () => this.#deps.client.views.publish({ user_id: row.person, view }));
   }
 
   /** The `ts` of each copy of the message that Slack holds, oldest first. Uploads have no metadata, only a name. */
   async findCopies(row: OutboxRow, { channel, threadTs }: Place): Promise<string[]> {
-    const { client, pauses, installation } = this.#deps;
+    const { client, installation } = this.#deps;
     const { firstId = row.id, page: pageNumber = 1 } = continuationOf(row) ?? {};
     const copies: string[] = [];
     let cursor: string | undefined;
     for (let pages = 0; pages < SEARCHED_PAGES; pages++) {
       const query = { channel, cursor, limit: 200, include_all_metadata: true };
       const page = threadTs
-        ? await pauses.call('conversations.replies', () => client.conversations.replies({ ...query, ts: threadTs }))
-        : await pauses.call('conversations.history', () => client.conversations.history(query));
+        ? await this.#call('conversations.replies', channel, () =>
+            client.conversations.replies({ ...query, ts: threadTs }),
+          )
+        : await this.#call('conversations.history', channel, () => client.conversations.history(query));
       const found = page.messages ?? [];
       for (const message of found) {
         const ours = message.user === installation.botUserId || message.bot_id === installation.botId;
@@ -138,6 +162,20 @@ export class Poster {
       if (!cursor || passed) break;
     }
     return [...new Set(copies)].sort();
+  }
+
+  #call<T>(method: string, place: string, request: () => Promise<T>, givesWay = false): Promise<T> {
+    const limit = LIMITED_BY_CHANNEL.includes(method) ? `${method}:${place}` : method;
+    return this.#deps.pauses.call(limit, () => this.#breaker.call(method, place, request), givesWay);
+  }
+
+  async #wordsFor({ taskId }: OutboxRow): Promise<Messages> {
+    const task = await this.#deps.db
+      .selectFrom('tasks')
+      .select('checkpoint')
+      .where('id', '=', taskId)
+      .executeTakeFirst();
+    return messages(task?.checkpoint?.language ?? 'en');
   }
 
   /** The row's own message. Further pages are saved before it is sent, so a crash between the two loses none. */
@@ -185,8 +223,8 @@ export class Poster {
     return names;
   }
 
-  async #directChannel({ workspace, person }: OutboxRow): Promise<string> {
-    const { db, client, pauses } = this.#deps;
+  async #directChannel({ workspace, person, file, unsureSends }: OutboxRow): Promise<string> {
+    const { db, client } = this.#deps;
     const who = { workspace, id: person };
     const known = await db
       .selectFrom('people')
@@ -194,7 +232,13 @@ export class Poster {
       .where((where) => where.and(who))
       .executeTakeFirst();
     if (known?.directChannel) return known.directChannel;
-    const opened = await pauses.call('conversations.open', () => client.conversations.open({ users: person }));
+    const open = () => client.conversations.open({ users: person });
+    const opened = await this.#call('conversations.open', person, open).catch((error: unknown) => {
+      // A crowd's digests can use up this method's minute. A post takes the person's id too; a look-up or upload does not.
+      if (error instanceof Paused && !file && unsureSends <= 1) return null;
+      throw error;
+    });
+    if (!opened) return person;
     const directChannel = opened.channel?.id;
     if (!directChannel) throw new Error('Slack gave the DM no id.');
     await db
@@ -204,6 +248,11 @@ export class Poster {
       .execute();
     return directChannel;
   }
+}
+
+/** Under a rate limit, the first page of somebody's answer goes before these. */
+function givesWay(row: OutboxRow): boolean {
+  return row.urgency !== 'reply' || continuationOf(row) !== null;
 }
 
 /** A click on any page is a click on the whole view, so its blocks name the first page's row. */

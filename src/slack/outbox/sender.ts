@@ -1,26 +1,34 @@
 import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { type Selectable, sql } from 'kysely';
 import type { Urgency } from '../../domain/chat.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { batched } from '../../infra/batch.ts';
 import type { Db, OutboxTable } from '../../infra/database/schema.ts';
 import { waitAtMost } from '../../infra/deadline.ts';
+import { noticeId } from '../../infra/delivery-trouble.ts';
 import type { Logger } from '../../infra/logger.ts';
-import type { Courier } from '../../infra/outbox-store.ts';
+import { type Courier, retractMessage } from '../../infra/outbox-store.ts';
 import { Pump } from '../../infra/pump.ts';
-import { type Delivery, deliver } from './delivery.ts';
+import type { Attempt } from './attempt.ts';
+import { deliver } from './delivery.ts';
 import type { Pauses } from './pauses.ts';
 import type { Poster } from './poster.ts';
 import { claimMessages, lapseAllLeases, type OutboxRow, type Released, release, renewLeases } from './rows.ts';
 
 const REPLY_SLOTS = 64;
 const TICK_MS = 1000;
+/** A longer wait ends at a tick. */
+const TIMED_WAIT_MS = 5000;
 const RENEW_MS = 2500;
 /** Messages a tick, and how many may be saved up. Slack allows about 50 edits and a few hundred posts a minute. */
 const BUDGETS = { progress: { rate: 0.5, burst: 10 }, bulk: { rate: 4, burst: 4 } } as const;
 
 /** Sends what is in the outbox. Replies go at once; progress edits and bulk messages go by budget. */
 export class Sender implements Courier {
+  /** Hints that spare a poll: a task's wait has ended, or a message has failed. */
+  readonly events = new EventEmitter<{ awaited: []; trouble: [] }>();
+
   readonly #db: Db;
   readonly #poster: Poster;
   readonly #pauses: Pauses;
@@ -94,7 +102,9 @@ export class Sender implements Courier {
     for (const urgency of ['progress', 'bulk'] as const) {
       const { rate, burst } = BUDGETS[urgency];
       const allowance = Math.min(burst, this.#allowance[urgency] + rate);
-      const yielding = this.#backlog || (urgency === 'bulk' && this.#pauses.any());
+      // One busy channel is no sign that the workspace's limit is near.
+      const crowded = this.#pauses.count('chat.postMessage') > 1;
+      const yielding = this.#backlog || (urgency === 'bulk' && crowded);
       const used = allowance >= 1 && !yielding ? await this.#send(urgency, Math.floor(allowance)) : 0;
       this.#allowance[urgency] = allowance - used;
     }
@@ -109,7 +119,7 @@ export class Sender implements Courier {
   #deliver(rows: OutboxRow[]): void {
     for (const row of rows) {
       const sending = deliver(this.#poster, row)
-        .then((delivery) => this.#record(row, delivery))
+        .then((attempt) => this.#record(row, attempt))
         // The lease lapses, and the next sender looks the message up.
         .catch((error) => this.#report(error))
         .finally(() => {
@@ -120,12 +130,22 @@ export class Sender implements Courier {
     }
   }
 
-  async #record(row: OutboxRow, { changes, posted, againInMs }: Delivery): Promise<void> {
+  async #record(row: OutboxRow, { posted, ...attempt }: Attempt): Promise<void> {
+    const { changes, againInMs, undelivered } = attempt;
     const { error: problem } = changes;
-    if (problem) this.#log.warn({ taskId: row.taskId, message: row.id, problem }, 'Slack did not take a message');
-    const released = await this.#release({ row, changes, againInMs });
+    const about = { taskId: row.taskId, message: row.id, problem };
+    if (undelivered) this.#log.error(about, 'a message could not be delivered');
+    else if (problem && problem !== row.error) this.#log.warn(about, 'Slack did not take a message');
+    const released = await this.#release({ row, ...attempt });
+    if (released?.awaitedBy) this.events.emit('awaited');
+    if (undelivered || changes.failures) this.events.emit('trouble');
+    if (released?.reported && problem === null) {
+      // It is out at last, so the notice that it is not would mislead.
+      await retractMessage(this.#db, noticeId(row.id));
+      this.wake();
+    }
     if (released?.more) this.wake();
-    if (againInMs && againInMs < TICK_MS) setTimeout(() => this.wake(), againInMs + 5).unref();
+    if (againInMs && againInMs < TIMED_WAIT_MS) setTimeout(() => this.wake(), againInMs + 5).unref();
     if (released) return;
     // This process froze and another took the row over. What was just sent may be a second copy, or an old version.
     await this.#db

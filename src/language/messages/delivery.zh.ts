@@ -1,0 +1,33 @@
+import { type Obstacle, obstacleOf } from '../../domain/slack-errors.ts';
+import type { deliveryEn } from './delivery.en.ts';
+
+const REMEDIES: Record<Obstacle, string> = {
+  archived: '该频道已归档。请先取消归档，再重试。',
+  absent: '我不在该频道中，或该频道已不存在。请先邀请我加入，再重试。',
+  restricted: '那里限制发言。请让管理员允许我在那里发言，或换一个地方。',
+  gone: '那条消息或话题已不存在。请另发一条消息重新提出。',
+  person: '该账号已停用，或无权使用 Errand。请联系管理员。',
+  locked: '工作区不允许我修改那条消息。请让管理员放开限制，或删除那条消息。',
+  file: '工作区不允许上传此文件，或存储空间已满。请让管理员处理后再重试。',
+  content: 'Slack 无法显示这些内容。请缩短或简化后再重试。',
+};
+
+export const deliveryZh: typeof deliveryEn = {
+  cause(error) {
+    const obstacle = obstacleOf(error);
+    return obstacle ? `Slack 拒绝了（${error}）。${REMEDIES[obstacle]}` : `原因：${error}。`;
+  },
+  directRefused: '我无法在私信中回复你。',
+  file: (name) => `文件 ${name} `,
+  messageTo: (person) => `发给 ${person} 的消息`,
+  refused: (what) => `${what}未能送达。`,
+  delayed: (what, error) => `${what}尚未送达（${error}），我会继续尝试。`,
+
+  directOf: (person) => `${person} 的私信`,
+  homeOf: (person) => `${person} 的应用主页`,
+  undelivered: (days) => `最近 ${days} 天内被 Slack 拒绝、未能送达的消息：`,
+  waiting: '正在等待 Slack、仍在重试的消息：',
+  trouble: (count, place, error) => `• 发往 ${place}，${count} 条：${error}`,
+  morePlaces: (count) => `……另有 ${count} 项。`,
+  forAdmins: '有些消息未能送达 Slack。它们都已保留，可用 /errand status 查看最新情况。',
+};

@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
+import type { OutgoingMessage } from '../domain/chat.ts';
+import { messageOf } from '../domain/errors.ts';
+import type { Language } from '../domain/reading.ts';
+import type { Route } from '../domain/task.ts';
+import { textView } from '../domain/view.ts';
+import type { Db } from '../infra/database/schema.ts';
+import { IN_TROUBLE, noticeId, readTrouble } from '../infra/delivery-trouble.ts';
+import type { Logger } from '../infra/logger.ts';
+import { saveMessages } from '../infra/outbox-store.ts';
+import { Pump } from '../infra/pump.ts';
+import { messages } from '../language/messages/index.ts';
+import { threadOf } from '../runtime/route.ts';
+import { describeTrouble } from '../workflows/describe-trouble.ts';
+import type { TellAdmins } from './alerts.ts';
+
+/** Failures that come together share a report. */
+const GATHER_MS = 1000;
+const EVERY_MS = 60_000;
+const BATCH = 500;
+
+/** Five failures take about 4 s, and ten about a minute. */
+const TROUBLE = { delayed: 1, stuck: 2, undelivered: 3 };
+const LEVEL = sql<number>`case when undelivered_at is not null then ${sql.lit(TROUBLE.undelivered)}
+  when failures >= 10 then ${sql.lit(TROUBLE.stuck)} when failures >= 5 then ${sql.lit(TROUBLE.delayed)} else 0 end`;
+
+interface Dependencies {
+  db: Db;
+  log: Logger;
+  tellAdmins: TellAdmins;
+  wakeOutbox(): void;
+}
+
+interface Troubled extends Pick<OutgoingMessage, 'id' | 'workspace' | 'person' | 'taskId'> {
+  level: number;
+  error: string;
+  fileName: string | null;
+  awaitedBy: string | null;
+  requester: string | null;
+  route: Route | null;
+  language: Language | null;
+}
+
+/** Tells admins and requesters of messages that have not reached Slack. What is still to tell is in the rows. */
+export function startDeliveryReports(deps: Dependencies): { wake(): void; stop(): Promise<void> } {
+  const stopping = new AbortController();
+  const pump: Pump = new Pump(
+    async () => {
+      await sleep(GATHER_MS, null, { signal: stopping.signal }).catch(() => {});
+      if (!stopping.signal.aborted && (await report(deps)) === BATCH) pump.wake();
+    },
+    (error) => deps.log.warn({ cause: messageOf(error) }, 'could not report undelivered messages'),
+  );
+  const timer = setInterval(() => pump.wake(), EVERY_MS).unref();
+  return {
+    wake: () => pump.wake(),
+    stop() {
+      clearInterval(timer);
+      stopping.abort();
+      return pump.stop();
+    },
+  };
+}
+
+async function report({ db, tellAdmins, wakeOutbox }: Dependencies): Promise<number> {
+  // A report that fails is not reported in its turn.
+  const { rows } = await sql<Troubled>`
+    select outbox.id, outbox.workspace, outbox.person, task_id, error, awaited_by, file->>'name' as file_name,
+      ${LEVEL} as level, t.person as requester, t.checkpoint->'route' as route, t.checkpoint->>'language' as language
+    from outbox left join tasks t on t.id = task_id
+    where ${IN_TROUBLE} and reported < ${LEVEL} and outbox.id not like 'alert.%' and outbox.id not like 'notice.%'
+    limit ${BATCH}`.execute(db);
+  if (rows.length === 0) return 0;
+  await saveMessages(db, rows.flatMap(noticeFor));
+  wakeOutbox();
+  if (rows.some(({ level }) => level >= TROUBLE.stuck)) {
+    const troubles = await readTrouble(db);
+    await tellAdmins('undelivered', (language) =>
+      [messages(language).operations.delivery.forAdmins, ...describeTrouble(troubles, language)].join('\n'),
+    );
+  }
+  for (const [level, group] of Map.groupBy(rows, (row) => row.level)) {
+    const ids = group.map(({ id }) => id);
+    await db.updateTable('outbox').set({ reported: level }).where('id', 'in', ids).execute();
+  }
+  return rows.length;
+}
+
+/** For a file, or a message to somebody else, that its task did not wait for. Nothing else would tell the requester. */
+function noticeFor(row: Troubled): OutgoingMessage[] {
+  const { id, workspace, taskId, requester, route, fileName, error } = row;
+  const isMissed = fileName !== null || row.person !== requester;
+  if (!taskId || !requester || !route || !isMissed || row.awaitedBy || id.includes('~')) return [];
+  const t = messages(row.language ?? 'en').operations.delivery;
+  const what = fileName === null ? t.messageTo(`<@${row.person}>`) : t.file(fileName);
+  const view = textView(
+    row.level === TROUBLE.undelivered ? `${t.refused(what)} ${t.cause(error)}` : t.delayed(what, error),
+  );
+  const address = threadOf(taskId, route);
+  return [
+    { id: noticeId(id), workspace, person: requester, taskId, lane: route.lane, address, urgency: 'reply', view },
+  ];
+}
