@@ -22,6 +22,8 @@ export interface Errand {
   db: Db;
   /** The listener's route table, such as `GET /healthz`. */
   routes: string[];
+  /** Looks for due timers without waiting for the next second: for whoever has moved the clock. */
+  fireTimers(): void;
   /** Takes no more requests, lets running steps reach a checkpoint, and sends what is ready. */
   stop(): Promise<void>;
 }
@@ -58,7 +60,7 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   const publicUrl = (): string => settings.env.ERRAND_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningAt;
   const parts = buildParts(start, foundation, { host: servers.host, publicUrl });
   const features = gatherFeatures(parts, foundation, options);
-  const desk = await startEngine(start, foundation, parts, features);
+  const { desk, fireTimers } = await startEngine(start, foundation, parts, features);
   startUpkeep(start, foundation, parts, servers);
 
   const connection = createConnection(settings.slack, { desk, client, installation, log });
@@ -75,5 +77,5 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   void warmUp(stopping.signal);
 
   log.info({ url: listener.url, mode: settings.slack.mode, database: settings.database.kind }, 'Errand is ready');
-  return { url: listener.url, db: parts.db, routes: Object.keys(routes) };
+  return { url: listener.url, db: parts.db, routes: Object.keys(routes), fireTimers };
 }

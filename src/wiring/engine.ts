@@ -22,7 +22,7 @@ export async function startEngine(
   { storage, sender, live, database: { embedded } }: Foundation,
   parts: BuiltParts,
   features: Features,
-): Promise<Desk> {
+): Promise<{ desk: Desk; fireTimers(): void }> {
   const { db, clock, log, chat, config, access, host, agents, workflows, intake, people } = parts;
   const hooks = new HookRunner(features.hooks, hookAlerts(parts.tellAdmins, log));
   const callTool = createCallTool({ db, host, hooks, config });
@@ -56,5 +56,6 @@ export async function startEngine(
   sender.events.on('awaited', scheduler.fireTimers).on('trouble', reports.wake);
 
   const forms = new Forms({ access, db, clock, log, callTool, forms: features.forms });
-  return createDesk(storage, engine, { access, intake, people, forms, workflows });
+  const desk = createDesk(storage, engine, { access, intake, people, forms, workflows });
+  return { desk, fireTimers: scheduler.fireTimers };
 }

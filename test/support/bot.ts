@@ -18,8 +18,9 @@ export async function until<T>(
   look: () => T | Promise<T>,
   what = 'the condition',
   ms = 30_000,
+  pause: (waitedMs: number) => Promise<unknown> = (waitedMs) => sleep(Math.min(10 + waitedMs / 5, 100)),
 ): Promise<NonNullable<T>> {
-  for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(10)) {
+  for (const began = Date.now(); Date.now() - began < ms; await pause(Date.now() - began)) {
     const found = await look();
     if (found) return found;
   }
@@ -93,7 +94,17 @@ export async function startBot(options: BotOptions = {}) {
       select from tasks where status in ('queued', 'running')
       union all select from timers where state = 'pending' and due_at <= ${clock.now()}
       union all select from outbox where due_at is not null and sent_version < version`;
-    await until(async () => (await busy().execute(errand.db)).rows.length === 0, 'Errand to be idle');
+    const isIdle = async () => (await busy().execute(errand.db)).rows.length === 0;
+    await until(isIdle, 'Errand to be idle', 30_000, nextChange);
+  }
+
+  /** Work mostly ends with a call to Slack, and asking the database any more often would cost more than the work. */
+  async function nextChange(waitedMs: number) {
+    const changed = Promise.withResolvers<void>();
+    const stopListening = slack.onChange(changed.resolve);
+    await Promise.race([changed.promise, sleep(Math.min(40 + waitedMs / 5, 150))]);
+    stopListening();
+    await sleep(5);
   }
 
   function person(id: string) {
@@ -170,6 +181,7 @@ export async function startBot(options: BotOptions = {}) {
     },
     async travelTo(time: string) {
       this.setTime(time);
+      errand.fireTimers();
       await idle();
     },
     stop: () => errand.stop(),
