@@ -1,8 +1,6 @@
 import { sql } from 'kysely';
+import { CALLED_OFF } from '../domain/delivery.ts';
 import type { Db } from './database/schema.ts';
-
-/** The error of a message that its sender stopped before Slack took it. */
-export const CALLED_OFF = 'called_off';
 
 export const TROUBLE_DAYS = 7;
 

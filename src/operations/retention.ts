@@ -51,7 +51,11 @@ const RULES: Rule[] = [
     table: 'outbox',
     after: 'taskDays',
     start: '',
-    goes: (before) => sql`r.task_id is null and r.due_at is null and r.created_at < ${before}`,
+    // A publication is withdrawn through its rows.
+    goes: (
+      before,
+    ) => sql`r.task_id is null and r.due_at is null and r.created_at < ${before} and not (r.exact and exists (
+      select from publications where place = split_part(r.id, '~', 1) and status in ('publishing', 'published')))`,
   },
   {
     table: 'timers',

@@ -3,7 +3,7 @@ import { wordsOf } from '../domain/request.ts';
 import type { Checkpoint, Ending, Result, Task } from '../domain/task.ts';
 import { type Part, textView, type View } from '../domain/view.ts';
 import { fingerprint } from '../infra/ids.ts';
-import { POINTER } from '../infra/outbox-store.ts';
+import { type NewMessage, POINTER } from '../infra/outbox-store.ts';
 import { type PersonalKind, redact } from '../infra/personal-data.ts';
 import { decodeSlackText } from '../language/index.ts';
 import { shorten } from '../language/messages/format.ts';
@@ -27,7 +27,7 @@ export function redactFor({ request, checkpoint }: StartedTask, kinds: readonly 
   return redact(text, isPublic(request, checkpoint.route) ? kinds : [], wordsOf(request));
 }
 
-export function cardMessage(task: StartedTask, view: View): OutgoingMessage {
+export function cardMessage(task: StartedTask, view: View): NewMessage {
   const { request, checkpoint } = task;
   const { screen, about, shared } = checkpoint.result ?? {};
   // A command leaves no message of its own, so in a channel the card says who asked for what.
@@ -39,7 +39,7 @@ export function cardMessage(task: StartedTask, view: View): OutgoingMessage {
   const asksElsewhere = waitingFor && 'askId' in waitingFor && !waitingFor.inline && isPublic(request, route);
   const where: Part[] = asksElsewhere ? [{ kind: 'note', text: messages(language).task.whereAsked }] : [];
   const card = messageFor(task, task.id, route.card, { ...view, parts: [...asked, ...view.parts, ...where] });
-  return { ...card, screen, about, shared };
+  return { ...card, screen, about, shared, awaitedBy: request.origin.awaitedBy };
 }
 
 /** The answer of a task that ended before it needed a card, where the request was made. */

@@ -1,4 +1,5 @@
 import type { Ask } from '../domain/ask.ts';
+import type { Task } from '../domain/task.ts';
 import { json } from '../infra/database/json.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { transact } from '../infra/database/transaction.ts';
@@ -48,6 +49,26 @@ export async function voidLiveAsks(storage: TaskStorage, taskId: string, askIds:
     for (const ask of open) if (task) await settleAsk(trx, task, { ...ask, status: 'void' }, storage.clock.now());
   });
   storage.wakeOutbox();
+}
+
+/** Ends a locked task as cancelled, with all that it waits on. Its card is left as it is. */
+export async function markCancelled(trx: Db, task: Task, now: Date): Promise<void> {
+  const { id, checkpoint } = task;
+  if (checkpoint) {
+    for (const ask of await asksOf(trx, id)) {
+      if (ask.status === 'pending') await settleAsk(trx, { ...task, checkpoint }, { ...ask, status: 'void' }, now);
+    }
+    const step = checkpoint.steps.at(-1);
+    if (step) step.status = 'stopped';
+    checkpoint.waitingFor = null;
+  }
+  await changeTimers(trx, { cancel: [wakeKey(id)] });
+  task.status = 'cancelled';
+  await trx
+    .updateTable('tasks')
+    .set({ status: task.status, attempt: task.attempt + 1, checkpoint: checkpoint && json(checkpoint), touchedAt: now })
+    .where('id', '=', id)
+    .execute();
 }
 
 /** Saves how the ask ended, and brings its timers and messages into line. */

@@ -1,3 +1,4 @@
+import { AWAITING_SLACK, AwaitingSlack } from '../domain/delivery.ts';
 import { FinalError, OutcomeUnknown, ToolError } from '../domain/errors.ts';
 import type { Effect, ToolResult } from '../domain/tool.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
@@ -101,6 +102,8 @@ async function makeEffect(
     await ledger.settle(Object.assign(effect, { status: 'done', result }), { commitNow: !tool.repeatable });
     return result;
   } catch (error) {
+    // The write is under way, so its effect stays open until the call is made again.
+    if (tool.internal && error instanceof ToolError && error.code === AWAITING_SLACK) throw new AwaitingSlack();
     // A repeat that was never sent says nothing about the call before it.
     if (error instanceof ToolError && !(error instanceof NotSent && mayHaveHappened)) {
       await ledger.settle(Object.assign(effect, { status: 'failed' }), { commitNow: false });

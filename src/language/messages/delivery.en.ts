@@ -1,3 +1,4 @@
+import { NOT_STARTED } from '../../domain/delivery.ts';
 import { type Obstacle, obstacleOf } from '../../domain/slack-errors.ts';
 
 const REMEDIES: Record<Obstacle, string> = {
@@ -13,14 +14,23 @@ const REMEDIES: Record<Obstacle, string> = {
 
 export const deliveryEn = {
   cause(error: string): string {
+    if (error === NOT_STARTED) return 'They may not use Errand for this, or it failed for them. Ask an admin about it.';
     const obstacle = obstacleOf(error);
     return obstacle ? `Slack refused it (${error}). ${REMEDIES[obstacle]}` : `The cause: ${error}.`;
   },
   directRefused: 'I could not answer in our DM.',
   file: (name: string) => `the file ${name}`,
   messageTo: (person: string) => `my message to ${person}`,
+  theMessage: 'the message',
   refused: (what: string) => `I could not deliver ${what}.`,
   delayed: (what: string, error: string) => `Slack has not taken ${what} yet (${error}). I keep trying.`,
+  notYet: 'Not delivered yet: Slack is delaying it. I keep trying, and will say when it has arrived.',
+  fileForProgram: (name: string) => `Exported as ${name}.`,
+  notPublished: (channel: string) => `The document did not reach ${channel}.`,
+  partlyPosted:
+    'Its first part had been posted, and I am deleting that. If Slack refuses that too, the admins are told.',
+  notWithdrawn: (url: string) => `The document is still in the channel, in whole or in part (${url}).`,
+  notOnRecord: 'I no longer have its messages on record, so ask an admin to delete them.',
 
   directOf: (person: string) => `the DM of ${person}`,
   homeOf: (person: string) => `the App Home of ${person}`,

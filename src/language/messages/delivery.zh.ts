@@ -1,3 +1,4 @@
+import { NOT_STARTED } from '../../domain/delivery.ts';
 import { type Obstacle, obstacleOf } from '../../domain/slack-errors.ts';
 import type { deliveryEn } from './delivery.en.ts';
 
@@ -14,14 +15,22 @@ const REMEDIES: Record<Obstacle, string> = {
 
 export const deliveryZh: typeof deliveryEn = {
   cause(error) {
+    if (error === NOT_STARTED) return '对方无权使用 Errand 的这项功能，或任务在对方那里失败了。请联系管理员。';
     const obstacle = obstacleOf(error);
     return obstacle ? `Slack 拒绝了（${error}）。${REMEDIES[obstacle]}` : `原因：${error}。`;
   },
   directRefused: '我无法在私信中回复你。',
   file: (name) => `文件 ${name} `,
   messageTo: (person) => `发给 ${person} 的消息`,
+  theMessage: '消息',
   refused: (what) => `${what}未能送达。`,
   delayed: (what, error) => `${what}尚未送达（${error}），我会继续尝试。`,
+  notYet: '尚未送达：Slack 暂时没有接收。我会继续尝试，送达后告诉你。',
+  fileForProgram: (name) => `已导出为 ${name}。`,
+  notPublished: (channel) => `文档未能发到 ${channel}。`,
+  partlyPosted: '开头部分已经发出，我正在删除；如果 Slack 也拒绝删除，会通知管理员。',
+  notWithdrawn: (url) => `文档的全部或部分内容仍在频道中（${url}）。`,
+  notOnRecord: '我已没有这些消息的记录，请让管理员删除。',
 
   directOf: (person) => `${person} 的私信`,
   homeOf: (person) => `${person} 的应用主页`,
