@@ -104,6 +104,21 @@ describe('figures', () => {
     }
   });
 
+  test.each([
+    ['DIN’s gAUC is 0.0073 WAY than DeepFM’s.', 'higher', 'lower', '0.0073'],
+    ['With DIN, gAUC WAY by 1.1%.', 'rose', 'fell', '1.1%'],
+    ['gAUC is 0.0073 WAY than DeepFM’s.', 'higher', 'lower', '0.0073'],
+    ['Compared with DIN, DeepFM’s gAUC WAY by 0.0073.', 'dropped', 'improved', '0.0073'],
+    ['DIN WAY DeepFM by 0.0073.', 'beat', 'trailed', '0.0073'],
+    ['DeepFM has a gAUC of 0.6601, while DIN is 0.0073 WAY.', 'better', 'worse', '0.0073'],
+    ['DIN’s step time is 75 ms WAY than DeepFM’s.', 'slower', 'faster', '75 ms'],
+    ['DIN 的 gAUC 比 DeepFM WAY 0.0073。', '高', '低', '0.0073'],
+    ['与 DeepFM 相比，DIN 的 gAUC WAY了 1.1%。', '提升', '下降', '1.1%'],
+  ])('a true difference must go the right way: %s', (text, right, wrong, figure) => {
+    expect(found(text.replace('WAY', right))).toEqual([]);
+    expect(found(text.replace('WAY', wrong))).toEqual([figure]);
+  });
+
   test('a run is known by its model', () => {
     const metrics = evidence.metrics.map((metric) => ({ ...metric, run: `${metric.run}_kuaivideo_x1` }));
     expect(found('DeepFM reached a gAUC of 0.6674. DIN reached a gAUC of 0.667.', { metrics })).toEqual(['0.6674']);

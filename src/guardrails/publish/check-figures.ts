@@ -1,6 +1,7 @@
 import type { Confirmation, DraftVersion, Metric } from '../../domain/draft.ts';
 import { type Line, numbersIn } from '../../domain/draft-text.ts';
 import { type Claim, claimsOf } from './claims.ts';
+import { goesWrongWay } from './directions.ts';
 import { type Figure, figuresIn, isWhole, plainLine } from './figures.ts';
 import { Names } from './names.ts';
 import type { Problem } from './problem.ts';
@@ -83,14 +84,16 @@ function* unsupported(
     const named = isSetting ? null : measures ? ofClaim : names.metricsBeside(before, after);
     if (named) {
       const own = onlyRun ? named.filter(({ run }) => !run || run === onlyRun) : named;
-      return !isValueOf(figure, own) && !isDerivedFrom(figure, named);
+      if (isValueOf(figure, own)) return false;
+      return !isDerivedFrom(figure, named) || (headers === null && goesWrongWay(text, figure, named, names.byRun));
     }
     // A decimal said of a run is a result, even where its metric goes unnamed.
     const isResult = measures && runs.length > 0 && figure.step < 1;
     if (isSmallOrYear(figure) || read.has(figure.digits) || (typed.has(figure.digits) && !isResult)) return false;
     const telling = figure.digits.replace('.', '').replace(/^0+/, '').length >= TELLING_DIGITS;
     const likely = telling || isResult ? metrics : ofLine;
-    return !isValueOf(figure, likely) && !isDerivedFrom(figure, likely);
+    if (isValueOf(figure, likely)) return false;
+    return !isDerivedFrom(figure, likely) || (headers === null && goesWrongWay(text, figure, likely, names.byRun));
   };
   const results = figures.filter((figure) => !isWhole(figure));
   const swapped = [names.byRun, names.byMetric].flatMap((owners) => swappedIn(text, results, owners));

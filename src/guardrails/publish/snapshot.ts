@@ -40,6 +40,11 @@ export function isValueOf(figure: Figure, metrics: Metric[]): boolean {
 
 /** The figure is a difference, a change in percent or a ratio between two values of one metric. */
 export function isDerivedFrom(figure: Figure, metrics: Metric[]): boolean {
+  return !changesIn(figure, metrics).next().done;
+}
+
+/** Each pair of values that the figure could be derived from. */
+export function* changesIn(figure: Figure, metrics: Metric[]): Generator<{ from: Metric; to: Metric }> {
   const scales = SCALES[figure.unit] ?? [1];
   const isPercent = figure.unit === '%' || figure.unit === 'percent';
   const isRatio = /^[×x倍]$/.test(figure.unit);
@@ -50,8 +55,10 @@ export function isDerivedFrom(figure: Figure, metrics: Metric[]): boolean {
       ? rounds(figure, to / from)
       : scales.some((scale) => rounds(figure, to - from, scale, steps)) ||
         (isPercent && rounds(figure, (to - from) / from, 0.01));
-  return [...Map.groupBy(metrics, ({ name }) => name).values()].some((same) => {
+  for (const same of Map.groupBy(metrics, ({ name }) => name).values()) {
     const compared = same.slice(0, MAX_COMPARED);
-    return compared.some((from) => compared.some((to) => from !== to && fits(from.value, to.value)));
-  });
+    for (const from of compared) {
+      for (const to of compared) if (from !== to && fits(from.value, to.value)) yield { from, to };
+    }
+  }
 }

@@ -43,7 +43,7 @@ function ownerOf(before: string, after: string, owners: Owners): string | undefi
 }
 
 /** In the order of the text. A name inside a longer one, as DCN is in DCN-V2, is no mention. */
-function mentions(words: string, owners: Owners): { name: string; start: number; end: number }[] {
+export function mentions(words: string, owners: Owners): { name: string; start: number; end: number }[] {
   const all = [...owners.keys()].flatMap((name) => {
     const start = words.lastIndexOf(name);
     return start < 0 ? [] : { name, start, end: start + name.length - 1 };
