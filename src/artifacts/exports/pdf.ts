@@ -6,6 +6,7 @@ import PDFDocument from 'pdfkit';
 import type { Block, Run } from './blocks.ts';
 
 type Pdf = PDFKit.PDFDocument;
+type Glyphs = { hasGlyphForCodePoint(code: number): boolean };
 
 const MARGIN = 56;
 const SIZE = 10.5;
@@ -20,13 +21,28 @@ const SHADE = '#f2f2f2';
 const EMOJI = /\p{Emoji_Presentation}\uFE0F?|\p{Extended_Pictographic}\uFE0F|\u200D/gu;
 const SIGNS: Record<string, string> = { '✅': '√', '✔️': '√', '❌': '×', '⚠️': '!', '\u200D': '' };
 
-export async function writePdf(title: string, blocks: Block[]): Promise<Buffer> {
+function fontFile(weight: 'Regular' | 'Bold'): string {
   const fonts = join(dirname(createRequire(import.meta.url).resolve('@embedpdf/fonts-sc')), '../fonts');
+  return join(fonts, `NotoSansHans-${weight}.otf`);
+}
+
+/** The characters of a text that a PDF would show as boxes, each once. */
+export function missingFromPdf(text: string): string[] {
+  // PDFKit has no public way to ask its font.
+  const { font } = (new PDFDocument().font(fontFile('Regular')) as unknown as { _font: { font: Glyphs } })._font;
+  const emoji = (text.match(EMOJI) ?? []).filter((found) => !(found in SIGNS));
+  const others = [...new Set(text.replace(EMOJI, ''))].filter(
+    (character) => !/[\s\p{C}]|\uFE0F/u.test(character) && !font.hasGlyphForCodePoint(character.codePointAt(0) ?? 0),
+  );
+  return [...new Set(emoji), ...others];
+}
+
+export async function writePdf(title: string, blocks: Block[]): Promise<Buffer> {
   const pdf = new PDFDocument({ size: 'A4', margin: MARGIN, info: { Title: title, Creator: 'Errand' } });
   const bytes = buffer(pdf);
   // Only the glyphs that are used are embedded.
-  pdf.registerFont('regular', join(fonts, 'NotoSansHans-Regular.otf'));
-  pdf.registerFont('bold', join(fonts, 'NotoSansHans-Bold.otf'));
+  pdf.registerFont('regular', fontFile('Regular'));
+  pdf.registerFont('bold', fontFile('Bold'));
   for (const block of blocks) {
     draw(pdf, block);
     await yieldToOthers();

@@ -116,6 +116,8 @@ export const draftsEn = {
   version: (version: number) => `Version ${version}`,
   exported: (draft: number, version: number, name: string) =>
     `Exported draft ${draft}, version ${version}, as ${name}.`,
+  missingFromPdf: (characters: string) =>
+    `⚠️ The PDF’s font lacks these characters, which show as boxes in it: ${characters}. Export as Word or Markdown to keep them.`,
   askWithdraw: (title: string, version: number, place: string) =>
     `Withdraw “${title}”, version ${version}, from ${place}?`,
   withdrawal: {

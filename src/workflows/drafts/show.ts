@@ -102,7 +102,10 @@ async function exportFile(
   const { title, markdown, version } = (await readDraft(task, draft)).shown;
   const { exportDocument } = await import('../../artifacts/exports/index.ts');
   const file = await exportDocument({ title: hideSecrets(title), markdown: hideSecrets(markdown) }, format);
-  return messages(task.language).drafts.exported(draft, version, attach(task, fileStem(title, version), format, file));
+  const t = messages(task.language).drafts;
+  const exported = t.exported(draft, version, attach(task, fileStem(title, version), format, file));
+  const missing = format === 'pdf' ? (await import('../../artifacts/exports/pdf.ts')).missingFromPdf(markdown) : [];
+  return missing.length > 0 ? `${exported}\n${t.missingFromPdf(shorten(missing.join(' '), 60))}` : exported;
 }
 
 export const showWorkflows: Workflow[] = [
