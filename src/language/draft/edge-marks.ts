@@ -67,6 +67,9 @@ function trailingMarks(title: string, { before, after }: Surroundings, isDictate
 function asTyped(title: string, typed: string, isDictated: boolean): string {
   if (title === '' || title.length >= MAX_TITLE_LENGTH) return title;
   const around = surroundingsOf(title, typed);
+  // A line that is bold or italic as a whole was read without its marks.
+  const isMarked = /^[*_]$/.test(around.before) && around.after.split('\n')[0] === around.before;
+  if (isMarked && title.length + 2 <= MAX_TITLE_LENGTH) return around.before + title + around.before;
   const whole = (LEADING.exec(around.before)?.[0] ?? '') + title + trailingMarks(title, around, isDictated);
   return whole.length <= MAX_TITLE_LENGTH ? whole : title;
 }

@@ -12,6 +12,8 @@ const PRIORITY = part`priority|prio|pri`;
 const IT_IS = part`(?:(?:it's|it is|this is|that's|with|as|at|make it|mark it) )?(?:an? )?(?:very |super |really )?`;
 
 const OPENS = part`(?<=^|[,;:.!(\[-] ?)`;
+/** In "fix !important" the mark begins a word, and ends no sentence. */
+const NO_SIGIL = part`(?<!(?:^|[^a-z0-9!])!(?=important))`;
 const CLOSES = part`(?= ?(?:$|[,;:.!)\]#-]))`;
 
 const LOW_WORDS = part`not (?:very |that |so )?(?:urgent|important)|non-?urgent|no (?:rush|hurry)|
@@ -30,7 +32,7 @@ const MARKS: RegExp[] = [
   pattern`(?<![a-z0-9/.#-])(?:(?<high>p[01])|(?<medium>p2)|(?<low>p[34]))(?![a-z0-9/-]|\.\d)`,
   pattern`\b${IT_IS}(?<low>${LOW_WORDS})\b`,
   pattern`(?<low>${CHINESE_LOW})${CLOSES}`,
-  pattern`${OPENS}${IT_IS}(?<high>urgent|important|critical|${CHINESE_HIGH})${CLOSES}!*`,
+  pattern`${OPENS}${NO_SIGIL}${IT_IS}(?<high>urgent|important|critical|${CHINESE_HIGH})${CLOSES}!*`,
   pattern`\b(?<high>asap|urgently|as soon as possible)\b|\b${IT_IS}(?<![a-z] is )urgent${CLOSES}!*|^urgent (?!care)`,
   pattern`(?<high>(?:很|非常|十分|特别)(?:紧急|重要|急)|紧急|加急)${CLOSES}|^【(?:紧急|重要|加急)】`,
 ];
