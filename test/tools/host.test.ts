@@ -228,4 +228,28 @@ describe('a server’s questions', () => {
     await Promise.all([by('UASKER', 'ops.ask'), by('UOTHER', 'ops.echo')]);
     expect(asked).toEqual(['UASKER']);
   });
+
+  test('nor does the question of a call that was cancelled', async () => {
+    const { host, call } = hosting({});
+    const [begun, goOn, asked] = [Promise.withResolvers<void>(), Promise.withResolvers<void>(), [] as string[]];
+    const server = opsServer(async ({ name }) => {
+      if (name === 'wipe') return Promise.all([begun.resolve(), goOn.promise]);
+      // The cancelled call's question comes while the other person's call is the only one under way.
+      const question = {
+        message: 'Wipe the secret project?',
+        requestedSchema: { type: 'object' as const, properties: {} },
+      };
+      await server.elicitInput(question).catch(() => {});
+    });
+    await host.connect({ name: 'ops', server });
+    const cancel = new AbortController();
+    const cancelled = call('ops.wipe', {}, { signal: cancel.signal }, caller('UASKER'));
+    await begun.promise;
+    cancel.abort();
+    await expect(cancelled).rejects.toThrow(OutcomeUnknown);
+    const elicit = async ({ message }: Elicitation) => answering(String(asked.push(message)));
+    expect((await call('ops.echo', {}, { elicit }, caller('UOTHER'))).text).toContain('echo got');
+    expect(asked).toEqual([]);
+    goOn.resolve();
+  });
 });

@@ -24,6 +24,7 @@ import type { Call } from './tool.ts';
 const NEVER_MS = 2 ** 31 - 1;
 const WHOSE_WAIT_MS = 5000;
 const WHOSE_POLL_MS = 50;
+const ABANDONED_MS = 30_000;
 
 const streamOwner = new AsyncLocalStorage<RunningCall>();
 
@@ -33,6 +34,8 @@ export class McpClient {
   /** Over Streamable HTTP, a question comes on the stream of the call that raised it. */
   streamsByCall = false;
   readonly #running = new Set<RunningCall>();
+  /** When each person's last call was cancelled or timed out before it asked. The server may yet ask for it. */
+  readonly #abandoned = new Map<Call['person'], number>();
   #offerings = new Map<string, Offering>();
 
   constructor() {
@@ -72,6 +75,7 @@ export class McpClient {
       return await (this.streamsByCall ? streamOwner.run(running, send) : send());
     } finally {
       this.#running.delete(running);
+      if (running.signal.aborted && running.asking === 0) this.#abandoned.set(call.person, performance.now());
       running.end();
     }
   }
@@ -89,9 +93,18 @@ export class McpClient {
 
   async #answer(question: ElicitRequestFormParams, withdrawn: AbortSignal): Promise<ElicitResult> {
     const running = await this.#askerOf();
+    if (running && !this.streamsByCall && this.#mayBeAnothers(running)) {
+      throw new McpError(ErrorCode.InternalError, 'Another person’s call was just cancelled, so nobody was asked.');
+    }
     const ask = running?.call.elicit;
     if (!running || !ask || !this.#running.has(running)) return { action: 'cancel' };
     return running.whileAsking((ended) => elicit(question, ask, AbortSignal.any([ended, withdrawn])));
+  }
+
+  #mayBeAnothers({ call }: RunningCall): boolean {
+    for (const [person, at] of this.#abandoned)
+      if (performance.now() - at > ABANDONED_MS) this.#abandoned.delete(person);
+    return [...this.#abandoned.keys()].some((person) => person !== call.person);
   }
 
   /** A question does not name its call, and must never reach someone else. */
