@@ -9,6 +9,11 @@ export function turnAway(run: TaskRun, person: Person): Conclusion {
   const { task } = run;
   const { request, checkpoint } = task;
   const begun = task.decision !== null;
+  const { timer, direct } = request.origin;
+  // A channel relies on its reminders, and would not know that they have stopped.
+  if (!begun && timer && !timer.schedule && !direct) {
+    return { kind: 'end', status: 'declined', cause: messages(person.language).access.authorGone(`<@${person.id}>`) };
+  }
   if (!begun && !expectsAnswer(request)) return { kind: 'end', status: 'done' };
   if (!begun) checkpoint.language = /\p{Script=Han}/u.test(wordsOf(request)) ? 'zh' : person.language;
   // The clicked message may be a channel's, and is not theirs to change.
@@ -18,7 +23,7 @@ export function turnAway(run: TaskRun, person: Person): Conclusion {
   return { kind: 'end', status: 'declined', cause: messages(checkpoint.language).access.noAccess };
 }
 
-/** Reminders, digests and talk in a thread are dropped without a word. */
+/** A person's own reminders and digests, and talk in a thread are dropped without a word. */
 function expectsAnswer({ origin, body }: Request): boolean {
   if (origin.timer) return origin.timer.schedule !== undefined;
   return origin.via !== 'task' && (body.kind !== 'text' || body.addressed);

@@ -4,6 +4,8 @@ const KINDS: Record<Restricted, string> = { tools: 'tool', workflows: 'workflow'
 const schedules = (count: number): string => (count === 1 ? '1 schedule' : `${count} schedules`);
 
 export const accessEn = {
+  authorGone: (author: string) =>
+    `A reminder or digest that ${author} set for this channel was not sent, because they can no longer use Errand. Find it with /todo team list, delete it and set it again.`,
   noAccess: 'You do not have access to Errand. An admin of this workspace can give it to you.',
   groupUnknown: (group: string) =>
     `I cannot tell what you may do, because Slack will not list the user group ${group}. An admin should check its id, and the app’s scope usergroups:read.`,
@@ -34,7 +36,7 @@ export const accessEn = {
     title: 'Freeze outside writes',
     liftTitle: 'Unfreeze outside writes',
     frozen: 'Outside writes and publications are frozen, even those already approved. Reads and to-dos go on.',
-    howToLift: '`/errand unfreeze` lifts it.',
+    howToLift: '/errand unfreeze lifts it.',
     lifted: 'Outside writes are allowed again. Tasks that were stopped go on when someone presses Retry.',
     notFrozen: 'Nothing is frozen.',
     stopped: (tool: string, admin: string, reason: string): string =>
@@ -43,7 +45,7 @@ export const accessEn = {
 
   takeover: {
     title: 'Take over schedules',
-    usage: 'Say whose schedules to take over: `/errand takeover @name`, or their member id.',
+    usage: 'Say whose schedules to take over: /errand takeover @name, or their member id.',
     own: 'Those are your own schedules.',
     none: (owner: string) => `${owner} has no schedules.`,
     tooMany: (count: number, limit: number) =>
@@ -58,7 +60,7 @@ export const accessEn = {
   audit: {
     title: 'Audit log',
     usage:
-      'Write `/errand audit`, then any of: `@name`, a page number, and one of `approvals`, `refusals`, `writes`, `publications`, `admin`.',
+      'Write /errand audit, then any of: “@name”, a page number, and one of “approvals”, “refusals”, “writes”, “publications”, “admin”.',
     empty: 'Nothing is on record for that.',
     older: 'Older',
     newer: 'Newer',

@@ -4,6 +4,8 @@ const KINDS = { tools: '工具', workflows: '工作流', projects: '项目' };
 const ROLES = { admin: '管理员', approver: '审批人', member: '成员', guest: '访客' };
 
 export const accessZh: typeof accessEn = {
+  authorGone: (author) =>
+    `${author} 为本频道设置的提醒或摘要没有发出，因为对方已无法使用 Errand。请用 /todo team list 找到它，删除后重新设置。`,
   noAccess: '你没有使用 Errand 的权限。本工作区的管理员可以为你开通。',
   groupUnknown: (group) =>
     `Slack 没有给出用户组 ${group} 的成员，所以我无法确定你的权限。请管理员检查该组的 ID，以及应用是否有 usergroups:read 权限。`,
@@ -29,7 +31,7 @@ export const accessZh: typeof accessEn = {
     title: '冻结对外写入',
     liftTitle: '解除冻结',
     frozen: '对外写入和发布已冻结，已批准的也不例外。读取和待办不受影响。',
-    howToLift: '用 `/errand unfreeze` 解除。',
+    howToLift: '用 /errand unfreeze 解除。',
     lifted: '已恢复对外写入。被拦下的任务，点“重试”即可继续。',
     notFrozen: '目前没有冻结。',
     stopped: (tool, admin, reason) =>
@@ -38,7 +40,7 @@ export const accessZh: typeof accessEn = {
 
   takeover: {
     title: '接管定时任务',
-    usage: '请说明要接管谁的定时任务：`/errand takeover @某人`，或对方的成员 ID。',
+    usage: '请说明要接管谁的定时任务：/errand takeover @某人，或对方的成员 ID。',
     own: '这些本来就是你的定时任务。',
     none: (owner) => `${owner} 没有定时任务。`,
     tooMany: (count, limit) => `再加 ${count} 个，你的定时任务就超过 ${limit} 个了。请先删除一些自己的。`,
@@ -52,7 +54,7 @@ export const accessZh: typeof accessEn = {
   audit: {
     title: '审计日志',
     usage:
-      '请写 `/errand audit`，后面可以加：`@某人`、页码，以及 `approvals`、`refusals`、`writes`、`publications`、`admin` 之一。',
+      '请写 /errand audit，后面可以加：“@某人”、页码，以及 “approvals”、“refusals”、“writes”、“publications”、“admin” 之一。',
     empty: '没有符合的记录。',
     older: '更早',
     newer: '更新',

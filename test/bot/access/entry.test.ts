@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { type Bot, TEAM } from '../../support/bot.ts';
 import { type ModelServer, startModelServer } from '../../support/model-server.ts';
 import { post, tokenFor } from '../mcp/support.ts';
-import { arrivesBy, current, opensForm, opensHome, submits, useBot } from '../todos/support.ts';
+import { arrivesBy, current, newChannel, opensForm, opensHome, submits, useBot } from '../todos/support.ts';
 import { ADMIN, callsOf, joins, minutesOn, NO_ACCESS, onRecord } from './support.ts';
 
 let bot: Bot;
@@ -105,6 +105,14 @@ test('someone who becomes a guest loses every way in, and has them back as a mem
 
   await bot.slack.updatePerson(person.id, { guest: false });
   expect((await person.runs('/todo list')).shows).toContain('stretch');
+});
+
+test('a channel is told when its reminder has stopped with its author’s access', async () => {
+  const [author, colleague] = [bot.newPerson(), bot.newPerson()];
+  await author.says(`Remind #${newChannel([author, colleague]).name} in 30 minutes to post updates`);
+  await bot.slack.updatePerson(author.id, { guest: true });
+  const arrived = await arrivesBy(colleague, minutesOn(bot, 31));
+  expect(arrived.map(({ shows }) => shows)).toEqual([expect.stringContaining('set for this channel was not sent')]);
 });
 
 test('a deactivated admin is no admin', async () => {
