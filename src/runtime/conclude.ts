@@ -10,6 +10,7 @@ import { findMessage } from '../infra/outbox-store.ts';
 import { changeTimers } from '../infra/timer-store.ts';
 import { formatDue } from '../language/messages/format.ts';
 import { messages } from '../language/messages/index.ts';
+import type { CallScope } from '../tools/scope.ts';
 import { askMessages, otherDeciders } from './ask-messages.ts';
 import { drawCard } from './card.ts';
 import { isPublic } from './route.ts';
@@ -108,8 +109,8 @@ async function end(
   }
 
   const clicked = await clickedMessage(runtime, run);
-  const draw = clicked?.screen && !checkpoint.result?.screen ? runtime.screens[clicked.screen.name] : undefined;
-  const screen = scope && draw ? await draw(scope.hookContext, clicked?.screen?.params ?? {}).catch(() => null) : null;
+  const redraws = scope && clicked && !checkpoint.result?.screen;
+  const screen = redraws ? await drawAgain(runtime, run, scope, clicked).catch(() => null) : null;
   sendAnswer(run, status, { clicked, screen }, runtime.clock.now());
 
   run.trace({ kind: 'task', name: workflow ?? 'ignored', outcome: status, detail: cause && { cause } });
@@ -119,6 +120,20 @@ async function end(
   };
   await run.commit({ status, also: timerId ? markSkipped : undefined });
   run.log.info({ workflow, status }, 'task ended');
+}
+
+/** The clicked message from current rows. It passes the hooks as it did the first time, or a secret would show now. */
+async function drawAgain(
+  { screens, hooks }: Runtime,
+  { task }: TaskRun,
+  scope: CallScope,
+  { screen, address }: OutgoingMessage,
+): Promise<Result | null> {
+  const drawn = screen && (await screens[screen.name]?.(scope.hookContext, screen.params));
+  if (!drawn) return null;
+  const inChannel = address.kind !== 'ephemeral' && !task.request.origin.direct;
+  const event = { workflow: screen.name, inChannel, readOutside: false, said: '', value: drawn.view };
+  return { ...drawn, view: await hooks.run('beforeOutput', event, scope) };
 }
 
 function sendAnswer(
