@@ -24,10 +24,13 @@ export function assertOutsideTransaction(): void {
 }
 
 /** The second is the rollback's error, which Kysely throws in place of the commit's. */
-const LOST = /^(?:Connection terminated unexpectedly|Client has encountered a connection error)/;
+const LOST =
+  /^(?:Connection terminated(?! due to connection timeout)|Client (?:has encountered a connection error|was closed))/;
+/** The socket's errors, the server's shutdown, and class 08, by which a pooler reports that it lost the server. */
+const BROKEN = /^(?:ECONN(?:RESET|ABORTED)|EPIPE|ETIMEDOUT|E(?:HOST|NET)(?:UNREACH|DOWN)|57P0[12]|08\w{3})$/;
 
 /** The connection went while a statement was under way, so the statement's failure says nothing of its commit. */
 export function mayHaveCommitted(error: unknown): boolean {
-  const { code = '', message = '' } = (error ?? {}) as { code?: string; message?: string };
-  return /^(?:ECONNRESET|EPIPE|ETIMEDOUT|57P0[12])$/.test(code) || LOST.test(message);
+  const { code = '', message = '', syscall } = (error ?? {}) as Partial<NodeJS.ErrnoException>;
+  return syscall !== 'connect' && (BROKEN.test(code) || LOST.test(message));
 }
