@@ -13,6 +13,7 @@ export {
 } from './domain/hook.ts';
 export type { Person } from './domain/person.ts';
 export type { Language } from './domain/reading.ts';
+export type { Thing, Verb } from './domain/subject.ts';
 export type { Result } from './domain/task.ts';
 export type { Effect, ToolArguments, ToolCall, ToolResult } from './domain/tool.ts';
 export { type Button, type Field, type Form, type FormValues, type Part, textView, type View } from './domain/view.ts';

@@ -1,3 +1,4 @@
+import type { Subject } from './subject.ts';
 import type { ToolCall } from './tool.ts';
 import type { Form, FormValues, View } from './view.ts';
 
@@ -24,6 +25,8 @@ export interface Question {
   shared?: boolean;
   /** It shows personal data, so it is never asked in a channel. */
   private?: boolean;
+  /** What replies in its thread are about, until the task has a result that says. */
+  about?: Subject;
 }
 
 export interface Answer {

@@ -1,5 +1,6 @@
 import type { Profile } from './person.ts';
 import type { Upload } from './request.ts';
+import type { Subject } from './subject.ts';
 import type { ScreenRef, View } from './view.ts';
 
 /** What the layers below `slack/` may ask of Slack. Messages never go this way: they are outbox rows. */
@@ -20,6 +21,8 @@ export interface Chat {
   stream(file: Upload, timeoutMs?: number): AsyncIterable<Uint8Array>;
 }
 
+export type { Subject };
+
 export interface ThreadReading {
   messages: { ts: string; author: string; text: string }[];
   /** False where Slack gave only the start of the thread, or none of it. */
@@ -37,14 +40,6 @@ export type Address =
 
 /** Progress edits and bulk messages have budgets, and yield to replies. */
 export type Urgency = 'reply' | 'progress' | 'bulk';
-
-/** The to-dos that a message is about, so that a reply can say "it". */
-export interface Subject {
-  list: string | null;
-  numbers: number[];
-  /** What "undo" reverses. */
-  change?: string;
-}
 
 export interface Attachment {
   name: string;

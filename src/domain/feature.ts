@@ -2,6 +2,7 @@ import type { Hook } from './hook.ts';
 import type { Person } from './person.ts';
 import type { Language } from './reading.ts';
 import type { Origin, Upload } from './request.ts';
+import type { Assumption } from './subject.ts';
 import type { Audience } from './task.ts';
 import type { FormDefinition, Screen, Workflow } from './workflow.ts';
 
@@ -28,6 +29,8 @@ export interface Match {
   audience?: Audience;
   /** By default, that of the text. */
   language?: Language;
+  /** The orchestrator checks this against what was last spoken of, and may ask. */
+  assumes?: Assumption;
 }
 
 /** Sees every message before the to-do rules do, so it must be sure, and should test the text before any look-up. */
@@ -42,6 +45,6 @@ export interface Feature {
   screens?: Record<string, Screen>;
   forms?: Record<string, FormDefinition>;
   hooks?: Hook[];
-  /** Lines of `/errand help`. */
+  /** Lines of `/errand help`, in Markdown. */
   help?(language: Language): string[];
 }

@@ -36,7 +36,7 @@ export interface Approval {
 }
 
 /** An approval of calls that later steps will make. Its view must show all that they will do. */
-export interface PlanApproval extends Approval, Pick<Question, 'private' | 'shared'> {
+export interface PlanApproval extends Approval, Pick<Question, 'private' | 'shared' | 'about'> {
   calls: ToolCall[];
   /** Further buttons, such as Edit. They approve nothing. */
   others?: Choice[];

@@ -4,10 +4,12 @@ import type { Task } from '../domain/task.ts';
 import { skimMessage, skimTodoCommand } from '../language/index.ts';
 import { skimScheduled } from '../language/requests/schedules.ts';
 import type { Plan } from './plan.ts';
+import { planFollowUp } from './plan-follow-up.ts';
 import { planOrRoute, planReading } from './plan-reading.ts';
 import { reply } from './plan-todos.ts';
 import { type Body, type Planning, readingContext } from './planning.ts';
 import { planByRule } from './rules.ts';
+import { NO_TOPIC } from './thread.ts';
 
 export async function planTodoCommand(
   deps: Planning,
@@ -26,7 +28,8 @@ export async function planErrand(deps: Planning, task: Task, { text }: Body<'com
   const word = text.trim().toLowerCase();
   if (word === '' || word === 'help') return reply({ kind: 'help' });
   const ruled = await planByRule(deps, request, person, { text, addressed: true, files: [] });
-  if (ruled) return ruled;
+  const settled = await planFollowUp(deps, { request, person, text, addressed: true, ruled }, NO_TOPIC);
+  if (settled) return settled;
   // A scheduled "summarise the docs" is work to do, and not a to-do to add at each tick.
   const skim = request.origin.timer?.schedule ? skimScheduled : skimMessage;
   const reading = skim(text, readingContext(deps, request, person));

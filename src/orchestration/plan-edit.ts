@@ -1,5 +1,6 @@
 import type { Person } from '../domain/person.ts';
 import type { Reading } from '../domain/reading.ts';
+import { todosOf } from '../domain/subject.ts';
 import { hasEnded, type Task } from '../domain/task.ts';
 import { threadKey } from '../infra/outbox-store.ts';
 import { readRest, skimMessage } from '../language/index.ts';
@@ -30,7 +31,7 @@ export async function planEdit(
   const latest = earlier.at(-1)?.request.body;
   if (latest?.kind === 'text' && latest.addressed && latest.text === text) return ignore('edit_already_read');
   const acted = earlier.findLast((task) => task.decision?.workflow === 'todo.add' && task.status === 'done');
-  const subject = acted?.checkpoint?.result?.about;
+  const subject = todosOf(acted?.checkpoint?.result?.about);
   if (acted && subject) {
     // "Tomorrow" counts from when it was first written.
     const context = readingContext(deps, acted.request, person);

@@ -9,6 +9,7 @@ import { readDraft, skimMessage } from '../language/index.ts';
 import { messages } from '../language/messages/index.ts';
 import { answerAsk } from '../runtime/actions.ts';
 import { ignore, type Plan, run } from './plan.ts';
+import { planFollowUp } from './plan-follow-up.ts';
 import { planOrRoute } from './plan-reading.ts';
 import { followsUp, reply } from './plan-todos.ts';
 import { type Body, type Planning, pauseIfLong, readingContext } from './planning.ts';
@@ -27,11 +28,8 @@ export async function planMessage(deps: Planning, task: Task, body: Body<'text'>
   const thread = channel && threadTs ? threadKey(channel, threadTs) : null;
   const alone = thread ? null : skimMessage(text, context);
   const leans = direct && alone !== null && files.length === 0 && leansOnEarlier(text, alone, context);
-  const { subject, ask } = thread
-    ? await topicOfThread(db, request, thread)
-    : leans
-      ? await topicOfDirect(db, request)
-      : NO_TOPIC;
+  const topic = thread ? await topicOfThread(db, request, thread) : leans ? await topicOfDirect(db, request) : NO_TOPIC;
+  const { subject, ask } = topic;
   const answer = ask && readAnswer(ask, body, context);
   const decides = answer ? answer.choice !== REJECT : isYesOrNo(text);
   if (ask && decides && isApproval(ask) && lacksScope(request.origin.scopes, 'approve')) {
@@ -41,7 +39,9 @@ export async function planMessage(deps: Planning, task: Task, body: Body<'text'>
   if (ask && addressed && isYesOrNo(text)) return reply({ kind: 'still_waiting' });
 
   const ruled = await planByRule(deps, request, person, body);
-  if (ruled) return ruled;
+  const settled =
+    files.length > 0 ? ruled : await planFollowUp(deps, { request, person, text, addressed, ruled }, topic);
+  if (settled) return settled;
   await pauseIfLong(text);
   // "Make it Friday" with nothing to refer to is a question of which to-do, and never a to-do called "make it".
   // A time and nothing else is too little to change one by, outside its thread.

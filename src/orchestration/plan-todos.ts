@@ -1,6 +1,6 @@
-import type { Subject } from '../domain/chat.ts';
 import type { Meaning, Selection, SharedList } from '../domain/reading.ts';
 import type { Origin, Request } from '../domain/request.ts';
+import { type Subject, type TodoSubject, todosOf } from '../domain/subject.ts';
 import type { Audience } from '../domain/task.ts';
 import type { Reply } from '../workflows/reply.ts';
 import { type Plan, run } from './plan.ts';
@@ -13,8 +13,9 @@ export function reply(input: Reply): Plan {
   return { ...run('reply', input), intent: input.kind };
 }
 
-/** Turns what was understood into a workflow and its input. `subject` is what the thread is about. */
-export function planTodo(meaning: TodoMeaning, request: Request, subject: Subject | null): Plan {
+/** Turns what was understood into a workflow and its input. `about` is what the thread is about. */
+export function planTodo(meaning: TodoMeaning, request: Request, about: Subject | null): Plan {
+  const subject = todosOf(about);
   const { origin, body } = request;
   const named = namedList(meaning);
   if (named === 'here' && origin.direct) return reply({ kind: 'needs_channel' });
@@ -70,7 +71,7 @@ function namedList(meaning: TodoMeaning): string | null {
   return list?.channel ?? null;
 }
 
-function resolve(selection: Selection, subject: Subject | null): Selection {
+function resolve(selection: Selection, subject: TodoSubject | null): Selection {
   return selection.kind === 'context' && subject?.numbers.length
     ? { kind: 'numbers', numbers: subject.numbers }
     : selection;

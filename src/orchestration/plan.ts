@@ -1,4 +1,5 @@
 import type { Language } from '../domain/reading.ts';
+import type { Assumption } from '../domain/subject.ts';
 import type { Audience, Decision } from '../domain/task.ts';
 
 /** What a request calls for. The orchestrator completes it into a decision. */
@@ -10,6 +11,7 @@ export interface Plan {
   audience?: Audience;
   /** The language that the person wrote in, where that shows. */
   language?: Language | null;
+  assumes?: Assumption;
   /** What routing by a model adds to the decision. */
   chosen?: Partial<Pick<Decision, 'agent' | 'model' | 'skills' | 'tools' | 'risk'>>;
 }

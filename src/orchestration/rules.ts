@@ -41,7 +41,8 @@ export async function planByRule(
   if (!match) return null;
   // Anyone types a command in English.
   const written = /\p{Script=Han}/u.test(text) ? 'zh' : command ? null : 'en';
-  return { ...run(match.workflow, match.input, match.audience), language: match.language ?? written };
+  const { workflow, input, audience, assumes } = match;
+  return { ...run(workflow, input, audience), language: match.language ?? written, assumes };
 }
 
 /** Slack runs no slash command in a thread, so there "/errand tools" comes as text. */

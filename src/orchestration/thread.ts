@@ -1,21 +1,37 @@
 import { sql } from 'kysely';
 import type { Ask } from '../domain/ask.ts';
-import type { Subject } from '../domain/chat.ts';
 import type { Identity, Request } from '../domain/request.ts';
+import { isThing, type Subject, type Thing, type TodoSubject, todosOf } from '../domain/subject.ts';
+import { hasEnded } from '../domain/task.ts';
 import type { Db } from '../infra/database/schema.ts';
 
 /** How far back a message outside any thread may refer. */
-const RECENT_MS = 3600_000;
+export const RECENT_MS = 3600_000;
+const MAX_MESSAGES = 50;
 
 /** What a reply can refer to. */
 export interface Topic {
-  /** What "it" means. */
-  subject: Subject | null;
+  /** The to-dos that "it" means. */
+  subject: TodoSubject | null;
+  /** What "it" means, if not to-dos. */
+  thing?: Thing & { name: string };
   /** A question or approval that waits for this person. */
   ask: Ask | undefined;
+  /** The person's task that spoke last, if it has not ended. */
+  underWay?: string;
 }
 
 export const NO_TOPIC: Topic = { subject: null, ask: undefined };
+
+/** What the task in `tasks` says that it is about: by its result, or until it has one, by its latest question. */
+export const TASK_SUBJECT = sql<Subject | null>`coalesce(tasks.checkpoint#>'{result,about}', (
+  select question->'about' from asks where asks.task_id = tasks.id and question->'about' is not null
+  order by asks.created_at desc limit 1))`;
+
+/** A change that declares no subject takes no verb, but still stands between "undo" and whatever came before. */
+export function undeclared(taskId: string): Thing {
+  return { kind: 'task', id: taskId, verbs: {} };
+}
 
 /** Whether the person has asked Errand for something in this thread. Anyone else's talk is never stored. */
 export async function isRequesterIn(db: Db, { workspace, person }: Identity, thread: string): Promise<boolean> {
@@ -32,15 +48,24 @@ export async function isRequesterIn(db: Db, { workspace, person }: Identity, thr
 }
 
 export async function topicOfThread(db: Db, who: Identity, thread: string): Promise<Topic> {
-  const [subject, ask] = await Promise.all([subjectOf(db, who, thread), openAsk(db, who, thread)]);
-  return { subject, ask };
+  const [messages, ask] = await Promise.all([messagesIn(db, who, thread), openAsk(db, who, thread)]);
+  const last = messages.find(({ workflow }) => workflow !== 'reply');
+  const underWay = last?.owner === who.person && !hasEnded(last.status) ? last.taskId : undefined;
+  for (const { about, taskId, status, risk, title, summary } of messages) {
+    if (isThing(about)) return { subject: null, thing: { name: summary, ...about }, ask, underWay };
+    if (about) return { subject: about, ask, underWay };
+    if (risk !== 'read' && (status === 'done' || status === 'failed')) {
+      return { subject: null, thing: { ...undeclared(taskId), name: title }, ask, underWay };
+    }
+  }
+  return { subject: null, ask, underWay };
 }
 
 /** In a DM people answer the last thing said without opening its thread. Only a single to-do is ever assumed. */
 export async function topicOfDirect(db: Db, request: Request): Promise<Topic> {
   const latest = await db
     .selectFrom('tasks')
-    .select(['id', 'request', 'decision', 'checkpoint', 'touchedAt'])
+    .select(['id', 'request', 'checkpoint', 'touchedAt'])
     .where('workspace', '=', request.workspace)
     .where('person', '=', request.person)
     .where('status', 'not in', ['queued', 'running'])
@@ -50,37 +75,41 @@ export async function topicOfDirect(db: Db, request: Request): Promise<Topic> {
     .executeTakeFirst();
   if (!latest?.request.origin.direct) return NO_TOPIC;
   if (Date.parse(request.receivedAt) - latest.touchedAt.getTime() > RECENT_MS) return NO_TOPIC;
-  const about = latest.checkpoint?.result?.about;
+  const about = todosOf(latest.checkpoint?.result?.about);
   const ask = await db
     .selectFrom('asks')
     .selectAll()
     .where('taskId', '=', latest.id)
     .where('status', '=', 'pending')
     .executeTakeFirst();
-  if (!about) return { subject: null, ask };
-  // Outside a thread, a second "undo" goes one change further back.
-  const change = latest.decision?.workflow === 'todo.undo' ? undefined : about.change;
-  return { subject: { list: about.list, numbers: about.numbers.length === 1 ? about.numbers : [], change }, ask };
+  return { subject: about && { list: about.list, numbers: about.numbers.length === 1 ? about.numbers : [] }, ask };
 }
 
-/** The to-dos of Errand's latest message in the thread that this person may act on. */
-async function subjectOf(db: Db, who: Identity, thread: string): Promise<Subject | null> {
-  const about = db
+/** Errand's messages in the thread that this person may act on, latest first. */
+function messagesIn(db: Db, who: Identity, thread: string) {
+  const all = db
     .selectFrom('outbox')
-    .select(['outbox.about', 'outbox.seq'])
-    .where('outbox.workspace', '=', who.workspace)
-    .where('outbox.about', 'is not', null);
-  const posted = about
+    .innerJoin('tasks', 'tasks.id', 'outbox.taskId')
+    .select([
+      'outbox.seq',
+      'tasks.id as taskId',
+      'tasks.person as owner',
+      'tasks.status',
+      // A task may tell somebody else, who learns nothing of its subject by that.
+      sql<Subject | null>`coalesce(outbox.about,
+        case when outbox.shared or outbox.person = tasks.person then ${TASK_SUBJECT} end)`.as('about'),
+      sql<string>`outbox.view->>'summary'`.as('summary'),
+      sql<string>`tasks.checkpoint->>'title'`.as('title'),
+      sql<string | null>`tasks.decision->>'workflow'`.as('workflow'),
+      sql<string | null>`tasks.decision->>'risk'`.as('risk'),
+    ])
+    .where('outbox.workspace', '=', who.workspace);
+  const posted = all
     .where('outbox.thread', '=', thread)
     .where((where) => where.or([where('outbox.person', '=', who.person), where('outbox.shared', '=', true)]));
   // An ephemeral answer belongs to no thread, but its task does.
-  const answered = about
-    .innerJoin('tasks', 'tasks.id', 'outbox.taskId')
-    .where('tasks.workspace', '=', who.workspace)
-    .where('tasks.person', '=', who.person)
-    .where('tasks.thread', '=', thread);
-  const row = await posted.unionAll(answered).orderBy('seq', 'desc').limit(1).executeTakeFirst();
-  return row?.about ?? null;
+  const answered = all.where('tasks.person', '=', who.person).where('tasks.thread', '=', thread);
+  return posted.unionAll(answered).orderBy('seq', 'desc').limit(MAX_MESSAGES).execute();
 }
 
 function openAsk(db: Db, who: Identity, thread: string): Promise<Ask | undefined> {

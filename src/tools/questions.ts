@@ -24,6 +24,7 @@ export function planQuestion(t: Messages, plan: Omit<PlanApproval, 'calls'>): Qu
     view: plan.view,
     private: plan.private,
     shared: plan.shared,
+    about: plan.about,
     choices: [
       { value: APPROVE, label: plan.approve ?? t.button.approve, style: plan.danger ? 'danger' : 'primary' },
       ...others,

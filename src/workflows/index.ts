@@ -30,7 +30,7 @@ export function builtInFeatures(parts: Parts): Feature[] {
   };
   const features: Feature[] = [
     adminFeature(parts),
-    todoFeature,
+    todoFeature(parts),
     ...RULE_ORDER.map((name) => ruled[name]),
     agentsFeature(parts),
     tokensFeature(parts),

@@ -1,13 +1,16 @@
 import { Refusal } from '../domain/errors.ts';
 import type { Feature } from '../domain/feature.ts';
-import type { Part } from '../domain/view.ts';
+import type { Language } from '../domain/reading.ts';
+import type { Part, View } from '../domain/view.ts';
 import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
 import { type Messages, messages, worded } from '../language/messages/index.ts';
+import { cannot, type FollowUpReply, which } from './follow-up-replies.ts';
 
 /** A button's value holds 2,000 characters, and JSON may double a text's length. */
 const MAX_OFFERED_LENGTH = 600;
 
 export type Reply =
+  | FollowUpReply
   | { kind: 'help' | 'thanks' | 'needs_channel' | 'edit_while_waiting' | 'still_waiting' }
   /** `modelProblem` is why the model gave no answer. Without it, no model is set. */
   | { kind: 'unknown'; text: string; modelProblem?: string }
@@ -17,6 +20,13 @@ export type Reply =
 export function offerAsTodo({ button }: Messages, text: string): Part[] {
   const action = { kind: 'run', name: 'todo.add', input: { text } } as const;
   return text.length <= MAX_OFFERED_LENGTH ? [{ kind: 'buttons', buttons: [{ label: button.addAsTodo, action }] }] : [];
+}
+
+/** Help is Markdown, so that what there is to type stands out. */
+function helpView(features: Feature[], language: Language): View {
+  const { help } = messages(language).reply;
+  const text = [help, ...features.flatMap((feature) => feature.help?.(language) ?? [])].join('\n');
+  return { summary: text, parts: [{ kind: 'markdown', text }] };
 }
 
 /** Answers that need no tool. */
@@ -34,9 +44,7 @@ export function reply(features: Feature[]): Workflow {
           const { reply: t, agents } = messages(task.language);
           switch (input.kind) {
             case 'help':
-              return {
-                done: [t.help, ...features.flatMap((feature) => feature.help?.(task.language) ?? [])].join('\n'),
-              };
+              return { done: { view: helpView(features, task.language) } };
             case 'thanks':
               return { done: t.thanks };
             case 'unknown': {
@@ -45,6 +53,10 @@ export function reply(features: Feature[]): Workflow {
               const parts = [...said, ...offerAsTodo(messages(task.language), input.text)];
               return { done: { view: { summary: t.unknown, parts } } };
             }
+            case 'cannot':
+              throw new Refusal(cannot(messages(task.language), input));
+            case 'which':
+              return { done: { view: which(messages(task.language), input) } };
             case 'unknown_command':
               throw new Refusal(t.unknownCommand(input.name));
             case 'unknown_name':

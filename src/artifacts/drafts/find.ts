@@ -31,15 +31,24 @@ export async function draftOfThread(db: Db, workspace: string, thread: string): 
 }
 
 /** The person's draft that changed last, if that was after `since`. */
-export async function recentDraft(db: Db, who: Identity, since: Date): Promise<number | null> {
-  const row = await db
-    .selectFrom('drafts')
-    .select('number')
-    .where('workspace', '=', who.workspace)
-    .where('author', '=', who.person)
-    .where('updatedAt', '>', since)
-    .orderBy('updatedAt', 'desc')
+export async function recentDraft(
+  db: Db,
+  who: Identity,
+  since: Date,
+): Promise<{ draft: number; version: number; title: string; markdown: string } | undefined> {
+  return db
+    .selectFrom('drafts as d')
+    .innerJoin('draftVersions as v', (join) =>
+      join
+        .onRef('v.workspace', '=', 'd.workspace')
+        .onRef('v.draft', '=', 'd.number')
+        .onRef('v.version', '=', 'd.latest'),
+    )
+    .select(['v.draft', 'v.version', 'v.title', 'v.markdown'])
+    .where('d.workspace', '=', who.workspace)
+    .where('d.author', '=', who.person)
+    .where('d.updatedAt', '>', since)
+    .orderBy('d.updatedAt', 'desc')
     .limit(1)
     .executeTakeFirst();
-  return row?.number ?? null;
 }

@@ -5,6 +5,7 @@ import { documentsEn } from './documents.en.ts';
 import { draftsEn } from './drafts.en.ts';
 import { experimentsEn } from './experiments.en.ts';
 import { figure } from './figure.en.ts';
+import { followUpsEn } from './follow-ups.en.ts';
 import { guardrailsEn } from './guardrails.en.ts';
 import { memoryEn } from './memory.en.ts';
 import { operationsEn } from './operations.en.ts';
@@ -27,6 +28,7 @@ export const en = {
 
   ...todosEn,
   agents: agentsEn,
+  followUps: followUpsEn,
   memory: memoryEn,
   guardrails: guardrailsEn,
   schedules: schedulesEn,
@@ -167,8 +169,8 @@ export const en = {
       '`/errand status`  `/errand tasks`  `/errand skills`  ·  settings are in my Home tab',
     ].join('\n'),
     thanks: 'You’re welcome.',
-    unknown: 'I did not understand that, so nothing was changed. Say “remind me to …”, or see `/errand help`.',
-    unknownCommand: (name: string) => `There is no command “${name}”. \`/errand help\` lists what I can do.`,
+    unknown: 'I did not understand that, so nothing was changed. Say “remind me to …”, or see /errand help.',
+    unknownCommand: (name: string) => `There is no command “${name}”. /errand help lists what I can do.`,
     unknownName: (name: string) =>
       `I do not know who or where ${name} is. Pick the name from Slack’s list as you type it.`,
     needsChannel: 'A shared list belongs to a channel. Ask me there, or name the channel.',

@@ -5,6 +5,7 @@ import { documentsZh } from './documents.zh.ts';
 import { draftsZh } from './drafts.zh.ts';
 import type { en } from './en.ts';
 import { experimentsZh } from './experiments.zh.ts';
+import { followUpsZh } from './follow-ups.zh.ts';
 import { guardrailsZh } from './guardrails.zh.ts';
 import { memoryZh } from './memory.zh.ts';
 import { operationsZh } from './operations.zh.ts';
@@ -25,6 +26,7 @@ export const zh: typeof en = {
 
   ...todosZh,
   agents: agentsZh,
+  followUps: followUpsZh,
   memory: memoryZh,
   guardrails: guardrailsZh,
   schedules: schedulesZh,
@@ -160,8 +162,8 @@ export const zh: typeof en = {
       '`/errand status`  `/errand tasks`  `/errand skills`  ·  设置在我的主页里',
     ].join('\n'),
     thanks: '不客气。',
-    unknown: '我没有理解这句话，没有做任何更改。可以说“提醒我……”，或查看 `/errand help`。',
-    unknownCommand: (name) => `没有“${name}”这个命令。\`/errand help\` 列出了我能做的事。`,
+    unknown: '我没有理解这句话，没有做任何更改。可以说“提醒我……”，或查看 /errand help。',
+    unknownCommand: (name) => `没有“${name}”这个命令。/errand help 列出了我能做的事。`,
     unknownName: (name) => `我不知道 ${name} 是谁或哪个频道。输入时请从 Slack 的列表里选择。`,
     needsChannel: '共享清单属于某个频道。请在频道里告诉我，或写明频道。',
     tooLong: (limit) => `消息超过了 ${limit} 个字符的上限，没有处理。请缩短后再发。`,

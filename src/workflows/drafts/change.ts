@@ -9,6 +9,7 @@ import { draftButton, draftButtons } from './buttons.ts';
 import { callDrafts, readDraft } from './call.ts';
 import { type DraftStates, draftStates, type SharedStates } from './path.ts';
 import { textParts } from './preview.ts';
+import { aboutDraft } from './subject.ts';
 
 export interface ReviewStates extends DraftStates {
   openDraft: { draft: number; destination?: Destination };
@@ -26,7 +27,8 @@ export function reviewStates(parts: Pick<Parts, 'config'>): SharedStates<ReviewS
         // Someone who cannot publish it does not take the review away from someone who may.
         if (draft.reviewTask && draft.reviewTask !== task.id && !mayPublish(task.person, draft, parts.config())) {
           const shown = [...textParts(draft, task), ...draftButtons(draft, task.language)];
-          return { done: { view: { summary: draft.shown.title, parts: shown } } };
+          const about = aboutDraft({ draft: number, ...draft.shown }, task.language);
+          return { done: { view: { summary: draft.shown.title, parts: shown }, about } };
         }
         const label = messages(task.language).drafts.opened(number);
         await callDrafts(task, 'drafts.review', { draft: number, destination }, { label });
@@ -38,11 +40,15 @@ export function reviewStates(parts: Pick<Parts, 'config'>): SharedStates<ReviewS
 }
 
 /** Voids the approval that waits, whose task then shows the draft again. If none waits, this task shows it. */
-export async function showAgain(task: StepContext, draft: number, view: View): Promise<Outcome<ReviewStates>> {
+export async function showAgain(
+  task: StepContext,
+  { draft, version }: { draft: number; version: number },
+  view: View,
+): Promise<Outcome<ReviewStates>> {
   const { task: reviewTask } = await callDrafts(task, 'drafts.reviewer', { draft });
   if (reviewTask) {
     task.withdraw(reviewTask);
-    return { done: { view } };
+    return { done: { view, about: aboutDraft({ draft, version }, task.language) } };
   }
   task.post(view);
   return { next: 'openDraft', data: { draft } };
@@ -63,7 +69,8 @@ export async function afterSaving(task: StepContext, draft: number, saved: Saved
     );
   }
   const view = { summary, parts };
-  return outcome === 'unchanged' ? { done: { view, output: saved } } : showAgain(task, draft, view);
+  if (outcome !== 'unchanged') return showAgain(task, { draft, version }, view);
+  return { done: { view, about: aboutDraft({ draft, version }, task.language), output: saved } };
 }
 
 export function saving({ language }: StepContext): CallOptions {

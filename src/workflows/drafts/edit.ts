@@ -97,7 +97,7 @@ export function editWorkflows(parts: Pick<Parts, 'config'>): Workflow[] {
           { draft: draft.number, version: draft.shown.version, figures },
           { label: told },
         );
-        return showAgain(task, draft.number, textView(told));
+        return showAgain(task, { draft: draft.number, version: draft.latest }, textView(told));
       },
     }),
   ];

@@ -13,6 +13,7 @@ import { contentOf } from './content.ts';
 import { destinationFor, publishCall } from './destination.ts';
 import { preview, SHOWN_LENGTH } from './preview.ts';
 import { publishVersion, receipt } from './publish.ts';
+import { aboutDraft } from './subject.ts';
 
 /** One version on its way to one place. */
 export interface Candidate {
@@ -103,6 +104,7 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
             approve: t.drafts.button.publish,
             reject: t.button.cancel,
             shared: task.inChannel,
+            about: aboutDraft({ ...candidate, title: draft.shown.title }, task.language),
           });
           return { next: 'approved', data: { ...candidate, approver: by }, ahead: [] };
         });
@@ -154,7 +156,8 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
         // It was edited while it was being published, so that version needs its review.
         if (draft.latest !== version) return { next: 'checkDraft', data: { draft: number } };
         await callDrafts(task, 'drafts.archive', { draft: number, version });
-        return { done: { view: receipt(task, draft, data, config()), output: { draft: number, version, url } } };
+        const about = aboutDraft({ ...data, title: draft.shown.title }, task.language, 'published');
+        return { done: { view: receipt(task, draft, data, config()), about, output: { draft: number, version, url } } };
       },
     },
   };

@@ -1,10 +1,14 @@
 import { draftOfThread, recentDraft } from '../../artifacts/drafts/find.ts';
+import { follow } from '../../artifacts/drafts/instructions.ts';
 import type { Match, Rule, Utterance } from '../../domain/feature.ts';
+import type { Assumption } from '../../domain/subject.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { readMessage } from '../../language/index.ts';
 import { asksForChange, readInstruction, withoutLinkTokens } from '../../language/requests/draft-changes.ts';
 import { asksForList, readDraftAction, readNamedDraft } from '../../language/requests/drafts.ts';
+import { readFollowUp } from '../../language/requests/follow-up.ts';
 import { readWeeklyRequest } from '../../language/requests/weekly-report.ts';
+import { draftId, draftName } from './subject.ts';
 
 /** How long a message outside any thread may go on meaning the latest draft. */
 const RECENT_MS = 3600_000;
@@ -46,13 +50,29 @@ async function aboutShownDraft(db: Db, utterance: Utterance): Promise<Match | nu
   if (!(sure || likely) || (instruction?.kind === 'add' && /\bto-?dos?\b|\bmy list\b|待办/i.test(instruction.section)))
     return null;
 
-  const draft = thread
-    ? await draftOfThread(db, person.workspace, thread)
-    : await recentDraft(db, { workspace: person.workspace, person: person.id }, new Date(now.getTime() - RECENT_MS));
-  if (draft === null) return null;
-  if (!asked) return { workflow: 'drafts.revise', input: { draft, text }, audience: 'origin' };
-  const { action, ...input } = asked;
-  return { workflow: `drafts.${action}`, input: { ...input, draft }, audience: 'origin' };
+  // "Delete it" asks for no change to the text.
+  if (!asked && readFollowUp(text)) return null;
+
+  const { action = 'revise', ...input } = asked ?? { action: undefined, text };
+  const about = (draft: number, assumes?: Assumption): Match => ({
+    workflow: `drafts.${action}`,
+    input: { ...input, draft },
+    audience: 'origin',
+    assumes,
+  });
+  if (thread) {
+    const draft = await draftOfThread(db, person.workspace, thread);
+    return draft === null ? null : about(draft, { id: draftId(draft), name: '' });
+  }
+  const since = new Date(now.getTime() - RECENT_MS);
+  const recent = await recentDraft(db, { workspace: person.workspace, person: person.id }, since);
+  if (!recent) return null;
+  // An export changes nothing, so a wrong guess costs nothing.
+  if (action === 'export') return about(recent.draft);
+  const removes = instruction?.kind === 'remove' || (instruction?.kind === 'replace' && instruction.to === '');
+  if (removes && 'missing' in follow(recent.markdown, instruction)) return null;
+  const name = draftName(recent, person.language);
+  return about(recent.draft, { id: draftId(recent.draft), name, ambiguous: instruction?.kind === 'replace' });
 }
 
 /** "Fix the chart tomorrow 3pm" is a to-do, wherever it is said. */

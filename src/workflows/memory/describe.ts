@@ -1,5 +1,6 @@
 import type { Fact } from '../../context/memory/facts.ts';
 import { today } from '../../domain/due.ts';
+import { allMean, type Start, type Thing } from '../../domain/subject.ts';
 import type { Button, Part } from '../../domain/view.ts';
 import type { Reader } from '../../domain/workflow.ts';
 import { formatDue } from '../../language/messages/format.ts';
@@ -7,6 +8,14 @@ import { messages } from '../../language/messages/index.ts';
 
 export function forgetButton({ language }: Reader, { id }: Fact): Button {
   return { label: messages(language).memory.forget, action: { kind: 'run', name: 'memory.forget', input: { id } } };
+}
+
+/** Undoing asks nothing, unless the fact was known before and so more than this message would be undone. */
+export function aboutFact({ id }: Fact, { isNew, shared }: { isNew: boolean; shared: boolean }): Thing {
+  const forget: Start = { workflow: 'memory.forget', input: { id }, audience: shared ? 'origin' : 'private' };
+  const undo = { ...forget, input: { id, undo: isNew } };
+  const verbs = { ...allMean(['undo', 'revert', 'withdraw'], undo), ...allMean(['delete', 'cancel'], forget) };
+  return { kind: 'fact', id, verbs };
 }
 
 export function factRow({ person, language, now }: Reader, fact: Fact): Extract<Part, { kind: 'item' }> {

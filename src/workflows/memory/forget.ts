@@ -13,7 +13,10 @@ const MAX_SHOWN = 20;
 const MAX_CHOICES = 5;
 
 /** A null `about` is all of the person's own. */
-const input = z.union([z.object({ id: z.string() }), z.object({ about: z.string().nullable() })]);
+const input = z.union([
+  z.object({ id: z.string(), undo: z.boolean().optional() }),
+  z.object({ about: z.string().nullable() }),
+]);
 
 interface States {
   find: z.output<typeof input>;
@@ -47,6 +50,7 @@ export function forget(db: Db): Workflow {
         async run(task, target) {
           const t = messages(task.language).memory;
           const facts = await find(db, task, target);
+          if (facts.length > 0 && 'id' in target && target.undo) return { next: 'delete', data: { ids: [target.id] } };
           if (facts.length > 0) {
             const rows = facts.slice(0, MAX_SHOWN).map((fact) => factRow(task, fact));
             return { next: 'confirm', data: { ids: facts.map(({ id }) => id), rows } };

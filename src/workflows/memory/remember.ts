@@ -8,7 +8,7 @@ import { findPersonalData } from '../../infra/personal-data.ts';
 import { findSecrets } from '../../infra/secrets.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { tellsSecret } from '../../language/requests/memory.ts';
-import { forgetButton } from './describe.ts';
+import { aboutFact, forgetButton } from './describe.ts';
 
 const input = z.object({ fact: z.string(), shared: z.boolean().default(false) });
 
@@ -36,9 +36,8 @@ export function remember(db: Db): Workflow {
           if ([...text].length > MAX_FACT_LENGTH) throw new Refusal(t.tooLong(MAX_FACT_LENGTH));
           if (isSecret(text)) throw new Refusal(t.secret);
           const kept = (await factsOf(db, task)).filter((fact) => fact.owner === owner);
-          if (kept.length >= MAX_FACTS && !kept.some((fact) => factKey(fact.text) === factKey(text))) {
-            throw new Refusal(t.full(MAX_FACTS));
-          }
+          const isNew = !kept.some((fact) => factKey(fact.text) === factKey(text));
+          if (kept.length >= MAX_FACTS && isNew) throw new Refusal(t.full(MAX_FACTS));
 
           const { workspace, id: author } = task.person;
           const saved = await saveFact(db, workspace, { text, owner, author, statedAt: task.now });
@@ -48,7 +47,7 @@ export function remember(db: Db): Workflow {
             { kind: 'note', text: shared ? t.keptShared : t.keptPrivate },
             { kind: 'buttons', buttons: [forgetButton(task, saved)] },
           ];
-          return { done: { view: { summary, parts }, shared } };
+          return { done: { view: { summary, parts }, about: aboutFact(saved, { isNew, shared }), shared } };
         },
       },
     },

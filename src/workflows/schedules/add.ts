@@ -12,7 +12,7 @@ import type { NewSchedule, Understood } from '../../language/requests/schedule-o
 import type { Destination } from '../../language/requests/schedules.ts';
 import { settleTiming } from '../todo/parts/timing.ts';
 import { when } from '../view-parts.ts';
-import { buttonsFor, scheduleItem, titleOf } from './describe.ts';
+import { aboutSchedule, buttonsFor, scheduleItem, titleOf } from './describe.ts';
 import { nextRun, seriesFrom } from './series.ts';
 
 /** A button's value holds 2,000 characters, and JSON may double a text's length. */
@@ -115,5 +115,7 @@ function receipt(task: StepContext, heading: string, schedule: ListedSchedule, {
       ],
     },
     screen: { name: 'schedule', params: { id: schedule.id } },
+    // A twin was there before this request, so there is nothing to undo.
+    about: aboutSchedule(task, schedule, schedule.id === task.id ? 'remove' : undefined),
   };
 }

@@ -13,7 +13,7 @@ import {
 import { decodeSlackText } from '../../language/index.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { ScheduleChange } from '../../language/requests/schedules.ts';
-import { describeRun, scheduleItem, titleOf } from './describe.ts';
+import { aboutSchedule, describeRun, scheduleItem, titleOf } from './describe.ts';
 import { nextRun } from './series.ts';
 
 const SHOWN_RUNS = 20;
@@ -67,7 +67,9 @@ export function change(db: Db): Workflow {
           // A clicked message is drawn again, and shows the schedule itself.
           const item = task.origin.via === 'click' ? [] : [scheduleItem(task, await current())];
           const text = item.length > 0 ? t.changed[action] : summary;
-          return { done: { view: { summary, parts: [{ kind: 'text', text }, ...item] } } };
+          const before = schedule.status === 'paused' ? 'pause' : 'resume';
+          const about = action === 'remove' ? undefined : aboutSchedule(task, schedule, before);
+          return { done: { view: { summary, parts: [{ kind: 'text', text }, ...item] }, about } };
         },
       },
     },

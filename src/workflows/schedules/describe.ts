@@ -1,4 +1,5 @@
 import type { Schedule, ScheduleRun } from '../../domain/schedule.ts';
+import { allMean, type Start, type Thing } from '../../domain/subject.ts';
 import type { Button, Part } from '../../domain/view.ts';
 import type { Reader } from '../../domain/workflow.ts';
 import type { ListedSchedule } from '../../infra/schedule-store.ts';
@@ -44,6 +45,21 @@ export function buttonsFor(reader: Reader, { id, status, nextAt }: ListedSchedul
     change(t.runs, 'runs'),
     { ...change(button.delete, 'remove'), style: 'danger' },
   ];
+}
+
+/** `undo` is what reverses the change that the message reports. */
+export function aboutSchedule(reader: Reader, schedule: ListedSchedule, undo?: ScheduleChange['action']): Thing {
+  const { id, number } = schedule;
+  const change = (action: ScheduleChange['action']): Start => ({ workflow: 'schedule.change', input: { action, id } });
+  const verbs = {
+    ...allMean(['delete', 'cancel'], change('remove')),
+    ...allMean(['pause', 'stop'], change('pause')),
+    resume: change('resume'),
+    ...(undo && allMean(['undo', 'revert', 'withdraw'], change(undo))),
+  };
+  const name = messages(reader.language).followUps.schedule(number, titleOf(schedule));
+  const thing = { kind: 'schedule', id, name, verbs };
+  return { ...thing, numbered: { [number]: thing } };
 }
 
 export function describeRun(reader: Reader, { dueAt, timer, status, cause }: ScheduleRun): string {

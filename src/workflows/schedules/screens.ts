@@ -3,7 +3,7 @@ import type { Screen } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { runsOf, schedulesOf } from '../../infra/schedule-store.ts';
 import { messages } from '../../language/messages/index.ts';
-import { buttonsFor, scheduleItem, titleOf } from './describe.ts';
+import { aboutSchedule, buttonsFor, scheduleItem, titleOf } from './describe.ts';
 
 /** Two blocks each, well inside a message's 50. */
 const PAGE = 15;
@@ -22,12 +22,15 @@ export function listScreen(db: Db): Screen {
 
     const summary = all.length > 0 ? t.count(all.length) : t.none;
     const parts: Part[] = [{ kind: 'text', text: summary }];
-    for (const schedule of [...active, ...over.toReversed()].slice(page * PAGE, (page + 1) * PAGE)) {
+    const shown = [...active, ...over.toReversed()].slice(page * PAGE, (page + 1) * PAGE);
+    for (const schedule of shown) {
       const [lastRun] = await runsOf(db, schedule, 1);
       parts.push(scheduleItem(reader, schedule, { lastRun, buttons: buttonsFor(reader, schedule) }));
     }
     parts.push({ kind: 'buttons', buttons: [...turn(button.previous, page - 1), ...turn(button.next, page + 1)] });
-    return { view: { summary, parts }, screen: { name: 'schedules', params: { page } } };
+    const numbered = Object.fromEntries(shown.map((schedule) => [schedule.number, aboutSchedule(reader, schedule)]));
+    const about = { kind: 'list', id: 'schedules', verbs: {}, numbered };
+    return { view: { summary, parts }, screen: { name: 'schedules', params: { page } }, about };
   };
 }
 

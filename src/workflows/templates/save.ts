@@ -14,7 +14,7 @@ import { shorten } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Assignment } from '../../language/requests/templates.ts';
 import { fill, recipeOf, type Workflows } from './recipe.ts';
-import { isSameName, templateItem } from './values.ts';
+import { aboutTemplate, isSameName, templateItem } from './values.ts';
 
 interface States {
   find: { name: string; values: Assignment[]; thread: string | null };
@@ -71,7 +71,8 @@ export function save(db: Db, workflows: Workflows): Workflow {
               ),
             },
           ];
-          return { done: { view: { summary: `${t.templates.saved}: ${data.name}`, parts } } };
+          const about = aboutTemplate(template, { replaced: Boolean(existing && existing.id !== id) });
+          return { done: { view: { summary: `${t.templates.saved}: ${data.name}`, parts }, about } };
         },
       },
     },

@@ -1,4 +1,5 @@
 import { Refusal } from '../../domain/errors.ts';
+import { allMean, type Thing } from '../../domain/subject.ts';
 import type { Parameter, Template } from '../../domain/template.ts';
 import type { Button, Part } from '../../domain/view.ts';
 import { decodeSlackText } from '../../language/index.ts';
@@ -32,6 +33,16 @@ export function bind(
     value: values.findLast((value) => isSameName(value.name, parameter.name))?.value ?? '',
   }));
   return { bindings: all.filter(({ value }) => value !== ''), missing: all.filter(({ value }) => value === '') };
+}
+
+/** Deleting would not bring back a template that this one replaced, so that cannot be undone. */
+export function aboutTemplate({ id, name }: Template, { replaced }: { replaced: boolean }): Thing {
+  const remove = { workflow: 'template.delete', input: { name, id } };
+  const verbs = {
+    ...allMean(replaced ? ['delete'] : ['undo', 'revert', 'withdraw', 'delete', 'cancel'], remove),
+    run: { workflow: 'template.run', input: { name } },
+  };
+  return { kind: 'template', id, verbs };
 }
 
 export function templateItem({ name, recipe: { words }, parameters }: Template, t: Messages, buttons?: Button[]): Part {

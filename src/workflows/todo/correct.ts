@@ -1,6 +1,6 @@
-import type { Subject } from '../../domain/chat.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { TodoDraft } from '../../domain/reading.ts';
+import type { TodoSubject } from '../../domain/subject.ts';
 import type { TodoEdit } from '../../domain/todo-tools.ts';
 import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
 import { fingerprint } from '../../infra/ids.ts';
@@ -12,7 +12,7 @@ import { notifiedBy } from './parts/drafts.ts';
 import { settleTiming } from './parts/timing.ts';
 
 interface States {
-  compare: Subject & { before: TodoDraft[]; after: TodoDraft[]; notify?: string[] };
+  compare: TodoSubject & { before: TodoDraft[]; after: TodoDraft[]; notify?: string[] };
   update: Edits;
 }
 

@@ -1,4 +1,5 @@
 import type { Feature } from '../../domain/feature.ts';
+import type { Parts } from '../parts.ts';
 import { add } from './add.ts';
 import { archive } from './archive.ts';
 import { correct } from './correct.ts';
@@ -21,33 +22,37 @@ import { pause, resume, skip } from './series.ts';
 import { rezone, settings } from './settings.ts';
 import { showing } from './show.ts';
 import { snooze } from './snooze.ts';
+import { takeBack } from './take-back.ts';
 import { undo } from './undo.ts';
 
-export const todoFeature: Feature = {
-  workflows: [
-    add,
-    archive,
-    correct,
-    digest,
-    done,
-    edit,
-    exportList,
-    importFile,
-    offer,
-    offered,
-    pause,
-    remind,
-    remove,
-    resume,
-    rezone,
-    settings,
-    skip,
-    snooze,
-    undo,
-    showing('home', homeScreen),
-    showing('list', listScreen),
-    showing('plan', planScreen),
-  ],
-  screens: { 'todo.digest': digestScreen, 'todo.home': homeScreen, 'todo.list': listScreen, 'todo.plan': planScreen },
-  forms: { 'todo.add': addForm, 'todo.edit': editForm, 'todo.settings': settingsForm },
-};
+export function todoFeature({ db }: Pick<Parts, 'db'>): Feature {
+  return {
+    workflows: [
+      add,
+      archive,
+      correct,
+      digest,
+      done,
+      edit,
+      exportList,
+      importFile,
+      offer,
+      offered,
+      pause,
+      remind,
+      remove,
+      resume,
+      rezone,
+      settings,
+      skip,
+      snooze,
+      takeBack(db),
+      undo,
+      showing('home', homeScreen),
+      showing('list', listScreen),
+      showing('plan', planScreen),
+    ],
+    screens: { 'todo.digest': digestScreen, 'todo.home': homeScreen, 'todo.list': listScreen, 'todo.plan': planScreen },
+    forms: { 'todo.add': addForm, 'todo.edit': editForm, 'todo.settings': settingsForm },
+  };
+}

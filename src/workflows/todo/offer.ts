@@ -5,6 +5,7 @@ import { messages, worded } from '../../language/messages/index.ts';
 import type { Offer } from './offered.ts';
 import { preview, titles } from './parts/describe.ts';
 import { type Drafted, settleDrafts } from './parts/drafts.ts';
+import { aboutOffer } from './take-back.ts';
 
 interface States {
   understand: Drafted & { to: string };
@@ -37,7 +38,8 @@ export const offer: Workflow = defineWorkflow<States>({
         task.start(to, 'todo.offered', { from: task.person.id, language: task.language, todos } satisfies Offer);
         const text = t.receipt.offered(`<@${to}>`);
         const parts = [{ kind: 'text' as const, text }, ...preview(task, todos, todos.length)];
-        return { done: { view: { summary: `${text} ${titles(todos)}`, parts } } };
+        const about = aboutOffer({ offer: task.id, to, titles: titles(todos) });
+        return { done: { view: { summary: `${text} ${titles(todos)}`, parts }, about } };
       },
     },
   },

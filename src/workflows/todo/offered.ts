@@ -75,7 +75,9 @@ function tellOfferer(
 
 function notTaken(task: StepContext, offer: Offer, error: unknown): Outcome<States> {
   if (!(error instanceof NotApproved)) throw error;
-  const t = messages(task.language).receipt;
+  const { receipt: t, followUps } = messages(task.language);
+  if (error.reason === 'withdrawn')
+    return { done: followUps.offer.takenBackBy(`<@${offer.from}>`, titles(offer.todos)) };
   const expired = error.reason === 'expired';
   tellOfferer(task, offer, expired ? 'unanswered' : 'declined');
   return { done: (expired ? t.offerExpired : t.youDeclined)(titles(offer.todos)) };

@@ -10,13 +10,14 @@ import { isPast } from './describe.ts';
 import type { Found } from './find.ts';
 import { refusePast } from './timing.ts';
 
-/** `set` holds values that need no reading, as a form gives them. */
-export type Changes = TodoChanges & { set?: Omit<TodoEdit, 'number'> };
+/** `set` holds values that need no reading, as a form gives them. `replace` changes words of the title. */
+export type Changes = TodoChanges & { set?: Omit<TodoEdit, 'number'>; replace?: { from: string; to: string } };
 
 /** What the changes come to for one to-do. */
 export function editOf(reader: Reader, todo: Found, changes: Changes): TodoEdit {
   const { title, description, priority, timing, shift, until, addTags = [], removeTags = [] } = changes;
   const edit: TodoEdit = { number: todo.number, title, description, priority, ...changes.set };
+  if (changes.replace) edit.title = replaced(reader, todo.title, changes.replace);
   if (changes.clearDue) Object.assign(edit, { due: null, recurrence: null });
   if (timing?.due) edit.due = merged(reader, todo.due, timing.due, timing.stated);
   if (timing?.recurrence) edit.recurrence = timing.recurrence;
@@ -46,6 +47,11 @@ function merged(reader: Reader, current: Due | null, said: Due, stated: Timing['
   if (!hasTime(timeFrom)) return said;
   const combined = toDue(inZone(dayOf(dayFrom, zone) + wallClock(timeFrom, zone).slice(10), zone));
   return isPast(reader, combined) ? said : combined;
+}
+
+function replaced({ language }: Reader, title: string, { from, to }: { from: string; to: string }): string {
+  if (!title.includes(from)) throw new Refusal(messages(language).followUps.notInTitle(from, title));
+  return title.split(from).join(to);
 }
 
 function shifted(reader: Reader, { due, title }: Found, by: { days: number; minutes: number }): Due {

@@ -1,0 +1,67 @@
+import type { Audience } from './task.ts';
+
+/** What a message is about, so that a reply can say "it". */
+export type Subject = TodoSubject | Thing;
+
+export interface TodoSubject {
+  list: string | null;
+  numbers: number[];
+  /** What "undo" reverses. */
+  change?: string;
+}
+
+/** What can be asked in a word or two, without naming anything. `revert` is also "roll back"; `run` is "run it again". */
+export type Verb =
+  | 'undo'
+  | 'revert'
+  | 'withdraw'
+  | 'delete'
+  | 'cancel'
+  | 'stop'
+  | 'pause'
+  | 'resume'
+  | 'done'
+  | 'snooze'
+  | 'skip'
+  | 'publish'
+  | 'run';
+
+export interface Start {
+  workflow: string;
+  input: unknown;
+  /** The workflow's own by default. */
+  audience?: Audience;
+}
+
+/** Anything but to-dos. A verb that it does not list is refused, and never passed on to something else. */
+export interface Thing {
+  /** What people call it, as in "delete this schedule". */
+  kind: string;
+  id: string;
+  /** How a question names it. By default, the summary of its message. */
+  name?: string;
+  verbs: Partial<Record<Verb, Start>>;
+  /** The things that the message shows with a number, for "pause 2". */
+  numbered?: Record<number, Thing>;
+}
+
+export function isThing(subject: Subject | null | undefined): subject is Thing {
+  return Boolean(subject && 'verbs' in subject);
+}
+
+export function todosOf(subject: Subject | null | undefined): TodoSubject | null {
+  return subject && !isThing(subject) ? subject : null;
+}
+
+/** Several verbs that mean the same. */
+export function allMean(verbs: Verb[], start: Start): Thing['verbs'] {
+  return Object.fromEntries(verbs.map((verb) => [verb, start]));
+}
+
+/** A rule's guess at what its words are about, where they do not name it. */
+export interface Assumption {
+  id: string;
+  name: string;
+  /** The same words could name a to-do. */
+  ambiguous?: boolean;
+}

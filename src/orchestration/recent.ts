@@ -1,0 +1,79 @@
+import { sql } from 'kysely';
+import type { Origin, Request } from '../domain/request.ts';
+import { isThing, type Subject, todosOf } from '../domain/subject.ts';
+import type { Db } from '../infra/database/schema.ts';
+import { RECENT_MS, TASK_SUBJECT, undeclared } from './thread.ts';
+
+const MAX_TASKS = 40;
+
+/** Something that a person did or was shown, which words outside any thread may mean. */
+export interface Recent {
+  about: Subject;
+  name: string;
+  /** It changed something, and has not been undone. */
+  stands: boolean;
+  /** It was within the hour. */
+  fresh: boolean;
+  /** It was in the conversation of the request. */
+  here: boolean;
+}
+
+/** Latest first. */
+export async function recentSubjects(db: Db, request: Request): Promise<Recent[]> {
+  const tasks = await db
+    .selectFrom('tasks')
+    .select([
+      'id',
+      'touchedAt',
+      TASK_SUBJECT.as('about'),
+      sql<Origin>`request->'origin'`.as('origin'),
+      sql<string>`coalesce(checkpoint#>>'{result,view,summary}', checkpoint->>'title')`.as('name'),
+      sql<boolean>`decision->>'risk' <> 'read'`.as('writes'),
+    ])
+    .where('workspace', '=', request.workspace)
+    .where('person', '=', request.person)
+    .where('status', 'in', ['waiting', 'done', 'failed'])
+    .where(sql<boolean>`decision->>'workflow' not in ('reply', 'todo.home', 'todo.rezone')`)
+    .orderBy('seq', 'desc')
+    .limit(MAX_TASKS)
+    .execute();
+  const changes = tasks.flatMap(({ about }) => todosOf(about)?.change ?? []);
+  const standing = changes.length > 0 ? await reversible(db, request).where('id', 'in', changes).execute() : [];
+
+  return tasks.flatMap(({ id, about, name, writes, origin, touchedAt }): Recent[] => {
+    if (!about && (!writes || origin.timer)) return [];
+    const subject = about ?? undeclared(id);
+    const recent = {
+      about: subject,
+      name: (isThing(subject) && subject.name) || name,
+      stands: isThing(subject) ? writes : standing.some((change) => change.id === subject.change),
+      fresh: Date.parse(request.receivedAt) - touchedAt.getTime() <= RECENT_MS,
+      here: request.origin.direct ? origin.direct : origin.channel === request.origin.channel,
+    };
+    return [recent];
+  });
+}
+
+/** What `/todo undo` would reverse. An agent or another program may have made it, with no receipt. */
+export async function lastTodoChange(
+  db: Db,
+  request: Request,
+  list: string | null,
+): Promise<{ id: string; titles: string[] } | undefined> {
+  return reversible(db, request)
+    .select(sql<string[]>`jsonb_path_query_array(result, '$.todos[0 to 2].title')`.as('titles'))
+    .where('list', '=', list ?? request.person)
+    .orderBy('revision', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+}
+
+function reversible(db: Db, { workspace, person }: Request) {
+  return db
+    .selectFrom('todoChanges')
+    .select('id')
+    .where('workspace', '=', workspace)
+    .where('person', '=', person)
+    .where('reversal', 'is not', null)
+    .where('undone', '=', false);
+}
