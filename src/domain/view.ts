@@ -10,7 +10,8 @@ export interface View {
 
 export type Part =
   | { kind: 'heading'; text: string }
-  | { kind: 'text'; text: string; strong?: boolean; notify?: string[] }
+  /** `basic` keeps to the simplest blocks, for when richer ones were refused. */
+  | { kind: 'text'; text: string; strong?: boolean; notify?: string[]; basic?: boolean }
   | { kind: 'note'; text: string }
   /** CommonMark with tables, as a model or a draft has it. */
   | { kind: 'markdown'; text: string }

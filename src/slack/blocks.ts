@@ -1,19 +1,23 @@
 import type { KnownBlock, MrkdwnElement, PlainTextElement, Button as SlackButton } from '@slack/types';
 import type { Button, Part, View } from '../domain/view.ts';
 import { type BlockSource, decodeBlockId, encodeAction, encodeBlockId } from './action-codec.ts';
+import { couldFormat, literalBlocks, literalRuns } from './literal.ts';
 import type { Piece } from './pages.ts';
-import { preformatted, richBlocks, textRuns } from './rich-text.ts';
+import { preformatted, richBlocks, textOf, textRuns } from './rich-text.ts';
 import { tablePieces } from './table.ts';
-import { clip, type Names, split, toMrkdwn, toPlain } from './text.ts';
+import { clip, escapeText, type Names, split, toMrkdwn, toPlain } from './text.ts';
 
 const TEXT_LIMIT = 3000;
 const BUTTONS_PER_BLOCK = 25;
 /** Block ids are numbered from a multiple of this on each page. */
 const IDS_PER_PAGE = 100;
+const BOLD = { bold: true };
 const PING = /^<(?:@[UW]\w+|!here|!channel|!subteam\^\w+)>$/;
 
 export interface Rendered {
   text: string;
+  /** The text is for notifications, where it must show as it is. */
+  mrkdwn?: false;
   blocks: KnownBlock[];
 }
 
@@ -46,8 +50,14 @@ function firstIndexOf(page: number): number {
 }
 
 export function plainText(text: string, limit: number): PlainTextElement {
-  const fitted = text.length <= limit ? text : `${text.slice(0, limit - 1).toWellFormed()}…`;
-  return { type: 'plain_text', text: fitted || '…', emoji: true };
+  const whole = withoutEntities(text);
+  const fitted = whole.length <= limit ? whole : `${whole.slice(0, limit - 1).toWellFormed()}…`;
+  return { type: 'plain_text', text: fitted || '…', emoji: false };
+}
+
+/** Slack decodes its three entities in plain text too. */
+function withoutEntities(text: string): string {
+  return text.replace(/&(?=(?:amp|lt|gt);)/g, '&amp;');
 }
 
 /** Without `verbatim`, Slack turns a bare @here into a real mention. */
@@ -55,17 +65,17 @@ function mrkdwn(text: string): MrkdwnElement {
   return { type: 'mrkdwn', text, verbatim: true };
 }
 
-function context(text: string): KnownBlock {
-  return { type: 'context', elements: [mrkdwn(text)] };
+function context(element: MrkdwnElement | PlainTextElement): KnownBlock {
+  return { type: 'context', elements: [element] };
 }
 
 function sections(text: string): KnownBlock[] {
   return text.trim() ? split(text, TEXT_LIMIT).map((piece) => ({ type: 'section', text: mrkdwn(piece) })) : [];
 }
 
-/** Asterisks of its own, or a line break, would end the bold early. */
+/** A line break would end the bold early. */
 function bold(text: string): string {
-  return /[*\n]/.test(text) || text.length > TEXT_LIMIT - 2 || !text.trim() ? text : `*${text.trim()}*`;
+  return text.includes('\n') || text.length > TEXT_LIMIT - 2 || !text.trim() ? text : `*${text.trim()}*`;
 }
 
 function renderPart(part: Exclude<Part, { kind: 'markdown' }>, names: Names): Piece[] {
@@ -79,30 +89,60 @@ function renderPart(part: Exclude<Part, { kind: 'markdown' }>, names: Names): Pi
     case 'divider':
       return [{ type: 'divider' }];
     case 'note':
-      return part.text.trim() ? split(toMrkdwn(part.text, names), TEXT_LIMIT).map(context) : [];
+      return note(part.text, names);
     case 'buttons':
       return actions(part.buttons, names);
-    case 'text': {
-      const text = toMrkdwn(part.text, names);
-      const pings = (part.notify ?? []).filter((token) => PING.test(token));
-      return sections([...pings, part.strong ? bold(text) : text].join(' '));
-    }
-    case 'item': {
-      const blocks = sections(`${bold(toMrkdwn(part.title, names))}\n${toMrkdwn(part.detail, names)}`.trim());
-      const [only, ...others] = part.buttons ?? [];
-      const [first, ...rest] = blocks;
-      if (only && others.length === 0 && first?.type === 'section') {
-        return [{ ...first, accessory: button(only, 0, names) }, ...rest];
-      }
-      return [...blocks, ...actions(part.buttons ?? [], names)];
-    }
+    case 'text':
+      return paragraph(part, names);
+    case 'item':
+      return item(part, names);
   }
+}
+
+function note(text: string, names: Names): KnownBlock[] {
+  if (!text.trim()) return [];
+  if (!couldFormat(text, names)) return split(toMrkdwn(text, names), TEXT_LIMIT).map((piece) => context(mrkdwn(piece)));
+  // Small print takes no rich text, and plain text no link.
+  const runs = literalRuns(text, names);
+  const plain = withoutEntities(textOf(runs));
+  const fits = runs.every(({ type }) => type === 'text') && plain.length <= TEXT_LIMIT;
+  return fits ? [context({ type: 'plain_text', text: plain, emoji: false })] : literalBlocks(runs);
+}
+
+function paragraph({ text, strong, basic, notify = [] }: Part & { kind: 'text' }, names: Names): KnownBlock[] {
+  if (basic && couldFormat(text, names)) {
+    return split(escapeText(toPlain(text, names)), TEXT_LIMIT).map((piece) => ({
+      type: 'section',
+      text: { type: 'plain_text', text: piece, emoji: false },
+    }));
+  }
+  const pings = notify.filter((token) => PING.test(token));
+  if (couldFormat(text, names) || (strong && text.includes('*'))) {
+    return literalBlocks(literalRuns(text, names, strong ? BOLD : {}), pings);
+  }
+  const escaped = toMrkdwn(text, names);
+  return sections([...pings, strong ? bold(escaped) : escaped].join(' '));
+}
+
+function item({ title, detail, buttons = [] }: Part & { kind: 'item' }, names: Names): KnownBlock[] {
+  const text = `${title}\n${detail}`;
+  if (couldFormat(text, names) || (title && text.includes('*'))) {
+    const runs = [...literalRuns(title, names, BOLD), ...literalRuns(title && detail ? `\n${detail}` : detail, names)];
+    return [...literalBlocks(runs), ...actions(buttons, names)];
+  }
+  const blocks = sections(`${bold(toMrkdwn(title, names))}\n${toMrkdwn(detail, names)}`.trim());
+  const [only, ...others] = buttons;
+  const [first, ...rest] = blocks;
+  if (only && others.length === 0 && first?.type === 'section') {
+    return [{ ...first, accessory: button(only, 0, names) }, ...rest];
+  }
+  return [...blocks, ...actions(buttons, names)];
 }
 
 function actions(buttons: Button[], names: Names): KnownBlock[] {
   const blocks: KnownBlock[] = [];
   for (let from = 0; from < buttons.length; from += BUTTONS_PER_BLOCK) {
-    const elements = buttons.slice(from, from + BUTTONS_PER_BLOCK).map((item, index) => button(item, index, names));
+    const elements = buttons.slice(from, from + BUTTONS_PER_BLOCK).map((each, index) => button(each, index, names));
     blocks.push({ type: 'actions', elements });
   }
   return blocks;

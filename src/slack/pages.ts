@@ -43,7 +43,9 @@ function fill(pieces: Piece[], maxBlocks: number): KnownBlock[][] {
   const add = (block: KnownBlock): void => {
     if (page.length > 0 && !fits(block)) {
       // A heading, or the line that buttons act on, goes over with what follows it.
-      const belongs = page.at(-1)?.type === 'header' || (block.type === 'actions' && page.at(-1)?.type === 'section');
+      const above = page.at(-1)?.type;
+      const belongs =
+        above === 'header' || (block.type === 'actions' && (above === 'section' || above === 'rich_text'));
       page = belongs && page.length > 1 ? page.splice(-1) : [];
       pages.push(page);
       weight = weightOf(page);

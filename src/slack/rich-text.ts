@@ -1,7 +1,7 @@
-import type { RichTextBlock, RichTextLink, RichTextText } from '@slack/types';
+import type { RichTextBlock, RichTextChannelMention, RichTextLink, RichTextText } from '@slack/types';
 
-/** The only inline elements that Errand writes. Slack parses neither, so neither can ping. */
-export type Run = RichTextText | RichTextLink;
+/** The inline elements that content becomes. Slack parses none of them, so none can ping. */
+export type Run = RichTextText | RichTextLink | (RichTextChannelMention & { text?: never });
 export type Style = NonNullable<RichTextText['style']>;
 
 export interface Section {
@@ -20,7 +20,10 @@ interface List {
 }
 
 export type Passage =
-  Section | List | { type: 'rich_text_quote'; elements: Run[] } | { type: 'rich_text_preformatted'; elements: Run[] };
+  | Section
+  | List
+  | { type: 'rich_text_quote'; elements: Run[] }
+  | { type: 'rich_text_preformatted'; elements: RichTextText[] };
 
 export const BLOCK_WEIGHT = 3000;
 const ELEMENT_WEIGHT = 8;
@@ -36,7 +39,7 @@ export function weightOf(node: unknown): number {
 }
 
 /** Slack refuses empty text. */
-export function textRuns(text: string, style: Style = {}): Run[] {
+export function textRuns(text: string, style: Style = {}): RichTextText[] {
   return text === '' ? [] : [{ type: 'text', text, ...(Object.keys(style).length > 0 && { style }) }];
 }
 
@@ -78,7 +81,9 @@ function follows(list: List, next: List): boolean {
 }
 
 function cutPassage(passage: Passage): Passage[] {
-  if (passage.type !== 'rich_text_list') return cutRuns(passage.elements).map((elements) => ({ ...passage, elements }));
+  if (passage.type !== 'rich_text_list') {
+    return cutRuns(passage.elements).map((elements) => ({ ...passage, elements }) as Passage);
+  }
   const [first = textRuns(' '), ...rest] = cutRuns(passage.elements.flatMap((item) => item.elements));
   return [{ ...passage, elements: [section(first)] }, ...rest.map(section)];
 }
@@ -87,8 +92,8 @@ function cutRuns(runs: Run[]): Run[][] {
   const pieces: Run[][] = [];
   let room = 0;
   for (const run of runs) {
-    for (const [index, text] of (run.text === undefined ? [undefined] : cutText(run.text)).entries()) {
-      const part = text === undefined ? run : { ...run, text };
+    const parts = run.type === 'channel' || !run.text ? [run] : cutText(run.text).map((text) => ({ ...run, text }));
+    for (const [index, part] of parts.entries()) {
       if (index > 0 || weightOf(part) > room) {
         pieces.push([]);
         room = BLOCK_WEIGHT;

@@ -46,7 +46,7 @@ function widthOf(text: string): number {
 
 /** Columns in a fixed-width font, or null where that would lose a link or wrap. */
 function aligned(rows: Row[], alignments: Alignment[]): Passage[] | null {
-  if (rows.flat(2).some((run) => run.type === 'link' || run.text.includes('\n'))) return null;
+  if (rows.flat(2).some((run) => run.type !== 'text' || run.text.includes('\n'))) return null;
   const [header = [], ...body] = rows.map((row) => row.map(textOf));
   const widths = header.map((name, at) =>
     body.reduce((most, row) => Math.max(most, widthOf(row[at] ?? '')), widthOf(name)),

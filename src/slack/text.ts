@@ -17,26 +17,43 @@ export function mentionedPeople(text: string): string[] {
   return [...new Set([...text.matchAll(USER_TOKEN)].flatMap((match) => match[1] ?? []))];
 }
 
-/** Text for a mrkdwn field. Links and channels stay live; mentions become plain names, so nothing pings. */
-export function toMrkdwn(text: string, names: Names): string {
-  let written = '';
+export type Span = { kind: 'text'; text: string } | { kind: 'link' | 'channel'; target: string; label?: string };
+
+/** Links and channels stay live; mentions become plain names, so nothing pings. */
+export function spansOf(text: string, names: Names): Span[] {
+  const spans: Span[] = [];
   let end = 0;
   for (const match of text.matchAll(TOKEN)) {
     const [token, sigil, target = '', label] = match;
-    const live = (sigil === '' && LINK.test(target)) || (sigil === '#' && /^[CG]\w+$/.test(target));
-    written += escapeText(text.slice(end, match.index));
-    written += live ? liveToken(sigil, target, label) : escapeText(toPlain(token, names));
+    spans.push(plain(text.slice(end, match.index)));
+    if (sigil === '' && LINK.test(target)) spans.push(...linkSpans(target, label || undefined));
+    else if (sigil === '#' && /^[CG]\w+$/.test(target))
+      spans.push({ kind: 'channel', target, label: label || undefined });
+    else spans.push(plain(toPlain(token, names)));
     end = match.index + token.length;
   }
-  return written + escapeText(text.slice(end));
+  return [...spans, plain(text.slice(end))];
 }
 
-function liveToken(sigil: string, target: string, label: string | undefined): string {
-  const bare = `<${sigil}${escapeText(target)}>`;
-  if (!label) return bare;
+function plain(text: string): Span {
+  return { kind: 'text', text };
+}
+
+function linkSpans(target: string, label: string | undefined): Span[] {
   const url = safeUrl(target);
-  const misleads = sigil === '' && (!url || posesAsAnother(label, url));
-  return misleads ? `${escapeText(label)} (${bare})` : `<${sigil}${escapeText(target)}|${escapeText(label)}>`;
+  const misleads = label && (!url || posesAsAnother(label, url));
+  return misleads ? [plain(`${label} (`), { kind: 'link', target }, plain(')')] : [{ kind: 'link', target, label }];
+}
+
+/** Text for a mrkdwn field. Marks of formatting pass, since they cannot be escaped: see `couldFormat`. */
+export function toMrkdwn(text: string, names: Names): string {
+  return spansOf(text, names)
+    .map((span) => {
+      if (span.kind === 'text') return escapeText(span.text);
+      const label = span.label ? `|${escapeText(span.label)}` : '';
+      return `<${span.kind === 'channel' ? '#' : ''}${escapeText(span.target)}${label}>`;
+    })
+    .join('');
 }
 
 /** Text for a plain_text field, which shows no tokens. */

@@ -9,7 +9,7 @@ const FAILURES = {
   timed_out: 'did not answer in time',
 };
 const HOW_TO_SET =
-  'Whoever runs Errand can set `ERRAND_MODEL` to `anthropic/NAME` or `openai/NAME`, with the provider’s key, or with `ERRAND_MODEL_URL` for a local server.';
+  'Whoever runs Errand can set ERRAND_MODEL to anthropic/NAME or openai/NAME, with the provider’s key, or with ERRAND_MODEL_URL for a local server.';
 
 export const agentsEn = {
   title: 'Your request',
@@ -17,18 +17,18 @@ export const agentsEn = {
     ask: '• Ask for anything else in your own words: I plan it, use the tools that I have, and ask before I write.',
     cost: '• `/errand cost` shows what your requests have used of the models.',
   },
-  noModel: `Without a model I can keep to-dos and reminders, send digests, write reports and run a tool by name (\`/errand tools\`). Open-ended requests need a model, and none is set. ${HOW_TO_SET}`,
+  noModel: `Without a model I can keep to-dos and reminders, send digests, write reports and run a tool by name (/errand tools). Open-ended requests need a model, and none is set. ${HOW_TO_SET}`,
   needsModel: `That needs a model, and none is set. ${HOW_TO_SET}`,
   modelDown: 'To-dos, reminders and commands work without the model. Send this again later.',
   modelFailed: (model: string, kind: keyof typeof FAILURES, cause: string) =>
     `The model ${model} ${FAILURES[kind]} (${cause}).`,
   overLimit: (limit: keyof typeof LIMITS, value: number) =>
-    `I stopped at this task’s limit of ${value < 1 ? value : figure(value)} ${LIMITS[limit]}. Ask for less at a time, or have \`models.limits.${limit}\` raised.`,
+    `I stopped at this task’s limit of ${value < 1 ? value : figure(value)} ${LIMITS[limit]}. Ask for less at a time, or have models.limits.${limit} raised.`,
   lost: (turns: number) => `I stopped, because the model gave ${turns} answers in a row that I could not use.`,
   circling: 'I stopped without an answer, because the model kept making the same call and getting the same result.',
   noSuchAgent: (name: string) => `There is no agent “${name}”.`,
   cannotUse: (tool: string, agent: string) =>
-    `The plan uses ${tool}, which the agent ${agent} cannot use here. \`/errand tools\` shows what there is.`,
+    `The plan uses ${tool}, which the agent ${agent} cannot use here. /errand tools shows what there is.`,
   badCall: (tool: string, problem: string) => `The plan’s arguments for ${tool} do not fit: ${problem}`,
   step: { begin: 'Plan', review: 'Approve the plan', work: 'Work on the request', answer: 'Write the answer' },
   plan: {
@@ -63,6 +63,6 @@ export const agentsEn = {
     failed: (count: number) => `${figure(count)} failed`,
     noPrice: 'no price',
     unpriced: (models: string) =>
-      `Calls made with no price set are left out of the cost: ${models}. Set \`models.prices\`.`,
+      `Calls made with no price set are left out of the cost: ${models}. Set models.prices.`,
   },
 };

@@ -1,7 +1,7 @@
 export const consoleEn = {
   title: 'Console',
   help: '`/errand console` opens your tasks, drafts and charts in a browser',
-  usage: 'Use `/errand console` for a link, or `/errand console signout` to sign out of every browser.',
+  usage: 'Use /errand console for a link, or /errand console signout to sign out of every browser.',
   link: 'Your link to the console',
   open: 'Open the console',
   terms: (minutes: number) => `It works once, for ${minutes} minutes, and signs in as you. Do not pass it on.`,

@@ -5,7 +5,7 @@ export const schedulesEn = {
   findStep: 'Find schedule',
   help: ['• `/errand schedule every weekday at 9 REQUEST` runs a request at set times; `/errand schedules` lists them'],
   usage:
-    'Say when and what, as in `/errand schedule every weekday at 9 show my overdue to-dos`. Add `in #channel` to post there. `/errand schedule pause 2`, `resume 2`, `remove 2` and `runs 2` work on one that you have.',
+    'Say when and what, as in “/errand schedule every weekday at 9 show my overdue to-dos”. Add “in #channel” to post there. “/errand schedule pause 2”, “resume 2”, “remove 2” and “runs 2” work on one that you have.',
 
   added: 'Scheduled',
   already: 'That is already scheduled',
@@ -18,7 +18,7 @@ export const schedulesEn = {
   runs: 'Runs',
   todoInstead: 'Make it a to-do instead',
 
-  none: 'You have no schedules. Try `/errand schedule every weekday at 9 show my overdue to-dos`.',
+  none: 'You have no schedules. Try “/errand schedule every weekday at 9 show my overdue to-dos”.',
   count: (count: number) => (count === 1 ? '1 schedule' : `${count} schedules`),
   once: (when: string) => `once, ${when}`,
   repeatAt: (repeat: string, clock: string) => `${repeat} at ${clock}`,
@@ -39,15 +39,15 @@ export const schedulesEn = {
   ranLate: (when: string) => `Run late: this was due ${when}.`,
 
   tooLong: (limit: number) => `A scheduled request can have ${limit} characters at most, so nothing was scheduled.`,
-  tooMany: (limit: number) => `You have ${limit} schedules, which is the limit. Delete one in \`/errand schedules\`.`,
+  tooMany: (limit: number) => `You have ${limit} schedules, which is the limit. Delete one in /errand schedules.`,
   nested: 'A schedule cannot work on schedules, so nothing was scheduled.',
   templateNotReady:
-    'Nothing was scheduled: name one of your templates, with a value for each of its parameters. `/errand templates` shows them.',
+    'Nothing was scheduled: name one of your templates, with a value for each of its parameters. /errand templates shows them.',
   inviteMe: (channel: string) => `I am not in ${channel}, so nothing was scheduled. Invite me, then ask again.`,
   notMember: (channel: string) => `You are not in ${channel}, so nothing was scheduled. Join it, then ask again.`,
   leftChannel: (number: number, channel: string) =>
     `Schedule #${number} did not run and is now paused: its owner and I must both be in ${channel}.`,
-  noSuch: 'You have no such schedule. `/errand schedules` lists yours.',
-  whichOne: 'Several schedules fit. Give the number from `/errand schedules`.',
+  noSuch: 'You have no such schedule. /errand schedules lists yours.',
+  whichOne: 'Several schedules fit. Give the number from /errand schedules.',
   noRunLeft: 'That schedule has no run left. Make a new one.',
 };

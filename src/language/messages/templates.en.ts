@@ -6,7 +6,7 @@ export const templatesEn = {
   findStep: 'Find task',
   help: ['• “save this as a template called NAME” keeps a finished task to run again; `/errand templates` lists them'],
   usage:
-    'Give the template’s name: `/errand template save NAME with env=staging` keeps your latest task, `/errand template run NAME with env=prod` runs it again, and `/errand template delete NAME` deletes it.',
+    'Give the template’s name: “/errand template save NAME with env=staging” keeps your latest task, “/errand template run NAME with env=prod” runs it again, and “/errand template delete NAME” deletes it.',
 
   run: 'Run',
   fillIn: 'Fill in',
@@ -27,7 +27,7 @@ export const templatesEn = {
   nothingToSave: 'I found no task of yours to save here. Ask for something first, then save it from its thread.',
   notFinished: (title: string) => `“${title}” has not finished successfully, so it cannot be saved as a template.`,
   longName: (limit: number) => `A template’s name can have ${limit} characters at most.`,
-  tooMany: (limit: number) => `You have ${limit} templates, which is the limit. Delete one in \`/errand templates\`.`,
+  tooMany: (limit: number) => `You have ${limit} templates, which is the limit. Delete one in /errand templates.`,
   tooManyParameters: (limit: number) => `A template can have ${limit} parameters at most.`,
   twins: (first: string, second: string) =>
     `The parameters ${first} and ${second} have the same name or the same value, so I could not tell them apart. Nothing was saved.`,

@@ -8,7 +8,7 @@ export const templatesZh: typeof templatesEn = {
   findStep: '查找任务',
   help: ['• “保存为模板 名称” 把完成的任务存下来以便再次运行；`/errand templates` 查看模板'],
   usage:
-    '请给出模板名称：`/errand template save 名称 env=staging` 保存最近的任务，`/errand template run 名称 env=prod` 再次运行，`/errand template delete 名称` 删除。',
+    '请给出模板名称：“/errand template save 名称 env=staging” 保存最近的任务，“/errand template run 名称 env=prod” 再次运行，“/errand template delete 名称” 删除。',
 
   run: '运行',
   fillIn: '填写',
@@ -29,7 +29,7 @@ export const templatesZh: typeof templatesEn = {
   nothingToSave: '这里没有你的任务可以保存。请先提出请求，再在它的消息串里保存。',
   notFinished: (title) => `“${title}”没有成功完成，不能保存为模板。`,
   longName: (limit) => `模板名称最多 ${limit} 个字符。`,
-  tooMany: (limit) => `你已有 ${limit} 个模板，达到上限。请先在 \`/errand templates\` 里删除一个。`,
+  tooMany: (limit) => `你已有 ${limit} 个模板，达到上限。请先在 /errand templates 里删除一个。`,
   tooManyParameters: (limit) => `一个模板最多 ${limit} 个参数。`,
   twins: (first, second) => `参数 ${first} 和 ${second} 的名称或取值相同，无法区分，没有保存。`,
   notInTask: (name, example) => `那个任务里没有“${example}”，${name} 无处可用。请照原样给出任务用过的值。没有保存。`,

@@ -95,16 +95,16 @@ export const todosEn = {
     today: 'Today',
     upcoming: 'Upcoming',
     undated: 'No date',
-    empty: 'Nothing on the list. Add something with `/todo TEXT`.',
-    emptyShared: 'Nothing on the list. Add something with `/todo team add TEXT`.',
+    empty: 'Nothing on the list. Add something with /todo TEXT.',
+    emptyShared: 'Nothing on the list. Add something with “/todo team add TEXT”.',
     noMatch: 'No to-do matches that.',
     noneOverdue: 'Nothing is overdue.',
     dueFrom: (day: string) => `Due from ${day}`,
     dueBy: (day: string) => `Due by ${day}`,
     nothingHere: 'Nothing here.',
     page: (from: number, to: number, total: string) => `${from}–${to} of ${total}`,
-    seeAll: '`/todo list` shows them all.',
-    seeAllShared: '`/todo team list` shows them all.',
+    seeAll: '/todo list shows them all.',
+    seeAllShared: '/todo team list shows them all.',
   },
 
   digest: {
@@ -115,8 +115,8 @@ export const todosEn = {
     nothing: 'Nothing is open. Enjoy the day.',
     on: (time: string, zone: string, next: string) => `The digest is on at ${time} (${zone}). Next: ${next}.`,
     onOnceUsed: (time: string, zone: string) => `The digest is on at ${time} (${zone}), once you have a to-do.`,
-    off: 'The digest is off. `/todo digest 09:00` turns it on.',
-    offShared: 'This channel’s digest is off. `/todo team digest 09:00` turns it on.',
+    off: 'The digest is off. /todo digest 09:00 turns it on.',
+    offShared: 'This channel’s digest is off. “/todo team digest 09:00” turns it on.',
     nothingToday: 'Nothing is due today, and nothing is overdue.',
     clash: (first: string, second: string) => `Clash: ${first} and ${second} are less than 30 minutes apart.`,
     byEndOfDay: 'By the end of the day',
@@ -150,40 +150,39 @@ export const todosEn = {
 
   problem: {
     emptyTitle:
-      'That to-do has no title, so nothing was added. Say what it is, such as `/todo send the report tomorrow 10am`.',
+      'That to-do has no title, so nothing was added. Say what it is, such as “/todo send the report tomorrow 10am”.',
     impossibleDate: (words: string) =>
       `“${words}” is not a date or time that exists, so nothing was saved. Give another one.`,
     pastDate: (words: string) => `${words} is in the past, so nothing was saved. Give a time that is still to come.`,
     unsupportedRepeat: (words: string) =>
       `I cannot keep the repeat “${words}”, so nothing was saved. Try one such as “every hour” or “every Monday at 9”.`,
-    noSuchNumber: (number: number) => `There is no to-do #${number}. \`/todo list\` shows the numbers.`,
-    noSuchWords: (words: string) => `No open to-do matches “${words}”. \`/todo list\` shows what there is.`,
-    tryShared: 'For this channel’s list, start with `/todo team`.',
+    noSuchNumber: (number: number) => `There is no to-do #${number}. /todo list shows the numbers.`,
+    noSuchWords: (words: string) => `No open to-do matches “${words}”. /todo list shows what there is.`,
+    tryShared: 'For this channel’s list, start with /todo team.',
     isPaused: (title: string) => `“${title}” is paused, so there is no reminder to snooze. Resume it first.`,
     needsThread: 'Say that in the thread of the message that you mean, or use its “Make a to-do” shortcut.',
     noneMatch: 'No to-do matches that, so nothing was changed.',
-    whichOne: 'Which to-do? Give its number or words of its title, or reply in its thread. `/todo list` shows them.',
+    whichOne: 'Which to-do? Give its number or words of its title, or reply in its thread. /todo list shows them.',
     tooManyMatches: (words: string, count: string) =>
-      `“${words}” fits ${count} to-dos, so nothing was changed. Give more words, or a number from \`/todo list\`.`,
+      `“${words}” fits ${count} to-dos, so nothing was changed. Give more words, or a number from /todo list.`,
     tooManyAtOnce: (limit: number) => `That is over the limit of ${todos(limit)} at once. Narrow it down.`,
-    nothingToChange: 'Say what to change, such as `/todo edit 3 Friday 2pm` or `/todo edit 3 title New words`.',
+    nothingToChange: 'Say what to change, such as “/todo edit 3 Friday 2pm” or “/todo edit 3 title New words”.',
     noDueToShift: (title: string) => `“${title}” has no due date to move. Give it one instead.`,
     occurrencePassed: 'That reminder was for an occurrence that has been dealt with. Nothing was changed.',
     nothingToArchive: 'There are no finished to-dos to archive.',
     nothingToExport: 'Your list is empty, so there is nothing to export.',
-    badDigestTime: (words: string) =>
-      `“${words}” is not a time of day. Try \`/todo digest 08:30\`, \`now\` or \`off\`.`,
+    badDigestTime: (words: string) => `“${words}” is not a time of day. Try /todo digest 08:30, “now” or “off”.`,
     inviteMe: (channel: string) =>
       `I am not in ${channel}, so I could not remind anyone there. Invite me, then ask again.`,
     unreachable: (name: string) =>
       `I cannot send a to-do to ${name}: that is a bot, or an account that I cannot reach.`,
     cannotCorrect:
-      'The edited message no longer lines up with the to-dos that it made, so I left them as they are. Use `/todo edit`.',
+      'The edited message no longer lines up with the to-dos that it made, so I left them as they are. Use /todo edit.',
     needsFile: 'Upload one CSV file in our DM, and I will show what it holds before importing it.',
     fileTooLarge: (name: string, megabytes: number) =>
       `${name} is over the limit of ${megabytes} MB. Split it, and upload the parts.`,
     notImported: (name: string) => `Nothing was imported from ${name}:`,
-    not_found: 'That to-do does not exist any more. `/todo list` shows what there is.',
+    not_found: 'That to-do does not exist any more. /todo list shows what there is.',
     not_open: 'That to-do is already done, so nothing was changed.',
     not_repeating: 'That to-do does not repeat, so nothing was changed.',
     not_confirmed: 'A deletion has to be confirmed first.',

@@ -4,7 +4,7 @@ export const tokensEn = {
   about:
     'A token lets a program act as you, at /api/v1 and /mcp/todos. It approves or publishes only if you grant that. Keep it like a password.',
   none: 'You have no tokens.',
-  usage: 'Use `/errand token` to list or create tokens, and `/errand token revoke ID` to revoke one.',
+  usage: 'Use /errand token to list or create tokens, and “/errand token revoke ID” to revoke one.',
   create: 'Create token',
   revoke: 'Revoke',
   created: (when: string) => `created ${when}`,
@@ -16,10 +16,10 @@ export const tokensEn = {
   neverExpires: 'never expires',
   lacksScope: (scope: string) =>
     `The token lacks the scope "${scope}". Do this yourself in Slack, or create a token that has it: with /errand token, or "errand token create MEMBER --scopes ${scope}" and the others that it needs.`,
-  onlyByPerson: 'A token cannot create a token. Use `/errand token` in Slack.',
+  onlyByPerson: 'A token cannot create a token. Use /errand token in Slack.',
   saved: (name: string) => `The token "${name}" now works.`,
   revoked: (name: string) => `Revoked the token "${name}".`,
-  notFound: 'You have no such token. `/errand token` lists yours.',
+  notFound: 'You have no such token. /errand token lists yours.',
   tooMany: (limit: number) => `You have ${limit} tokens, which is the limit. Revoke one first.`,
   form: {
     submit: 'Activate',

@@ -6,7 +6,7 @@ export const tokensZh: typeof tokensEn = {
   about:
     '程序凭令牌可以通过 /api/v1 和 /mcp/todos 以你的身份操作。只有你明确授权，它才能批准或发布。请像密码一样保管。',
   none: '你还没有令牌。',
-  usage: '用 `/errand token` 查看或创建令牌，用 `/errand token revoke ID` 撤销令牌。',
+  usage: '用 /errand token 查看或创建令牌，用 “/errand token revoke ID” 撤销令牌。',
   create: '创建令牌',
   revoke: '撤销',
   created: (when) => `创建于 ${when}`,
@@ -18,10 +18,10 @@ export const tokensZh: typeof tokensEn = {
   neverExpires: '永不过期',
   lacksScope: (scope) =>
     `该令牌没有“${scope}”权限。请在 Slack 中亲自操作，或创建带此权限的令牌：用 /errand token，或 "errand token create MEMBER --scopes ${scope}" 并加上其他所需权限。`,
-  onlyByPerson: '令牌不能用来创建令牌。请在 Slack 中使用 `/errand token`。',
+  onlyByPerson: '令牌不能用来创建令牌。请在 Slack 中使用 /errand token。',
   saved: (name) => `令牌“${name}”已生效。`,
   revoked: (name) => `已撤销令牌“${name}”。`,
-  notFound: '你没有这个令牌。用 `/errand token` 查看你的令牌。',
+  notFound: '你没有这个令牌。用 /errand token 查看你的令牌。',
   tooMany: (limit) => `你已有 ${limit} 个令牌，达到上限。请先撤销一个。`,
   form: {
     submit: '启用',

@@ -69,7 +69,7 @@ function read(given: Token, nesting: Nesting): (Passage | Piece)[] {
       const text = textOf(runs).trim();
       const large = token.depth <= 2 && depth === 0 && !quoted && runs.every((run) => run.type === 'text');
       if (!large || !text || text.length > HEADER_LIMIT) return paragraph(runs);
-      return [{ type: 'header', text: { type: 'plain_text', text, emoji: true } }];
+      return [{ type: 'header', text: { type: 'plain_text', text, emoji: false } }];
     }
     case 'paragraph':
     case 'text':

@@ -19,6 +19,7 @@ export function simplerView(view: View, whole: boolean): View | null {
 }
 
 function asText(part: Part): Part {
-  if (part.kind === 'table') return { kind: 'text', text: part.rows.map((row) => row.join(' | ')).join('\n') };
-  return part.kind === 'markdown' || part.kind === 'code' ? { kind: 'text', text: part.text } : part;
+  if (part.kind === 'table')
+    return { kind: 'text', text: part.rows.map((row) => row.join(' | ')).join('\n'), basic: true };
+  return part.kind === 'markdown' || part.kind === 'code' ? { kind: 'text', text: part.text, basic: true } : part;
 }

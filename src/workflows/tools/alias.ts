@@ -1,5 +1,6 @@
 import type { Alias } from '../../domain/alias.ts';
 import type { Question } from '../../domain/ask.ts';
+import { escapeMarkdown } from '../../domain/draft-text.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Rule } from '../../domain/feature.ts';
 import type { Language } from '../../domain/reading.ts';
@@ -35,7 +36,9 @@ export function aliasRule(host: ToolHost, aliases: () => Alias[]): Rule {
 
 export function aliasHelp(aliases: Alias[], language: Language): string[] {
   if (aliases.length === 0) return [];
-  const lines = aliases.map(({ pattern, tool, description }) => `• \`${pattern}\`  ${description ?? tool}`);
+  const lines = aliases.map(
+    ({ pattern, tool, description }) => `• \`${pattern}\`  ${escapeMarkdown(description ?? tool)}`,
+  );
   return ['', messages(language).tools.aliasHelp, ...lines];
 }
 

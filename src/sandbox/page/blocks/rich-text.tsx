@@ -2,7 +2,7 @@ import { emojify } from 'node-emoji';
 import { createElement, type ReactNode } from 'react';
 import type { Inline, RichList, RichText, Table } from '../../content/block-types.ts';
 import { readInline } from '../../content/visible-text.ts';
-import { inOrder, isWebLink } from './text.tsx';
+import { inOrder, isWebLink, Mention } from './text.tsx';
 
 const PASSAGE_TAGS = { rich_text_section: 'div', rich_text_quote: 'blockquote', rich_text_preformatted: 'pre' };
 const STYLE_TAGS = [
@@ -50,6 +50,9 @@ function drawList({ style, elements, indent = 0, offset = 0, border }: RichList)
 function drawInline(inline: Inline): ReactNode {
   const text = readInline(inline);
   if (inline.type === 'emoji') return emojify(text);
+  if (inline.type === 'user' || inline.type === 'channel') {
+    return <Mention source={inline.user_id ? `<@${inline.user_id}>` : `<#${inline.channel_id}>`} />;
+  }
   if (inline.type !== 'text' && inline.type !== 'link') return <span className="mention">{text}</span>;
   const styled = STYLE_TAGS.reduce<ReactNode>(
     (inner, [style, tag]) => (inline.style?.[style] ? createElement(tag, {}, inner) : inner),

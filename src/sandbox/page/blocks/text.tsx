@@ -25,6 +25,10 @@ export function Mrkdwn({ source, findsUrls }: { source: string; findsUrls: boole
   return <div className="text">{draw(parseMrkdwn(linked), viewer, false)}</div>;
 }
 
+export function Mention({ source }: { source: string }): ReactNode {
+  return draw(parseMrkdwn(source), useViewer(), false);
+}
+
 export function isWebLink(url: string): boolean {
   return /^(https?:\/\/|mailto:)/i.test(url);
 }
