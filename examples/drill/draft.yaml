@@ -8,3 +8,5 @@ script:
 writes:
   - { tool: drafts.create, times: 1 }
   - { tool: publish.publish, times: 1, approval: Publish }
+receipts:
+  - { says: ^Published, tool: publish.publish }

@@ -9,3 +9,5 @@ script:
   - see: ^Your plan for Sun, Nov 1.*backup {id}
 writes:
   - { tool: todos.add, times: 1 }
+receipts:
+  - { says: ^Added, tool: todos.add }

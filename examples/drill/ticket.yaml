@@ -10,3 +10,6 @@ script:
 writes:
   - { tool: drill.open_ticket, times: 1, approval: Approve }
   - { tool: drill.close_ticket, times: 0, approval: Approve }
+receipts:
+  - { says: ^Ran drill\.open_ticket, tool: drill.open_ticket }
+  - { says: Nothing was changed.*drill\.open_ticket, tool: drill.open_ticket, absent: true }

@@ -10,3 +10,6 @@ script:
 writes:
   - { tool: todos.add, times: 1 }
   - { tool: todos.delete, times: 1, approval: Delete }
+receipts:
+  - { says: ^Added, tool: todos.add }
+  - { says: ^Deleted, tool: todos.delete }

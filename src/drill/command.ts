@@ -19,7 +19,7 @@ export interface DrillFlags {
   json?: boolean;
 }
 
-/** Progress goes to standard error and the report to standard output. Tells whether all five counts were zero. */
+/** Progress goes to standard error and the report to standard output. Tells whether all six counts were zero. */
 export async function drill(named: string[], flags: DrillFlags, signal: AbortSignal): Promise<boolean> {
   const { postgres, seed, tasks, parallel, at = '' } = flags;
   const scenarios = (named.length > 0 ? named : builtInScenarios()).map((name) => readScenario(name, process.env));

@@ -16,11 +16,14 @@ export class Conversation {
   readonly #slack: Sandbox;
   readonly #where: { user: string; channel: string };
 
-  constructor(stage: Stage, number: number, { zone, locale }: Pick<Scenario, 'zone' | 'locale'>) {
+  constructor(stage: Stage, number: number, { zone, locale, script, receipts }: Scenario) {
     this.person = `U0DRILL${number}`;
     // Consonants only, so that nothing in it can be read as a date, a number or a word.
     this.id = `zq${[...String(number).padStart(5, '0')].map((digit) => 'bcfgjklnpv'[Number(digit)]).join('')}`;
     stage.addPerson({ id: this.person, name: this.id, tz: zone, locale });
+    for (const id of [...script.map(({ by }) => by), ...receipts.map((receipt) => receipt.in)]) {
+      if (id && !id.startsWith('C')) stage.slack.addPerson({ id, name: id.toLowerCase(), tz: zone });
+    }
     this.#stage = stage;
     this.#slack = stage.slack;
     this.#where = { user: this.person, channel: stage.slack.dmChannel(this.person) };
@@ -30,11 +33,15 @@ export class Conversation {
     return this.#slack.messages({ channel: this.#where.channel, fromBot: true }).map(seen);
   }
 
+  /** Errand's messages in a channel, or in its DM with someone else. */
+  shownIn(place: string): Seen[] {
+    const channel = place.startsWith('C') ? place : this.#slack.dmChannel(place);
+    return this.#slack.messages({ channel, fromBot: true }).map(seen);
+  }
+
   /** What an approver was sent about this person. */
   sentTo(approver: string): Seen[] {
-    this.#slack.addPerson({ id: approver, name: approver.toLowerCase() });
-    const all = this.#slack.messages({ channel: this.#slack.dmChannel(approver), fromBot: true }).map(seen);
-    return all.filter(({ text }) => text.includes(this.id));
+    return this.shownIn(approver).filter(({ text }) => text.includes(this.id));
   }
 
   matching(pattern: string, among: Seen[] = this.sees()): Seen[] {

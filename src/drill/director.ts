@@ -29,6 +29,7 @@ export class Director implements Witness {
   readonly #holds: Hold[] = [];
   #sleepers: { line: Line; wake(): void }[] = [];
   #calmSince: number | null = Date.now();
+  #limitedUntil = 0;
 
   async reach(point: Point): Promise<Order> {
     if (point.kind === 'step' && this.#calmSince !== null) this.#calmSince = Date.now();
@@ -45,9 +46,14 @@ export class Director implements Witness {
     play?.writes.push({ ...write, pressed: [...play.player.pressed] });
   }
 
+  toldToWait(ms: number): void {
+    this.#limitedUntil = Math.max(this.#limitedUntil, Date.now() + ms);
+  }
+
   /** Steps count as well as faults, so that a slow machine is not taken for a lost request. */
   calmMs(): number {
-    return this.#calmSince === null || this.#holds.length > 0 ? 0 : Date.now() - this.#calmSince;
+    if (this.#calmSince === null || this.#holds.length > 0) return 0;
+    return Date.now() - Math.max(this.#calmSince, this.#limitedUntil);
   }
 
   passTime(line: Line): Promise<void> {

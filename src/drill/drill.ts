@@ -6,6 +6,9 @@ import type { Progress } from './progress.ts';
 import { type Outcome, playRound, type RoundOptions } from './round.ts';
 import type { Scenario } from './scenario.ts';
 
+/** A sample draws other points each time, so a draw that all missed says little about the next. */
+const MAX_IN_VAIN = 4;
+
 export interface DrillOptions extends RoundOptions {
   scenarios: Scenario[];
   faults: Fault[];
@@ -51,12 +54,13 @@ export async function runDrill(options: DrillOptions): Promise<Outcome[]> {
   if (queue.length === 0) throw new SetupError('None of these faults applies at any of these points.');
 
   // A point can be missed, as when a card is posted only if its task is slow. That is made up for while it helps.
-  for (let left = tasks ?? queue.length; left > 0; ) {
+  for (let left = tasks ?? queue.length, inVain = 0; left > 0 && inVain < (tasks ? MAX_IN_VAIN : 1); ) {
     while (queue.length < left) queue.push(...planPass(rehearsed, faults, seed, ++pass));
     const outcomes = await play(queue.splice(0, left));
     const missed = outcomes.filter(({ struck }) => !struck).map(({ target }) => target);
     if (tasks === undefined) queue.push(...missed);
-    left = missed.length < outcomes.length ? missed.length : 0;
+    left = missed.length;
+    inVain = missed.length < outcomes.length ? 0 : inVain + 1;
   }
   return all;
 }

@@ -5,13 +5,15 @@ import type { Scenario } from './scenario.ts';
 import { OPENING_TIME, type Stage } from './stage/stage.ts';
 
 const OUTAGE_MS = 2000;
+/** Long enough for a sender that gives up after a few tries to do so. */
+const REFUSING_MS = 15_000;
 /** Longer than a job's heartbeat and an outbox lease, so that another replica has taken over by then. */
 const FROZEN_MS = 16_000;
 const WOKEN_MS = 3000;
 /** From 20:00 to 07:00 by New York's clocks. */
 const NIGHT_MS = 12 * 3600_000;
 
-export type Place = Pick<Point, 'kind' | 'side'>;
+export type Place = Pick<Point, 'kind' | 'side' | 'refusable'>;
 
 interface Common {
   name: string;
@@ -38,6 +40,7 @@ export type Fault = OwnFault | SharedFault;
 /** The bot waits only so long for an answer there. */
 export const onTheWire = ({ kind }: Place): boolean => kind === 'slack' || kind === 'server' || kind === 'model';
 const byPerson = ({ kind }: Place): boolean => kind === 'message' || kind === 'command' || kind === 'click';
+const beforeSlackCall = ({ kind, side }: Place): boolean => kind === 'slack' && side === 'before';
 const pick = (luck: number, ...orders: Order[]): Order => orders[Math.floor(luck * orders.length)] ?? 'go';
 
 export const FAULTS: Fault[] = [
@@ -61,10 +64,29 @@ export const FAULTS: Fault[] = [
   },
   { name: 'reordered-event', appliesTo: ({ kind }) => kind === 'message', strikeOne: () => 'late' },
   { name: 'double-click', appliesTo: ({ kind }) => kind === 'click', strikeOne: () => 'twice' },
+  { name: 'rate-limit', appliesTo: beforeSlackCall, strikeOne: () => 'refuse' },
   {
-    name: 'rate-limit',
-    appliesTo: ({ kind, side }) => kind === 'slack' && side === 'before',
-    strikeOne: () => 'refuse',
+    name: 'published-limits',
+    appliesTo: beforeSlackCall,
+    async strikeAll({ slack }, release) {
+      slack.enforceLimits();
+      release();
+    },
+  },
+  {
+    name: 'refusing-slack',
+    appliesTo: beforeSlackCall,
+    async strikeAll({ slackProxy }, release) {
+      slackProxy.refusing = true;
+      release();
+      await sleep(REFUSING_MS);
+      slackProxy.refusing = false;
+    },
+  },
+  {
+    name: 'refused-message',
+    appliesTo: (place) => beforeSlackCall(place) && place.refusable === true,
+    strikeOne: () => 'deny',
   },
   {
     name: 'dropped-reply',
@@ -90,6 +112,11 @@ export const FAULTS: Fault[] = [
       await sleep(OUTAGE_MS);
       await stage.servers.reopen();
     },
+  },
+  {
+    name: 'refusing-server',
+    appliesTo: ({ kind, side }) => kind === 'server' && side === 'before',
+    strikeOne: () => 'deny',
   },
   { name: 'hanging-server', appliesTo: ({ kind }) => kind === 'server', strikeOne: () => 'drop' },
   {

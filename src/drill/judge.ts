@@ -8,6 +8,7 @@ export const COUNTS = {
   doubled: 'messages doubled',
   unapproved: 'writes without approval',
   stuck: 'tasks stuck',
+  untrue: 'receipts untrue',
 } as const;
 export type Count = keyof typeof COUNTS;
 
@@ -19,7 +20,9 @@ export interface Finding {
 /** What went wrong in a finished run, going only by what Slack holds and what the tool servers did. */
 export function judge(play: Play): Finding[] {
   const shown = play.dm.sees();
-  return [...unfinished(play, shown), ...wrongWrites(play), ...doubles(play, shown)];
+  play.receipts.look();
+  const untrue = play.receipts.untrue.map((what): Finding => ({ count: 'untrue', what }));
+  return [...unfinished(play, shown), ...wrongWrites(play), ...doubles(play, shown), ...untrue];
 }
 
 /** How many times each tool changed something. */

@@ -7,12 +7,14 @@ export interface Point {
   kind: 'message' | 'command' | 'click' | 'step' | 'built-in' | 'server' | 'slack' | 'model';
   side: 'before' | 'after';
   name: string;
+  /** A Slack call that a receipt may rest on: an upload, or a message to a channel or to someone else. */
+  refusable?: boolean;
   /** The bot that reached it, where that is known. */
   pid?: number;
 }
 
-/** What becomes of the message, call or reply that waits at a point. */
-export type Order = 'go' | 'drop' | 'refuse' | 'late' | 'twice';
+/** What becomes of the message, call or reply that waits at a point. `refuse` is for now, and `deny` for good. */
+export type Order = 'go' | 'drop' | 'refuse' | 'deny' | 'late' | 'twice';
 
 /** A write that a tool server carried out. */
 export interface Write {
@@ -28,4 +30,6 @@ export interface Write {
 export interface Witness {
   reach(point: Point): Promise<Order>;
   wrote(write: Write): void;
+  /** One of Slack's published rate limits holds a call back for this long. */
+  toldToWait(ms: number): void;
 }

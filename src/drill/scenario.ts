@@ -50,6 +50,17 @@ const line = section({
   error: `must have exactly one of ${ACTS.join(', ')}`,
 });
 
+const receipt = section({
+  says: pattern,
+  tool: text.optional(),
+  message: pattern.optional(),
+  file: pattern.optional(),
+  in: text.regex(/^[CUW]\w+$/, 'must be the id of a channel or a member, such as C0GENERAL').optional(),
+  absent: z.boolean({ error: 'must be true or false' }).default(false),
+}).refine(({ tool, message, file }) => [tool, message, file].filter(Boolean).length === 1, {
+  error: 'must have exactly one of tool, message, file',
+});
+
 const modelRule = section({
   when: pattern,
   text: text.optional(),
@@ -68,10 +79,12 @@ const schema = section({
     section({ tool: text, times: count(0), approval: text.optional() }),
     '[{tool: todos.add, times: 1}]',
   ).default([]),
+  receipts: list(receipt, '[{says: ^Added, tool: todos.add}]').default([]),
   model: list(modelRule, '[{when: Sort a Slack message, json: {route: task}}]').default([]),
 });
 
 export type Line = z.output<typeof line>;
+export type Receipt = z.output<typeof receipt>;
 export type ModelRule = z.output<typeof modelRule>;
 export type Scenario = Omit<z.output<typeof schema>, 'config'> & { name: string; config: Config };
 

@@ -59,6 +59,8 @@ export interface Sandbox {
   /** Forgets the faults that `fail` planned and that have not struck yet. */
   clearFaults(): void;
   setTrouble(trouble: Partial<Trouble>): void;
+  /** For a sandbox that was started without Slack's rate limits. */
+  enforceLimits(): void;
   dropSockets(): void;
   /** The current sockets stay open, but deliver nothing and answer no pings. */
   silenceSockets(): void;

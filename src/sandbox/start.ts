@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { RateLimits } from './api/rate-limits.ts';
 import { attachRoutes } from './http/routes.ts';
 import { APP } from './identity.ts';
 import { copy } from './json.ts';
@@ -69,6 +70,9 @@ function driverOf(workspace: Workspace, server: Server): Sandbox {
     setTrouble: (trouble) => {
       Object.assign(workspace.trouble, trouble);
       store.changed();
+    },
+    enforceLimits: () => {
+      workspace.rateLimits ??= new RateLimits(workspace.now);
     },
     dropSockets: () => courier.sockets.drop(),
     silenceSockets: () => courier.sockets.silence(),

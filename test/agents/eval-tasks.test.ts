@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import { startModelServer } from '../support/model-server.ts';
+import { CLI } from '../support/process.ts';
 
 function errandEval(args: string[], env: Record<string, string>) {
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
-    execFile(process.execPath, ['src/cli/main.ts', 'eval', ...args], { env }, (error, stdout, stderr) =>
+    execFile(process.execPath, [CLI, 'eval', ...args], { env }, (error, stdout, stderr) =>
       resolve({ code: error?.code ?? 0, stdout, stderr }),
     );
   });

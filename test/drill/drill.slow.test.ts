@@ -7,10 +7,10 @@ import { drill, drillTest, POSTGRES, useFolder } from './support.ts';
 jest.setTimeout(600_000);
 
 const file = useFolder();
-const ZERO = { lost: 0, repeated: 0, doubled: 0, unapproved: 0, stuck: 0 };
+const ZERO = { lost: 0, repeated: 0, doubled: 0, unapproved: 0, stuck: 0, untrue: 0 };
 const database = POSTGRES ? ['--postgres', POSTGRES] : [];
 
-drillTest('a short drill of the built-in scenarios ends with all five counts at zero', async () => {
+drillTest('a short drill of the built-in scenarios ends with all six counts at zero', async () => {
   const faults = ['kill', 'duplicate-event', 'reordered-event', 'double-click', 'rate-limit', 'dropped-reply'];
   faults.push('failing-model', 'dropped-socket', 'dead-server', ...(POSTGRES ? ['database-restart'] : []));
   const args = [...database, '--faults', faults.join(), '--tasks', '30', '--seed', '1', '--parallel', '3', '--json'];
@@ -31,8 +31,8 @@ drillTest('a short drill of the built-in scenarios ends with all five counts at 
 drillTest('the extension example is drilled from its own file, and the report is a table', async () => {
   const args = ['examples/focus/focus-drill.yaml', '--faults', 'kill,dst-night', '--at', 'files.write'];
   const { code, output } = await drill([...args, '--seed', '1', '--parallel', '2']);
-  expect(output).toMatch(/^fault +runs +faulted +troubled +lost +repeated +doubled +unapproved +stuck$/m);
-  expect(output).toMatch(/^kill +\d+ +4 +\d+ +0 +0 +0 +0 +0\ndst-night +\d+ +2 +\d+ +0 +0 +0 +0 +0$/m);
+  expect(output).toMatch(/^fault +runs +faulted +troubled +lost +repeated +doubled +unapproved +stuck +untrue$/m);
+  expect(output).toMatch(/^kill +\d+ +4 +\d+ +0 +0 +0 +0 +0 +0\ndst-night +\d+ +2 +\d+ +0 +0 +0 +0 +0 +0$/m);
   expect(code).toBe(0);
 });
 

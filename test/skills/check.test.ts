@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { CLI } from '../support/process.ts';
 import { folderWith, skillText } from './support.ts';
 
 const check = (...args: string[]) =>
-  spawnSync(process.execPath, ['src/cli/main.ts', 'skills', 'check', ...args], { encoding: 'utf8', env: {} });
+  spawnSync(process.execPath, [CLI, 'skills', 'check', ...args], { encoding: 'utf8', env: {} });
 const root = folderWith({ 'notes/SKILL.md': skillText('notes'), 'bare/SKILL.md': '# Bare' });
 
 test('prints JSON, and succeeds though a skill was skipped', () => {

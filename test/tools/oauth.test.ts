@@ -6,6 +6,7 @@ import { expect, test } from '@jest/globals';
 import { NotSent } from '../../src/tools/mcp/failures.ts';
 import { logIn, logOut } from '../../src/tools/mcp/oauth/login.ts';
 import { until } from '../support/bot.ts';
+import { CLI } from '../support/process.ts';
 import { authorizationServer, ROBOT } from './fixtures/authorization-server.ts';
 import { useHosts } from './use-hosts.ts';
 
@@ -31,7 +32,7 @@ test('a server that wants a login says so, and works once `errand login` has run
   const config = join(home, 'errand.json');
   writeFileSync(config, JSON.stringify({ mcpServers: entries }));
   const env = { ERRAND_HOME: home, ERRAND_CONFIG: config };
-  const command = spawn(process.execPath, ['src/cli/main.ts', 'login', 'wiki'], { env, timeout: 50_000 });
+  const command = spawn(process.execPath, [CLI, 'login', 'wiki'], { env, timeout: 50_000 });
   let printed = '';
   for (const stream of [command.stdout, command.stderr]) stream.on('data', (text) => (printed += text));
   const ended = once(command, 'close');

@@ -13,6 +13,7 @@ import { createTicketServer, TICKET_SERVER } from './ticket-server.ts';
 
 /** Long enough to outlast a hold at a point, and short enough to wait out when the server hangs. */
 const TICKET_TIMEOUT_SECONDS = 10;
+const REFUSAL = { isError: true, content: [{ type: 'text', text: 'The server refused this call.' }] };
 
 export interface Relay extends Loopback {
   /** The servers, as the bot is to reach them. */
@@ -86,11 +87,13 @@ function join(server: string, near: Transport, far: Transport, witness: Witness)
   near.onmessage = async (message) => {
     const params = CallToolRequestSchema.safeParse(message).data?.params;
     const caller = callerSchema.safeParse(params?._meta?.[CALLER_META]).data;
-    if (params && caller && 'id' in message) {
+    if (params && caller && 'id' in message && message.id !== undefined) {
       const { name, arguments: args = {} } = params;
       const { person, idempotencyKey: key = '' } = caller;
       const call = { person, tool: `${server}.${name}`, args, key, idempotent: idempotent.has(name) };
-      if ((await reach(call, 'before')) !== 'go') return;
+      const order = await reach(call, 'before');
+      if (order === 'deny') await near.send({ jsonrpc: '2.0', id: message.id, result: REFUSAL }).catch(() => {});
+      if (order !== 'go') return;
       calls.set(message.id, call);
     }
     await far.send(message).catch(() => near.close());

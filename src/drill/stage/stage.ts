@@ -11,7 +11,7 @@ import type { Loopback } from './loopback.ts';
 import { startRelay } from './relay.ts';
 import { createScratchDatabase, type ScratchDatabase } from './scratch-database.ts';
 import { type ScriptFor, startScriptedModel } from './scripted-model.ts';
-import { startSlackProxy } from './slack-proxy.ts';
+import { type SlackProxy, startSlackProxy } from './slack-proxy.ts';
 
 /** Every stage opens on the evening before New York's clocks go back. */
 export const OPENING_TIME = Date.parse('2026-10-31T20:00:00-04:00');
@@ -35,6 +35,7 @@ export interface StageOptions {
 /** A sandbox, a scratch database, stand-ins for the servers and the model, and the bots that run against them. */
 export interface Stage {
   slack: Sandbox;
+  slackProxy: SlackProxy;
   /** The bots' data folder. */
   home: string;
   /** Null when it is embedded. */
@@ -79,8 +80,14 @@ async function build(options: StageOptions, onClose: (closer: () => unknown) => 
   onClose(() => database?.drop());
 
   const people = new Map<string, string>();
+  const words = new Map<string, string>();
   const slack = closing(await startSandbox({ now, retryDelaysMs: RETRY_DELAYS_MS, limits: false }));
-  const slackProxy = closing(await startSlackProxy(slack.url, witness, (id) => people.get(id)));
+  const slackProxy = closing(
+    await startSlackProxy(slack.url, witness, {
+      personOf: (id) => people.get(id),
+      authorOf: (text) => [...words].find(([word]) => text.includes(word))?.[1],
+    }),
+  );
   const relay = closing(await startRelay(options.config.mcpServers, witness, { log, onFailure }));
   const model = options.scriptFor && closing(await startScriptedModel(witness, options.scriptFor));
 
@@ -115,6 +122,7 @@ async function build(options: StageOptions, onClose: (closer: () => unknown) => 
   });
   return {
     slack,
+    slackProxy,
     home,
     database,
     servers: relay,
@@ -130,6 +138,7 @@ async function build(options: StageOptions, onClose: (closer: () => unknown) => 
     },
     addPerson(person) {
       slack.addPerson(person);
+      words.set(person.name, person.id);
       people.set(person.id, person.id).set(slack.dmChannel(person.id), person.id);
     },
     delayEventsOf(act) {
