@@ -2,7 +2,7 @@ import type { Person } from '../domain/person.ts';
 import type { Meaning } from '../domain/reading.ts';
 import type { Request } from '../domain/request.ts';
 import { isThing, type Start, type Thing, type TodoSubject, todosOf, type Verb } from '../domain/subject.ts';
-import { decodeSlackText, readMessage } from '../language/index.ts';
+import { decodeSlackText, skimMessage } from '../language/index.ts';
 import { messages } from '../language/messages/index.ts';
 import { readInstruction } from '../language/requests/draft-changes.ts';
 import { type FollowUp, readFollowUp } from '../language/requests/follow-up.ts';
@@ -14,6 +14,7 @@ import { audienceOf, followsUp, planTodo, reply } from './plan-todos.ts';
 import { type Planning, readingContext } from './planning.ts';
 import { lastTodoChange, recentSubjects } from './recent.ts';
 import type { Topic } from './thread.ts';
+import { isYes, isYesOrNo } from './typed-answer.ts';
 
 /** Longer texts name what they are about. */
 const MAX_LENGTH = 300;
@@ -46,6 +47,7 @@ export interface Said {
 export async function planFollowUp(deps: Planning, said: Said, topic: Topic): Promise<Plan | null> {
   const { ruled, request, person, text } = said;
   if (ruled && !ruled.assumes) return ruled;
+  if (topic.options && said.addressed && isYesOrNo(text)) return chosen(topic.options, text);
   if (!ruled && text.length > MAX_LENGTH) return null;
   const language = languageOf(text.slice(0, MAX_LENGTH));
   const t = messages(person.preferences.language ?? language ?? person.language).followUps;
@@ -55,12 +57,18 @@ export async function planFollowUp(deps: Planning, said: Said, topic: Topic): Pr
     t,
     followUp: readFollowUp(text),
     asTodo: () => {
-      meaning ??= readMessage(text, { ...readingContext(deps, request, person), followUp: true }).meaning;
+      meaning ??= skimMessage(text, { ...readingContext(deps, request, person), followUp: true }).meaning;
       return meaning;
     },
   };
   const plan = await (request.origin.threadTs ? inThread(deps, words, topic) : outsideThread(deps, words, topic));
   return plan && plan !== ruled ? { ...plan, language } : plan;
+}
+
+/** "Cancel" here turns the question down, and cancels none of the things that it named. */
+function chosen([only, other]: Start[], text: string): Plan {
+  if (!isYes(text)) return reply({ kind: 'left_alone' });
+  return only && !other ? started(only) : reply({ kind: 'still_waiting' });
 }
 
 interface Words extends Said {
@@ -123,7 +131,7 @@ async function outsideThread(deps: Planning, words: Words, { subject }: Topic): 
   } else if (todo && meaning.intent !== 'unknown' && followsUp(meaning)) {
     rivals.push(...option(todo.name, planTodo(meaning, request, todo.about)));
   }
-  if (rivals.length === 0 && latest.here) return started(start);
+  if (rivals.length === 0 && latest.here && latest.last) return started(start);
   return reply({ kind: 'which', options: [{ name: target.name ?? latest.name, ...start }, ...rivals] });
 }
 
@@ -208,5 +216,5 @@ function started({ workflow, input, audience }: Start): Plan {
 }
 
 function option(name: string, plan: Plan | null | undefined): Option[] {
-  return plan?.workflow ? [{ name, workflow: plan.workflow, input: plan.input }] : [];
+  return plan?.workflow ? [{ name, workflow: plan.workflow, input: plan.input, audience: plan.audience }] : [];
 }

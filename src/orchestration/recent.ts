@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Origin, Request } from '../domain/request.ts';
 import { isThing, type Subject, todosOf } from '../domain/subject.ts';
 import type { Db } from '../infra/database/schema.ts';
-import { RECENT_MS, TASK_SUBJECT, undeclared } from './thread.ts';
+import { IS_TOPIC, RECENT_MS, TASK_SUBJECT, undeclared } from './thread.ts';
 
 const MAX_TASKS = 40;
 
@@ -16,6 +16,8 @@ export interface Recent {
   fresh: boolean;
   /** It was in the conversation of the request. */
   here: boolean;
+  /** Nothing at all has been asked since. */
+  last: boolean;
 }
 
 /** Latest first. */
@@ -24,6 +26,7 @@ export async function recentSubjects(db: Db, request: Request): Promise<Recent[]
     .selectFrom('tasks')
     .select([
       'id',
+      'status',
       'touchedAt',
       TASK_SUBJECT.as('about'),
       sql<Origin>`request->'origin'`.as('origin'),
@@ -32,16 +35,17 @@ export async function recentSubjects(db: Db, request: Request): Promise<Recent[]
     ])
     .where('workspace', '=', request.workspace)
     .where('person', '=', request.person)
-    .where('status', 'in', ['waiting', 'done', 'failed'])
-    .where(sql<boolean>`decision->>'workflow' not in ('reply', 'todo.home', 'todo.rezone')`)
+    .where('status', 'not in', ['queued', 'running'])
+    .where(IS_TOPIC)
     .orderBy('seq', 'desc')
     .limit(MAX_TASKS)
     .execute();
   const changes = tasks.flatMap(({ about }) => todosOf(about)?.change ?? []);
   const standing = changes.length > 0 ? await reversible(db, request).where('id', 'in', changes).execute() : [];
 
-  return tasks.flatMap(({ id, about, name, writes, origin, touchedAt }): Recent[] => {
-    if (!about && (!writes || origin.timer)) return [];
+  return tasks.flatMap(({ id, status, about, name, writes, origin, touchedAt }, index): Recent[] => {
+    const mayHaveChanged = writes && !origin.timer && ['waiting', 'done', 'failed'].includes(status);
+    if (!about && !mayHaveChanged) return [];
     const subject = about ?? undeclared(id);
     const recent = {
       about: subject,
@@ -49,6 +53,7 @@ export async function recentSubjects(db: Db, request: Request): Promise<Recent[]
       stands: isThing(subject) ? writes : standing.some((change) => change.id === subject.change),
       fresh: Date.parse(request.receivedAt) - touchedAt.getTime() <= RECENT_MS,
       here: request.origin.direct ? origin.direct : origin.channel === request.origin.channel,
+      last: index === 0,
     };
     return [recent];
   });

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Ask } from '../domain/ask.ts';
 import type { Identity, Request } from '../domain/request.ts';
-import { isThing, type Subject, type Thing, type TodoSubject, todosOf } from '../domain/subject.ts';
+import { isThing, type Start, type Subject, type Thing, type TodoSubject, todosOf } from '../domain/subject.ts';
 import { hasEnded } from '../domain/task.ts';
 import type { Db } from '../infra/database/schema.ts';
 
@@ -19,6 +19,8 @@ export interface Topic {
   ask: Ask | undefined;
   /** The person's task that spoke last, if it has not ended. */
   underWay?: string;
+  /** What Errand has just offered, in asking which thing was meant. */
+  options?: Start[];
 }
 
 export const NO_TOPIC: Topic = { subject: null, ask: undefined };
@@ -27,6 +29,13 @@ export const NO_TOPIC: Topic = { subject: null, ask: undefined };
 export const TASK_SUBJECT = sql<Subject | null>`coalesce(tasks.checkpoint#>'{result,about}', (
   select question->'about' from asks where asks.task_id = tasks.id and question->'about' is not null
   order by asks.created_at desc limit 1))`;
+
+/** Leaves out small talk, and tasks that nobody asked for. */
+export const IS_TOPIC = sql<boolean>`tasks.decision->>'workflow' not in ('reply', 'todo.home', 'todo.rezone')`;
+
+const OPTIONS = sql<
+  Start[] | null
+>`case when tasks.decision->>'intent' = 'which' then tasks.decision#>'{input,options}' end`;
 
 /** A change that declares no subject takes no verb, but still stands between "undo" and whatever came before. */
 export function undeclared(taskId: string): Thing {
@@ -51,30 +60,35 @@ export async function topicOfThread(db: Db, who: Identity, thread: string): Prom
   const [messages, ask] = await Promise.all([messagesIn(db, who, thread), openAsk(db, who, thread)]);
   const last = messages.find(({ workflow }) => workflow !== 'reply');
   const underWay = last?.owner === who.person && !hasEnded(last.status) ? last.taskId : undefined;
+  const [latest] = messages;
+  // A click replaces the question with its answer.
+  const options = (latest && latest.summary === latest.firstSummary && latest.options) || undefined;
+  const open = { ask, underWay, options };
   for (const { about, taskId, status, risk, title, summary } of messages) {
-    if (isThing(about)) return { subject: null, thing: { name: summary, ...about }, ask, underWay };
-    if (about) return { subject: about, ask, underWay };
+    if (isThing(about)) return { subject: null, thing: { name: summary, ...about }, ...open };
+    if (about) return { subject: about, ...open };
     if (risk !== 'read' && (status === 'done' || status === 'failed')) {
-      return { subject: null, thing: { ...undeclared(taskId), name: title }, ask, underWay };
+      return { subject: null, thing: { ...undeclared(taskId), name: title }, ...open };
     }
   }
-  return { subject: null, ask, underWay };
+  return { subject: null, ...open };
 }
 
 /** In a DM people answer the last thing said without opening its thread. Only a single to-do is ever assumed. */
 export async function topicOfDirect(db: Db, request: Request): Promise<Topic> {
   const latest = await db
     .selectFrom('tasks')
-    .select(['id', 'request', 'checkpoint', 'touchedAt'])
+    .select(['id', 'request', 'checkpoint', 'touchedAt', OPTIONS.as('options')])
     .where('workspace', '=', request.workspace)
     .where('person', '=', request.person)
     .where('status', 'not in', ['queued', 'running'])
-    .where(sql<boolean>`decision->>'workflow' not in ('reply', 'todo.home', 'todo.rezone')`)
+    .where(sql<boolean>`(${IS_TOPIC} or ${OPTIONS} is not null)`)
     .orderBy('seq', 'desc')
     .limit(1)
     .executeTakeFirst();
   if (!latest?.request.origin.direct) return NO_TOPIC;
   if (Date.parse(request.receivedAt) - latest.touchedAt.getTime() > RECENT_MS) return NO_TOPIC;
+  if (latest.options) return { ...NO_TOPIC, options: latest.options };
   const about = todosOf(latest.checkpoint?.result?.about);
   const ask = await db
     .selectFrom('asks')
@@ -99,6 +113,8 @@ function messagesIn(db: Db, who: Identity, thread: string) {
       sql<Subject | null>`coalesce(outbox.about,
         case when outbox.shared or outbox.person = tasks.person then ${TASK_SUBJECT} end)`.as('about'),
       sql<string>`outbox.view->>'summary'`.as('summary'),
+      sql<string | null>`tasks.checkpoint#>>'{result,view,summary}'`.as('firstSummary'),
+      OPTIONS.as('options'),
       sql<string>`tasks.checkpoint->>'title'`.as('title'),
       sql<string | null>`tasks.decision->>'workflow'`.as('workflow'),
       sql<string | null>`tasks.decision->>'risk'`.as('risk'),

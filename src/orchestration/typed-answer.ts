@@ -20,6 +20,10 @@ export function readAnswer(
   return due ? { choice: due, text: decodeSlackText(text) } : null;
 }
 
+export function isYes(text: string): boolean {
+  return means(bare(text), 'yes');
+}
+
 export function isYesOrNo(text: string): boolean {
   return means(bare(text), 'yes') || means(bare(text), 'no');
 }

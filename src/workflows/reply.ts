@@ -11,7 +11,7 @@ const MAX_OFFERED_LENGTH = 600;
 
 export type Reply =
   | FollowUpReply
-  | { kind: 'help' | 'thanks' | 'needs_channel' | 'edit_while_waiting' | 'still_waiting' }
+  | { kind: 'help' | 'thanks' | 'left_alone' | 'needs_channel' | 'edit_while_waiting' | 'still_waiting' }
   /** `modelProblem` is why the model gave no answer. Without it, no model is set. */
   | { kind: 'unknown'; text: string; modelProblem?: string }
   | { kind: 'unknown_command' | 'unknown_name'; name: string }
@@ -53,6 +53,8 @@ export function reply(features: Feature[]): Workflow {
               const parts = [...said, ...offerAsTodo(messages(task.language), input.text)];
               return { done: { view: { summary: t.unknown, parts } } };
             }
+            case 'left_alone':
+              return { done: messages(task.language).task.nothingChanged };
             case 'cannot':
               throw new Refusal(cannot(messages(task.language), input));
             case 'which':

@@ -187,6 +187,24 @@ describe('outside a thread, where two things could be meant, Errand asks', () =>
     await expectTodoUntouched();
   });
 
+  test('"yes" takes the only option, and "cancel" turns the question down', async () => {
+    await person.says(SCHEDULE);
+    await person.says('undo');
+    expect((await person.says('yes')).shows).toContain('Press one of the buttons');
+    expect((await person.says('cancel')).shows).toBe('Nothing was changed.');
+    expect(await schedules()).toContain('#1');
+
+    await person.runs('/errand tool tickets.open {"title": "down"}');
+    expect((await person.replies(await person.says('undo'), 'yes')).shows).toMatch(/^Undone\nwater the plants/);
+  });
+
+  test('"cancel" after other business does not remove a schedule unasked', async () => {
+    person = bot.newPerson();
+    await person.says(SCHEDULE);
+    await person.runs('/errand status');
+    expect(buttonLabels(await person.says('cancel'))).toEqual(['Schedule #1: show my overdue to-dos']);
+  });
+
   test('with one thing in sight, it does not', async () => {
     person = bot.newPerson();
     await person.says(SCHEDULE);

@@ -3,7 +3,7 @@ import { follow } from '../../artifacts/drafts/instructions.ts';
 import type { Match, Rule, Utterance } from '../../domain/feature.ts';
 import type { Assumption } from '../../domain/subject.ts';
 import type { Db } from '../../infra/database/schema.ts';
-import { readMessage } from '../../language/index.ts';
+import { skimMessage } from '../../language/index.ts';
 import { asksForChange, readInstruction, withoutLinkTokens } from '../../language/requests/draft-changes.ts';
 import { asksForList, readDraftAction, readNamedDraft } from '../../language/requests/drafts.ts';
 import { readFollowUp } from '../../language/requests/follow-up.ts';
@@ -78,5 +78,5 @@ async function aboutShownDraft(db: Db, utterance: Utterance): Promise<Match | nu
 /** "Fix the chart tomorrow 3pm" is a to-do, wherever it is said. */
 function hasDueTime({ text, now, person }: Utterance): boolean {
   const aboutText = /\b(?:mention|say|section|paragraph|sentence|summary|that)\b|章节|部分|段|句|提到|说明/i.test(text);
-  return !aboutText && readMessage(text, { now, zone: person.zone }).timing.due !== null;
+  return !aboutText && skimMessage(text, { now, zone: person.zone }).timing.due !== null;
 }
