@@ -5,6 +5,7 @@ import { type Part, textView, type View } from '../domain/view.ts';
 import { fingerprint } from '../infra/ids.ts';
 import { type NewMessage, POINTER } from '../infra/outbox-store.ts';
 import { type PersonalKind, redact } from '../infra/personal-data.ts';
+import { hideSecrets } from '../infra/secrets.ts';
 import { decodeSlackText } from '../language/index.ts';
 import { shorten } from '../language/messages/format.ts';
 import { messages } from '../language/messages/index.ts';
@@ -33,7 +34,12 @@ export function cardMessage(task: StartedTask, view: View): NewMessage {
   // A command leaves no message of its own, so in a channel the card says who asked for what.
   const asked: Part[] =
     request.body.kind === 'command' && isPublic(request, checkpoint.route)
-      ? [{ kind: 'note', text: `<@${task.person}>  /${request.body.command} ${decodeSlackText(request.body.text)}` }]
+      ? [
+          {
+            kind: 'note',
+            text: `<@${task.person}>  /${request.body.command} ${hideSecrets(decodeSlackText(request.body.text))}`,
+          },
+        ]
       : [];
   const { waitingFor, route, language } = checkpoint;
   const asksElsewhere = waitingFor && 'askId' in waitingFor && !waitingFor.inline && isPublic(request, route);

@@ -38,8 +38,15 @@ export async function tell(
     const about = databaseDown && button ? `“${escapeText(button)}”: ` : '';
     const text = about + (databaseDown || problem instanceof Refusal ? inBothLanguages(problem) : t.click[problem]);
     // App Home has no response URL.
-    if (responseUrl) await respond(responseUrl, { text, replace_original: false });
-    else await client.chat.postMessage({ channel: who.person, text, unfurl_links: false, unfurl_media: false });
+    if (responseUrl) await respond(responseUrl, { text, mrkdwn: false, replace_original: false });
+    else
+      await client.chat.postMessage({
+        channel: who.person,
+        text,
+        mrkdwn: false,
+        unfurl_links: false,
+        unfurl_media: false,
+      });
   } catch (error) {
     log.warn({ cause: messageOf(error) }, 'a click could not be answered');
   }
