@@ -27,6 +27,10 @@ export interface Folded {
   ends: number[];
 }
 
+/** An emoji as its character, with any skin tone and whatever is joined to it. */
+const PICTURE =
+  /(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}(?=\uFE0F))(?:\uFE0F|\p{Emoji_Modifier}|\u200D.){0,8}/uy;
+
 const STRETCHES: [opening: RegExp, stretch: RegExp, standIn: string][] = [
   [/</, /<@[^<>\s][^<>]{0,200}>/y, PERSON],
   [/</, /<#[^<>\s][^<>]{0,200}>/y, CHANNEL],
@@ -39,6 +43,7 @@ const STRETCHES: [opening: RegExp, stretch: RegExp, standIn: string][] = [
     OPAQUE,
   ],
   [/:/, /(?<![a-z0-9]):(?:[a-z][a-z0-9_+-]{0,60}|[+-]1|100):(?::skin-tone-\d:)?/y, EMOJI],
+  [/[\u231a-\u2b55\ud83c-\ud83e]/, PICTURE, EMOJI],
   [/&/, /&amp;/y, '&'],
   [/&/, /&lt;/y, '<'],
   [/&/, /&gt;/y, '>'],
