@@ -12,14 +12,21 @@ import { startPeer } from './peer.ts';
 import { query, startPostgres } from './postgres.ts';
 import { type BotProcess, startBot } from './processes.ts';
 import { startSlack } from './slack.ts';
+import { benchWorstInputs, type DatabaseKind } from './worst/index.ts';
+import { SCENES, type SceneName } from './worst/scenes.ts';
 
-const PARTS = ['add', 'full', 'lists', 'digests', 'waiting', 'embedded'];
+const PARTS = ['add', 'full', 'lists', 'digests', 'waiting', 'embedded', 'worst'];
+const DATABASES = ['postgres', 'embedded'];
+const among = (flags: string, description: string, all: string[]): Option =>
+  new Option(flags, description).choices(all).default(all);
 const options = new Command('npm run bench --')
   .addOption(new Option('--only <parts...>', 'run only these').choices([...PARTS, 'soak']).default(PARTS))
+  .addOption(among('--inputs <kinds...>', 'for worst: feed only these', Object.keys(SCENES)))
+  .addOption(among('--databases <kinds...>', 'for worst: use only these', DATABASES))
   .option('--peer', 'install eve in a temporary folder, and run it beside Errand')
   .option('--soak', 'add ten minutes of steady load')
   .parse()
-  .opts<{ only: string[]; peer?: boolean; soak?: boolean }>();
+  .opts<{ only: string[]; inputs: SceneName[]; databases: DatabaseKind[]; peer?: boolean; soak?: boolean }>();
 const wanted = (part: string): boolean => options.only.includes(part);
 
 const scratch = mkdtempSync(join(tmpdir(), 'errand-bench-'));
@@ -82,6 +89,12 @@ try {
     digests: async (url) => benchDigests(slack, await startErrand(url)),
     waiting: (url) => benchWaiting(slack, () => startErrand(url)),
     embedded: () => benchEmbedded(slack, () => startErrand('')),
+    worst: async () => {
+      for (const kind of options.databases) {
+        const places = { scratch, newDatabase: kind === 'postgres' ? newDatabase : async () => '' };
+        await benchWorstInputs(kind, options.inputs, places);
+      }
+    },
     soak: async (url) => benchSoak(slack, await startErrand(url)),
   };
   for (const [part, run] of Object.entries(alone)) {

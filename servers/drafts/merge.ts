@@ -1,13 +1,4 @@
-import { diffArrays } from 'diff';
-
-const DIFF_TIMEOUT_MS = 1000;
-
-/** `lines` take the place of the base's lines from `from` up to `to`. */
-interface Hunk {
-  from: number;
-  to: number;
-  lines: string[];
-}
+import { type Hunk, hunksOf } from '../../src/domain/line-diff.ts';
 
 export interface Merged {
   /** Both sides' changes. Where they clash, what was saved first stays. */
@@ -22,16 +13,17 @@ export interface Merged {
 export function merge(base: string, saved: string, incoming: string): Merged {
   const lines = base.split('\n');
   const [first, second] = [hunksOf(lines, saved.split('\n')), hunksOf(lines, incoming.split('\n'))];
+  const savedHunks = new Set(first);
   const text: string[][] = [];
   const otherwise: string[][] = [];
   const clashes: string[] = [];
   let at = 0;
   for (const { from, to, hunks } of clusters([...first, ...second])) {
-    const side = (own: Hunk[]): string[] | null => {
-      const here = hunks.filter((hunk) => own.includes(hunk));
+    const side = (isSaved: boolean): string[] | null => {
+      const here = hunks.filter((hunk) => savedHunks.has(hunk) === isSaved);
       return here.length > 0 ? applied(lines, from, to, here) : null;
     };
-    const [earlier, later] = [side(first), side(second)];
+    const [earlier, later] = [side(true), side(false)];
     if (earlier && later && earlier.join('\n') !== later.join('\n')) clashes.push(later.join('\n').trim());
     text.push(lines.slice(at, from), earlier ?? later ?? []);
     otherwise.push(lines.slice(at, from), later ?? earlier ?? []);
@@ -47,24 +39,6 @@ export function countChanges(before: string, after: string): { linesAdded: numbe
     linesAdded: hunks.reduce((sum, { lines }) => sum + lines.length, 0),
     linesRemoved: hunks.reduce((sum, { from, to }) => sum + to - from, 0),
   };
-}
-
-function hunksOf(base: string[], changed: string[]): Hunk[] {
-  const changes = diffArrays(base, changed, { timeout: DIFF_TIMEOUT_MS });
-  if (!changes) return [{ from: 0, to: base.length, lines: changed }];
-  const hunks: Hunk[] = [];
-  let at = 0;
-  let open: Hunk | null = null;
-  for (const { added, removed, value } of changes) {
-    if (!added && !removed) open = null;
-    else if (!open) {
-      open = { from: at, to: at, lines: [] };
-      hunks.push(open);
-    }
-    if (!added) at += value.length;
-    if (open) Object.assign(open, { to: at, lines: added ? open.lines.concat(value) : open.lines });
-  }
-  return hunks;
 }
 
 /** Hunks that touch the same lines, or that add at the same place. */

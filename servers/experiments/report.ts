@@ -5,6 +5,7 @@ import {
   type ReportedRun,
 } from '../../src/domain/experiment-tools.ts';
 import type { ExperimentsConfig } from '../../src/infra/config/experiments.ts';
+import { mapGivingWay } from '../../src/infra/give-way.ts';
 import { chartsOf } from './analysis/charts.ts';
 import { type Examined, Examiner } from './analysis/examiner.ts';
 import { byGravity } from './analysis/findings.ts';
@@ -36,7 +37,7 @@ export async function report(found: Found, args: Arguments, config: ExperimentsC
   examined.sort((a, b) => rank(a) - rank(b));
   return {
     scope,
-    runs: examined.map((one) => reported(one, measures, baselines.has(one.run.id))),
+    runs: await mapGivingWay(examined, (one) => reported(one, measures, baselines.has(one.run.id))),
     omitted: runs.length - taken.length,
     findings,
     missingBaseline: examiner.missingBaseline,

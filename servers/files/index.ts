@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
 import type { FilesConfig } from '../../src/infra/config/built-in-servers.ts';
-import { createConverter } from '../../src/infra/documents/read-bytes.ts';
-import { createMcpServer, type McpServer, pageOf, serveTool, ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { pageOfPieces } from '../../src/infra/documents/pieces.ts';
+import { createMcpServer, type McpServer, serveTool, ToolRefusal } from '../../src/infra/mcp-server.ts';
 import { causeOf } from './cause.ts';
 import { describeEntry, type Entry, listFolder, type Skip, walk } from './list-folder.ts';
 import { type ReadDocument, readDocument } from './read-document.ts';
@@ -20,19 +20,20 @@ interface Skips {
 
 async function createFilesServer(config: FilesConfig, home: string): Promise<McpServer> {
   const roots = await Roots.open(config, home);
-  const converter = createConverter();
-  const read: ReadDocument = (real) => readDocument(real, config.maxMegabytes, converter);
+  const read: ReadDocument = (real, use) => readDocument(real, config.maxMegabytes, use);
   const server = createMcpServer('files');
-  server.server.onclose = () => converter.stop();
 
   serveTool(server, 'search', { ...SEARCH, run: (args, _caller, { signal }) => search(roots, read, args, signal) });
   serveTool(server, 'list', { ...LIST, run: (args) => list(roots, args) });
   serveTool(server, 'read', {
     ...READ,
-    run: async ({ path, page }) => {
-      const document = await roots.at(path, async (real) => ({ path: real, ...(await read(real)) }));
-      return { ...document, ...pageOf(document.text, page) };
-    },
+    run: ({ path, page }) =>
+      roots.at(path, (real) =>
+        read(real, async ({ format, pieces, warning }) => {
+          const shown = await pageOfPieces(pieces, page);
+          return { path: real, format, ...shown, warning: warning() };
+        }),
+      ),
   });
   if (config.readOnly) return server;
 
@@ -89,7 +90,7 @@ async function search(
       warning = `The search stopped after ${SEARCH_SECONDS} s, at ${entry.path}. Narrow it with "path" or "name".`;
       break;
     }
-    for (const hit of await hitsIn(entry)) hits.push(hit);
+    for (const hit of await hitsIn(entry, end + 1 - hits.length)) hits.push(hit);
     if (hits.length > end) break;
   }
   return {

@@ -1,10 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
-import { type Converter, type Document, readDocumentBytes } from '../../src/infra/documents/read-bytes.ts';
+import { type Document, withDocument } from '../../src/infra/documents/read-bytes.ts';
 import { ToolRefusal } from '../../src/infra/mcp-server.ts';
 
-export type ReadDocument = (real: string) => Promise<Document>;
+type Use<Result> = (document: Document) => Promise<Result>;
 
-export async function readDocument(real: string, maxMegabytes: number, converter: Converter): Promise<Document> {
+export type ReadDocument = <Result>(real: string, use: Use<Result>) => Promise<Result>;
+
+export async function readDocument<Result>(real: string, maxMegabytes: number, use: Use<Result>): Promise<Result> {
   const info = await stat(real);
   // Opening a pipe or a device could wait for ever.
   if (!info.isFile())
@@ -12,5 +14,5 @@ export async function readDocument(real: string, maxMegabytes: number, converter
   if (info.size > maxMegabytes * 1_000_000) {
     throw new ToolRefusal('too_large', `it is over the limit of ${maxMegabytes} MB (files.maxMegabytes)`);
   }
-  return readDocumentBytes(await readFile(real), real, converter);
+  return withDocument({ name: real, size: info.size, load: () => readFile(real) }, use);
 }

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { StoredTodo } from '../../src/domain/todo-list.ts';
 import type { NewTodo, TodoArguments, TodoChange, TodoEdit } from '../../src/domain/todo-tools.ts';
+import { mapGivingWay } from '../../src/infra/give-way.ts';
 import type { Draft } from './draft.ts';
 import { withFields } from './fields.ts';
 import { findOpen, findRepeating, findTodos } from './find-todos.ts';
@@ -30,8 +31,8 @@ const BLANK: Omit<StoredTodo, 'author'> = {
   revision: 0,
 };
 
-export function add(draft: Draft, { todos }: TodoArguments<'add'>): TodoChange {
-  return draft.report(todos.map((todo) => addOne(draft, todo)));
+export async function add(draft: Draft, { todos }: TodoArguments<'add'>): Promise<TodoChange> {
+  return draft.report(await mapGivingWay(todos, (todo) => addOne(draft, todo)));
 }
 
 function addOne(draft: Draft, { status = 'open', ...fields }: NewTodo): StoredTodo {
@@ -45,7 +46,7 @@ export async function edit(draft: Draft, { edits, scope }: TodoArguments<'edit'>
   for (const { number, ...fields } of edits) fieldsByNumber.set(number, { ...fieldsByNumber.get(number), ...fields });
   const zones = { list: draft.list.zone, caller: draft.access.caller.zone };
   const todos = await findOpen(draft, [...fieldsByNumber.keys()]);
-  const edited = todos.map((todo) => {
+  const edited = await mapGivingWay(todos, (todo) => {
     const { recurrence = todo.recurrence, ...fields } = fieldsByNumber.get(todo.number) ?? {};
     // A new rule can only be meant for the series.
     if (scope === 'all' || todo.recurrence === null || recurrence !== todo.recurrence) {
@@ -61,7 +62,7 @@ export async function edit(draft: Draft, { edits, scope }: TodoArguments<'edit'>
 }
 
 export async function complete(draft: Draft, { numbers }: TodoArguments<'complete'>): Promise<TodoChange> {
-  const completed = (await findOpen(draft, numbers)).map((todo) => {
+  const completed = await mapGivingWay(await findOpen(draft, numbers), (todo) => {
     const rest = movedOn(todo, draft.list.zone, draft.now);
     const changed = draft.change(rest ?? finished(todo, draft.now));
     if (rest) draft.create(finished(occurrenceOf(todo), draft.now));
@@ -73,7 +74,9 @@ export async function complete(draft: Draft, { numbers }: TodoArguments<'complet
 export async function skip(draft: Draft, { numbers }: TodoArguments<'skip'>): Promise<TodoChange> {
   const todos = await findRepeating(draft, numbers);
   const { list, now } = draft;
-  return draft.report(todos.map((todo) => draft.change(movedOn(todo, list.zone, now) ?? finished(todo, now))));
+  return draft.report(
+    await mapGivingWay(todos, (todo) => draft.change(movedOn(todo, list.zone, now) ?? finished(todo, now))),
+  );
 }
 
 export async function snooze(draft: Draft, { numbers, until }: TodoArguments<'snooze'>): Promise<TodoChange> {
@@ -82,11 +85,11 @@ export async function snooze(draft: Draft, { numbers, until }: TodoArguments<'sn
   if (paused) refuse('not_open', `To-do #${paused.number} is paused. Resume it to be reminded.`);
   const snoozedUntil = momentOf(until, draft.access.caller.zone);
   if (new Date(snoozedUntil) <= draft.now) refuse('past', 'That time has passed. Snooze until a later one.');
-  return draft.report(todos.map((todo) => draft.change({ ...todo, snoozedUntil })));
+  return draft.report(await mapGivingWay(todos, (todo) => draft.change({ ...todo, snoozedUntil })));
 }
 
 export async function pause(draft: Draft, { numbers, paused }: TodoArguments<'pause'>): Promise<TodoChange> {
-  const changed = (await findRepeating(draft, numbers)).map((todo) =>
+  const changed = await mapGivingWay(await findRepeating(draft, numbers), (todo) =>
     draft.change(paused ? { ...todo, paused, snoozedUntil: null } : resumed(todo, draft.list.zone, draft.now)),
   );
   return draft.report(changed);
@@ -102,13 +105,15 @@ export async function catchUp(draft: Draft, { number }: TodoArguments<'catch_up'
 
 export async function archive(draft: Draft): Promise<TodoChange> {
   const todos = await draft.load(sql`status = 'done'`);
-  return draft.report(todos.map((todo) => draft.change({ ...todo, status: 'archived' })));
+  return draft.report(await mapGivingWay(todos, (todo) => draft.change({ ...todo, status: 'archived' })));
 }
 
 export async function remove(draft: Draft, { numbers, confirm }: TodoArguments<'delete'>): Promise<TodoChange> {
   if (confirm !== true) refuse('not_confirmed', 'Deleting needs a confirmation, so nothing was deleted.');
   const todos = await findTodos(draft, numbers);
-  return draft.report(todos.map((todo) => draft.change({ ...todo, status: 'deleted', snoozedUntil: null })));
+  return draft.report(
+    await mapGivingWay(todos, (todo) => draft.change({ ...todo, status: 'deleted', snoozedUntil: null })),
+  );
 }
 
 function finished(todo: StoredTodo, now: Date): StoredTodo {

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { hasTime, inZone, toDue, wallClock } from '../../src/domain/due.ts';
 import type { StoredTodo } from '../../src/domain/todo-list.ts';
+import { mapGivingWay } from '../../src/infra/give-way.ts';
 import type { Draft } from './draft.ts';
 
 /** Whole days and series keep their wall-clock time in the new zone; a one-off moment stays where it is. */
@@ -10,7 +11,7 @@ export async function moveList(draft: Draft, zone: string): Promise<void> {
   const todos = await draft.load(
     sql`status <> 'deleted' and (length(todo->>'due') = 10 or (status = 'open' and todo->>'recurrence' is not null))`,
   );
-  for (const todo of todos) draft.put(anchoredIn(todo, zone));
+  await mapGivingWay(todos, (todo) => draft.put(anchoredIn(todo, zone)));
 }
 
 /** A series' due time is always written on its list's clock, so it shows the wall-clock time to keep. */

@@ -3,6 +3,7 @@ import { deadlineOf } from '../../src/domain/due.ts';
 import type { Priority } from '../../src/domain/todo.ts';
 import type { StoredTodo } from '../../src/domain/todo-list.ts';
 import { json } from '../../src/infra/database/json.ts';
+import { mapGivingWay } from '../../src/infra/give-way.ts';
 import { timerChangesSql } from '../../src/infra/timer-store.ts';
 import type { Draft } from './draft.ts';
 import { searchable } from './searchable.ts';
@@ -23,7 +24,8 @@ export async function saveDraft(draft: Draft, tool: string, result: object): Pro
   const { workspace, list, caller } = draft.access;
   const { zone, lastNumber, digest } = draft.list;
   const revision = draft.list.revision + 1;
-  const rows = draft.changed().map(({ after }) => toRow(after, zone));
+  const rows = json(await mapGivingWay(draft.changed(), ({ after }) => toRow(after, zone)));
+  const timers = timerChangesSql(await timerChanges(draft));
   await sql`
     with saved_list as (
       insert into todo_lists (workspace, list, zone, last_number, revision, digest)
@@ -36,11 +38,11 @@ export async function saveDraft(draft: Draft, tool: string, result: object): Pro
       insert into todos (workspace, list, number, status, deadline, rank, completed_at, title, search, todo)
       select ${workspace}, ${list}, (todo->>'number')::integer, todo->>'status', to_timestamp(deadline / 1000), rank,
         (todo->>'completedAt')::timestamptz, todo->>'title', search, todo
-      from jsonb_to_recordset(${json(rows)}) as t(todo jsonb, deadline float8, rank smallint, search text)
+      from jsonb_to_recordset(${rows}) as t(todo jsonb, deadline float8, rank smallint, search text)
       on conflict (workspace, list, number) do update
         set status = excluded.status, deadline = excluded.deadline, rank = excluded.rank,
           completed_at = excluded.completed_at, title = excluded.title, search = excluded.search, todo = excluded.todo
-    ), ${timerChangesSql(timerChanges(draft))}
+    ), ${timers}
     insert into todo_changes (id, workspace, list, revision, person, tool, result, reversal, created_at)
     values (${draft.id}, ${workspace}, ${list}, ${revision}, ${caller.person}, ${tool}, ${json(result)},
       ${json(draft.reversal())}, ${draft.now})`.execute(draft.db);

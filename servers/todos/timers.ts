@@ -1,6 +1,7 @@
 import type { NewTimer, Repeat } from '../../src/domain/timer.ts';
 import type { Due } from '../../src/domain/todo.ts';
 import type { StoredTodo } from '../../src/domain/todo-list.ts';
+import { mapGivingWay } from '../../src/infra/give-way.ts';
 import { fingerprint } from '../../src/infra/ids.ts';
 import type { TimerChanges } from '../../src/infra/timer-store.ts';
 import { nextOccurrence } from '../../src/language/recurrence.ts';
@@ -64,12 +65,12 @@ const ARCHIVE: TimerKind = {
  * A timer is touched only when what decides it has changed. Setting it afresh would repeat a reminder that has come,
  * or drop one that is due and not yet fired.
  */
-export function timerChanges(draft: Draft): TimerChanges {
+export async function timerChanges(draft: Draft): Promise<TimerChanges> {
   const { workspace, list, shared } = draft.access;
   const { zone } = draft.list;
   const channel = shared ? list : null;
   const changes = digestChanges(draft);
-  for (const { before, after } of draft.changed()) {
+  await mapGivingWay(draft.changed(), ({ before, after }) => {
     for (const kind of [REMINDER, SNOOZE, ARCHIVE]) {
       const basis = kind.basis(after, zone);
       if (basis === (before && kind.basis(before, draft.listBefore.zone))) continue;
@@ -82,7 +83,7 @@ export function timerChanges(draft: Draft): TimerChanges {
         changes.set.push({ key, workspace, person, dueAt, action, repeat: kind.repeat(after, zone) });
       } else if (before) changes.cancel.push(key);
     }
-  }
+  });
   return changes;
 }
 

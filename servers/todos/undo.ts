@@ -1,5 +1,6 @@
 import type { TodoArguments, TodoChange } from '../../src/domain/todo-tools.ts';
 import { storableText } from '../../src/infra/database/json.ts';
+import { mapGivingWay } from '../../src/infra/give-way.ts';
 import type { Draft } from './draft.ts';
 import { anchoredIn } from './move-list.ts';
 import { refuse } from './refuse.ts';
@@ -20,7 +21,7 @@ export async function undo(draft: Draft, { change }: TodoArguments<'undo'>): Pro
   if (!found?.reversal) refuse('nothing_to_undo', 'There is nothing to undo.');
 
   await draft.loadNumbers(found.reversal.map(({ number }) => number));
-  const restored = found.reversal.map(({ number, before, revision }) => {
+  const restored = await mapGivingWay(found.reversal, ({ number, before, revision }) => {
     const todo = draft.get(number);
     if (todo?.revision !== revision) refuse('changed_since', `To-do #${number} has changed since, so that stays.`);
     // The old revision comes back with the snapshot, so that the change before this one can be undone next.

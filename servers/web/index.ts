@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
 import type { WebConfig } from '../../src/infra/config/built-in-servers.ts';
+import { pageOfPieces, slicesOf } from '../../src/infra/documents/pieces.ts';
+import { WORK_SECONDS } from '../../src/infra/in-thread.ts';
 import {
   createMcpServer,
   type McpServer,
@@ -9,9 +11,7 @@ import {
   serveTool,
   ToolRefusal,
 } from '../../src/infra/mcp-server.ts';
-import { PARSE_SECONDS, ParserThread } from '../../src/infra/parser-thread.ts';
 import { serveApi } from './api.ts';
-import type { HtmlPage, PageText } from './html-worker.ts';
 import { isHtml, textOf } from './readable.ts';
 import { send } from './request.ts';
 
@@ -29,8 +29,6 @@ const output = z.object({
 
 function createWebServer(config: WebConfig): McpServer {
   const server = createMcpServer('web');
-  const parser = new ParserThread<HtmlPage, PageText>('html-worker', import.meta.url);
-  server.server.onclose = () => parser.stop();
   if (config.allow.length > 0) {
     serveTool(server, 'fetch', {
       description: `Reads a web page as text, in pages of ${PAGE_CHARACTERS} characters. Allowed domains: ${config.allow.join(', ')}.`,
@@ -38,7 +36,7 @@ function createWebServer(config: WebConfig): McpServer {
       idempotent: true,
       input,
       output,
-      run: (args, _caller, { signal }) => fetchPage(args, config, parser, signal),
+      run: (args, _caller, { signal }) => fetchPage(args, config, signal),
     });
   }
   for (const [name, api] of Object.entries(config.apis)) serveApi(server, name, api, config);
@@ -48,7 +46,6 @@ function createWebServer(config: WebConfig): McpServer {
 async function fetchPage(
   args: z.output<typeof input>,
   config: WebConfig,
-  parser: ParserThread<HtmlPage, PageText>,
   signal: AbortSignal,
 ): Promise<z.output<typeof output>> {
   const address = URL.parse(args.url);
@@ -59,11 +56,13 @@ async function fetchPage(
   const body = textOf(response);
   if (body === null)
     throw new ToolRefusal('not_text', `${url} is ${contentType || 'a binary file'}, not a page or text.`);
-  const read = isHtml(response, body) ? await parser.parse({ html: body, url }) : { title: null, text: body };
-  if ('problem' in read) throw new ToolRefusal('unreadable', `${url}: ${read.problem}.`);
-  return { url, title: read.title, ...pageOf(read.text, args.page) };
+  if (!isHtml(response, body)) return { url, title: null, ...pageOf(body, args.page) };
+  // Loaded on use, to keep start-up short.
+  const page = new (await import('./html-text.ts')).HtmlText(url);
+  const shown = await pageOfPieces(page.read(slicesOf(body)), args.page);
+  return { url, title: page.title, ...shown };
 }
 
 export function build({ config: { web } }: ServerNeeds): BuiltServer | null {
-  return web ? { server: createWebServer(web), timeoutSeconds: web.timeoutSeconds + PARSE_SECONDS + 15 } : null;
+  return web ? { server: createWebServer(web), timeoutSeconds: web.timeoutSeconds + WORK_SECONDS + 15 } : null;
 }

@@ -90,6 +90,8 @@ const READ_PROBLEMS = [
   'no_header',
   'no_metrics',
   'too_many',
+  'too_many_metrics',
+  'too_intricate',
   'unreadable',
   'unreachable',
 ] as const;

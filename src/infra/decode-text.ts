@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from 'node:buffer';
 import { analyse } from 'chardet';
 
 export type BinaryFormat = 'spreadsheet' | 'zip' | 'pdf' | 'other';
@@ -6,26 +7,61 @@ export type DecodedText =
   /** In a damaged text, U+FFFD stands for the bytes that could not be read. */
   { kind: 'text'; text: string; damaged: boolean } | { kind: 'binary'; format: BinaryFormat };
 
+export type Encoding = { kind: 'text'; name: string } | { kind: 'binary'; format: BinaryFormat };
+
+/** An encoding is told from so many bytes, however long the text is. */
+const SAMPLE_BYTES = 65_536;
+
 /** Reads bytes in whichever encoding an editor or a spreadsheet saved them. */
 export function decodeText(bytes: Uint8Array): DecodedText {
-  const raw = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('latin1');
-  const format = binaryFormatOf(raw);
-  if (format) return { kind: 'binary', format };
-
-  const encoding = unicodeEncodingOf(raw, bytes) ?? legacyEncodingOf(raw, bytes);
-  const exact = decodeExactly(bytes, encoding);
-  const text = exact ?? new TextDecoder(encoding).decode(bytes);
-  if (isBinary(text)) return { kind: 'binary', format: 'other' };
-  // Joined files carry more than one byte-order mark, and DOS tools end a file with Ctrl-Z.
-  const clean = text.replace(/^\uFEFF+|\0/gm, '');
-  return { kind: 'text', text: clean.endsWith('\x1a') ? clean.slice(0, -1) : clean, damaged: exact === null };
+  const encoding = encodingOf(bytes);
+  if (encoding.kind === 'binary') return encoding;
+  const exact = decodeExactly(bytes, encoding.name);
+  const text = withoutMarks(exact ?? new TextDecoder(encoding.name).decode(bytes));
+  return { kind: 'text', text, damaged: exact === null };
 }
 
-function binaryFormatOf(raw: string): BinaryFormat | null {
-  if (raw.startsWith('PK\x03\x04'))
-    return /xl\/workbook|opendocument\.spreadsheet|\.iwa/.test(raw) ? 'spreadsheet' : 'zip';
-  if (raw.startsWith('\xd0\xcf\x11\xe0')) return 'spreadsheet';
-  return raw.startsWith('%PDF-') ? 'pdf' : null;
+/** Joined files carry more than one byte-order mark, and DOS tools end a file with Ctrl-Z. */
+export function withoutMarks(text: string): string {
+  const clean = text.replace(/^\uFEFF+|\0/gm, '');
+  return clean.endsWith('\x1a') ? clean.slice(0, -1) : clean;
+}
+
+/** `tidy` takes out of the text what would make it pass for binary. */
+export function encodingOf(given: Uint8Array, tidy = (text: string): string => text): Encoding {
+  const bytes = Buffer.from(given.buffer, given.byteOffset, given.byteLength);
+  const format = binaryFormatOf(bytes);
+  if (format) return { kind: 'binary', format };
+  const name = unicodeEncodingOf(bytes) ?? guessedEncodingOf(telling(bytes));
+  const opening = new TextDecoder(name).decode(bytes.subarray(0, 16_384));
+  return isBinary(tidy(opening)) ? { kind: 'binary', format: 'other' } : { kind: 'text', name };
+}
+
+/** The whole of a short text. Of a long one, the first stretches that are not plain ASCII. */
+function telling(bytes: Buffer): Buffer {
+  if (bytes.length <= SAMPLE_BYTES) return bytes;
+  const pieces: Buffer[] = [];
+  for (let at = 0, size = 0; at < bytes.length && size < SAMPLE_BYTES; ) {
+    // A line feed is never part of another character.
+    const lineEnd = bytes.subarray(at + 256, at + SAMPLE_BYTES).indexOf('\n');
+    const piece = bytes.subarray(at, lineEnd < 0 ? at + SAMPLE_BYTES : at + 257 + lineEnd);
+    at += piece.length;
+    if (isAscii(piece)) continue;
+    pieces.push(piece);
+    size += piece.length;
+  }
+  return Buffer.concat(pieces);
+}
+
+function binaryFormatOf(bytes: Buffer): BinaryFormat | null {
+  const start = bytes.toString('latin1', 0, 5);
+  if (start.startsWith('PK\x03\x04')) {
+    return ['xl/workbook', 'opendocument.spreadsheet', '.iwa'].some((name) => bytes.includes(name))
+      ? 'spreadsheet'
+      : 'zip';
+  }
+  if (start.startsWith('\xd0\xcf\x11\xe0')) return 'spreadsheet';
+  return start === '%PDF-' ? 'pdf' : null;
 }
 
 /** A stray NUL, as some databases leave after a value, does not make a file binary. */
@@ -34,15 +70,18 @@ function isBinary(text: string): boolean {
   return count(sample, /[^\P{Cc}\t\r\n]/gu) > Math.max(2, sample.length / 20);
 }
 
-function unicodeEncodingOf(raw: string, bytes: Uint8Array): string | null {
-  if (raw.startsWith('\xff\xfe')) return 'utf-16le';
-  if (raw.startsWith('\xfe\xff')) return 'utf-16be';
-  const utf16 = unmarkedUtf16Of(bytes);
-  if (utf16) return utf16;
-  if (raw.startsWith('\xef\xbb\xbf') || decodeExactly(bytes, 'utf-8') !== null) return 'utf-8';
+function unicodeEncodingOf(bytes: Buffer): string | null {
+  const start = bytes.toString('latin1', 0, 3);
+  if (start.startsWith('\xff\xfe')) return 'utf-16le';
+  if (start.startsWith('\xfe\xff')) return 'utf-16be';
+  return unmarkedUtf16Of(bytes) ?? (start === '\xef\xbb\xbf' || isUtf8(bytes) ? 'utf-8' : null);
+}
+
+function guessedEncodingOf(bytes: Buffer): string {
   // A few stray bytes in UTF-8 are damage to report. Read in another encoding, the whole text would be garbled.
   const lenient = new TextDecoder().decode(bytes);
-  return count(lenient, /[\x80-\uFFFC]/g) >= 2 * count(lenient, /\uFFFD/g) ? 'utf-8' : null;
+  if (count(lenient, /[\x80-\uFFFC]/g) >= 2 * count(lenient, /\uFFFD/g)) return 'utf-8';
+  return legacyEncodingOf(bytes.toString('latin1'), bytes);
 }
 
 /** In UTF-16 every ASCII character has a zero byte, always on the same side. */
@@ -71,8 +110,11 @@ function legacyEncodingOf(raw: string, bytes: Uint8Array): string {
     return raw.includes('\r') && !raw.includes('\n') ? 'macintosh' : 'windows-1252';
   }
 
-  const guesses = analyse(bytes.subarray(0, raw.search(/[\x80-\xff]/) + 65_536)).filter(
-    ({ name }) => !name.startsWith('UTF') && !LATIN_ENCODING.test(name) && decodeExactly(bytes, name) !== null,
+  const guesses = analyse(bytes).filter(
+    ({ name }) =>
+      !name.startsWith('UTF') &&
+      !LATIN_ENCODING.test(name) &&
+      decodeExactly(bytes, name, bytes.length < SAMPLE_BYTES) !== null,
   );
   const [best] = guesses;
   if (best && best.confidence >= 90) return best.name;
@@ -80,12 +122,12 @@ function legacyEncodingOf(raw: string, bytes: Uint8Array): string {
   return isBig5 ? 'big5' : (best?.name ?? 'windows-1252');
 }
 
-/** Null when the bytes are not valid in the encoding, or Node does not know it. */
-function decodeExactly(bytes: Uint8Array, encoding: string): string | null {
+/** Null when the bytes are not valid in the encoding, or Node does not know it. A sample may end within a character. */
+function decodeExactly(bytes: Uint8Array, encoding: string, whole = true): string | null {
   try {
     const decoder = new TextDecoder(encoding, { fatal: true });
     // Without `stream`, some Node releases read windows-1252 as Latin-1 and lose its curly quotes and euro sign.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+    return decoder.decode(bytes, { stream: true }) + (whole ? decoder.decode() : '');
   } catch {
     return null;
   }

@@ -29,8 +29,8 @@ test.each<[string, string | Buffer, Partial<ImportProblem>]>([
   ['a rule with no date', 'Title,Repeat\na,FREQ=DAILY', { kind: 'needs_date', row: 2, column: 'Repeat' }],
   ['a broken rule', 'Title,Due,Repeat\na,2027-01-15,FREQ=OFTEN', { kind: 'bad_repeat', row: 2 }],
   ['an unknown Todoist row', 'TYPE,CONTENT\nhabit,a', { kind: 'bad_row_type', row: 2, value: 'habit' }],
-])('%s is refused, in words that name the row', (_name, file, expected) => {
-  const problems = problemsOf(file);
+])('%s is refused, in words that name the row', async (_name, file, expected) => {
+  const problems = await problemsOf(file);
   expect(problems).toEqual([expect.objectContaining(expected)]);
   const problem = problems[0] as ImportProblem;
   expect(describeImportProblem(problem, 'en')).toMatch(
@@ -39,27 +39,29 @@ test.each<[string, string | Buffer, Partial<ImportProblem>]>([
   expect(describeImportProblem(problem, 'zh')).toContain('row' in problem ? `第 ${problem.row} 行` : '文件');
 });
 
-test('rows are numbered as a spreadsheet shows them, and every bad one is named', () => {
+test('rows are numbered as a spreadsheet shows them, and every bad one is named', async () => {
   const file = 'sep=,\nMy list\n\nTitle,Priority\n"two\nlines",high\n\na,asap!?\nb,low\nc,9\n';
-  expect(problemsOf(file).map((problem) => describeImportProblem(problem, 'en'))).toEqual([
+  expect((await problemsOf(file)).map((problem) => describeImportProblem(problem, 'en'))).toEqual([
     'Row 6, column "Priority": "asap!?" is not a priority. Use high, medium or low.',
     'Row 8, column "Priority": "9" is not a priority. Use high, medium or low.',
   ]);
 });
 
-test('a file over the size limit is refused before anything in it is read', () => {
-  expect(problemsOf(Buffer.alloc(MAX_IMPORT_BYTES + 1))).toEqual([{ kind: 'too_large', limitBytes: MAX_IMPORT_BYTES }]);
+test('a file over the size limit is refused before anything in it is read', async () => {
+  expect(await problemsOf(Buffer.alloc(MAX_IMPORT_BYTES + 1))).toEqual([
+    { kind: 'too_large', limitBytes: MAX_IMPORT_BYTES },
+  ]);
 });
 
-test('the row limit is exact, and empty rows do not count', () => {
-  expect(todosOf(`Title\n${'a\n\n'.repeat(MAX_IMPORT_ROWS)}`)).toHaveLength(MAX_IMPORT_ROWS);
-  expect(problemsOf(`Title\n${'a\n'.repeat(MAX_IMPORT_ROWS + 1)}`)).toEqual([
+test('the row limit is exact, and empty rows do not count', async () => {
+  expect(await todosOf(`Title\n${'a\n\n'.repeat(MAX_IMPORT_ROWS)}`)).toHaveLength(MAX_IMPORT_ROWS);
+  expect(await problemsOf(`Title\n${'a\n'.repeat(MAX_IMPORT_ROWS + 1)}`)).toEqual([
     { kind: 'too_many_rows', limit: MAX_IMPORT_ROWS },
   ]);
 });
 
-test('very many empty rows are fine at the end, and never hide a to-do below them', () => {
+test('very many empty rows are fine at the end, and never hide a to-do below them', async () => {
   const file = `Title,Due\na,\n${',\n'.repeat(100_000)}`;
-  expect(todosOf(file)).toHaveLength(1);
-  expect(problemsOf(`${file}b,\n`)).toMatchObject([{ kind: 'too_many_rows' }]);
+  expect(await todosOf(file)).toHaveLength(1);
+  expect(await problemsOf(`${file}b,\n`)).toMatchObject([{ kind: 'too_many_rows' }]);
 });

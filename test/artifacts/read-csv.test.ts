@@ -45,50 +45,54 @@ describe('one list, as people save it', () => {
     ['short rows', text.replace(',,,medium,,open,', '')],
     ['stand-ins for empty cells', text.replace(',,,medium,,open,', ',,N/A,-,,,none')],
     ['Windows-1252, semicolons, a heading, empty rows and dotted dates', fixture('list-excel-de.csv')],
-  ])('%s', (_name, file) => {
-    expect(todosOf(file)).toEqual(LIST);
+  ])('%s', async (_name, file) => {
+    expect(await todosOf(file)).toEqual(LIST);
   });
 });
 
-test.each(['list-zh.csv', 'list-zh-gbk.csv'])('Chinese headers and values in %s', (name) => {
-  expect(todosOf(fixture(name))).toEqual([
+test.each(['list-zh.csv', 'list-zh-gbk.csv'])('Chinese headers and values in %s', async (name) => {
+  expect(await todosOf(fixture(name))).toEqual([
     todo({ title: '写周报', description: '发给组里，抄送经理', due: '2027-01-15', priority: 'high', tags: ['工作'] }),
     todo({ title: '预约体检', due: '2027-03-04T15:30:00+08:00', tags: ['健康', '个人'] }),
     todo({ title: '续费域名', due: '2026-11-20', priority: 'low', status: 'done' }),
   ]);
 });
 
-test('traditional Chinese in Big5', () => {
-  expect(todosOf(fixture('list-zh-big5.csv'))).toEqual([
+test('traditional Chinese in Big5', async () => {
+  expect(await todosOf(fixture('list-zh-big5.csv'))).toEqual([
     todo({ title: '寫週報', description: '寄給經理', due: '2027-01-15' }),
   ]);
 });
 
-test('tabs with empty cells between them', () => {
-  expect(todosOf('Title\tDue\tPriority\nPay rent\t\tP1\n')).toEqual([todo({ title: 'Pay rent', priority: 'high' })]);
+test('tabs with empty cells between them', async () => {
+  expect(await todosOf('Title\tDue\tPriority\nPay rent\t\tP1\n')).toEqual([
+    todo({ title: 'Pay rent', priority: 'high' }),
+  ]);
 });
 
-test('a list of one column keeps its commas and stray quotes', () => {
-  const titles = todosOf('Task\nBuy milk, eggs\nOrder a 27" monitor\n"Dune" is due back\n').map(({ title }) => title);
+test('a list of one column keeps its commas and stray quotes', async () => {
+  const titles = (await todosOf('Task\nBuy milk, eggs\nOrder a 27" monitor\n"Dune" is due back\n')).map(
+    ({ title }) => title,
+  );
   expect(titles).toEqual(['Buy milk, eggs', 'Order a 27" monitor', '"Dune" is due back']);
 });
 
-test('a column of ticks or of completion dates gives the status', () => {
-  const statuses = todosOf('Task,Completed\na,TRUE\nb,FALSE\nc,2026-12-01\nd,\n').map(({ status }) => status);
+test('a column of ticks or of completion dates gives the status', async () => {
+  const statuses = (await todosOf('Task,Completed\na,TRUE\nb,FALSE\nc,2026-12-01\nd,\n')).map(({ status }) => status);
   expect(statuses).toEqual(['done', 'open', 'done', 'open']);
 });
 
-test('the better name wins, and unread columns that hold something are listed', () => {
+test('the better name wins, and unread columns that hold something are listed', async () => {
   const file = Buffer.from(',Date,Title,Due date,Owner,Spare\n0,2026-01-01,Pay rent,2027-01-05,me,\n');
-  expect(readTodoCsv(file, CONTEXT)).toEqual({
+  expect(await readTodoCsv(file, CONTEXT)).toEqual({
     ok: true,
     todos: [todo({ title: 'Pay rent', due: '2027-01-05' })],
     ignoredColumns: ['(1)', 'Date', 'Owner'],
   });
 });
 
-test("Todoist's export", () => {
-  expect(readTodoCsv(fixture('todoist.csv'), CONTEXT)).toEqual({
+test("Todoist's export", async () => {
+  expect(await readTodoCsv(fixture('todoist.csv'), CONTEXT)).toEqual({
     ok: true,
     todos: [
       todo({

@@ -24,14 +24,20 @@ export function fixture(name: string): Buffer {
   return readFileSync(new URL(`../fixtures/todo-files/${name}`, import.meta.url));
 }
 
-export function todosOf(file: string | Uint8Array, context: Partial<ReadingContext> = {}): PortableTodo[] {
-  const result = readTodoCsv(Buffer.from(file), { ...CONTEXT, ...context });
+export async function todosOf(
+  file: string | Uint8Array,
+  context: Partial<ReadingContext> = {},
+): Promise<PortableTodo[]> {
+  const result = await readTodoCsv(Buffer.from(file), { ...CONTEXT, ...context });
   if (!result.ok) throw new Error(`The file was refused: ${JSON.stringify(result.problems)}`);
   return result.todos;
 }
 
-export function problemsOf(file: string | Uint8Array, context: Partial<ReadingContext> = {}): ImportProblem[] {
-  const result = readTodoCsv(Buffer.from(file), { ...CONTEXT, ...context });
+export async function problemsOf(
+  file: string | Uint8Array,
+  context: Partial<ReadingContext> = {},
+): Promise<ImportProblem[]> {
+  const result = await readTodoCsv(Buffer.from(file), { ...CONTEXT, ...context });
   if (result.ok) throw new Error(`The file was accepted: ${JSON.stringify(result.todos.slice(0, 5))}`);
   return result.problems;
 }

@@ -38,12 +38,12 @@ function todosIn(zone: string): fc.Arbitrary<PortableTodo[]> {
   );
 }
 
-test('the file starts with a byte-order mark and has dates that a spreadsheet knows', () => {
+test('the file starts with a byte-order mark and has dates that a spreadsheet knows', async () => {
   const list = [
     todo({ title: '写周报', due: '2027-01-15T07:30:00Z', tags: ['a', 'b'] }),
     todo({ title: '=1+1', due: '2027-01-16' }),
   ];
-  expect(writeTodoCsv(list, 'Asia/Shanghai').toString().split('\r\n')).toEqual([
+  expect((await writeTodoCsv(list, 'Asia/Shanghai')).toString().split('\r\n')).toEqual([
     '\uFEFFTitle,Description,Due,Time zone,Repeat,Priority,Tags,Status,Link',
     '写周报,,2027-01-15 15:30,Asia/Shanghai,,medium,"a, b",open,',
     "'=1+1,,2027-01-16,,,medium,,open,",
@@ -53,25 +53,25 @@ test('the file starts with a byte-order mark and has dates that a spreadsheet kn
 
 test.each(['Asia/Shanghai', 'America/New_York', 'Australia/Lord_Howe'])(
   'any list reads back the same in %s',
-  (zone) => {
+  async (zone) => {
     return fc.assert(
-      fc.property(todosIn(zone), (list) => {
-        expect(todosOf(writeTodoCsv(list, zone), { zone })).toEqual(list);
+      fc.asyncProperty(todosIn(zone), async (list) => {
+        expect(await todosOf(await writeTodoCsv(list, zone), { zone })).toEqual(list);
       }),
       RUNS,
     );
   },
 );
 
-test('the hour that comes twice keeps its two readings apart', () => {
+test('the hour that comes twice keeps its two readings apart', async () => {
   const list = ['-04:00', '-05:00'].map((offset) => todo({ title: 'a', due: `2027-11-07T01:30:00${offset}` }));
-  expect(todosOf(writeTodoCsv(list, 'America/New_York'), { zone: 'America/New_York' })).toEqual(list);
+  expect(await todosOf(await writeTodoCsv(list, 'America/New_York'), { zone: 'America/New_York' })).toEqual(list);
 });
 
-test('no cell can be a formula, whichever separator the spreadsheet splits at', () => {
+test('no cell can be a formula, whichever separator the spreadsheet splits at', async () => {
   return fc.assert(
-    fc.property(todosIn('UTC'), (list) => {
-      const file = writeTodoCsv(list, 'UTC');
+    fc.asyncProperty(todosIn('UTC'), async (list) => {
+      const file = await writeTodoCsv(list, 'UTC');
       const cells = [...parse(file, { bom: true }).flat(), ...file.toString().split(/[;\t\r\n]/)];
       expect(cells.filter((cell) => /^[\s"]*[-=+@＝]/.test(cell))).toEqual([]);
     }),

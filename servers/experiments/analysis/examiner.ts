@@ -1,5 +1,6 @@
 import type { Comparison, Finding, ReadProblem } from '../../../src/domain/experiment.ts';
 import type { ExperimentsConfig } from '../../../src/infra/config/experiments.ts';
+import { giveWay } from '../../../src/infra/give-way.ts';
 import { problemOf } from '../read/index.ts';
 import type { Run } from '../run.ts';
 import { compare } from './compare.ts';
@@ -44,6 +45,7 @@ export class Examiner {
     const chosen = baselineFor(listed, candidates, name);
     const run = await this.#whole(listed);
     const baseline = chosen ? await this.#whole(chosen) : null;
+    await giveWay();
     const comparison = baseline && baseline !== run ? compare(run, baseline, this.#measures) : null;
     return { run, baseline, comparison, findings: findingsOf(run, comparison, this.#measures) };
   }

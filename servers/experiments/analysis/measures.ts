@@ -55,7 +55,8 @@ export class Measures {
       const quality = (ofTraining ? 4 : 0) + (direction === 'up' ? 0 : 2) + (isHeldOut(key) ? 0 : 1);
       return (wanted < 0 ? 100 : wanted) * 100 + (kind === 'quality' ? quality : kind === 'speed' ? 10 : 11);
     };
-    return run.series.toSorted((a, b) => rank(a) - rank(b));
+    const ranks = run.series.map((series) => ({ series, rank: rank(series) }));
+    return ranks.sort((a, b) => a.rank - b.rank).map(({ series }) => series);
   }
 
   /** When an unfinished run counts as stalled, if nothing more is heard of it. */

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseWhole } from 'csv-parse/sync';
+import { giveWay } from '../../../src/infra/give-way.ts';
 import { figureOf } from '../figures.ts';
 import { Unreadable } from '../run.ts';
 import { columnOf } from './columns.ts';
@@ -27,22 +28,27 @@ export interface Layout {
 }
 
 /** Null when the text is no table that has headings. */
-export function layoutOf(head: string): Layout | null {
-  const layouts = DELIMITERS.flatMap((delimiter) => {
-    const rows = sample(head, delimiter);
-    if (rows.some((row) => row.some((cell) => /^\[(?:exp_id|val|test)\] /.test(cell)) && row.length > 3)) {
-      return { delimiter, header: null, decimalComma: false, score: Number.MAX_VALUE };
-    }
-    const scores = rows.map((row, index) => headerScore(row, rows.slice(index + 1)));
-    const score = Math.max(0, ...scores);
-    const header = scores.indexOf(score);
-    const cells = rows.slice(header + 1).flat();
-    const count = (pattern: RegExp): number => cells.filter((cell) => pattern.test(cell)).length;
-    const [commas, points] = [count(/^-?(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,}))(?:e.*|%)?$/i), count(/^-?\d+\.\d/)];
-    const decimalComma = commas > 0 || (points === 0 && delimiter === ';');
-    return score > 0 ? { delimiter, header, decimalComma, score } : [];
-  });
-  return layouts.sort((a, b) => b.score - a.score)[0] ?? null;
+export async function layoutOf(head: string): Promise<Layout | null> {
+  const layouts: (Layout & { score: number })[] = [];
+  for (const delimiter of DELIMITERS) {
+    await giveWay();
+    layouts.push(scoredLayout(sample(head, delimiter), delimiter));
+  }
+  return layouts.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0] ?? null;
+}
+
+function scoredLayout(rows: string[][], delimiter: string): Layout & { score: number } {
+  if (rows.some((row) => row.some((cell) => /^\[(?:exp_id|val|test)\] /.test(cell)) && row.length > 3)) {
+    return { delimiter, header: null, decimalComma: false, score: Number.MAX_VALUE };
+  }
+  const scores = rows.map((row, index) => headerScore(row, rows.slice(index + 1)));
+  const score = Math.max(0, ...scores);
+  const header = scores.indexOf(score);
+  const cells = rows.slice(header + 1).flat();
+  const count = (pattern: RegExp): number => cells.filter((cell) => pattern.test(cell)).length;
+  const [commas, points] = [count(/^-?(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,}))(?:e.*|%)?$/i), count(/^-?\d+\.\d/)];
+  const decimalComma = commas > 0 || (points === 0 && delimiter === ';');
+  return { delimiter, header, decimalComma, score };
 }
 
 function sample(head: string, delimiter: string): string[][] {

@@ -2,7 +2,8 @@ import { messageOf } from '../../../src/domain/errors.ts';
 import type { ReadProblem } from '../../../src/domain/experiment.ts';
 import { type Found, type RunData, Unreadable } from '../run.ts';
 import { layoutOf, readCsv } from './csv.ts';
-import { readJson, readJsonLines } from './json.ts';
+import { readJsonLines } from './json.ts';
+import { readJson } from './json-file.ts';
 import { parseKeepingDigits } from './json-values.ts';
 import { readLog } from './log.ts';
 import { Rows } from './rows.ts';
@@ -51,7 +52,7 @@ async function readByKind(source: string, bytes: AsyncIterator<Uint8Array>, rows
   if (isLines) return readJsonLines(chunks, rows);
 
   const isTable = /\.[ct]sv$/i.test(source);
-  const layout = isTable || /^[^\d:=]+[,;\t][^:=]+$/.test(first) ? layoutOf(head) : null;
+  const layout = isTable || /^[^\d:=]+[,;\t][^:=]+$/.test(first) ? await layoutOf(head) : null;
   if (isTable && !layout)
     throw new Unreadable(/\d/.test(head) && !/[a-z]{3}/i.test(first) ? 'no_header' : 'no_metrics');
   if (!layout || (!isTable && /[:=]\s*\d/.test(second))) return readLog(chunks, source);

@@ -1,50 +1,64 @@
+import type { ReadProblem } from '../../../src/domain/experiment.ts';
 import { metricKey, natureOf } from '../../../src/domain/experiment-metrics.ts';
 import { type RunData, Unreadable } from '../run.ts';
 import { columnOf } from './columns.ts';
 import { frameRecords } from './data-frame.ts';
 import {
+  eachObjectIn,
   flatten,
+  hasObjects,
   isCurve,
+  isList,
   isObject,
   type Json,
   type JsonObject,
-  objectsIn,
   parseKeepingDigits,
   textOf,
 } from './json-values.ts';
+import { parseLongJson } from './long-json.ts';
 import { savedMlflowRuns } from './mlflow-run.ts';
-import type { Row, Rows } from './rows.ts';
+import { type Row, Rows } from './rows.ts';
 import { eachLine } from './text.ts';
 
-const MAX_JSON_MEGABYTES = 50;
 /** Lines that come with JSON copied from a page. */
 const NOT_DATA = /^(?:```|\/\/).*/gm;
 const GROUP = /^(?:metrics|summary|results?|final|params|config|hparams|hyperparameters|args|train|val\w*|eval|test)$/;
 
-export async function readJson(chunks: AsyncIterable<string>, rows: Rows): Promise<RunData[]> {
-  let text = '';
-  for await (const chunk of chunks) {
-    text += chunk;
-    if (text.length > MAX_JSON_MEGABYTES * 1e6) throw new Unreadable('too_large', String(MAX_JSON_MEGABYTES));
+type Curve = [name: string, values: Iterable<Json>];
+
+/** It survives the way from a thread, which an error's code would not. */
+export type JsonRuns = { runs: RunData[]; badValue: string | null } | Pick<ReadProblem, 'code' | 'detail'>;
+
+export function runsInJson(bytes: Buffer): JsonRuns {
+  const rows = new Rows();
+  try {
+    return { runs: readDocument(parseLongJson(blankOtherLines(bytes)), rows), badValue: rows.badValue };
+  } catch (error) {
+    if (error instanceof Unreadable) return { code: error.code, detail: error.message };
+    throw error;
   }
-  const parsed = parseDocument(text);
+}
+
+/** Writes spaces over the lines that `NOT_DATA` matches. */
+function blankOtherLines(bytes: Buffer): Buffer {
+  for (const mark of ['```', '//']) {
+    for (let at = bytes.indexOf(mark); at >= 0; at = bytes.indexOf(mark, at + mark.length)) {
+      if (at > 0 && bytes[at - 1] !== 10 && bytes[at - 1] !== 13) continue;
+      for (; at < bytes.length && bytes[at] !== 10 && bytes[at] !== 13; at++) bytes[at] = 32;
+      at -= mark.length;
+    }
+  }
+  return bytes;
+}
+
+function readDocument(parsed: Json, rows: Rows): RunData[] {
   const document = frameRecords(parsed) ?? parsed;
   const saved = savedMlflowRuns(document);
   if (saved.length > 0) return saved;
-  if (isObject(document) && Array.isArray(document.log_history)) readTrainerState(document, rows);
+  if (isObject(document) && isList(document.log_history)) readTrainerState(document, rows);
   else if (isObject(document)) readObject(document, null, rows);
-  else readList(objectsIn(document), null, rows);
+  else readList(document, null, rows);
   return rows.build('json');
-}
-
-function parseDocument(text: string): Json {
-  try {
-    return parseKeepingDigits(text.replace(NOT_DATA, ''));
-  } catch (error) {
-    const line =
-      /\(line (\d+)/.exec(String(error))?.[1] ?? (/end of JSON/.test(String(error)) ? text.split('\n').length : '');
-    throw new Unreadable('bad_json', String(line));
-  }
 }
 
 export async function readJsonLines(chunks: AsyncIterable<string>, rows: Rows): Promise<RunData[]> {
@@ -73,12 +87,14 @@ function readTrainerState(state: JsonObject, rows: Rows): void {
   const control = isObject(state.stateful_callbacks) ? JSON.stringify(state.stateful_callbacks) : '';
   const reached = Number(state.global_step) >= Number(state.max_steps) || /"should_training_stop":true/.test(control);
   run.state = reached ? 'finished' : Number(state.max_steps) > 0 ? 'unfinished' : 'unknown';
-  for (const [index, entry] of objectsIn(state.log_history).entries()) {
-    if (entry.train_runtime === undefined) rows.add(flatten(entry), index + 1);
+  let line = 0;
+  for (const entry of eachObjectIn(state.log_history)) {
+    line += 1;
+    if (entry.train_runtime === undefined) rows.add(flatten(entry), line);
     else {
       // The closing entry's `train_loss` is the mean over the whole run, and no point of the curve.
       const { step: _step, epoch: _epoch, train_loss: mean, train_runtime: runtime, ...totals } = entry;
-      rows.add(flatten(totals), index + 1, { results: true });
+      rows.add(flatten(totals), line, { results: true });
       if (mean) run.series('train_loss').final = textOf(mean);
       run.durationSeconds = textOf(runtime);
       run.state = 'finished';
@@ -90,13 +106,13 @@ function readTrainerState(state: JsonObject, rows: Rows): void {
 }
 
 /** Records are rows, unless each is a run with a history of its own. */
-function readList(records: JsonObject[], owner: string | null, rows: Rows): void {
-  for (const [index, record] of records.entries()) {
-    const hasHistory = Object.entries(record).some(
-      ([key, value]) => objectsIn(value).length > 0 || isMetricCurve(key, value),
-    );
-    if (hasHistory) readObject(record, nameIn(record) ?? owner ?? `#${index + 1}`, rows);
-    else rows.add(flatten(record), index + 1, { owner });
+function readList(records: Json | undefined, owner: string | null, rows: Rows): void {
+  let line = 0;
+  for (const record of eachObjectIn(records)) {
+    line += 1;
+    const hasHistory = Object.entries(record).some(([key, value]) => hasObjects(value) || isMetricCurve(key, value));
+    if (hasHistory) readObject(record, nameIn(record) ?? owner ?? `#${line}`, rows);
+    else rows.add(flatten(record), line, { owner });
   }
 }
 
@@ -106,7 +122,11 @@ function nameIn(object: JsonObject): string | null {
 }
 
 function isMetricCurve(key: string, value: Json | undefined): boolean {
-  return isCurve(value) && natureOf(metricKey(key)).direction !== null;
+  return isCurve(value) && isMetric(key);
+}
+
+function isMetric(key: string): boolean {
+  return natureOf(metricKey(key)).direction !== null;
 }
 
 /** One run's results and histories, or runs by their names. */
@@ -119,22 +139,17 @@ function readObject(object: JsonObject, owner: string | null, rows: Rows): void 
   ) {
     for (const [name, value] of entries) {
       if (isObject(value)) readObject(value, name, rows);
-      else
-        readList(
-          objectsIn(value),
-          /^(?:runs|experiments|data|logs?|records|rows|epochs)$/.test(name) ? null : name,
-          rows,
-        );
+      else readList(value, /^(?:runs|experiments|data|logs?|records|rows|epochs)$/.test(name) ? null : name, rows);
     }
     return;
   }
-  const curves = entries.filter(([, value]) => isCurve(value)) as [string, (string | null)[]][];
-  if (curves.some(([key, value]) => isMetricCurve(key, value))) readCurves(curves, owner, rows);
+  const curves = entries.filter(([, value]) => isCurve(value)) as Curve[];
+  if (curves.some(([key]) => isMetric(key))) readCurves(curves, owner, rows);
   const own: JsonObject = {};
   for (const [key, value] of entries) {
     const holdsMore = isObject(value) && Object.entries(value).some(([name, inner]) => isMetricCurve(name, inner));
     if (holdsMore || (key === 'runs' && isObject(value))) readObject(value as JsonObject, owner, rows);
-    else if (objectsIn(value).length > 0) readList(objectsIn(value), owner, rows);
+    else if (hasObjects(value)) readList(value, owner, rows);
     else if (!/^(?:step|epoch)$/.test(columnOf(key).role ?? '')) {
       const isResults = /^(?:results?|final|final_metrics)$/.test(key) && isObject(value);
       own[isResults ? 'metrics' : columnOf(key).role === 'run' ? 'params.run_name' : key] = value;
@@ -144,11 +159,13 @@ function readObject(object: JsonObject, owner: string | null, rows: Rows): void 
 }
 
 /** Lists side by side, as Keras keeps its history. */
-function readCurves(curves: [string, (string | null)[]][], owner: string | null, rows: Rows): void {
+function readCurves(curves: Curve[], owner: string | null, rows: Rows): void {
   const isPlaced = curves.some(([key]) => /^(?:step|epoch)$/.test(columnOf(key).role ?? ''));
-  const length = Math.max(...curves.map(([, values]) => values.length));
-  for (let index = 0; index < length; index++) {
-    const row: Row = curves.map(([key, values]) => [key, values[index] ?? '']);
-    rows.add(isPlaced ? row : [['epoch', String(index + 1)], ...row], index + 1, { owner });
+  const columns = curves.map(([, values]) => values[Symbol.iterator]());
+  for (let line = 1; ; line++) {
+    const cells = columns.map((column) => column.next());
+    if (cells.every(({ done }) => done)) return;
+    const row: Row = curves.map(([key], at) => [key, textOf(cells[at]?.value)]);
+    rows.add(isPlaced ? row : [['epoch', String(line)], ...row], line, { owner });
   }
 }

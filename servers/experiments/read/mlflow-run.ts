@@ -1,7 +1,7 @@
 import { metricKey } from '../../../src/domain/experiment-metrics.ts';
 import { figureOf, rounded } from '../figures.ts';
 import type { RunData } from '../run.ts';
-import { isObject, type Json, type JsonObject, objectsIn, textOf } from './json-values.ts';
+import { eachObjectIn, isObject, type Json, type JsonObject, objectsIn, textOf } from './json-values.ts';
 import { RESOURCE, RunBuilder, stateOf } from './run-builder.ts';
 
 export function partOf(run: JsonObject, name: 'info' | 'data'): JsonObject {
@@ -79,12 +79,12 @@ function stepOf(point: JsonObject): number {
 export function savedMlflowRuns(document: Json): RunData[] {
   const runs = new Map<string, JsonObject>();
   const histories = new Map<string, Map<string, JsonObject[]>>();
-  for (const item of isObject(document) ? [document] : objectsIn(document)) {
+  for (const item of isObject(document) ? [document] : eachObjectIn(document)) {
     const reply = isObject(item.response) ? item.response : item;
-    for (const run of [reply, reply.run, ...objectsIn(reply.runs)].filter(isObject))
-      if (idOf(run)) runs.set(idOf(run), run);
+    for (const run of [reply, reply.run].filter(isObject)) if (idOf(run)) runs.set(idOf(run), run);
+    for (const run of eachObjectIn(reply.runs)) if (idOf(run)) runs.set(idOf(run), run);
     const [, id] = /get-history\?.*run_id=(\w+)/.exec(textOf(item.path)) ?? [];
-    const points = objectsIn(reply.metrics);
+    const points = id ? objectsIn(reply.metrics) : [];
     if (id && points[0]) histories.set(id, (histories.get(id) ?? new Map()).set(textOf(points[0].key), points));
   }
   const ids = new Set([...runs.keys(), ...histories.keys()]);

@@ -2,6 +2,7 @@ import { figureOf } from '../figures.ts';
 import { type RunData, Unreadable } from '../run.ts';
 import { type Column, columnOf, type Role } from './columns.ts';
 import { RunBuilder, stateOf } from './run-builder.ts';
+import { CurveBudget } from './series-builder.ts';
 
 const MAX_RUNS = 2000;
 const MAX_COLUMNS = 20_000;
@@ -16,6 +17,7 @@ type Roles = Partial<Record<Role, { value: string; rank: number; column: Column 
 export class Rows {
   /** The first value that should have been a number. */
   badValue: string | null = null;
+  readonly #budget = new CurveBudget();
   readonly #columns = new Map<string, Column>();
   readonly #runs = new Map<string | null, RunBuilder>();
   /** Rows with no step. One alone is a run's results; several make a curve. */
@@ -24,7 +26,7 @@ export class Rows {
   readonly #stepped = new Set<RunBuilder>();
 
   run(name: string | null): RunBuilder {
-    const run = this.#runs.get(name) ?? new RunBuilder();
+    const run = this.#runs.get(name) ?? new RunBuilder(this.#budget);
     if (this.#runs.set(name, run).size > MAX_RUNS) throw new Unreadable('too_many', String(MAX_RUNS));
     return run;
   }

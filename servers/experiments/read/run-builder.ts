@@ -1,7 +1,7 @@
 import { metricKey } from '../../../src/domain/experiment-metrics.ts';
 import { rounded } from '../figures.ts';
 import type { RunData } from '../run.ts';
-import { SeriesBuilder, Thinned } from './series-builder.ts';
+import { CurveBudget, SeriesBuilder, Thinned } from './series-builder.ts';
 
 const MAX_METRICS = 500;
 const MAX_PARAMS = 300;
@@ -31,9 +31,16 @@ export class RunBuilder {
   readonly #byName = new Map<string, SeriesBuilder>();
   readonly #params = new Map<string, string>();
   readonly #resources = new Map<string, string>();
-  readonly #pace = new Thinned<number>();
+  readonly #pace: Thinned<number>;
+  readonly #budget: CurveBudget;
   #firstSecond: number | null = null;
   #latest: { step: number; second: number } | null = null;
+
+  /** The runs of one file share a budget. */
+  constructor(budget = new CurveBudget()) {
+    this.#budget = budget;
+    this.#pace = new Thinned(budget);
+  }
 
   get hasMetrics(): boolean {
     return this.#byKey.size > 0;
@@ -43,8 +50,9 @@ export class RunBuilder {
     const known = this.#byName.get(name);
     if (known) return known;
     const key = metricKey(name);
-    const series = this.#byKey.get(key) ?? new SeriesBuilder(name, key);
+    const series = this.#byKey.get(key) ?? new SeriesBuilder(name, key, this.#budget);
     if (this.#byName.size < MAX_METRICS) {
+      if (!this.#byKey.has(key)) this.#budget.addCurve();
       this.#byKey.set(key, series);
       this.#byName.set(name, series);
     }

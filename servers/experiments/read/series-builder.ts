@@ -1,34 +1,67 @@
 import type { Point } from '../../../src/domain/experiment.ts';
 import { numberOf } from '../figures.ts';
-import type { Series } from '../run.ts';
+import { type Series, Unreadable } from '../run.ts';
 import { detached } from './text.ts';
 
 const MAX_KEPT = 2048;
+const MIN_KEPT = 4;
+/** Of one file, all its runs together. */
+const MAX_SERIES = 50_000;
+const MAX_POINTS = 100_000;
+
+/** Shares out the points that one file may keep among its curves. */
+export class CurveBudget {
+  #curves = 0;
+
+  get pointsEach(): number {
+    return Math.max(MIN_KEPT, Math.min(MAX_KEPT, MAX_POINTS / this.#curves));
+  }
+
+  addCurve(): void {
+    if (++this.#curves > MAX_SERIES) throw new Unreadable('too_many_metrics', String(MAX_SERIES));
+  }
+}
 
 /** Keeps every second item whenever it is full, so its memory does not grow with the file. */
 export class Thinned<Item> {
-  items: Item[] = [];
+  readonly #budget: CurveBudget;
+  #items: Item[] = [];
   #seen = 0;
   #stride = 1;
 
+  constructor(budget: CurveBudget) {
+    this.#budget = budget;
+  }
+
+  get items(): Item[] {
+    this.#thin();
+    return this.#items;
+  }
+
   add(item: Item, copy: (item: Item) => Item = (same) => same): void {
     if (this.#seen++ % this.#stride !== 0) return;
-    if (this.items.push(copy(item)) < MAX_KEPT) return;
-    this.items = this.items.filter((_item, index) => index % 2 === 0);
-    this.#stride *= 2;
+    this.#items.push(copy(item));
+    this.#thin();
+  }
+
+  #thin(): void {
+    for (; this.#items.length >= this.#budget.pointsEach; this.#stride *= 2) {
+      this.#items = this.#items.filter((_item, index) => index % 2 === 0);
+    }
   }
 }
 
 export class SeriesBuilder {
   readonly #series: Series;
-  readonly #kept = new Thinned<Point>();
+  readonly #kept: Thinned<Point>;
   /** Held back, because a progress bar rewrites its step's value many times. */
   #latest: Point | null = null;
   #lowest = Number.POSITIVE_INFINITY;
   #highest = Number.NEGATIVE_INFINITY;
   #furthest: Point | null = null;
 
-  constructor(name: string, key: string) {
+  constructor(name: string, key: string, budget: CurveBudget) {
+    this.#kept = new Thinned(budget);
     this.#series = { name, key, points: [], lowest: null, highest: null, broke: null, final: null };
   }
 

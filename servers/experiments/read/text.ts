@@ -1,12 +1,12 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import { decodeText } from '../../../src/infra/decode-text.ts';
+import { giveWay } from '../../../src/infra/give-way.ts';
 import { Unreadable } from '../run.ts';
 
 /** Up to this size the encoding is worked out from the whole file. */
 const WHOLE_BYTES = 2_000_000;
 const MAX_LINE_LENGTH = 1_000_000;
 /** Other requests are served between two pieces. */
-const PIECE_LENGTH = 32_768;
+const PIECE_LENGTH = 8192;
 
 export type Bytes = AsyncIterable<Uint8Array>;
 
@@ -44,7 +44,7 @@ async function* inPieces(chunks: AsyncIterable<string>): AsyncGenerator<string> 
       // A cut never falls between the two halves of an emoji.
       to = at + PIECE_LENGTH + (/[\uDC00-\uDFFF]/.test(chunk.charAt(at + PIECE_LENGTH)) ? 1 : 0);
       yield chunk.slice(at, to);
-      await breathe();
+      await giveWay();
     }
   }
 }

@@ -3,10 +3,12 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
 import { parse } from 'yaml';
 import type { ReadProblem } from '../../../src/domain/experiment.ts';
+import { giveWay } from '../../../src/infra/give-way.ts';
 import { problemOf, readRuns } from '../read/index.ts';
 import { flatten, isObject, type Json } from '../read/json-values.ts';
 import { RunBuilder } from '../read/run-builder.ts';
 import type { Found, Run, RunData } from '../run.ts';
+import { roomForCurves, withLastPoints } from './held-curves.ts';
 import { merge, place, placeOf } from './naming.ts';
 
 const MAX_FILES = 2000;
@@ -25,11 +27,14 @@ interface Entry {
   modified: Date;
 }
 
+/** `whole` is false where only the last point of each curve is held. */
+type Reading = Found<RunData> & { whole: boolean };
+
 /** A folder of results, or one file. A file is read again only when it has changed. */
 export class Folder {
   readonly #path: string;
   readonly #id: string;
-  #cache = new Map<string, Promise<Found<RunData>>>();
+  #cache = new Map<string, Promise<Reading>>();
 
   constructor(path: string, id: string) {
     this.#path = path;
@@ -39,23 +44,42 @@ export class Folder {
   async list(signal: AbortSignal): Promise<Found> {
     const problems: ReadProblem[] = [];
     const { root, entries } = await this.#entries(problems);
-    const cache = new Map<string, Promise<Found<RunData>>>();
+    const cache = new Map<string, Promise<Reading>>();
     const parts = new Map<string, [Run, ...Run[]]>();
     const settings = entries.filter(({ path }) => SETTINGS.test(posix.basename(path)));
-    for (const { path, size, modified } of entries.filter((entry) => !settings.includes(entry))) {
+    const results = entries.filter((entry) => !settings.includes(entry));
+    const readings = new Map<Entry, Reading>();
+    const hasRoom = roomForCurves();
+    for (const entry of results.toSorted((a, b) => +b.modified - +a.modified)) {
       signal.throwIfAborted();
-      const version = `${path}:${size}:${modified.getTime()}`;
-      const reading = this.#cache.get(version) ?? readPath(join(root, path), path, size);
+      await giveWay();
+      const version = `${entry.path}:${entry.size}:${entry.modified.getTime()}`;
+      const reading = this.#cache.get(version) ?? readEntry(root, entry);
       this.#cache.set(version, reading);
-      const found = await reading;
-      if (found.problems.every(({ code }) => code !== 'unreadable')) cache.set(version, reading);
+      const read = await reading;
+      const held = hasRoom(read.runs) ? read : { ...read, runs: read.runs.map(withLastPoints), whole: false };
+      this.#cache.set(version, Promise.resolve(held));
+      if (held.problems.every(({ code }) => code !== 'unreadable')) cache.set(version, Promise.resolve(held));
+      readings.set(entry, held);
+    }
+    /** For each part that lacks its curves, what reads them. */
+    const rereads = new Map<Run, () => Promise<Run>>();
+    for (const entry of results) {
+      const { path, modified } = entry;
+      const found = readings.get(entry) as Reading;
       problems.push(...found.problems);
-      for (const data of found.runs) {
+      for (const [at, data] of found.runs.entries()) {
         const run = place(data, placeOf(path, basename(root)), {
           id: this.#id,
           source: path,
           updatedAt: modified.toISOString(),
         });
+        if (!found.whole) {
+          rereads.set(run, async () => {
+            const { series = run.series, pace = [] } = (await readEntry(root, entry)).runs[at] ?? {};
+            return { ...run, series, pace };
+          });
+        }
         parts.set(run.id, [run, ...(parts.get(run.id) ?? [])]);
       }
     }
@@ -64,7 +88,7 @@ export class Folder {
     // Beside a run's metrics, a log with none in it is nothing to complain of.
     const isBesideRun = ({ source }: ReadProblem): boolean => parts.has(`${this.#id}:${placeOf(source, '').key}`);
     const told = problems.filter((problem) => !(/^(?:no_metrics|empty)$/.test(problem.code) && isBesideRun(problem)));
-    return { runs: [...parts.values()].map(merge), problems: told };
+    return { runs: [...parts.values()].map((files) => mergedLazily(files, rereads)), problems: told };
   }
 
   async #entries(problems: ReadProblem[]): Promise<{ root: string; entries: Entry[] }> {
@@ -113,9 +137,16 @@ export class Folder {
   }
 }
 
-async function readPath(path: string, source: string, size: number): Promise<Found<RunData>> {
+function mergedLazily(files: [Run, ...Run[]], rereads: Map<Run, () => Promise<Run>>): Run {
+  if (!files.some((file) => rereads.has(file))) return merge(files);
+  const fetchWhole = async (): Promise<Run> =>
+    merge((await Promise.all(files.map((file) => rereads.get(file)?.() ?? file))) as typeof files);
+  return { ...merge(files), fetchWhole };
+}
+
+async function readEntry(root: string, { path: source, size }: Entry): Promise<Reading> {
   if (size > MAX_MEGABYTES * 1e6)
-    return { runs: [], problems: [{ source, code: 'too_large', detail: String(MAX_MEGABYTES) }] };
-  const stream = createReadStream(path);
-  return readRuns(source, stream).finally(() => stream.destroy());
+    return { runs: [], problems: [{ source, code: 'too_large', detail: String(MAX_MEGABYTES) }], whole: true };
+  const stream = createReadStream(join(root, source));
+  return { ...(await readRuns(source, stream).finally(() => stream.destroy())), whole: true };
 }

@@ -9,6 +9,7 @@ import { ToolRefusal } from '../../../src/infra/mcp-server.ts';
 import { readRuns } from '../read/index.ts';
 import type { Bytes } from '../read/text.ts';
 import { type Found, type Run, Unreadable } from '../run.ts';
+import { roomForCurves, withLastPoints } from './held-curves.ts';
 import { place, placeOf } from './naming.ts';
 
 const LISTED_FILES = 50;
@@ -52,7 +53,7 @@ export class Uploads {
   async list({ workspace, person, channel }: Caller, reach: 'here' | 'own'): Promise<Run[]> {
     const rows = await this.#db
       .selectFrom('experimentUploads')
-      .select('runs')
+      .select(['person', 'place', 'file'])
       .where('workspace', '=', workspace)
       .where((row) =>
         row.or([
@@ -63,7 +64,28 @@ export class Uploads {
       .orderBy('uploadedAt', 'desc')
       .limit(LISTED_FILES)
       .execute();
-    return [...new Map(rows.flatMap(({ runs }) => runs as Run[]).map((run) => [run.id, run])).values()];
+    const listed = new Map<string, Run>();
+    const hasRoom = roomForCurves();
+    // One at a time, since each may be megabytes.
+    for (const key of rows) {
+      const read = (): Promise<Run[]> => this.#runsOf({ workspace, ...key });
+      const runs = await read();
+      const isHeld = hasRoom(runs);
+      for (const [at, run] of runs.entries()) {
+        if (isHeld) listed.set(run.id, run);
+        else listed.set(run.id, withRestElsewhere(withLastPoints(run), at, read));
+      }
+    }
+    return [...listed.values()];
+  }
+
+  async #runsOf(key: { workspace: string; person: string; place: string; file: string }): Promise<Run[]> {
+    const row = await this.#db
+      .selectFrom('experimentUploads')
+      .select('runs')
+      .where((where) => where.and(key))
+      .executeTakeFirst();
+    return (row?.runs ?? []) as Run[];
   }
 
   /** Slack's word for the size is not relied on. */
@@ -95,4 +117,8 @@ export class Uploads {
     if (!file) throw new ToolRefusal('no_such_upload', `You have sent Errand no file with the id ${id}.`);
     return file;
   }
+}
+
+function withRestElsewhere(listed: Run, at: number, read: () => Promise<Run[]>): Run {
+  return { ...listed, fetchWhole: async () => (await read())[at] ?? listed };
 }

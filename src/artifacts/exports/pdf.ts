@@ -1,13 +1,19 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import PDFDocument from 'pdfkit';
 import type { Block, Run } from './blocks.ts';
 
 type Pdf = PDFKit.PDFDocument;
 type Glyphs = { hasGlyphForCodePoint(code: number): boolean };
 
+interface CachingFont {
+  layoutCache?: object;
+  font: { _glyphs: object; getGlyph(id: number): unknown };
+}
+
+const MAX_CACHED_WORDS = 5000;
 const MARGIN = 56;
 const SIZE = 10.5;
 const HEADING_SIZES = [19, 14.5, 12];
@@ -43,12 +49,38 @@ export async function writePdf(title: string, blocks: Block[]): Promise<Buffer> 
   // Only the glyphs that are used are embedded.
   pdf.registerFont('regular', fontFile('Regular'));
   pdf.registerFont('bold', fontFile('Bold'));
+  pdf.on('pageAdded', () => forgetLayouts(pdf));
   for (const block of blocks) {
     draw(pdf, block);
-    await yieldToOthers();
+    // Finished pages are packed and let go only when the stream gets a turn.
+    await nextTurn();
   }
+  forgetOutlines(pdf);
   pdf.end();
   return bytes;
+}
+
+/** Neither PDFKit nor fontkit has a way to limit its caches. */
+function embeddedFonts(pdf: Pdf): CachingFont[] {
+  const { _fontFamilies: fonts } = pdf as unknown as { _fontFamilies: Record<string, CachingFont> };
+  return [...new Set(Object.values(fonts))].filter(({ layoutCache }) => layoutCache);
+}
+
+function forgetLayouts(pdf: Pdf): void {
+  for (const embedded of embeddedFonts(pdf)) {
+    if (Object.keys(embedded.layoutCache ?? {}).length > MAX_CACHED_WORDS) embedded.layoutCache = Object.create(null);
+  }
+}
+
+/** Embedding reads each glyph's outline, which takes 15 KB, and a Chinese text has thousands. */
+function forgetOutlines(pdf: Pdf): void {
+  for (const { font } of embeddedFonts(pdf)) {
+    const getGlyph = font.getGlyph.bind(font);
+    font.getGlyph = (id) => {
+      font._glyphs = {};
+      return getGlyph(id);
+    };
+  }
 }
 
 function draw(pdf: Pdf, block: Block): void {

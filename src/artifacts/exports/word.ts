@@ -1,118 +1,84 @@
-import {
-  Document,
-  ExternalHyperlink,
-  HeadingLevel,
-  type ILevelsOptions,
-  Packer,
-  Paragraph,
-  type ParagraphChild,
-  Table,
-  TableCell,
-  TableRow,
-  TextRun,
-  WidthType,
-} from 'docx';
+// The XML is written as text: a library's tree of objects takes hundreds of megabytes for a long table or list.
 import type { Block, Run } from './blocks.ts';
+import { escaped, INDENT, LIST_LEVELS, type NumberedList, packWord } from './word-package.ts';
 
-const { HEADING_1, HEADING_2, HEADING_3, HEADING_4, HEADING_5, HEADING_6 } = HeadingLevel;
-const HEADINGS = [HEADING_1, HEADING_2, HEADING_3, HEADING_4, HEADING_5, HEADING_6];
-const FONT = { ascii: 'Calibri', hAnsi: 'Calibri', eastAsia: 'Microsoft YaHei' };
-const CODE_FONT = { ...FONT, ascii: 'Consolas', hAnsi: 'Consolas' };
 /** In twentieths of a point. */
-const INDENT = 420;
 const TEXT_WIDTH = 9000;
-const LIST_LEVELS = 9;
-const SHADED = { fill: 'F2F2F2' };
+const SHADED = '<w:shd w:val="clear" w:color="auto" w:fill="F2F2F2"/>';
+const CODE_FONT = '<w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/>';
+const RULE = '<w:pBdr><w:bottom w:val="single" w:sz="6" w:space="1" w:color="auto"/></w:pBdr>';
 
-export function writeWord(title: string, blocks: Block[]): Promise<Buffer> {
-  const lists = new Lists();
-  const children = blocks.flatMap((block) => draw(block, lists));
-  const styles = { default: { document: { run: { font: FONT, size: 22 }, paragraph: { spacing: { after: 120 } } } } };
-  const numbering = { config: lists.definitions };
-  return Packer.toBuffer(new Document({ title, creator: 'Errand', styles, numbering, sections: [{ children }] }));
+export function writeWord(title: string, blocks: Block[]): Uint8Array {
+  const writer = new BodyWriter();
+  const body = blocks.map((block) => writer.draw(block)).join('');
+  return packWord({ title, body, links: [...writer.links.keys()], lists: writer.lists });
 }
 
-/** Each numbered list has its own definition, or Word would count on from the one before. */
-class Lists {
-  readonly definitions: { reference: string; levels: ILevelsOptions[] }[] = [];
-  readonly #open = new Map<number, string>();
+/** Word wants the properties of a paragraph and of a run in the order in which they are written here. */
+class BodyWriter {
+  /** Each address with its place, counted from 1. */
+  readonly links = new Map<string, number>();
+  /** Each numbered list has its own definition, or Word would count on from the one before. */
+  readonly lists: NumberedList[] = [];
+  readonly #openLists = new Map<number, number>();
 
-  referenceFor(level: number, { value, start }: { value: number; start: number }): string {
-    if (value === start) {
-      const reference = `list${this.definitions.length}`;
-      const levels = Array.from({ length: level + 1 }, (_unused, at): ILevelsOptions => {
-        const indent = { left: INDENT * (at + 1), hanging: INDENT };
-        return { level: at, start, format: 'decimal', text: `%${at + 1}.`, style: { paragraph: { indent } } };
-      });
-      this.definitions.push({ reference, levels });
-      this.#open.set(level, reference);
-    }
-    return this.#open.get(level) ?? '';
-  }
-}
-
-function draw(block: Block, lists: Lists): (Paragraph | Table)[] {
-  const indent = { left: block.depth * INDENT };
-  switch (block.kind) {
-    case 'rule':
-      return [new Paragraph({ thematicBreak: true })];
-    case 'heading':
-      return [
-        new Paragraph({
-          heading: HEADINGS[block.level - 1],
-          keepNext: true,
-          spacing: { before: 240, after: 120 },
-          children: inline(block.runs),
-        }),
-      ];
-    case 'code':
-      return [new Paragraph({ indent, shading: SHADED, children: inline([{ text: block.text, code: true }]) })];
-    case 'table':
-      // Two tables with nothing between them would become one.
-      return [table(block), new Paragraph({})];
-    case 'paragraph': {
-      const { marker } = block;
-      const children = inline(block.runs.map((run) => ({ ...run, italic: run.italic || block.quoted })));
-      const level = Math.min(block.depth, LIST_LEVELS) - 1;
-      if (!marker) return [new Paragraph({ indent, children })];
-      if (marker.kind === 'bullet') return [new Paragraph({ bullet: { level }, children })];
-      return [new Paragraph({ numbering: { reference: lists.referenceFor(level, marker), level }, children })];
+  draw(block: Block): string {
+    const indent = block.depth > 0 ? `<w:ind w:left="${block.depth * INDENT}"/>` : '';
+    switch (block.kind) {
+      case 'rule':
+        return this.#paragraph(RULE, []);
+      case 'heading':
+        return this.#paragraph(`<w:pStyle w:val="Heading${block.level}"/>`, block.runs);
+      case 'code':
+        return this.#paragraph(SHADED + indent, [{ text: block.text, code: true }]);
+      case 'table':
+        // Two tables with nothing between them would become one.
+        return `${this.#table(block)}<w:p/>`;
+      case 'paragraph': {
+        const { marker } = block;
+        const runs = block.quoted ? block.runs.map((run) => ({ ...run, italic: true })) : block.runs;
+        if (!marker) return this.#paragraph(indent, runs);
+        const level = Math.min(block.depth, LIST_LEVELS) - 1;
+        const list = marker.kind === 'bullet' ? 1 : this.#listFor(level, marker);
+        return this.#paragraph(`<w:numPr><w:ilvl w:val="${level}"/><w:numId w:val="${list}"/></w:numPr>`, runs);
+      }
     }
   }
-}
 
-function table({ rows, align }: Extract<Block, { kind: 'table' }>): Table {
-  const cell = (runs: Run[], column: number, header: boolean): TableCell => {
-    const children = inline(runs.map((run) => ({ ...run, bold: run.bold || header })));
-    const paragraph = new Paragraph({ alignment: align[column], spacing: { after: 0 }, children });
-    return new TableCell({ shading: header ? SHADED : undefined, children: [paragraph] });
-  };
-  return new Table({
-    width: { size: TEXT_WIDTH, type: WidthType.DXA },
-    columnWidths: align.map(() => Math.floor(TEXT_WIDTH / align.length)),
-    margins: { top: 40, bottom: 40, left: 80, right: 80 },
-    rows: rows.map((row, index) => {
-      const header = index === 0;
-      return new TableRow({
-        tableHeader: header || undefined,
-        children: row.map((runs, column) => cell(runs, column, header)),
-      });
-    }),
-  });
-}
+  #listFor(level: number, { value, start }: { value: number; start: number }): number {
+    // The bullets are list 1.
+    if (value === start) this.#openLists.set(level, this.lists.push({ level, start }) + 1);
+    return this.#openLists.get(level) ?? 1;
+  }
 
-function inline(runs: Run[]): ParagraphChild[] {
-  return runs.flatMap(({ text, bold, italic, strike, code, link }): ParagraphChild[] => {
-    const style = {
-      bold: bold || undefined,
-      italics: italic || undefined,
-      strike,
-      font: code ? CODE_FONT : undefined,
-      style: link && 'Hyperlink',
+  #table({ rows, align }: Extract<Block, { kind: 'table' }>): string {
+    const cell = (runs: Run[], column: number, isHeader: boolean): string => {
+      const side = align[column] === 'left' ? '' : `<w:jc w:val="${align[column]}"/>`;
+      const shown = isHeader ? runs.map((run) => ({ ...run, bold: true })) : runs;
+      const paragraph = this.#paragraph(`<w:pStyle w:val="TableText"/>${side}`, shown);
+      return `<w:tc>${isHeader ? `<w:tcPr>${SHADED}</w:tcPr>` : ''}${paragraph}</w:tc>`;
     };
-    const lines = text
-      .split('\n')
-      .map((line, index) => new TextRun({ ...style, text: line, break: index > 0 ? 1 : undefined }));
-    return link ? [new ExternalHyperlink({ link, children: lines })] : lines;
-  });
+    const lines = rows.map((row, index) => {
+      const cells = row.map((runs, column) => cell(runs, column, index === 0));
+      return ['<w:tr>', index === 0 ? '<w:trPr><w:tblHeader/></w:trPr>' : '', ...cells, '</w:tr>'].join('');
+    });
+    const properties = `<w:tblPr><w:tblStyle w:val="TableGrid"/><w:tblW w:w="${TEXT_WIDTH}" w:type="dxa"/></w:tblPr>`;
+    const columns = `<w:gridCol w:w="${Math.floor(TEXT_WIDTH / align.length)}"/>`.repeat(align.length);
+    return `<w:tbl>${properties}<w:tblGrid>${columns}</w:tblGrid>${lines.join('')}</w:tbl>`;
+  }
+
+  #paragraph(properties: string, runs: Run[]): string {
+    const opening = properties ? `<w:p><w:pPr>${properties}</w:pPr>` : '<w:p>';
+    return [opening, ...runs.map((run) => this.#run(run)), '</w:p>'].join('');
+  }
+
+  #run({ text, bold, italic, strike, code, link }: Run): string {
+    const styles = [link && '<w:rStyle w:val="Hyperlink"/>', code && CODE_FONT, bold && '<w:b/>', italic && '<w:i/>'];
+    const style = [...styles, strike && '<w:strike/>'].filter(Boolean).join('');
+    const lines = text.split('\n').map((line) => `<w:t xml:space="preserve">${escaped(line)}</w:t>`);
+    const run = `<w:r>${style && `<w:rPr>${style}</w:rPr>`}${lines.join('<w:br/>')}</w:r>`;
+    if (!link) return run;
+    if (!this.links.has(link)) this.links.set(link, this.links.size + 1);
+    return `<w:hyperlink r:id="link${this.links.get(link)}">${run}</w:hyperlink>`;
+  }
 }

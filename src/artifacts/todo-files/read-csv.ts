@@ -1,5 +1,6 @@
 import type { ReadingContext } from '../../domain/reading.ts';
 import { MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH, type PortableTodo } from '../../domain/todo.ts';
+import { giveWay } from '../../infra/give-way.ts';
 import type { ImportProblem } from '../../language/messages/import-problems.en.ts';
 import { readLink, readPriority, readStatus, splitTags, toTag, withinLimit } from './cells.ts';
 import { Unreadable } from './problems.ts';
@@ -15,27 +16,28 @@ const MAX_PROBLEMS = 100;
 const MAX_TAGS_LENGTH = 2000;
 
 /** All or nothing: one bad row refuses the file. Each bad row gives its first problem. */
-export function readTodoCsv(bytes: Uint8Array, context: ReadingContext): ImportResult {
+export async function readTodoCsv(bytes: Uint8Array, context: ReadingContext): Promise<ImportResult> {
   try {
-    return readTodos(readTable(bytes), context);
+    return await readTodos(await readTable(bytes), context);
   } catch (error) {
     return { ok: false, problems: [problemOf(error)] };
   }
 }
 
-function readTodos({ rows, isTodoist, ignoredColumns }: Table, context: ReadingContext): ImportResult {
+async function readTodos({ rows, isTodoist, ignoredColumns }: Table, context: ReadingContext): Promise<ImportResult> {
   const items: Item[] = isTodoist
-    ? todoistItems(rows)
+    ? await todoistItems(rows)
     : rows.map((row) => ({ row, title: row.text('title').value, tags: [], notes: [] }));
   if (items.length === 0) return { ok: false, problems: [{ kind: 'no_todos' }] };
 
-  const schedules = new ScheduleReader(
+  const schedules = await ScheduleReader.of(
     items.map(({ row }) => row),
     context,
   );
   const todos: PortableTodo[] = [];
   const problems: ImportProblem[] = [];
   for (const item of items) {
+    await giveWay();
     try {
       todos.push(readTodo(item, schedules, isTodoist));
     } catch (error) {

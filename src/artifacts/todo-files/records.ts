@@ -1,4 +1,6 @@
-import { CsvError, parse } from 'csv-parse/sync';
+import { finished } from 'node:stream/promises';
+import { CsvError, parse } from 'csv-parse';
+import { giveWay } from '../../infra/give-way.ts';
 import { unguardFormulas } from './formula-guard.ts';
 
 export interface CsvRecord {
@@ -15,15 +17,19 @@ export interface ParsedRecords {
   brokenRow: number | null;
 }
 
+/** A value further right is reported as left over. */
+export const MAX_COLUMNS = 256;
+const PIECE_BYTES = 2048;
 const CONTROL_CODE = /[^\P{Cc}\t\n](\[[\d;]*m)?/gu;
 
 /** Reads the first `limit` rows. Lines of `text` end in a line feed. */
-export function parseRecords(text: string, delimiter: string, limit: number): ParsedRecords {
-  const strict = parseWith(text, delimiter, limit, false);
+export async function parseRecords(text: string, delimiter: string, limit: number): Promise<ParsedRecords> {
+  const bytes = Buffer.from(text);
+  const strict = await parseWith(bytes, delimiter, limit, false);
   if (strict.brokenRow === null) return strict;
 
   // People type quotes that the standard forbids, as in: 27" monitor.
-  const relaxed = parseWith(text, delimiter, limit, true);
+  const relaxed = await parseWith(bytes, delimiter, limit, true);
   // A quote left open runs on to the next one and would swallow the rows between.
   const runaway = relaxed.records.find(({ row, cells }) => row >= Number(strict.brokenRow) && cells.some(isRunaway));
   return runaway ? { ...relaxed, brokenRow: runaway.row } : relaxed;
@@ -33,30 +39,49 @@ function isRunaway(cell: string): boolean {
   return cell.startsWith('"') && cell.includes('\n');
 }
 
-function parseWith(text: string, delimiter: string, limit: number, relaxQuotes: boolean): ParsedRecords {
+async function parseWith(
+  bytes: Buffer,
+  delimiter: string,
+  limit: number,
+  relaxQuotes: boolean,
+): Promise<ParsedRecords> {
   const records: CsvRecord[] = [];
   let row = 0;
-  try {
-    parse(text, {
-      delimiter,
-      record_delimiter: '\n',
-      relax_column_count: true,
-      relax_quotes: relaxQuotes,
-      ltrim: true,
-      rtrim: !relaxQuotes,
-      to: limit,
-      on_record: (cells: string[]): null => {
-        row += 1;
-        if (cells.some((cell) => cell.trim()))
-          records.push({ row, cells: cells.map((cell) => cell && cleanCell(cell)) });
-        return null;
-      },
-    });
-    return { records, rowCount: row, brokenRow: null };
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    return { records, rowCount: row, brokenRow: row + 1 };
+  const parser = parse({
+    delimiter,
+    record_delimiter: '\n',
+    relax_column_count: true,
+    relax_quotes: relaxQuotes,
+    ltrim: true,
+    rtrim: !relaxQuotes,
+    on_record: (cells: string[]): null => {
+      if (row === limit) return null;
+      row += 1;
+      if (cells.some(isFilled))
+        records.push({ row, cells: withinColumns(cells).map((cell) => cell && cleanCell(cell)) });
+      return null;
+    },
+  });
+  const failure = finished(parser.resume()).catch((error: unknown) => error);
+  for (let at = 0; at < bytes.length && row < limit && !parser.errored; at += PIECE_BYTES) {
+    await giveWay();
+    await new Promise((written) => parser.write(bytes.subarray(at, at + PIECE_BYTES), written));
   }
+  const isCut = row === limit;
+  parser.end();
+  const error = await failure;
+  if (error && !(error instanceof CsvError)) throw error;
+  return { records, rowCount: row, brokenRow: error && !isCut ? row + 1 : null };
+}
+
+function isFilled(cell: string): boolean {
+  return cell.trim() !== '';
+}
+
+/** Beyond the last column only the first value counts. */
+function withinColumns(cells: string[]): string[] {
+  if (cells.length <= MAX_COLUMNS) return cells;
+  return [...cells.slice(0, MAX_COLUMNS), cells.find((cell, at) => at >= MAX_COLUMNS && isFilled(cell)) ?? ''];
 }
 
 /** Text pasted from a terminal or a web page brings colour codes and no-break spaces. */

@@ -2,6 +2,7 @@ import { DateTime } from 'luxon';
 import { dayOf, isValidZone, toDue, today } from '../../domain/due.ts';
 import type { ReadingContext } from '../../domain/reading.ts';
 import type { Due } from '../../domain/todo.ts';
+import { giveWay } from '../../infra/give-way.ts';
 import type { ImportCell } from '../../language/messages/import-problems.en.ts';
 import { settleOrder } from './date-order.ts';
 import { Unreadable } from './problems.ts';
@@ -14,17 +15,24 @@ const SCHEDULE_FIELDS = ['due', 'deadline', 'time', 'zone', 'repeat', 'dateLangu
 /** Reads when the rows of one file are due. It sees them all first, since one date can settle the order of another. */
 export class ScheduleReader {
   readonly #context: ReadingContext;
-  readonly #written = new Map<string, WrittenDate | null>();
+  readonly #written: Map<string, WrittenDate | null>;
   readonly #daysOf: (date: WrittenDate) => string[];
   /** Long lists repeat a few dates, and words are slow to read. */
   readonly #known = new Map<string, Schedule>();
 
-  constructor(rows: Row[], context: ReadingContext) {
-    this.#context = context;
+  static async of(rows: Row[], context: ReadingContext): Promise<ScheduleReader> {
     const day = today(context.now, context.zone);
+    const written = new Map<string, WrittenDate | null>();
     for (const text of new Set(rows.flatMap((row) => [row.filled('due')?.value, row.filled('deadline')?.value]))) {
-      if (text && text.length <= MAX_SCHEDULE_LENGTH) this.#written.set(text, readWrittenDate(text, day));
+      await giveWay();
+      if (text && text.length <= MAX_SCHEDULE_LENGTH) written.set(text, readWrittenDate(text, day));
     }
+    return new ScheduleReader(written, context);
+  }
+
+  private constructor(written: Map<string, WrittenDate | null>, context: ReadingContext) {
+    this.#context = context;
+    this.#written = written;
     const dates = [...this.#written.values()].filter((date) => date !== null);
     this.#daysOf = settleOrder(dates, context.locale);
   }

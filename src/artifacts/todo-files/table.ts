@@ -1,8 +1,9 @@
 import { decodeText } from '../../infra/decode-text.ts';
+import { mapGivingWay } from '../../infra/give-way.ts';
 import { findColumns, headerScore } from './columns.ts';
 import { MAX_IMPORT_BYTES, MAX_IMPORT_ROWS } from './limits.ts';
 import { Unreadable } from './problems.ts';
-import { type CsvRecord, parseRecords } from './records.ts';
+import { type CsvRecord, MAX_COLUMNS, parseRecords } from './records.ts';
 import { Row } from './row.ts';
 
 export interface Table {
@@ -16,15 +17,13 @@ export interface Table {
 const DELIMITERS = ['\t', ',', ';', '|', '，', '；'];
 const HEADER_SEARCH_ROWS = 50;
 const HEADER_SEARCH_LENGTH = 65_536;
-/** A value further right is reported as left over. */
-const MAX_COLUMNS = 256;
 /** Bounds the work on a file of mostly empty rows. */
 const MAX_SHEET_ROWS = 5 * MAX_IMPORT_ROWS;
 
-export function readTable(bytes: Uint8Array): Table {
+export async function readTable(bytes: Uint8Array): Promise<Table> {
   const { text, damaged } = readText(bytes);
-  const { delimiter, header } = findHeader(text);
-  const { records, rowCount, brokenRow } = parseRecords(text, delimiter, MAX_SHEET_ROWS + 1);
+  const { delimiter, header } = await findHeader(text);
+  const { records, rowCount, brokenRow } = await parseRecords(text, delimiter, MAX_SHEET_ROWS + 1);
   if (brokenRow !== null) throw new Unreadable({ kind: 'unclosed_quote', row: brokenRow });
 
   // Joined files repeat the header.
@@ -39,12 +38,12 @@ export function readTable(bytes: Uint8Array): Table {
 
   const { isTodoist, positions } = findColumns(header.cells, header.row);
   const read = new Set([...positions.values()].flat());
-  const filled = new Set(body.flatMap(({ cells }) => cells.flatMap((cell, index) => (cell ? [index] : []))));
+  const isFilled = (index: number): boolean => body.some(({ cells }) => cells[index]);
   return {
     isTodoist,
     rows: body.map((record) => new Row(record, header.cells, positions)),
     ignoredColumns: header.cells.flatMap((name, index) =>
-      filled.has(index) && !read.has(index) ? [name || `(${index + 1})`] : [],
+      !read.has(index) && isFilled(index) ? [name || `(${index + 1})`] : [],
     ),
   };
 }
@@ -80,14 +79,14 @@ function withoutEmptyEnd(text: string): string {
 }
 
 /** The separator and the row that together give the most known column names. */
-function findHeader(text: string): { delimiter: string; header: CsvRecord } {
+async function findHeader(text: string): Promise<{ delimiter: string; header: CsvRecord }> {
   const top = text.slice(0, HEADER_SEARCH_LENGTH);
-  const candidates = DELIMITERS.flatMap((delimiter) =>
-    parseRecords(top, delimiter, HEADER_SEARCH_ROWS).records.map(({ row, cells }) => {
-      const header = { row, cells: cells.slice(0, MAX_COLUMNS) };
-      return { delimiter, header, score: headerScore(header.cells) };
-    }),
-  );
+  const rows: { delimiter: string; header: CsvRecord }[] = [];
+  for (const delimiter of DELIMITERS) {
+    const { records } = await parseRecords(top, delimiter, HEADER_SEARCH_ROWS);
+    rows.push(...records.map(({ row, cells }) => ({ delimiter, header: { row, cells: cells.slice(0, MAX_COLUMNS) } })));
+  }
+  const candidates = await mapGivingWay(rows, (found) => ({ ...found, score: headerScore(found.header.cells) }));
   const [best] = candidates.toSorted((a, b) => b.score - a.score);
   if (!best) throw new Unreadable(text.includes('"') ? { kind: 'unclosed_quote', row: 1 } : { kind: 'no_todos' });
   if (best.score > 0) return best;

@@ -1,3 +1,4 @@
+import { giveWay } from '../../infra/give-way.ts';
 import { Unreadable } from './problems.ts';
 import type { Row } from './row.ts';
 
@@ -20,11 +21,12 @@ export function checkRowType(row: Row): void {
 }
 
 /** A section becomes a tag of the tasks below it, and a note joins the task above it. */
-export function todoistItems(rows: Row[]): Item[] {
+export async function todoistItems(rows: Row[]): Promise<Item[]> {
   const items: Item[] = [];
   let section = '';
   let current: Item | null = null;
   for (const row of rows) {
+    await giveWay();
     const content = row.text('title').value;
     const type = row.text('rowType').value.toLowerCase();
     if (type === 'section') {

@@ -2,6 +2,7 @@ import ICAL from 'ical.js';
 import { DateTime } from 'luxon';
 import { addDays, hasTime, wallClock } from '../../domain/due.ts';
 import type { Due, PortableTodo, Priority } from '../../domain/todo.ts';
+import { mapGivingWay } from '../../infra/give-way.ts';
 import { calendarText } from './calendar-text.ts';
 import { timeZoneComponent } from './time-zone.ts';
 
@@ -11,13 +12,14 @@ type Property = [name: string, parameters: Record<string, string>, type: string,
 
 const PRIORITY_NUMBERS: Record<Priority, number> = { high: 1, medium: 5, low: 9 };
 const EVENT_LENGTH = 'PT30M';
+const ENDING = 'END:VCALENDAR';
 const ZONE_YEARS = 20;
 
 // ical.js does not count the space that starts a continued line towards the limit of 75 bytes.
 ICAL.foldLength = 74;
 
 /** Most calendar apps show only events, so each open to-do with a date is one. The others are VTODOs. */
-export function writeTodoCalendar(todos: ExportedTodo[], zone: string, now: Date): Buffer {
+export async function writeTodoCalendar(todos: ExportedTodo[], zone: string, now: Date): Promise<Buffer> {
   const header: Property[] = [
     ['version', {}, 'text', '2.0'],
     ['prodid', {}, 'text', '-//Errand//To-dos//EN'],
@@ -34,14 +36,14 @@ export function writeTodoCalendar(todos: ExportedTodo[], zone: string, now: Date
       timeZoneComponent(zone, from, DateTime.fromJSDate(now).plus({ years: ZONE_YEARS }).toMillis()),
     );
   }
-  for (const todo of todos) {
+  const entries = await mapGivingWay(todos, (todo) => {
     const eventDue = todo.status === 'open' ? todo.due : null;
     const own = eventDue ? eventProperties(eventDue, todo.recurrence, zone) : taskProperties(todo);
-    calendar.addSubcomponent(
-      new ICAL.Component([eventDue ? 'vevent' : 'vtodo', [...commonProperties(todo, now), ...own], []]),
-    );
-  }
-  return Buffer.from(`${calendar.toString()}\r\n`);
+    const entry = new ICAL.Component([eventDue ? 'vevent' : 'vtodo', [...commonProperties(todo, now), ...own], []]);
+    return Buffer.from(`${entry.toString()}\r\n`);
+  });
+  const opening = calendar.toString().slice(0, -ENDING.length);
+  return Buffer.concat([Buffer.from(opening), ...entries, Buffer.from(`${ENDING}\r\n`)]);
 }
 
 function commonProperties(todo: ExportedTodo, now: Date): Property[] {

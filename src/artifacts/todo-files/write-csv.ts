@@ -1,15 +1,18 @@
 import { stringify } from 'csv-stringify/sync';
 import { hasTime, inZone, toDue } from '../../domain/due.ts';
 import type { Due, PortableTodo } from '../../domain/todo.ts';
+import { mapGivingWay } from '../../infra/give-way.ts';
 import { guardFormulas } from './formula-guard.ts';
 
 const HEADER = ['Title', 'Description', 'Due', 'Time zone', 'Repeat', 'Priority', 'Tags', 'Status', 'Link'];
 
-export function writeTodoCsv(todos: PortableTodo[], zone: string): Buffer {
-  const rows = todos.map((todo) => cellsOf(todo, zone).map((cell) => guardFormulas(cell.trim())));
+export async function writeTodoCsv(todos: PortableTodo[], zone: string): Promise<Buffer> {
+  const options = { record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ } as const;
+  const lines = await mapGivingWay(todos, (todo) =>
+    stringify([cellsOf(todo, zone).map((cell) => guardFormulas(cell.trim()))], options),
+  );
   // Without the byte-order mark, Excel reads UTF-8 in the system's code page and garbles Chinese.
-  const options = { bom: true, record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ } as const;
-  return Buffer.from(stringify([HEADER, ...rows], options));
+  return Buffer.concat([stringify([HEADER], { ...options, bom: true }), ...lines].map((line) => Buffer.from(line)));
 }
 
 function cellsOf(todo: PortableTodo, zone: string): string[] {

@@ -105,6 +105,10 @@ export const experimentsEn = {
     no_header: () => 'it has no header row to name its columns.',
     no_metrics: () => 'I found no metrics in it, such as a loss or an AUC with its value.',
     too_many: (limit: string) => `it is over the limit of ${limit} files or runs, so not all of it was read.`,
+    too_many_metrics: (limit: string) =>
+      `its runs have over ${limit} metrics between them. Leave out some columns or runs.`,
+    too_intricate: () =>
+      'JSON of this size and shape takes too much memory or time to read. Save it as CSV or JSON Lines.',
     unreadable: (cause: string) => (cause === 'ENOENT' ? 'it does not exist.' : `it cannot be read (${cause}).`),
     unreachable: (cause: string) => `MLflow could not be read (${cause}).`,
   } satisfies Record<ReadProblem['code'], (detail: string) => string>,

@@ -54,7 +54,7 @@ export async function readMaterial(
   const all: Readable[] = [
     ...chosen.files.map((file) => ({
       name: file.name,
-      read: async () => ({ text: await readUpload(task, file, language), pages: 1 }),
+      read: async () => ({ text: await readUpload(task, file, language, 2 * MAX_CHARACTERS), pages: 1 }),
     })),
     ...chosen.pages.map((url) => ({
       name: url,

@@ -3,6 +3,7 @@ import type { SeriesScope } from '../../domain/reading.ts';
 import type { Result } from '../../domain/task.ts';
 import type { TodoEdit } from '../../domain/todo-tools.ts';
 import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import { mapGivingWay } from '../../infra/give-way.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { type Changes, changesSomething, editOf } from './parts/changes.ts';
@@ -55,7 +56,7 @@ export const edit: Workflow = defineWorkflow<States>({
       async run(task, { list, todos, changes, scope: said }) {
         const names = titles(todos);
         const timing = changes.timing && (await settleTiming(task, changes.timing, names));
-        const edits = todos.map((todo) => editOf(task, todo, { ...changes, timing }));
+        const edits = await mapGivingWay(todos, (todo) => editOf(task, todo, { ...changes, timing }));
         if (!edits.some(changesSomething)) throw new Refusal(messages(task.language).problem.nothingToChange);
         // A change to the repeat itself can only mean the series.
         const aboutSeries = edits.some(({ recurrence }) => recurrence !== undefined);

@@ -24,7 +24,7 @@ export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'i
         const todos = await everyTodo(task);
         if (todos.length === 0) throw new Refusal(t.problem.nothingToExport);
         const { writeTodoCalendar, writeTodoCsv } = await import('../../artifacts/todo-files/index.ts');
-        const file = format === 'ics' ? writeTodoCalendar(todos, zone, task.now) : writeTodoCsv(todos, zone);
+        const file = await (format === 'ics' ? writeTodoCalendar(todos, zone, task.now) : writeTodoCsv(todos, zone));
         // After an uncertain upload the outbox looks for this name, so no two exports share one.
         const name = `todos-${inZone(task.now.toISOString(), zone).toFormat('yyyy-MM-dd')}-${task.id.slice(-4)}.${format}`;
         task.post(textView(name), { name, base64: file.toString('base64') });

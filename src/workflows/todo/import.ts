@@ -39,7 +39,7 @@ export const importFile: Workflow = defineWorkflow<States>({
         );
         const bytes = await task.chat.download(file, MAX_IMPORT_BYTES);
         if (!bytes) throw new Refusal(t.problem.fileTooLarge(file.name, Math.round(MAX_IMPORT_BYTES / 1e6)));
-        const read = readTodoCsv(bytes, readingContext(task));
+        const read = await readTodoCsv(bytes, readingContext(task));
         if (read.ok) {
           const isTodoist = read.ignoredColumns.includes('INDENT');
           const ignoredColumns = read.ignoredColumns.filter((name) => !(isTodoist && BOOKKEEPING.test(name)));

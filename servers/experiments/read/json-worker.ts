@@ -1,0 +1,6 @@
+import { serveJobs } from '../../../src/infra/in-thread.ts';
+import { type JsonRuns, runsInJson } from './json.ts';
+
+serveJobs<{ bytes: Uint8Array; length: number }, JsonRuns>(({ bytes, length }) =>
+  runsInJson(Buffer.from(bytes.buffer, bytes.byteOffset, length)),
+);

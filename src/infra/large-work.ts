@@ -1,0 +1,25 @@
+const waiting: { size: number; begin(): void }[] = [];
+let busy = false;
+
+/** Runs work that holds much memory, one at a time in the process. Of those that wait, the smallest goes first. */
+export async function inTurn<Result>(size: number, work: () => Promise<Result>): Promise<Result> {
+  if (busy) await new Promise<void>((begin) => waiting.push({ size, begin }));
+  busy = true;
+  try {
+    return await work();
+  } finally {
+    const next = waiting.sort((a, b) => a.size - b.size).shift();
+    busy = next !== undefined;
+    next?.begin();
+  }
+}
+
+/** Gives a large buffer's memory back now. The collector would let several pile up first. */
+export function free(bytes: Uint8Array): void {
+  if (ownsItsMemory(bytes)) (bytes.buffer as ArrayBuffer).transfer(0);
+}
+
+/** A small buffer is a slice of one that Node shares out. */
+export function ownsItsMemory(bytes: Uint8Array): boolean {
+  return bytes.length > Buffer.poolSize && bytes.length === bytes.buffer.byteLength;
+}
