@@ -16,6 +16,7 @@ export type Verb =
   | 'revert'
   | 'withdraw'
   | 'delete'
+  | 'forget'
   | 'cancel'
   | 'stop'
   | 'pause'

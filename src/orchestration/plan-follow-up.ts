@@ -99,8 +99,8 @@ async function inThread(deps: Planning, words: Words, { subject, thing, ask, und
     // An agent can do things again, and a model reads the thread.
     if (asked?.verb === 'run' && deps.agents.available()) return null;
     const edits = replacementIn(words)?.exact && words.asTodo().intent === 'unknown';
-    if (!asked && !edits && !followsUp(words.asTodo())) return null;
-    const verbs = Object.keys((target ?? thing).verbs) as Verb[];
+    if (!asked && !edits && !followsUp(words.asTodo()) && !isVerbWithTime(deps, words)) return null;
+    const verbs = distinctVerbs(target ?? thing, words);
     return reply({ kind: 'cannot', name: target?.name ?? thing.name, undo: asked?.verb === 'undo', verbs });
   }
   if (subject?.change || ask || !isUndo(words)) return renaming(words, subject);
@@ -128,7 +128,7 @@ async function outsideThread(deps: Planning, words: Words, { subject }: Topic): 
   const rivals: Option[] = [];
   if (followUp.number !== undefined && meaning.intent !== 'unknown') {
     rivals.push(...option(t.todo(`#${followUp.number}`), planTodo(meaning, request, null)));
-  } else if (todo && meaning.intent !== 'unknown' && followsUp(meaning)) {
+  } else if (todo && followUp.verb !== 'forget' && meaning.intent !== 'unknown' && followsUp(meaning)) {
     rivals.push(...option(todo.name, planTodo(meaning, request, todo.about)));
   }
   if (rivals.length === 0 && latest.here && latest.last) return started(start);
@@ -204,6 +204,19 @@ function verbOfTodoReading({ text, asTodo }: Words): FollowUp | undefined {
   const verb = followsUp(meaning) && !NAMES_TODO.test(text) ? VERB_OF[meaning.intent] : undefined;
   // "Cancel just this one" must not remove a whole schedule.
   return verb && { verb: 'scope' in meaning && meaning.scope === 'one' ? 'skip' : verb };
+}
+
+/** "Skip tomorrow" would otherwise become a to-do called "skip". */
+function isVerbWithTime(deps: Planning, { request, person, text }: Words): boolean {
+  const { meaning } = skimMessage(text, readingContext(deps, request, person));
+  const title = meaning.intent === 'todo.add' ? (meaning.drafts[0]?.title ?? '') : '';
+  return title !== '' && text.toLowerCase().startsWith(title.toLowerCase()) && readFollowUp(title) !== null;
+}
+
+/** One word for each thing that can be done, in the order of the catalogue. */
+function distinctVerbs({ verbs }: Thing, { t }: Words): Verb[] {
+  const known = (Object.keys(t.verbs) as Verb[]).filter((verb) => verbs[verb]);
+  return [...Map.groupBy(known, (verb) => JSON.stringify(verbs[verb])).values()].flatMap((same) => same.slice(0, 1));
 }
 
 function targetOf(thing: Thing, { kind, number }: FollowUp): Thing | undefined {

@@ -64,11 +64,12 @@ export async function topicOfThread(db: Db, who: Identity, thread: string): Prom
   // A click replaces the question with its answer.
   const options = (latest && latest.summary === latest.firstSummary && latest.options) || undefined;
   const open = { ask, underWay, options };
-  for (const { about, taskId, status, risk, title, summary } of messages) {
+  for (const { about, taskId, status, owner, risk, title, summary, firstSummary } of messages) {
     if (isThing(about)) return { subject: null, thing: { name: summary, ...about }, ...open };
     if (about) return { subject: about, ...open };
     if (risk !== 'read' && (status === 'done' || status === 'failed')) {
-      return { subject: null, thing: { ...undeclared(taskId), name: title }, ...open };
+      const name = (owner === who.person && firstSummary) || title;
+      return { subject: null, thing: { ...undeclared(taskId), name }, ...open };
     }
   }
   return { subject: null, ...open };

@@ -4,7 +4,7 @@ import { buttonLabels } from '../../src/sandbox/index.ts';
 import { type Bot, everything, MONDAY, type Teammate } from '../support/bot.ts';
 import { ticketServer } from '../support/tickets.ts';
 import { documents, numberOf, presses, REVIEW, versionsOf, writes } from './drafts/support.ts';
-import { current, handle, last, listOf, newChannel, useBot } from './todos/support.ts';
+import { arrivesBy, current, handle, last, listOf, newChannel, useBot } from './todos/support.ts';
 
 let bot: Bot;
 let person: Teammate;
@@ -87,12 +87,19 @@ describe('in a thread, words act on what it is about', () => {
     await person.replies(receipt, 'undo');
     expect(await schedules()).not.toMatch(/paused/i);
     expect((await person.replies(receipt, 'cancel just this one')).shows).toContain('I cannot do that');
+    expect((await person.replies(receipt, 'skip tomorrow')).shows).toContain('I cannot do that');
     await person.replies(receipt, '删除这个定时任务');
     expect(await listOf(person)).toContain('water the plants');
     expect(await schedules()).not.toContain('#1');
 
     await person.replies(await person.says(SCHEDULE), 'undo');
     expect(await schedules()).toContain('You have no schedules');
+  });
+
+  test('"stop" under a schedule’s run pauses the schedule', async () => {
+    await person.says('every day at 8:30 show my to-dos');
+    await person.replies(last(await arrivesBy(person, '2026-10-19T12:30:05Z')), 'stop');
+    expect(await schedules()).toMatch(/paused/i);
   });
 
   test('a number under a list of schedules is a schedule’s', async () => {
@@ -203,6 +210,11 @@ describe('outside a thread, where two things could be meant, Errand asks', () =>
     await person.says(SCHEDULE);
     await person.runs('/errand status');
     expect(buttonLabels(await person.says('cancel'))).toEqual(['Schedule #1: show my overdue to-dos']);
+  });
+
+  test('"forget that" means the fact just stated', async () => {
+    await person.says(FACT);
+    expect((await person.says('forget that')).shows).toContain('Forget this?');
   });
 
   test('with one thing in sight, it does not', async () => {

@@ -5,6 +5,7 @@ const verbs: Record<Verb, string> = {
   revert: 'roll back',
   withdraw: 'withdraw',
   delete: 'delete it',
+  forget: 'forget that',
   cancel: 'cancel',
   stop: 'stop',
   pause: 'pause',

@@ -6,6 +6,7 @@ export const followUpsZh: typeof followUpsEn = {
     revert: '回滚',
     withdraw: '撤回',
     delete: '删除',
+    forget: '忘掉它',
     cancel: '取消',
     stop: '停止',
     pause: '暂停',

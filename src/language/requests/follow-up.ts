@@ -16,7 +16,8 @@ const VERBS: Record<Verb, string> = {
   undo: part`undo|take back|scratch|撤销|撤消`,
   revert: part`revert|roll ?back|回滚|回退`,
   withdraw: part`withdraw|retract|recall|unpublish|撤回|收回|撤下`,
-  delete: part`delete|remove|forget(?: about)?|drop|discard|erase|scrap|get rid of|删除|删掉|删了|移除|去掉|忘掉|忘记|忘了`,
+  delete: part`delete|remove|drop|discard|erase|scrap|get rid of|删除|删掉|删了|移除|去掉`,
+  forget: part`forget(?: about)?|忘掉|忘记|忘了`,
   cancel: part`cancel|call off|abort|取消`,
   stop: part`stop|turn off|disable|停止|停掉|停下|关掉`,
   pause: part`pause|suspend|暂停`,
@@ -50,7 +51,7 @@ const SPLIT_VERB = pattern`^(take|roll|call|turn) (${OBJECT}) (back|off|on)$`;
 const OBJECT_FIRST = pattern`^[把将](${OBJECT})给?(.+?)[了掉]?$`;
 const SENTENCE = pattern`^(?:${named(VERBS)})(?:一下|掉|了)? ?(?<object>${OBJECT})?(?: again| now|一下|一次|了)?$`;
 const KIND = pattern`${named(KINDS)}`;
-const SECOND_THOUGHT = /^(?:(?:oops|no|wait|actually|sorry|never ?mind)[,.!]? |(?:算了|不对|等等),?){1,3}/;
+const SECOND_THOUGHT = /^(?:(?:oops|no|wait|actually|sorry|never ?mind|nvm)[,.!]? |(?:算了|不对|等等),?){1,3}/;
 
 export function readFollowUp(text: string): FollowUp | null {
   if (text.length > MAX_LENGTH) return null;

@@ -14,7 +14,10 @@ export function forgetButton({ language }: Reader, { id }: Fact): Button {
 export function aboutFact({ id }: Fact, { isNew, shared }: { isNew: boolean; shared: boolean }): Thing {
   const forget: Start = { workflow: 'memory.forget', input: { id }, audience: shared ? 'origin' : 'private' };
   const undo = { ...forget, input: { id, undo: isNew } };
-  const verbs = { ...allMean(['undo', 'revert', 'withdraw'], undo), ...allMean(['delete', 'cancel'], forget) };
+  const verbs = {
+    ...allMean(['undo', 'revert', 'withdraw'], undo),
+    ...allMean(['forget', 'delete', 'cancel'], forget),
+  };
   return { kind: 'fact', id, verbs };
 }
 

@@ -6,13 +6,14 @@ import { add } from './add.ts';
 import { change } from './change.ts';
 import { scheduledRun, schedulesFollowZone } from './hooks.ts';
 import { scheduleRule } from './rule.ts';
+import { runThreadRule } from './run-thread.ts';
 import { listScreen, oneScreen } from './screens.ts';
 
 export function schedulesFeature({ db, chat, agents }: Pick<Parts, 'db' | 'chat' | 'agents'>): Feature {
   const screens = { schedules: listScreen(db), schedule: oneScreen(db) };
   return {
     workflows: [add(db), change(db), list(screens.schedules)],
-    rules: [(utterance) => scheduleRule(utterance, () => agents.available())],
+    rules: [runThreadRule(db), (utterance) => scheduleRule(utterance, () => agents.available())],
     screens,
     hooks: [scheduledRun(db, chat), schedulesFollowZone(db)],
     help: (language) => messages(language).schedules.help,
