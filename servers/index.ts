@@ -1,4 +1,13 @@
+import type { z } from 'zod';
+import { DRAFT_TOOLS } from '../src/domain/draft-tools.ts';
+import { EXPERIMENT_TOOLS } from '../src/domain/experiment-tools.ts';
+import { GIT_TOOLS } from '../src/domain/git-tools.ts';
+import { TODO_TOOLS } from '../src/domain/todo-tools.ts';
+import type { Catalogue, ToolSignature } from '../src/domain/tool.ts';
+import { YUQUE_TOOLS } from '../src/domain/yuque-tools.ts';
 import type { BuiltServer, ServerNeeds } from '../src/infra/built-server.ts';
+import type { Config } from '../src/infra/config/config-file.ts';
+import { LIST, OVERWRITE, READ, SEARCH, WRITE } from './files/tools.ts';
 
 type Module = { build(needs: ServerNeeds): BuiltServer | null | Promise<BuiltServer | null> };
 
@@ -15,6 +24,8 @@ const SERVERS: Record<string, (needs: ServerNeeds) => Promise<Module> | null | u
   publish: ({ bot }) => bot && import('./publish/index.ts'),
 };
 
+const BUILT_IN_SERVERS = Object.keys(SERVERS);
+
 export type NamedServer = BuiltServer & { name: string };
 
 /** Null when the config does not set the server up. */
@@ -24,6 +35,43 @@ export async function builtInServer(name: string, needs: ServerNeeds): Promise<N
 }
 
 export async function builtInServers(needs: ServerNeeds): Promise<NamedServer[]> {
-  const built = await Promise.all(Object.keys(SERVERS).map((name) => builtInServer(name, needs)));
+  const built = await Promise.all(BUILT_IN_SERVERS.map((name) => builtInServer(name, needs)));
   return built.flatMap((server) => server ?? []);
+}
+
+const FILE_TOOLS = { search: SEARCH, read: READ, list: LIST, write: WRITE, overwrite: OVERWRITE };
+
+/**
+ * Every tool that a built-in server has or could have, without starting any. A rule for one that the config has not
+ * turned on is not misspelt.
+ */
+export function builtInCatalogue(config: Config): Catalogue {
+  const tools = builtInTools(config);
+  return new Map(BUILT_IN_SERVERS.map((server) => [server, tools.filter(({ name }) => name.startsWith(`${server}.`))]));
+}
+
+function builtInTools({ shell, web }: Config): ToolSignature[] {
+  const commands = Object.entries(shell?.commands ?? {});
+  return [
+    ...signaturesOf('todos', TODO_TOOLS),
+    ...signaturesOf('files', FILE_TOOLS),
+    ...signaturesOf('git', GIT_TOOLS),
+    ...signaturesOf('experiments', EXPERIMENT_TOOLS),
+    ...signaturesOf('yuque', YUQUE_TOOLS),
+    ...signaturesOf('', DRAFT_TOOLS),
+    ...commands.map(([name, command]) => ({ name: `shell.${name}`, parameters: Object.keys(command.arguments) })),
+    { name: 'web.fetch', parameters: ['url', 'page'] },
+    ...Object.keys(web?.apis ?? {}).flatMap((api) => [
+      { name: `web.${api}_get`, parameters: ['path', 'query', 'page'] },
+      { name: `web.${api}_send`, parameters: ['method', 'path', 'query', 'body'] },
+    ]),
+  ];
+}
+
+/** The contract of `drafts` and `publish` gives each tool's whole name. */
+function signaturesOf(server: string, contracts: Record<string, { input: z.ZodObject }>): ToolSignature[] {
+  return Object.entries(contracts).map(([name, { input }]) => ({
+    name: server ? `${server}.${name}` : name,
+    parameters: Object.keys(input.shape),
+  }));
 }

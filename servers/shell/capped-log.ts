@@ -28,7 +28,7 @@ export class CappedLog {
     const gap = this.truncated ? `\n[${this.#length - HEAD - TAIL} characters left out]\n` : '';
     // A progress bar redraws its line after a carriage return; only its last state is worth reading.
     return stripVTControlCharacters(this.#head + gap + this.#tail)
-      .split(/\r*\n/)
+      .split('\n')
       .map((line) => line.split('\r').findLast(Boolean) ?? '')
       .join('\n')
       .toWellFormed();

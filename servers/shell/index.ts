@@ -3,7 +3,13 @@ import { z } from 'zod';
 import { SetupError } from '../../src/domain/errors.ts';
 import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
 import type { CommandConfig, ShellConfig } from '../../src/infra/config/built-in-servers.ts';
-import { createMcpServer, type McpServer, serveTool, type ToolCall, ToolRefusal } from '../../src/infra/mcp-server.ts';
+import {
+  CommandFailure,
+  createMcpServer,
+  type McpServer,
+  serveTool,
+  type ToolCall,
+} from '../../src/infra/mcp-server.ts';
 import { commandLine, inputSchemaOf } from './arguments.ts';
 import { CappedLog } from './capped-log.ts';
 import { runProcess } from './run-process.ts';
@@ -14,6 +20,7 @@ const output = z.object({
   succeeded: z.boolean().describe('Whether the exit code was 0.'),
   exitCode: z.int().nullable(),
   signal: z.string().nullable().describe('The signal that ended it, if one did.'),
+  timeoutSeconds: z.number().optional().describe('Its time limit, if it was ended for running past that.'),
   stdout: z.string(),
   stderr: z.string(),
   truncated: z.boolean().describe('Whether the middle of either is left out.'),
@@ -67,16 +74,25 @@ async function run(
       log.add(text);
     },
   }).finally(() => clearInterval(reporting));
-  if (!stopped) {
-    const { stdout, stderr } = streams;
-    const truncated = stdout.truncated || stderr.truncated;
-    return { succeeded: exitCode === 0, exitCode, signal, stdout: stdout.text(), stderr: stderr.text(), truncated };
-  }
+  if (stopped && !timeout.aborted) throw new Error('The command was cancelled, and was ended.');
 
-  const why = timeout.aborted ? `ran past its limit of ${command.timeoutSeconds} s` : 'was cancelled';
-  const message = `The command ${why} and was ended.\n${log.lastLines()}`.trimEnd();
-  // A command that writes may have done part of its work, so its outcome is unknown.
-  throw command.risk === 'read' ? new ToolRefusal('timed_out', message) : new Error(message);
+  const { stdout, stderr } = streams;
+  const { timeoutSeconds, allowExitCodes } = command;
+  const result = {
+    // A command may answer the SIGTERM of a time-out by exiting with 0.
+    succeeded: !stopped && exitCode === 0,
+    exitCode: stopped ? null : exitCode,
+    signal,
+    ...(stopped && { timeoutSeconds }),
+    stdout: stdout.text(),
+    stderr: stderr.text(),
+    truncated: stdout.truncated || stderr.truncated,
+  };
+  if (result.exitCode !== null && [0, ...allowExitCodes].includes(result.exitCode)) return result;
+  const how = stopped
+    ? `ran past its limit of ${timeoutSeconds} s and was ended`
+    : `ended with ${signal ?? `exit code ${exitCode}`}`;
+  throw new CommandFailure(`The command ${how}.\n${(stderr.length > 0 ? stderr : log).lastLines()}`.trimEnd(), result);
 }
 
 export function build({ config: { shell } }: ServerNeeds): BuiltServer | null {

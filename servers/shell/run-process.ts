@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../src/domain/errors.ts';
 import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { descendantsOf, signalAll } from './process-tree.ts';
+import { startWatchdog } from './watchdog.ts';
 
 const GRACE_MS = 2000;
 const POLL_MS = 25;
@@ -22,8 +24,22 @@ export interface Ending {
   stopped: boolean;
 }
 
-/** Nothing in the command's process group outlives this call. */
-export async function runProcess({ words, folder, env, signal, onOutput }: Launch): Promise<Ending> {
+/** Nothing in the command's process group outlives this call, or this process. */
+export async function runProcess(launch: Launch): Promise<Ending> {
+  const watchdog = await startWatchdog().catch((error: unknown) => {
+    throw new ToolRefusal('not_started', `The command was not started, as /bin/sh could not be (${messageOf(error)}).`);
+  });
+  try {
+    return await runWatched(launch, watchdog.watch);
+  } finally {
+    watchdog.dismiss();
+  }
+}
+
+async function runWatched(
+  { words, folder, env, signal, onOutput }: Launch,
+  watch: (group: number) => void,
+): Promise<Ending> {
   const [program = '', ...args] = words;
   signal.throwIfAborted();
   const child = spawn(program, args, { cwd: folder, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
@@ -33,39 +49,28 @@ export async function runProcess({ words, folder, env, signal, onOutput }: Launc
     const advice = 'Check its folder, and give its full path or a PATH under env.';
     throw new ToolRefusal('not_started', `${program} could not start (${messageOf(error)}). ${advice}`);
   }
+  watch(group);
   const streams = ['stdout', 'stderr'] as const;
   for (const name of streams) child[name].setEncoding('utf8').on('data', (text: string) => onOutput(name, text));
   const closed = new Promise((resolve) => child.once('close', resolve));
-  // A detached group does not get the Ctrl-C that ends Errand.
-  const kill = (): boolean => signalGroup(group, 'SIGKILL');
-  process.once('exit', kill);
 
   const stopped = await once(child, 'exit', { signal }).then(
     () => false,
     () => true,
   );
-  await endGroup(group);
-  process.off('exit', kill);
-  // A daemon that left the group may hold the pipes open for ever.
+  // A command that ends by itself may mean to leave a daemon running outside its group.
+  await end([-group, ...(stopped ? await descendantsOf(group) : [])]);
+  // Such a daemon may hold the pipes open for ever.
   await Promise.race([closed, sleep(GRACE_MS, null, { ref: false })]);
   for (const name of streams) child[name].destroy();
   return { exitCode: child.exitCode, signal: child.signalCode, stopped };
 }
 
-async function endGroup(group: number): Promise<void> {
-  if (!signalGroup(group, 'SIGTERM')) return;
-  for (let waited = 0; waited < GRACE_MS; waited += POLL_MS) {
+async function end(targets: number[]): Promise<void> {
+  let left = signalAll(targets, 'SIGTERM');
+  for (const deadline = performance.now() + GRACE_MS; left.length > 0 && performance.now() < deadline; ) {
     await sleep(POLL_MS);
-    if (!signalGroup(group, 0)) return;
+    left = signalAll(left, 0);
   }
-  signalGroup(group, 'SIGKILL');
-}
-
-/** False when the group is gone. */
-function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(-group, signal);
-  } catch {
-    return false;
-  }
+  signalAll(left, 'SIGKILL');
 }

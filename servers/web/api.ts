@@ -69,10 +69,14 @@ async function callApi(
   const { status, contentType, bytes } = response;
   // Hidden before it is cut, or a secret could show in two halves.
   const text = hide(textOf(response) ?? `[${bytes.length} bytes that are not text]`);
-  if (status < 400) return { status, contentType: hide(contentType), ...pageOf(text, page) };
+  // 303 points to the result of a write. Any other redirect that was not followed is no answer.
+  if (status < 300 || (status === 303 && method !== 'GET'))
+    return { status, contentType: hide(contentType), ...pageOf(text, page) };
   const message = `The API answered with HTTP ${status}: ${text.slice(0, 1000)}`;
-  // A server can fail after it has made the change.
-  throw status >= 500 && method !== 'GET' ? new Error(message) : new ToolRefusal('http_error', message);
+  // A server can fail after it has made the change, and sends 302 both after a change and in place of one.
+  throw (status >= 500 || status === 302) && method !== 'GET'
+    ? new Error(message)
+    : new ToolRefusal('http_error', message);
 }
 
 function addressOf(api: ApiConfig, { path, query }: ApiCall): URL {

@@ -16,6 +16,8 @@ export interface Alias {
   /** Texts in it may hold the pattern's `{placeholders}`. A placeholder used nowhere is the argument of its name. */
   args: ToolArguments;
   description?: string;
+  /** Exit codes that do not fail this use of a command. */
+  allowExitCodes?: number[];
   /** Never answered in a channel. */
   private: boolean;
 }

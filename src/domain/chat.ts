@@ -1,6 +1,7 @@
 import type { Profile } from './person.ts';
 import type { Upload } from './request.ts';
 import type { Subject } from './subject.ts';
+import type { TextParts } from './text-parts.ts';
 import type { ScreenRef, View } from './view.ts';
 
 /** What the layers below `slack/` may ask of Slack. Messages never go this way: they are outbox rows. */
@@ -44,6 +45,8 @@ export type Urgency = 'reply' | 'progress' | 'bulk';
 export interface Attachment {
   name: string;
   base64: string;
+  /** Set by Errand in the row of a large file, in place of `base64`. */
+  stored?: TextParts & { bytes: number };
 }
 
 /** One message in Slack. Saving another with the same id edits it. */

@@ -19,16 +19,29 @@ export class FinalError extends Error {
   override readonly name: string = 'FinalError';
 }
 
-/** A tool answered with an error. `code` is set by Errand's own servers. */
+interface ToolErrorDetails {
+  code: string | null;
+  safeToRepeat: boolean;
+  mayHaveChanged?: boolean;
+  output?: Record<string, unknown> | null;
+}
+
+/** A call failed. `code` is set by Errand and its own servers. */
 export class ToolError extends Error {
   override readonly name = 'ToolError';
   readonly code: string | null;
   readonly safeToRepeat: boolean;
+  /** The tool may have done part of its work before it failed. */
+  readonly mayHaveChanged: boolean;
+  /** What the tool gave all the same. Of a command: `exitCode`, `signal`, `stdout` and `stderr`. */
+  readonly output: Record<string, unknown> | null;
 
-  constructor(message: string, details: { code: string | null; safeToRepeat: boolean }) {
+  constructor(message: string, details: ToolErrorDetails) {
     super(message);
     this.code = details.code;
     this.safeToRepeat = details.safeToRepeat;
+    this.mayHaveChanged = details.mayHaveChanged ?? false;
+    this.output = details.output ?? null;
   }
 }
 

@@ -84,6 +84,12 @@ export interface Checkpoint {
   steps: Step[];
   /** Failed tries of the current step. */
   tries: number;
+  /** How often a person has pressed Retry. */
+  retries?: number;
+  /** The message that told of the latest failure, beside the card. */
+  failureNotice?: string;
+  /** By call id, the calls sent to tools that only their own server says are read-only, with `retries` at the time. */
+  unvouchedReads?: Record<string, { tool: string; retries: number }>;
   /** The card is in the outbox, so later changes edit it. */
   shown: boolean;
   /** The task lay interrupted for so long that its next outside write asks first. */
@@ -113,6 +119,10 @@ export interface Task extends Identity {
   recoveries: number;
   checkpoint: Checkpoint | null;
   touchedAt: Date;
+}
+
+export function unvouchedTools({ unvouchedReads = {} }: Checkpoint): string[] {
+  return [...new Set(Object.values(unvouchedReads).map(({ tool }) => tool))];
 }
 
 export function hasEnded(status: TaskStatus): status is Ending {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { TextParts } from './text-parts.ts';
 import type { Form, FormValues } from './view.ts';
 
 export type Risk = 'read' | 'write' | 'destructive';
@@ -10,6 +11,16 @@ export interface ToolCall {
   args: ToolArguments;
 }
 
+export interface ToolSignature {
+  /** `server.tool` */
+  name: string;
+  /** The names of its arguments. Null if it takes any. */
+  parameters: string[] | null;
+}
+
+/** The tools of each server. Null stands for those of a server that has not listed them yet. */
+export type Catalogue = Map<string, ToolSignature[] | null>;
+
 export interface ToolResult {
   /** `assumed`: the person said that it happened. Neither that nor `skipped` has an output. */
   outcome: 'done' | 'assumed' | 'skipped';
@@ -19,6 +30,16 @@ export interface ToolResult {
   media?: { mimeType: string; base64: string }[];
   /** Its row of `tool_calls`, if the call shows on the card. */
   callId?: string;
+  /** In a row that holds only the start of a large result: where the whole is. */
+  parts?: TextParts;
+}
+
+/** A call that reached its tool and failed, as it is stored. */
+export interface ToolFailure extends Pick<ToolResult, 'output' | 'text'> {
+  outcome: 'failed';
+  code: string | null;
+  /** The task's `retries` at the time. Until that rises, a step that runs again is given this failure again. */
+  retries: number | null;
 }
 
 /** How a call under way reaches the person. */
@@ -44,7 +65,7 @@ export interface CallRecord extends ToolCall {
   step: number;
   agent: string | null;
   status: 'running' | 'done' | 'failed' | 'unknown';
-  result: ToolResult | null;
+  result: ToolResult | ToolFailure | null;
   cause: string | null;
   ms: number;
 }
@@ -62,7 +83,13 @@ export interface Effect {
   status: 'started' | 'done' | 'failed' | 'assumed' | 'skipped';
   /** Calls sent so far. */
   calls: number;
-  result: ToolResult | null;
+  /** A write that failed has one only if it may have changed something. */
+  result: ToolResult | ToolFailure | null;
+}
+
+/** Only when this is false for all of a task's writes can a receipt say that nothing was changed. */
+export function mayHaveChanged({ status, result }: Effect): boolean {
+  return status !== 'failed' || result !== null;
 }
 
 /** Sent to a server in `_meta`, so that no argument can claim to be someone else. */
@@ -85,3 +112,5 @@ export const CALLER_META = 'errand/caller';
 export const PROBLEM_META = 'errand/problem';
 /** The problem code of a server that cannot tell whether its write went through. */
 export const OUTCOME_UNKNOWN = 'outcome_unknown';
+/** The problem code of a command that ran, and ended with an exit code that is not allowed, a signal or a time-out. */
+export const COMMAND_FAILED = 'command_failed';

@@ -25,6 +25,8 @@ export interface CallOptions {
   shown?: boolean;
   /** Someone other than the requester must approve: one of these, or else an admin. The config cannot be loosened. */
   secondPerson?: boolean | string[];
+  /** Exit codes, besides 0 and those that the config allows, with which a command returns and does not throw. */
+  allowExitCodes?: number[];
 }
 
 export interface Approval {
@@ -61,6 +63,8 @@ export interface StepContext extends Reader {
   origin: Origin;
   /** Others can read the task's thread, so nothing private may go into it. */
   inChannel: boolean;
+  /** How often a person has pressed Retry in this task. */
+  retries: number;
   /** Aborted on Cancel, time-out and shutdown. */
   signal: AbortSignal;
   log: Logger;
@@ -73,6 +77,8 @@ export interface StepContext extends Reader {
   withdraw(taskId: string): void;
   /** The writes of all its steps so far, oldest first. */
   effects(): Effect[];
+  /** The tools that it has called as reads on their own server's word, and which may have changed something. */
+  unvouchedTools(): string[];
   /** Says that outside content has come in by some way other than a tool, such as an upload. */
   markReadOutside(): void;
   /** Runs the hooks around an agent, and returns the value as they left it. */

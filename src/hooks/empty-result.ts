@@ -16,9 +16,7 @@ export const emptyResult: Hook = defineHook({
   run({ tool, risk, value }, { language }) {
     const t = messages(language).tokens.result;
     const output = value.output ?? {};
-    const ending = output.succeeded === false ? (output.signal ?? output.exitCode) : undefined;
     const notes = [
-      ...(ending ? [t.failed(tool, shorten(String(ending), 20))] : []),
       // Many writes have nothing to say.
       ...(risk === 'read' && isEmpty(value) ? [t.empty(tool)] : []),
       ...gapsIn(output, t).map((why) => t.incomplete(tool, why)),

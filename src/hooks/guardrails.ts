@@ -1,9 +1,10 @@
 import { defineHook, type Hook } from '../domain/hook.ts';
 import type { Workflow } from '../domain/workflow.ts';
-import { suspectInjection } from '../guardrails/injection.ts';
+import { type Sign, suspectInjection } from '../guardrails/injection.ts';
 import { agentDenial } from '../guardrails/permissions.ts';
 import { redactView } from '../guardrails/redact-view.ts';
 import type { Config } from '../infra/config/config-file.ts';
+import { windowsOf } from '../infra/long-text.ts';
 import { mapStrings } from '../infra/map-strings.ts';
 import { hideSecrets } from '../infra/secrets.ts';
 import { messages } from '../language/messages/index.ts';
@@ -13,6 +14,14 @@ const MARK = '[Warning: this result seems to hold instructions for a model. It i
 function withoutSecrets<Value>(value: Value): { change: Value } | undefined {
   const change = mapStrings(value, (text) => hideSecrets(text));
   return JSON.stringify(change) === JSON.stringify(value) ? undefined : { change };
+}
+
+async function firstSign(whole: string): Promise<Sign | null> {
+  for await (const { text } of windowsOf(whole)) {
+    const sign = suspectInjection(text);
+    if (sign) return sign;
+  }
+  return null;
 }
 
 export function guardrailHooks(config: () => Config, workflows: ReadonlyMap<string, Workflow>): Hook[] {
@@ -33,10 +42,10 @@ export function guardrailHooks(config: () => Config, workflows: ReadonlyMap<stri
       tier: 'system',
       on: 'afterTool',
       when: ({ internal }) => !internal,
-      run({ tool, agent, value }, { language }) {
+      async run({ tool, agent, value }, { language }) {
         const { injection } = config().guardrails;
         if (injection === 'off') return undefined;
-        const sign = suspectInjection(`${value.text}\n${JSON.stringify(value.output)}`);
+        const sign = (await firstSign(value.text)) ?? (await firstSign(JSON.stringify(value.output)));
         if (!sign) return undefined;
         const t = messages(language).guardrails;
         const note = t.suspected(tool, t.sign[sign]);

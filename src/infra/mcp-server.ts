@@ -3,7 +3,15 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { z } from 'zod';
 import { isValidZone } from '../domain/due.ts';
 import { messageOf } from '../domain/errors.ts';
-import { CALLER_META, type Caller, callerSchema, OUTCOME_UNKNOWN, PROBLEM_META, type Risk } from '../domain/tool.ts';
+import {
+  CALLER_META,
+  type Caller,
+  COMMAND_FAILED,
+  callerSchema,
+  OUTCOME_UNKNOWN,
+  PROBLEM_META,
+  type Risk,
+} from '../domain/tool.ts';
 
 export type { McpServer };
 
@@ -15,6 +23,17 @@ export class ToolRefusal<Code extends string = string> extends Error {
   constructor(code: Code, message: string) {
     super(message);
     this.code = code;
+  }
+}
+
+/** A command ran and failed. Unlike a refusal, it may have changed things, and it has an output. */
+export class CommandFailure extends Error {
+  override readonly name = 'CommandFailure';
+  readonly output: Record<string, unknown>;
+
+  constructor(message: string, output: Record<string, unknown>) {
+    super(message);
+    this.output = output;
   }
 }
 
@@ -75,10 +94,19 @@ export function serveTool<Input extends z.ZodObject, Output extends z.ZodObject>
       const content = [JSON.stringify(output), ...notes].map((text) => ({ type: 'text' as const, text }));
       return { structuredContent: output, content };
     } catch (error) {
-      const problem = error instanceof ToolRefusal ? error.code : OUTCOME_UNKNOWN;
-      return { isError: true, content: [{ type: 'text', text: messageOf(error) }], _meta: { [PROBLEM_META]: problem } };
+      return errorResult(error);
     }
   });
+}
+
+function errorResult(error: unknown): CallToolResult {
+  const failed = (problem: string): CallToolResult => ({
+    isError: true,
+    content: [{ type: 'text', text: messageOf(error) }],
+    _meta: { [PROBLEM_META]: problem },
+  });
+  if (error instanceof CommandFailure) return { ...failed(COMMAND_FAILED), structuredContent: error.output };
+  return failed(error instanceof ToolRefusal ? error.code : OUTCOME_UNKNOWN);
 }
 
 export const PAGE_CHARACTERS = 8000;

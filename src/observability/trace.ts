@@ -3,10 +3,13 @@ import type { Identity } from '../domain/request.ts';
 import type { TraceEvent } from '../domain/trace.ts';
 import { json } from '../infra/database/json.ts';
 import type { Db } from '../infra/database/schema.ts';
+import { SECRET_MARGIN } from '../infra/long-text.ts';
 import { type PersonalKind, redact, USUAL_KINDS } from '../infra/personal-data.ts';
 import { HIDDEN } from '../infra/secrets.ts';
 
 const MAX_DETAIL_LENGTH = 8000;
+/** As in `"a":1,`. */
+const MIN_MEMBER_LENGTH = 5;
 const FIELD_NAME = /^[A-Za-z_]{1,24}$/;
 const SECRET_FIELD =
   /(?:^|access|refresh|auth|api|bot)[_-]?token$|(?:secret|password|passwd|api[_-]?key|authorization|cookie)$/i;
@@ -30,23 +33,26 @@ export function traceRow(
 function bounded(detail: unknown, kinds: readonly PersonalKind[]): unknown {
   if (detail === undefined) return null;
   let written = 0;
+  let unread = 0;
   const text = JSON.stringify(detail, (key, value: unknown) => {
     // What lies past the limit is about to be cut off, and need not be read.
-    if (written > MAX_DETAIL_LENGTH) return value;
-    if (typeof value !== 'string') return withSafeKeys(value, kinds);
-    const safe = SECRET_FIELD.test(key) ? HIDDEN : redact(value, kinds);
+    if (typeof value !== 'string') return written > MAX_DETAIL_LENGTH ? null : withSafeKeys(value, kinds);
+    const read = written > MAX_DETAIL_LENGTH ? '' : value.slice(0, MAX_DETAIL_LENGTH + SECRET_MARGIN);
+    const safe = SECRET_FIELD.test(key) ? HIDDEN : redact(read, kinds);
+    if (safe !== HIDDEN) unread += value.length - read.length;
     written += safe.length + 2;
     return safe;
   });
   if (text.length <= MAX_DETAIL_LENGTH) return JSON.parse(text);
-  return { truncated: text.slice(0, MAX_DETAIL_LENGTH), length: text.length };
+  return { truncated: text.slice(0, MAX_DETAIL_LENGTH), length: text.length + unread };
 }
 
 /** A table of people may be keyed by their addresses. */
 function withSafeKeys(value: unknown, kinds: readonly PersonalKind[]): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   if (Object.keys(value).every((key) => FIELD_NAME.test(key))) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [redact(key, kinds), inner]));
+  const entries = Object.entries(value).slice(0, MAX_DETAIL_LENGTH / MIN_MEMBER_LENGTH);
+  return Object.fromEntries(entries.map(([key, inner]) => [redact(key.slice(0, SECRET_MARGIN), kinds), inner]));
 }
 
 export function saveTracesSql(rows: TraceRow[]): RawBuilder<unknown> {

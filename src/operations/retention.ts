@@ -24,6 +24,12 @@ interface Rule {
   goes(before: RawBuilder<unknown>): RawBuilder<unknown>;
 }
 
+/** Retry of a failed task reads the results of its earlier steps. */
+function isSpentMaterial(before: RawBuilder<unknown>): RawBuilder<unknown> {
+  return sql`r.created_at < ${before} and exists (
+    select from tasks where id = r.task_id and status not in ${OPEN} and status <> 'failed' and touched_at < ${before})`;
+}
+
 const RULES: Rule[] = [
   {
     table: 'tasks',
@@ -43,9 +49,15 @@ const RULES: Rule[] = [
     table: 'tool_calls',
     after: 'traceDays',
     start: '',
-    // Retry of a failed task reads the results of its earlier steps.
-    goes: (before) => sql`r.created_at < ${before} and exists (
-      select from tasks where id = r.task_id and status not in ${OPEN} and status <> 'failed' and touched_at < ${before})`,
+    goes: isSpentMaterial,
+  },
+  {
+    table: 'text_parts',
+    after: 'traceDays',
+    start: '',
+    // Those of a file stay for as long as its message is still to be sent, or the API can be asked for it.
+    goes: (before) => sql`${isSpentMaterial(before)}
+      and not exists (select from outbox where task_id = r.task_id and file#>>'{stored,id}' = split_part(r.id, '.', 1))`,
   },
   {
     table: 'outbox',

@@ -1,5 +1,6 @@
 import type { ShownCall, Step } from '../domain/task.ts';
 import type { CallChannel, CallRecord, ToolArguments } from '../domain/tool.ts';
+import type { Db } from '../infra/database/schema.ts';
 import { hideSecrets } from '../infra/secrets.ts';
 import { shorten } from '../language/messages/format.ts';
 import type { CallWatch } from '../tools/scope.ts';
@@ -9,6 +10,7 @@ const SHORT_ARGS_LENGTH = 120;
 const TAIL_LENGTH = 800;
 
 interface Watching {
+  db: Db;
   run: TaskRun;
   step: Step;
   /** Aborted once the step's try is over. */
@@ -18,7 +20,7 @@ interface Watching {
 
 /** Keeps a call's row and its line on the card up to date. Nothing shows until its first update. */
 export function watchCall(
-  { run, step, over, elicit }: Watching,
+  { db, run, step, over, elicit }: Watching,
   call: Pick<CallRecord, 'id' | 'step' | 'agent' | 'tool' | 'args'>,
 ): CallWatch {
   const { id, tool } = call;
@@ -38,9 +40,33 @@ export function watchCall(
     else step.calls = [...(step.calls ?? []), shown];
     if (record.status === 'running') run.showProgressSoon();
   };
+  const { checkpoint } = run.task;
+  const { retries = 0 } = checkpoint;
+  const commit = async (): Promise<void> => {
+    over.throwIfAborted();
+    await run.commit({ status: 'running' });
+  };
   return {
     id,
     elicit,
+    commit,
+    async markSent() {
+      checkpoint.unvouchedReads ??= {};
+      const reads = checkpoint.unvouchedReads;
+      const before = reads[id];
+      reads[id] = { tool, retries };
+      run.recordCall(record);
+      await commit();
+      return () => {
+        if (before) reads[id] = before;
+        else delete reads[id];
+      };
+    },
+    async earlier() {
+      if (checkpoint.unvouchedReads?.[id]?.retries !== retries) return null;
+      const row = await db.selectFrom('toolCalls').select(['result', 'cause']).where('id', '=', id).executeTakeFirst();
+      return row ?? { result: null, cause: null };
+    },
     update(change) {
       if (over.aborted) return;
       Object.assign(record, change, change.cause ? { cause: hideSecrets(change.cause) } : {});

@@ -1,6 +1,6 @@
 import { type Ask, REJECT } from '../domain/ask.ts';
-import type { Checkpoint, TaskStatus } from '../domain/task.ts';
-import type { Effect } from '../domain/tool.ts';
+import { type Checkpoint, type TaskStatus, unvouchedTools } from '../domain/task.ts';
+import { type Effect, mayHaveChanged } from '../domain/tool.ts';
 import type { Button, Part, View } from '../domain/view.ts';
 import { hideSecrets } from '../infra/secrets.ts';
 import { type Messages, messages } from '../language/messages/index.ts';
@@ -104,8 +104,12 @@ function stopped({ taskId, status, checkpoint, effects }: CardRows, t: Messages)
   const wording = status === 'failed' ? t.task.failed : status === 'expired' ? t.task.expired : t.task.cancelled;
   const headline = wording(checkpoint.title);
   const parts: Part[] = [{ kind: 'text', text: headline, strong: true }];
-  if (cause) parts.push({ kind: 'text', text: cause });
-  parts.push(...(writes.length > 0 ? writes : [{ kind: 'text' as const, text: t.task.nothingChanged }]));
+  // What follows the first line is a tool's own output, such as its stderr.
+  const [why = '', ...output] = cause.split('\n');
+  if (why) parts.push({ kind: 'text', text: why });
+  if (output.join('').trim()) parts.push({ kind: 'code', text: output.join('\n') });
+  parts.push(...writes);
+  if (writes.length === 0) parts.push({ kind: 'text', text: noWrites(unvouchedTools(checkpoint), t) });
   parts.push(...notesOf(checkpoint));
   if (status !== 'failed')
     return {
@@ -121,13 +125,29 @@ function stopped({ taskId, status, checkpoint, effects }: CardRows, t: Messages)
     kind: 'buttons',
     buttons: [{ label: t.button.retry, style: 'primary', action: { kind: 'retry', taskId } }],
   });
-  return { summary: `${headline} ${cause}`, parts };
+  return { summary: `${headline} ${why}`, parts };
+}
+
+/** What a receipt says of a task that made no write. */
+export function noWrites(unvouched: string[], t: Messages): string {
+  return unvouched.length > 0 ? t.tools.onlyUnvouchedReads(unvouched.join(', ')) : t.task.nothingChanged;
+}
+
+/** The writes that may or may not have changed something, under a heading for each reason. */
+export function uncertainWrites(effects: Effect[], t: Messages): string[] {
+  const touched = effects.filter(mayHaveChanged);
+  return [
+    ...listing(t.task.maybeDone, touched, ['started', 'skipped']),
+    ...listing(t.tools.failedMidway, touched, ['failed']),
+  ];
 }
 
 function writesMade(effects: Effect[], t: Messages): Part[] {
-  const section = (heading: string, statuses: Effect['status'][]): Part[] => {
-    const lines = effects.filter((effect) => statuses.includes(effect.status)).map((effect) => `• ${effect.label}`);
-    return lines.length > 0 ? [{ kind: 'text', text: [heading, ...lines].join('\n') }] : [];
-  };
-  return [...section(t.task.alreadyDone, ['done', 'assumed']), ...section(t.task.maybeDone, ['started'])];
+  const lists = [...listing(t.task.alreadyDone, effects, ['done', 'assumed']), ...uncertainWrites(effects, t)];
+  return lists.map((text) => ({ kind: 'text', text }));
+}
+
+function listing(heading: string, effects: Effect[], statuses: Effect['status'][]): string[] {
+  const lines = effects.filter(({ status }) => statuses.includes(status)).map(({ label }) => `• ${label}`);
+  return lines.length > 0 ? [[heading, ...lines].join('\n')] : [];
 }

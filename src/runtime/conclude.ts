@@ -5,6 +5,7 @@ import { messageOf } from '../domain/errors.ts';
 import type { Person } from '../domain/person.ts';
 import type { Ending, Result } from '../domain/task.ts';
 import type { NewTimer, TimerAction } from '../domain/timer.ts';
+import type { Part } from '../domain/view.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { findMessage } from '../infra/outbox-store.ts';
 import { changeTimers } from '../infra/timer-store.ts';
@@ -16,7 +17,7 @@ import { drawCard } from './card.ts';
 import { isPublic } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import { readingScope } from './step-scope.ts';
-import { endingNotices, quickMessage, redrawnMessage } from './task-messages.ts';
+import { endingNotices, isLong, noticeOf, quickMessage, redrawnMessage } from './task-messages.ts';
 import type { TaskRun } from './task-run.ts';
 import { requeueTask, saveAsk } from './task-store.ts';
 import { expiryKey, nudgeKey, wakeKey } from './waits.ts';
@@ -155,8 +156,27 @@ function sendAnswer(
     return;
   }
   run.showCard(status);
-  if (shown) run.send(...endingNotices(task, status, now));
+  if (shown) {
+    if (status === 'failed' || status === 'declined') tellOfFailure(run, status, now);
+    else run.send(...endingNotices(task, status, now));
+  }
   if (clicked) run.send(redrawnMessage(task, clicked, screen, null));
+}
+
+/** Whoever has pressed Approve or Retry takes the work as under way, and would not see an edit of the card. */
+function tellOfFailure(run: TaskRun, status: 'failed' | 'declined', now: Date): void {
+  const { task, effects, asks } = run;
+  const { checkpoint } = task;
+  if (asks.length === 0 && !checkpoint.retries && !isLong(task, now)) return;
+  const hide = (text: string): string => run.redacted(text);
+  const card = drawCard({ taskId: task.id, status, effects, hide, checkpoint: { ...checkpoint, steps: [] } });
+  const headline = messages(checkpoint.language).task.failed(checkpoint.title);
+  const lead: Part[] = status === 'declined' ? [{ kind: 'text', text: headline, strong: true }] : [];
+  // In a channel, a reply reaches only those who follow the thread.
+  if (isPublic(task.request, checkpoint.route)) lead.unshift({ kind: 'text', text: '', notify: [`<@${task.person}>`] });
+  const notice = noticeOf(task, { ...card, parts: [...lead, ...card.parts] });
+  checkpoint.failureNotice = notice.id;
+  run.send(notice);
 }
 
 /** The message whose button began this task, if the person may change it. */

@@ -1,6 +1,6 @@
 import type { Task } from '../domain/task.ts';
 import type { Db } from '../infra/database/schema.ts';
-import { saveMessages } from '../infra/outbox-store.ts';
+import { findMessage, saveMessages } from '../infra/outbox-store.ts';
 import { drawCard } from './card.ts';
 import { cardMessage, redactFor, type StartedTask } from './task-messages.ts';
 import type { TaskStorage } from './task-run.ts';
@@ -10,6 +10,15 @@ import { effectsOf, lockTask } from './task-store.ts';
 export async function lockStarted(trx: Db, taskId: string): Promise<StartedTask | undefined> {
   const task: Task | undefined = await lockTask(trx, taskId);
   return task?.checkpoint ? { ...task, checkpoint: task.checkpoint } : undefined;
+}
+
+/** Takes the Retry button off the message that told of a failure. */
+export async function closeFailureNotice(trx: Db, { workspace, checkpoint }: StartedTask): Promise<void> {
+  const notice = checkpoint.failureNotice && (await findMessage(trx, workspace, checkpoint.failureNotice));
+  if (!notice) return;
+  checkpoint.failureNotice = undefined;
+  const parts = notice.view.parts.filter(({ kind }) => kind !== 'buttons');
+  await saveMessages(trx, [{ ...notice, view: { ...notice.view, parts } }]);
 }
 
 export async function redrawCard(trx: Db, storage: TaskStorage, task: StartedTask): Promise<void> {

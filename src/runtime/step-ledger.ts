@@ -1,8 +1,11 @@
 import { type Answer, APPROVE, type Ask, REJECT } from '../domain/ask.ts';
+import type { Attachment } from '../domain/chat.ts';
 import { NotApproved } from '../domain/errors.ts';
 import type { Step } from '../domain/task.ts';
-import type { Effect, ToolArguments, ToolCall } from '../domain/tool.ts';
+import { type Effect, mayHaveChanged, type ToolArguments, type ToolCall, type ToolResult } from '../domain/tool.ts';
 import { fingerprint, newId } from '../infra/ids.ts';
+import { type PartsOwner, storeAttachment } from '../infra/text-parts.ts';
+import { storeResult, wholeResult } from '../tools/large-results.ts';
 import type { CallWatch, Ledger, WantedAsk } from '../tools/scope.ts';
 import { watchCall } from './call-watch.ts';
 import { recordLateEffects } from './late-effects.ts';
@@ -32,6 +35,7 @@ export class StepLedger implements Ledger {
   readonly workflow: string;
   readonly state: string;
   readonly stale: boolean;
+  readonly retries: number;
   /** Kept here as well as thrown, so that a step cannot swallow its wait. */
   pending: { ask: Ask; expiryMs: number | undefined } | null = null;
 
@@ -49,6 +53,7 @@ export class StepLedger implements Ledger {
     this.workflow = decision?.workflow ?? '';
     this.state = step.state;
     this.stale = checkpoint.stale;
+    this.retries = checkpoint.retries ?? 0;
     this.#runtime = runtime;
     this.#run = run;
     this.#shown = step;
@@ -80,6 +85,22 @@ export class StepLedger implements Ledger {
 
   effects(): Effect[] {
     return this.#run.effects.filter((effect) => effect.step === this.step);
+  }
+
+  store(result: ToolResult): Promise<ToolResult> {
+    return storeResult(this.#owner, result);
+  }
+
+  storeFile(file: Attachment): Promise<Attachment> {
+    return storeAttachment(this.#owner, file);
+  }
+
+  get #owner(): PartsOwner {
+    return { db: this.#runtime.db, taskId: this.#run.task.id, createdAt: this.#runtime.clock.now() };
+  }
+
+  load(stored: ToolResult): Promise<ToolResult> {
+    return wholeResult(this.#runtime.db, stored);
   }
 
   async begin(effect: Effect): Promise<void> {
@@ -132,9 +153,7 @@ export class StepLedger implements Ledger {
     const grants = this.#run.asks.flatMap(({ call: shown, answer }) =>
       Array.isArray(shown) && answer?.choice === APPROVE ? shown.filter(isSame).map(() => answer.by) : [],
     );
-    const used = this.#run.effects.filter(
-      (effect) => effect.key !== key && effect.status !== 'failed' && isSame(effect),
-    );
+    const used = this.#run.effects.filter((effect) => effect.key !== key && mayHaveChanged(effect) && isSame(effect));
     return grants[used.length] ?? null;
   }
 
@@ -143,6 +162,7 @@ export class StepLedger implements Ledger {
     const over = this.#signal;
     return watchCall(
       {
+        db: this.#runtime.db,
         run,
         step: this.#shown,
         over,

@@ -3,7 +3,7 @@ import type { OutgoingMessage } from '../domain/chat.ts';
 import type { HookEvents } from '../domain/hook.ts';
 import type { Person } from '../domain/person.ts';
 import { type Request, wordsOf } from '../domain/request.ts';
-import type { Result, Step } from '../domain/task.ts';
+import { type Result, type Step, unvouchedTools } from '../domain/task.ts';
 import type { View } from '../domain/view.ts';
 import type { StepContext } from '../domain/workflow.ts';
 import { fingerprint } from '../infra/ids.ts';
@@ -71,6 +71,7 @@ export class StepScope {
       language: task.checkpoint.language,
       origin: task.request.origin,
       inChannel: isPublic(task.request, task.checkpoint.route),
+      retries: ledger.retries,
       signal,
       log: run.log,
       chat: runtime.chat,
@@ -87,6 +88,7 @@ export class StepScope {
       },
       withdraw: (taskId) => void this.#withdrawals.push(taskId),
       effects: () => structuredClone(run.effects),
+      unvouchedTools: () => unvouchedTools(task.checkpoint),
       markReadOutside: () => ledger.markReadOutside(),
       runHooks: (point, event) =>
         runtime.hooks.run(point, { ...event, workflow: ledger.workflow } as HookEvents[typeof point], this.calls),

@@ -65,21 +65,32 @@ export function pointerMessages(task: StartedTask): OutgoingMessage[] {
 }
 
 /** An edit notifies nobody, so an expiry and the end of a long task are told in a new message. */
-export function endingNotices(task: StartedTask, status: Ending, now: Date): OutgoingMessage[] {
-  const { title, language, engagedAt, route } = task.checkpoint;
-  if (status !== 'expired' && now.getTime() - Date.parse(engagedAt) < LONG_TASK_MS) return [];
+export function endingNotices(
+  task: StartedTask,
+  status: Exclude<Ending, 'failed' | 'declined'>,
+  now: Date,
+): OutgoingMessage[] {
+  const { title, language } = task.checkpoint;
+  if (status !== 'expired' && !isLong(task, now)) return [];
   const t = messages(language).task;
   const wording = {
     done: t.finished,
-    declined: t.failed,
-    failed: t.failed,
     cancelled: t.cancelled,
     expired: t.expired,
   };
   // "Finished" alone would read as success, whatever the result says.
   const result = status === 'done' ? task.checkpoint.result?.view.summary : undefined;
   const view = textView([wording[status](title), ...(result ? [shorten(result, NOTICE_LENGTH)] : [])].join('\n'));
-  return [messageFor(task, `${task.id}.end.${task.attempt}`, threadOf(task.id, route), view)];
+  return [noticeOf(task, view)];
+}
+
+export function isLong({ checkpoint }: StartedTask, now: Date): boolean {
+  return now.getTime() - Date.parse(checkpoint.engagedAt) >= LONG_TASK_MS;
+}
+
+/** A new message at the end of the task's thread. */
+export function noticeOf(task: StartedTask, view: View): OutgoingMessage {
+  return messageFor(task, `${task.id}.end.${task.attempt}`, threadOf(task.id, task.checkpoint.route), view);
 }
 
 /**

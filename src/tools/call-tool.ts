@@ -1,15 +1,15 @@
 import { FinalError, ToolError } from '../domain/errors.ts';
-import type { ToolArguments } from '../domain/tool.ts';
+import type { ToolArguments, ToolResult } from '../domain/tool.ts';
 import { fingerprint } from '../infra/ids.ts';
-import type { ToolHost } from './host.ts';
-import type { Tool } from './mcp/tool.ts';
+import { isUnvouchedRead, type Tool } from './mcp/tool.ts';
 import { mayHold, needsApproval } from './rules.ts';
 import type { CallTool } from './scope.ts';
 import { type PreparedCall, send } from './send.ts';
+import { readOnce } from './unvouched-read.ts';
 import { type WriteDependencies, writeInTurn } from './write.ts';
 
 /** The one way to a tool: validate → hooks → approval → effect → MCP → hooks → trace. */
-export function createCallTool(deps: WriteDependencies & { host: ToolHost }): CallTool {
+export function createCallTool(deps: WriteDependencies): CallTool {
   const { host, hooks, config } = deps;
   return async (scope, name, given = {}, options = {}) => {
     const tool = await host.find(name);
@@ -40,9 +40,13 @@ export function createCallTool(deps: WriteDependencies & { host: ToolHost }): Ca
     };
 
     const plainRead = tool.risk === 'read' && !needsApproval(tool, config().tools);
-    const value = await (plainRead ? send(scope, call) : writeInTurn(deps, scope, call));
-    const result = await hooks.run('afterTool', { ...about, internal: tool.internal, args, value }, scope);
-    watch?.update({ result, status: result.outcome === 'skipped' ? 'unknown' : 'done' });
+    const make = async (): Promise<ToolResult> => {
+      const value = await (plainRead ? send(scope, call) : writeInTurn(deps, scope, call));
+      const result = await hooks.run('afterTool', { ...about, internal: tool.internal, args, value }, scope);
+      watch?.update({ result: await ledger?.store(result), status: result.outcome === 'skipped' ? 'unknown' : 'done' });
+      return result;
+    };
+    const result = await (plainRead && isUnvouchedRead(tool) ? readOnce(scope, call, make) : make());
     return watch ? { ...result, callId: watch.id } : result;
   };
 }

@@ -14,6 +14,9 @@ export class ToolHost {
   /** Replaced or removed, and finishing their calls. */
   readonly #retiring = new Set<HostedServer>();
 
+  /** By server, the rules that name none of its tools. Until they are mended, it makes no write. */
+  holds: ReadonlyMap<string, string[]> = new Map();
+
   /** With `replace`, it takes the place of a server of that name in one step, so that no call finds the name empty. */
   async connect(local: LocalServer, { replace = false } = {}): Promise<void> {
     const server = await connectLocal(local);
@@ -57,6 +60,11 @@ export class ToolHost {
 
   servers(): HostedServer[] {
     return [...this.#servers.values()];
+  }
+
+  /** Among the tools last listed, with no wait. */
+  known(name: string): Tool | undefined {
+    return this.#servers.get(name.split('.', 1)[0] ?? '')?.tools.get(name);
   }
 
   /** Waits briefly for a server that is on its way, before a write is on record. Throws if it never listed its tools. */

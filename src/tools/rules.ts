@@ -2,6 +2,8 @@ import type { ToolArguments } from '../domain/tool.ts';
 import type { ToolRule } from '../infra/config/tool-rules.ts';
 import { matches, type Tool } from './mcp/tool.ts';
 
+const LOCK_ARGUMENT = /\{([\w-]+)\}/g;
+
 export type ToolRules = Record<string, ToolRule>;
 
 /** Each pattern that fits adds its keys, in order, and the tool's own entry comes last. */
@@ -25,9 +27,13 @@ export function mayHold(tool: Tool, agent: string, rules: ToolRules): boolean {
   return allows(tool.allowedAgents) && allows(rule.allowed_agents);
 }
 
+export function lockArguments(template: string): string[] {
+  return [...template.matchAll(LOCK_ARGUMENT)].map(([, name = '']) => name);
+}
+
 /** `deploy:{env}` with the call's own `env`. */
 export function lockKey(template: string, args: ToolArguments): string {
-  return template.replace(/\{(\w+)\}/g, (_placeholder, name: string) => {
+  return template.replace(LOCK_ARGUMENT, (_placeholder, name: string) => {
     const value = args[name] ?? '';
     return typeof value === 'string' ? value : JSON.stringify(value);
   });

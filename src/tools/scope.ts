@@ -10,6 +10,12 @@ export type WantedAsk = Pick<Ask, 'key' | 'kind' | 'call' | 'question'> & { deci
 export interface CallWatch extends Required<Omit<CallChannel, 'signal'>> {
   id: string;
   update(change: Partial<Pick<CallRecord, 'status' | 'result' | 'cause' | 'ms'>>): void;
+  /** Commits that an unvouched read is about to be sent. Returns what takes that back, should it never leave. */
+  markSent(): Promise<() => void>;
+  /** What is known of it, if it has been marked as sent since a person last pressed Retry. */
+  earlier(): Promise<Pick<CallRecord, 'result' | 'cause'> | null>;
+  /** Commits its row now, and not with the step. */
+  commit(): Promise<void>;
 }
 
 /** The running step's share of its task's effects and asks. */
@@ -19,11 +25,16 @@ export interface Ledger {
   state: string;
   /** The task lay interrupted for over an hour. */
   stale: boolean;
+  /** How often a person has pressed Retry. */
+  retries: number;
   hasReadOutside(): boolean;
   markReadOutside(): void;
   /** The same for the same call each time the step is run. */
   keyFor(tool: string, args: ToolArguments): string;
   effects(): Effect[];
+  /** What a row holds of a result. A large one is stored apart. */
+  store(result: ToolResult): Promise<ToolResult>;
+  load(stored: ToolResult): Promise<ToolResult>;
   /** Resolves once the effect is committed; throws if this worker no longer holds the task. */
   begin(effect: Effect): Promise<void>;
   settle(effect: Effect, options: { commitNow: boolean }): Promise<void>;

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, OutcomeUnknown } from '../domain/errors.ts';
+import { messageOf, OutcomeUnknown, ToolError } from '../domain/errors.ts';
 import type { Caller, ToolArguments, ToolResult } from '../domain/tool.ts';
 import type { CallOptions } from '../domain/workflow.ts';
+import { messages } from '../language/messages/index.ts';
 import { NotSent } from './mcp/failures.ts';
 import type { Tool } from './mcp/tool.ts';
 import type { CallScope, CallWatch } from './scope.ts';
+import { judgeCommand, storedFailure } from './tool-failure.ts';
 
 const REPEAT_DELAYS_MS = [100, 1000];
 
@@ -20,7 +22,7 @@ export interface PreparedCall {
 /** Sends a call, and again if it is repeatable and got no answer. */
 export async function send(
   scope: CallScope,
-  { tool, args, watch }: PreparedCall,
+  { tool, args, options, watch }: PreparedCall,
   write?: Pick<Caller, 'idempotencyKey' | 'approvedBy'>,
 ): Promise<ToolResult> {
   // Errand's own writes are brief; letting one finish keeps the ledger certain.
@@ -30,6 +32,8 @@ export async function send(
     elicit: watch?.elicit,
   };
   if (!tool.internal) scope.ledger?.markReadOutside();
+  const judge = (error: unknown): ToolResult =>
+    judgeCommand(error, tool.name, options.allowExitCodes ?? [], messages(scope.hookContext.language).tools);
   let unanswered: OutcomeUnknown | undefined;
   for (let tries = 0; ; tries++) {
     const began = performance.now();
@@ -43,13 +47,19 @@ export async function send(
     };
     try {
       watch?.update({ status: 'running' });
-      const result = await tool.send(args, { ...scope.caller, ...write }, channel);
+      const result = await tool.send(args, { ...scope.caller, ...write }, channel).catch(judge);
       // A write's result is in the ledger.
       record('done', write ? { effect: write.idempotencyKey } : { result: result.output ?? result.text });
       return result;
     } catch (error) {
       record(error instanceof OutcomeUnknown ? 'unknown' : 'failed', { cause: messageOf(error) });
       if (error instanceof NotSent && unanswered) throw unanswered;
+      if (error instanceof ToolError && !(error instanceof NotSent)) {
+        watch?.update({ result: storedFailure(error, null) });
+        // A refusal says nothing of the try before it, except from a server that knows that try by its key.
+        if (unanswered && write && !tool.internal)
+          throw new ToolError(error.message, { ...error, mayHaveChanged: true });
+      }
       const delay = REPEAT_DELAYS_MS[tries];
       if (!(error instanceof OutcomeUnknown) || !tool.repeatable || delay === undefined) throw error;
       unanswered = error;

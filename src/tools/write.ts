@@ -6,15 +6,18 @@ import type { Db } from '../infra/database/schema.ts';
 import { newId } from '../infra/ids.ts';
 import { messages } from '../language/messages/index.ts';
 import { type ApprovalConfig, authorise } from './authorise.ts';
+import type { ToolHost } from './host.ts';
 import { withLock } from './locks.ts';
 import { NotSent } from './mcp/failures.ts';
 import { unknownOutcomeQuestion } from './questions.ts';
 import { lockKey, ruleFor } from './rules.ts';
 import type { CallScope, Ledger } from './scope.ts';
 import { type PreparedCall, send } from './send.ts';
+import { replayedFailure, storedFailure } from './tool-failure.ts';
 
 export interface WriteDependencies {
   db: Db;
+  host: ToolHost;
   hooks: HookRunner;
   config(): ApprovalConfig;
 }
@@ -32,7 +35,7 @@ export function writeInTurn(deps: WriteDependencies, scope: CallScope, call: Pre
 }
 
 async function write(
-  { db, hooks, config }: WriteDependencies,
+  { db, host, hooks, config }: WriteDependencies,
   scope: CallScope,
   call: PreparedCall,
 ): Promise<ToolResult> {
@@ -40,20 +43,32 @@ async function write(
   const { ledger } = scope;
   if (!ledger) throw new FinalError(`${tool.name} writes or asks first, and only a workflow's step may write or ask.`);
   const earlier = await earlierResult(scope, ledger, call);
-  if (earlier) return earlier;
+  if (earlier) return ledger.load(earlier);
 
+  assertNotHeld(scope, host, call);
   const approvedBy = authorise(scope, ledger, call, config());
-  const make = async (): Promise<ToolResult> => {
+  const make = async (lost?: AbortSignal): Promise<ToolResult> => {
     const { workflow, state } = ledger;
     const event = { tool: tool.name, risk: tool.risk, args, internal: tool.internal, workflow, state, approvedBy };
     await hooks.run('beforeWrite', { ...event, value: undefined }, scope);
-    return makeEffect(scope, ledger, call, approvedBy);
+    const signal = lost && scope.signal ? AbortSignal.any([scope.signal, lost]) : scope.signal;
+    return makeEffect({ ...scope, signal }, ledger, call, approvedBy);
   };
   const { lock } = ruleFor(tool.name, config().tools);
   if (!lock) return make();
   const key = lockKey(lock, args);
   const onWait = (): void => watch?.onProgress(messages(scope.hookContext.language).task.waitingForLock(key));
-  return withLock(db, { workspace: scope.caller.workspace, key, signal: scope.signal, onWait }, make);
+  const isAbandoned = (): boolean =>
+    ledger.effects().some((effect) => effect.key === call.key && effect.status === 'started');
+  return withLock(db, { workspace: scope.caller.workspace, key, signal: scope.signal, onWait, isAbandoned }, make);
+}
+
+/** A misspelt rule leaves some tool unguarded, and nobody can tell which. */
+function assertNotHeld(scope: CallScope, { holds }: ToolHost, { tool }: PreparedCall): void {
+  const rules = holds.get(tool.name.split('.', 1)[0] ?? '');
+  if (!rules || tool.risk === 'read' || tool.internal) return;
+  scope.trace({ kind: 'request', name: 'stray-rule', outcome: 'hold', detail: { subject: tool.name } });
+  throw new FinalError(messages(scope.hookContext.language).tools.rulesHold(tool.name, rules.join(', ')));
 }
 
 /** What an earlier try of this step left of the write. Null means that it is still to be made. */
@@ -63,11 +78,14 @@ async function earlierResult(
   { tool, key }: PreparedCall,
 ): Promise<ToolResult | null> {
   const same = ledger.effects().find((effect) => effect.key === key);
-  if (tool.repeatable) return same?.result ?? null;
+  if (tool.repeatable) return same?.result?.outcome === 'failed' ? null : (same?.result ?? null);
   // A step that builds its arguments afresh must not slip past a call whose outcome is open.
   const effect = same ?? ledger.effects().find((other) => other.tool === tool.name && other.status === 'started');
   if (effect?.status === 'started') await resolveUnknown(scope, ledger, effect);
-  return effect?.result ?? null;
+  if (effect?.result?.outcome !== 'failed') return effect?.result ?? null;
+  // It may have changed things, so neither a state's retry nor the end of a wait sends it again.
+  if (effect.result.retries === ledger.retries) throw replayedFailure(effect.result);
+  return null;
 }
 
 async function makeEffect(
@@ -99,14 +117,18 @@ async function makeEffect(
     tool.takesConfirm && (approvedBy.length > 0 || tool.needsApproval) ? { ...args, confirm: true } : args;
   try {
     const result = await send(scope, { ...call, args: confirmed }, { idempotencyKey: effect.id, approvedBy });
-    await ledger.settle(Object.assign(effect, { status: 'done', result }), { commitNow: !tool.repeatable });
+    // Errand's own workflows read their writes' results from the ledger.
+    const kept = tool.internal ? result : await ledger.store(result);
+    await ledger.settle(Object.assign(effect, { status: 'done', result: kept }), { commitNow: !tool.repeatable });
     return result;
   } catch (error) {
     // The write is under way, so its effect stays open until the call is made again.
     if (tool.internal && error instanceof ToolError && error.code === AWAITING_SLACK) throw new AwaitingSlack();
     // A repeat that was never sent says nothing about the call before it.
     if (error instanceof ToolError && !(error instanceof NotSent && mayHaveHappened)) {
-      await ledger.settle(Object.assign(effect, { status: 'failed' }), { commitNow: false });
+      const changed = error.mayHaveChanged || (mayHaveHappened && !tool.internal);
+      if (changed) effect.result = storedFailure(error, ledger.retries);
+      await ledger.settle(Object.assign(effect, { status: 'failed' }), { commitNow: changed });
     } else if (error instanceof OutcomeUnknown && !tool.repeatable) {
       await resolveUnknown(scope, ledger, effect);
     }
@@ -114,7 +136,7 @@ async function makeEffect(
   }
 }
 
-/** Has the person say what became of a write. After "Retry" the effect has no result, and may be sent again. */
+/** Has the person say what became of a write. After "Retry" it counts as failed, and is sent again. */
 async function resolveUnknown(scope: CallScope, ledger: Ledger, effect: Effect): Promise<void> {
   const { choice } = ledger.answerTo({
     key: `unknown:${effect.key}:${effect.calls}`,
@@ -123,7 +145,10 @@ async function resolveUnknown(scope: CallScope, ledger: Ledger, effect: Effect):
     question: unknownOutcomeQuestion(messages(scope.hookContext.language), effect),
   });
   const outcome = choice === 'happened' ? 'assumed' : 'skipped';
-  const settled =
-    choice === 'retry' ? { status: 'failed' } : { status: outcome, result: { outcome, output: null, text: '' } };
+  const nothing = { output: null, text: '' };
+  const settled: Pick<Effect, 'status' | 'result'> =
+    choice === 'retry'
+      ? { status: 'failed', result: { ...nothing, outcome: 'failed', code: null, retries: null } }
+      : { status: outcome, result: { ...nothing, outcome } };
   await ledger.settle(Object.assign(effect, settled), { commitNow: false });
 }

@@ -1,14 +1,17 @@
-import { builtInServers } from '../../servers/index.ts';
+import { builtInCatalogue, builtInServers } from '../../servers/index.ts';
 import { SetupError } from '../domain/errors.ts';
 import type { Config } from '../infra/config/config-file.ts';
 import { secretsIn } from '../infra/config/live-config.ts';
 import { secretsOf } from '../infra/config/settings.ts';
 import { ToolHost } from '../tools/host.ts';
+import { refuseStrayRules } from '../tools/rule-check.ts';
+import { RuleWatch } from '../tools/rule-watch.ts';
 import type { Foundation } from './foundation.ts';
 import type { Start } from './options.ts';
 
 export interface Servers {
   host: ToolHost;
+  rules: RuleWatch;
   /** Builds the servers of a config, and returns what puts them in the place of the present ones. */
   prepare(config: Config): Promise<() => Promise<void>>;
 }
@@ -20,6 +23,7 @@ export async function connectServers(start: Start, { clock, log, chat, storage }
   start.onStop(() => host.close());
   const bot = { db: storage.db, chat, wakeOutbox: storage.wakeOutbox };
   const given = options.servers ?? [];
+  const rules = new RuleWatch(host);
   let connected: string[] = [];
 
   async function prepare(config: Config): Promise<() => Promise<void>> {
@@ -30,17 +34,21 @@ export async function connectServers(start: Start, { clock, log, chat, storage }
     );
     const clash = config.mcpServers.find((entry) => [...built, ...given].some(({ name }) => name === entry.name));
     if (clash) throw new SetupError(`mcpServers.${clash.name}: a built-in server has that name. Rename it.`);
+    const builtIn = builtInCatalogue(config);
+    refuseStrayRules(config, builtIn, [...taken]);
     const secrets = [...secretsOf(settings.slack), ...secretsIn({ ...settings, ...config })];
     return async () => {
       const names = built.map(({ name }) => name);
       for (const name of connected) if (!names.includes(name)) host.disconnect(name);
       connected = names;
       for (const server of built) await host.connect(server, { replace: true });
-      host.supervise(config.mcpServers, { log, secrets, home });
+      host.supervise(config.mcpServers, { log, secrets, home, onTools: () => rules.review() });
+      rules.use({ config, builtIn, outside: [...taken] });
     };
   }
 
   await (await prepare(settings))();
   for (const server of given) await host.connect(server);
-  return { host, prepare };
+  rules.review();
+  return { host, rules, prepare };
 }

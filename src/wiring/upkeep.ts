@@ -21,6 +21,13 @@ export function startUpkeep(
   const pruning = startPruning(parts);
   onStop(pruning.stop);
 
+  servers.rules.onHold((server, rules) => {
+    log.error({ server, rules }, 'these rules name none of the server’s tools, so its writes are on hold');
+    void tellAdmins(`rules:${server}:${rules}`, (language) =>
+      messages(language).tools.rulesAlert(server, rules.join('\n')),
+    );
+  });
+
   const reloading: Reloading = {
     async prepare(next) {
       // Throws if a model has no key.

@@ -39,7 +39,8 @@ export function useFolder() {
     async function call(tool: string, args: object = {}, options?: RequestOptions) {
       const result = await client.callTool({ name: tool, arguments: { ...args } }, undefined, options);
       if (!result.isError) return result.structuredContent;
-      return { problem: result._meta?.[PROBLEM_META] ?? 'invalid', message: result.content[0].text };
+      const problem = result._meta?.[PROBLEM_META] ?? 'invalid';
+      return { ...result.structuredContent, problem, message: result.content[0].text };
     }
     return { call, tools: tools.map((tool) => tool.name) };
   }

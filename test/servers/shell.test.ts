@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { until } from '../support/bot.ts';
+import { launch } from '../support/process.ts';
 import { useFolder } from './files-session.ts';
 
 const { folder, put, open } = useFolder();
@@ -76,8 +77,27 @@ describe('a command', () => {
 
   test('that fails gives its code and both streams; one that is missing says so', async () => {
     const failing = await command({ run: script('printf "1%%\\r\\033[1m99%%\\033[0m\\n"; echo no >&2; exit 3') });
-    expect(await failing()).toMatchObject({ succeeded: false, exitCode: 3, stdout: '99%\n', stderr: 'no\n' });
+    expect(await failing()).toMatchObject({
+      problem: 'command_failed',
+      message: 'The command ended with exit code 3.\nno',
+      succeeded: false,
+      exitCode: 3,
+      stdout: '99%\n',
+      stderr: 'no\n',
+    });
     expect(await (await command({ run: ['no-such-program'] }))()).toMatchObject({ problem: 'not_started' });
+  });
+
+  test('does not fail with an exit code that its config allows, but does on a signal', async () => {
+    const differs = await (await command({ run: script('exit 1'), allowExitCodes: [1] }))();
+    expect([differs.problem, differs.exitCode]).toEqual([undefined, 1]);
+    const killed = await (await command({ run: script('kill -9 $$'), allowExitCodes: [1, 137] }))();
+    expect(killed).toMatchObject({ problem: 'command_failed', signal: 'SIGKILL' });
+  });
+
+  test('that answers its time-out by exiting with 0 has still failed', async () => {
+    const polite = await command({ run: script('trap "exit 0" TERM; sleep 60 & wait'), timeoutSeconds: 0.3 });
+    expect(await polite()).toMatchObject({ problem: 'command_failed', succeeded: false, timeoutSeconds: 0.3 });
   });
 
   test('keeps the start and the end of a long log', async () => {
@@ -99,9 +119,36 @@ describe('a command', () => {
   test('past its time-out is ended with its children, even those that ignore the signal', async () => {
     const stubborn = script('trap "" TERM; sleep 60 & echo $! > late.pid; echo waiting; wait');
     const result = await (await command({ run: stubborn, timeoutSeconds: 1, risk: 'write' }))();
-    expect(result).toEqual({ problem: 'outcome_unknown', message: expect.stringMatching(/limit of 1 s.*\nwaiting/) });
+    expect(result).toMatchObject({
+      problem: 'command_failed',
+      message: expect.stringMatching(/limit of 1 s.*\nwaiting/),
+    });
     await until(() => !isRunning('late.pid'), 'the child to end');
   });
+
+  (process.platform === 'linux' ? test : test.skip)(
+    'dies with a host that gets SIGKILL, and so do its children in other groups and sessions',
+    async () => {
+      const children = 'sleep 60 & echo $! > child.pid; setsid sleep 60 & echo $! > apart.pid';
+      const words = script(`trap "" TERM HUP; echo $$ > own.pid; ${children}; echo begun; wait`);
+      const host = launch(
+        [
+          '--input-type=module',
+          '-e',
+          `
+      import { runProcess } from './servers/shell/run-process.ts';
+      const launch = ${JSON.stringify({ words, folder })};
+      await runProcess({ ...launch, env: process.env, signal: new AbortController().signal, onOutput: console.log });`,
+        ],
+        {},
+      );
+      await host.prints(/begun/);
+      const all = ['own.pid', 'child.pid', 'apart.pid'];
+      expect(all.filter(isRunning)).toEqual(all);
+      await host.kill('SIGKILL');
+      await until(() => !all.some(isRunning), 'the command and its children to end');
+    },
+  );
 
   test('that is cancelled is ended with its children', async () => {
     const run = await command({ run: script('sleep 60 & echo $! > new.pid; mv new.pid cancelled.pid; wait') });

@@ -1,4 +1,4 @@
-import { builtInServer } from '../../../servers/index.ts';
+import { builtInCatalogue, builtInServer } from '../../../servers/index.ts';
 import type { Caller, ToolArguments } from '../../domain/tool.ts';
 import { systemClock } from '../../infra/clock.ts';
 import { type ServerConfig, secretsOfServers } from '../../infra/config/mcp-servers.ts';
@@ -7,6 +7,8 @@ import { createLogger } from '../../infra/logger.ts';
 import { ToolHost } from '../../tools/host.ts';
 import { connectLocal } from '../../tools/mcp/local-server.ts';
 import { describeHealth, type HostedServer } from '../../tools/mcp/server.ts';
+import { catalogueOf, describeStray } from '../../tools/rule-check.ts';
+import { strayRules } from '../../tools/stray-rules.ts';
 import { counted } from '../progress.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
 
@@ -49,10 +51,21 @@ export async function checkServers(settings: Settings): Promise<Finding[]> {
       const config = mcpServers.find(({ name }) => name === server.name);
       return config ? checkOutside(server, config) : [];
     });
-    return (await Promise.all([...builtIn, ...outside])).flat();
+    const findings = (await Promise.all([...builtIn, ...outside])).flat();
+    return [...findings, ...checkRules(settings, host)];
   } finally {
     await host.close();
   }
+}
+
+/** Errand starts with a rule that only allows more of an outside server, so that one is a warning. */
+function checkRules(settings: Settings, host: ToolHost): Finding[] {
+  const outside = host.servers();
+  const catalogue = catalogueOf(builtInCatalogue(settings), outside);
+  return strayRules(settings, catalogue).map((stray) => {
+    const isHarmless = stray.loosens && outside.some(({ name }) => stray.servers.includes(name));
+    return (isHarmless ? warn : fail)('Tool rules', describeStray(stray, catalogue));
+  });
 }
 
 async function checkBuiltIn(name: string, probes: Probe[], settings: Settings): Promise<Finding[]> {

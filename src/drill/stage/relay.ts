@@ -52,10 +52,11 @@ export async function startRelay(
     else response.writeHead(404).end();
   });
 
-  const tickets = { name: TICKET_SERVER, timeoutSeconds: TICKET_TIMEOUT_SECONDS, disabled: false, risk: {}, waive: [] };
+  const risk = { find_ticket: 'read' } as const;
+  const tickets = { name: TICKET_SERVER, timeoutSeconds: TICKET_TIMEOUT_SECONDS, disabled: false, risk, waive: [] };
   const all = configured.some(({ name }) => name === TICKET_SERVER)
     ? configured
-    : [...configured, { ...tickets, allowedAgents: undefined, ignoredKeys: [] }];
+    : [...configured, { ...tickets, idempotent: [], allowedAgents: undefined, ignoredKeys: [] }];
   return {
     ...listener,
     servers: all.map((server) => ({

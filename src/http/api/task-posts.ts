@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { Attachment } from '../../domain/chat.ts';
 import type { View } from '../../domain/view.ts';
 import { fingerprint } from '../../infra/ids.ts';
+import { attachmentBytes } from '../../infra/text-parts.ts';
 import { API_ROOT, type Call, notFound } from './operation.ts';
 import type { ApiFile } from './shapes.ts';
 
@@ -20,7 +20,7 @@ export async function messagesOf(call: Call, taskId: string): Promise<View[]> {
 }
 
 function fileRows(call: Call, taskId: string) {
-  const bytes = sql<number>`length(rtrim(file->>'base64', '=')) * 3 / 4`;
+  const bytes = sql<number>`coalesce((file#>>'{stored,bytes}')::int, length(rtrim(file->>'base64', '=')) * 3 / 4)`;
   return postsOf(call, taskId)
     .select(['id', sql<string>`file->>'name'`.as('name'), bytes.as('bytes')])
     .where('file', 'is not', null)
@@ -34,9 +34,9 @@ export async function filesOf(call: Call, taskId: string): Promise<ApiFile[]> {
   });
 }
 
-export async function fileOf(call: Call, taskId: string, fileId: string): Promise<Attachment> {
+export async function fileOf(call: Call, taskId: string, fileId: string): Promise<{ name: string; bytes: Buffer }> {
   const id = (await fileRows(call, taskId)).find((row) => fingerprint(row.id) === fileId)?.id ?? '';
   const row = await postsOf(call, taskId).select('file').where('id', '=', id).executeTakeFirst();
   if (!row?.file) throw notFound();
-  return row.file;
+  return { name: row.file.name, bytes: await attachmentBytes(call.parts.db, row.file) };
 }

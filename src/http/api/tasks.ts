@@ -96,7 +96,7 @@ const download = defineOperation({
   params: idParams.extend({ file: z.string().regex(/^[\w-]{1,64}$/) }),
   answer: 'file',
   async run(call, { params }) {
-    const { name, base64 } = await fileOf(call, params.id, params.file);
+    const { name, bytes } = await fileOf(call, params.id, params.file);
     const encoded = encodeURIComponent(name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
     // Never by its own type: a browser would run stored HTML or SVG.
     call.response
@@ -105,7 +105,7 @@ const download = defineOperation({
         'content-disposition': `attachment; filename*=UTF-8''${encoded}`,
         'cache-control': 'no-store',
       })
-      .end(Buffer.from(base64, 'base64'));
+      .end(bytes);
   },
 });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Alias, type AliasToken, PLACEHOLDER, slotNames } from '../../domain/alias.ts';
+import { exitCodes } from './built-in-servers.ts';
 import { flag, list, section, text } from './fields.ts';
 
 const EXAMPLE = '{"deploy {service} to {env}": shell.deploy}';
@@ -11,6 +12,7 @@ const entry = section({
   tool: z.string({ error: TOOL }).regex(/^[\w-]+\.\S+$/, TOOL),
   args: z.record(z.string(), z.unknown(), { error: 'must map arguments to values' }).default({}),
   description: text.optional(),
+  allowExitCodes: exitCodes.optional(),
   private: flag.default(false),
 }).transform((given, context): Alias => {
   const alias = { ...given, tokens: tokensOf(given.pattern) };

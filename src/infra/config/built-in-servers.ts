@@ -18,6 +18,11 @@ function amount(usual: number, most: number): z.ZodType<number> {
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: 'must be text or a number' });
 const word = scalar.transform(String);
 const pairs = z.record(z.string(), word, { error: 'must hold names and values' }).default({});
+const EXIT_CODE = 'must be an exit code, from 0 to 255';
+export const exitCodes = list(
+  word.transform(Number).pipe(z.int(EXIT_CODE).min(0, EXIT_CODE).max(255, EXIT_CODE)),
+  '[1]',
+);
 const yesOrNo = flag.default(false);
 const risk = z.enum(['read', 'write', 'destructive'], { error: 'must be read, write or destructive' });
 
@@ -115,6 +120,7 @@ const command = (folder: string) =>
     folder: pathFrom(folder).optional(),
     env: pairs,
     timeoutSeconds: amount(30, 86_400),
+    allowExitCodes: exitCodes.default([]),
     risk: risk.default('destructive'),
   }).superRefine(({ run, arguments: declared }, context) => {
     const script = SHELL.test(run[0] ?? '')

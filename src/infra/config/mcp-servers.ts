@@ -37,6 +37,8 @@ export interface ServerConfig {
   /** By tool name or glob pattern. */
   risk: Record<string, Risk>;
   waive: string[];
+  /** Writes that may be sent again with no harm. */
+  idempotent: string[];
   /** Names or patterns. All agents may call its tools by default. */
   allowedAgents: string[] | undefined;
   ignoredKeys: string[];
@@ -71,6 +73,7 @@ const fields = {
     })
     .default({}),
   waive: z.array(pattern, { error: 'must be a list, such as [add_comment]' }).default([]),
+  idempotent: z.array(pattern, { error: 'must be a list, such as [set_status]' }).default([]),
   allowed_agents: z.array(pattern, { error: 'must be a list of agents' }).optional(),
 };
 
@@ -132,6 +135,7 @@ export function resolveServers(entries: Record<string, Entry>, folder: string): 
     timeoutSeconds: entry.timeoutSeconds,
     risk: entry.risk,
     waive: entry.waive,
+    idempotent: entry.idempotent,
     allowedAgents: entry.allowed_agents,
     ignoredKeys: extraKeys(entry),
   }));

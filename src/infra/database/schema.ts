@@ -180,6 +180,8 @@ export interface Schema
   tasks: TasksTable;
   effects: Effect & { taskId: string; createdAt: Date };
   toolCalls: CallRecord & { taskId: string; createdAt: Date };
+  /** Stretches of a large tool result or attachment. */
+  textParts: { id: string; taskId: string; text: string; createdAt: Date };
   toolLocks: { workspace: string; key: string; holder: string; heldUntil: Date };
   asks: AsksTable;
   audit: AuditEntry & { seq: Sequence };

@@ -55,6 +55,5 @@ export const tokensEn = {
     more: 'more follows on another page.',
     truncated: 'part of it was left out.',
     skipped: (count: number) => `${count} ${count === 1 ? 'item' : 'items'} could not be read.`,
-    failed: (tool: string, ending: string) => `The command ${tool} failed, ending with ${ending}.`,
   },
 };

@@ -57,6 +57,5 @@ export const tokensZh: typeof tokensEn = {
     more: '后面还有下一页。',
     truncated: '部分内容被省略。',
     skipped: (count) => `有 ${count} 项无法读取。`,
-    failed: (tool, ending) => `命令 ${tool} 失败，结束状态为 ${ending}。`,
   },
 };

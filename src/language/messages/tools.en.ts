@@ -31,6 +31,21 @@ export const toolsEn = {
     assumed: (tool: string): string => `${tool} gave no answer. You said that it happened, so there is no result.`,
     skipped: (tool: string): string => `${tool} was skipped. It gave no answer, and may or may not have happened.`,
   },
+  command: {
+    exited: (tool: string, code: number): string => `${tool} failed with exit code ${code}.`,
+    killed: (tool: string, signal: string): string => `${tool} was killed by ${signal}.`,
+    timedOut: (tool: string, seconds: number): string => `${tool} ran past its limit of ${seconds} s, and was ended.`,
+  },
+  failedMidway: 'Failed, and may have changed something first:',
+  notRepeated: (tool: string): string =>
+    `${tool} gave no answer, and may have run. Only its server says that it is read-only, so I did not call it again.`,
+  onlyUnvouchedReads: (tools: string): string =>
+    `I called ${tools}, read-only by its server’s word alone, so I cannot rule out a change.`,
+  stepFailed: (tools: string): string => `This step failed, because ${tools} did. The model says of it:`,
+  rulesHold: (tool: string, rules: string): string =>
+    `${tool} is on hold, because a rule in the config names no tool, and may be meant to guard it: ${rules}. Press Retry once an admin has corrected it.`,
+  rulesAlert: (server: string, rules: string): string =>
+    `Writes of the server ${server} are on hold, because these rules name none of its tools:\n${rules}\nCorrect or remove them in the config file. \`/errand tools ${server}\` lists its tools.`,
   arguments: 'Arguments',
   result: 'Result',
   noOutput: 'It returned nothing.',

@@ -32,6 +32,19 @@ export const toolsZh: typeof toolsEn = {
     assumed: (tool) => `${tool} 没有回应。你确认它已执行，因此没有结果可显示。`,
     skipped: (tool) => `已跳过 ${tool}。它没有回应，无法确定是否已执行。`,
   },
+  command: {
+    exited: (tool, code) => `${tool} 失败，退出码为 ${code}。`,
+    killed: (tool, signal) => `${tool} 被信号 ${signal} 终止。`,
+    timedOut: (tool, seconds) => `${tool} 运行超过 ${seconds} 秒的时限，已被终止。`,
+  },
+  failedMidway: '以下操作失败，但可能已经做了部分更改：',
+  notRepeated: (tool) => `${tool} 没有回应，可能已经执行。只有它的服务器声称它是只读的，所以我没有再次调用。`,
+  onlyUnvouchedReads: (tools) => `我调用了 ${tools}。只有其服务器声称它是只读的，所以无法排除它做过更改。`,
+  stepFailed: (tools) => `${tools} 失败，因此这一步未能完成。模型的说明如下：`,
+  rulesHold: (tool, rules) =>
+    `${tool} 已被暂停：配置中有规则没有对应任何工具，而它可能正是用来限制这个工具的：${rules}。管理员改正后请点击重试。`,
+  rulesAlert: (server, rules) =>
+    `服务器 ${server} 的写操作已被暂停，因为以下规则没有对应它的任何工具：\n${rules}\n请在配置文件中改正或删除。\`/errand tools ${server}\` 可列出它的工具。`,
   arguments: '参数',
   result: '结果',
   noOutput: '没有返回内容。',

@@ -107,6 +107,6 @@ function stepFromRows({ label, status, startedAt, ms }: Step, index: number, { c
   return { kind: 'step', name: label, outcome: status, at: startedAt, ms, events };
 }
 
-function outputOf({ output, text }: ToolResult): unknown {
+function outputOf({ output, text }: Pick<ToolResult, 'output' | 'text'>): unknown {
   return output ?? text;
 }

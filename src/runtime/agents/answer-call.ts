@@ -11,7 +11,7 @@ import { messages } from '../../language/messages/index.ts';
 import { type Message, type RequestedCall, toolAnswer, toolProblem } from '../models/exchange.ts';
 import type { Checked } from '../models/structured.ts';
 import { CONTROLS, type Control, type ControlInput } from './controls.ts';
-import { excerpt, materialOf, nextFindingId } from './findings.ts';
+import { excerpt, nextFindingId, wholeText } from './findings.ts';
 import type { Job, Work } from './job.ts';
 import type { Kit } from './kit.ts';
 import { warnOfRepeat } from './repeats.ts';
@@ -34,13 +34,9 @@ type Handlers = { [Name in Control]: (turn: Turn, input: ControlInput<Name>) => 
 
 const HANDLERS: Handlers = {
   async read_result({ kit, task, job }, { id, offset }) {
-    const [found] = await materialOf(
-      kit.db,
-      task.id,
-      job.findings.filter((finding) => finding.id === id),
-    );
+    const found = job.findings.find((finding) => finding.id === id);
     if (!found) return { problem: `The ids are: ${job.findings.map((finding) => finding.id).join(', ')}.` };
-    return { value: fence(excerpt(id, found.text, offset), { id }) };
+    return { value: fence(excerpt(id, await wholeText(kit.db, task.id, found), offset), { id }) };
   },
 
   async read_skill({ kit, work }, { name, file, inputs }) {
@@ -102,7 +98,7 @@ export async function answerCall(kit: Kit, task: StepContext, job: Job, work: Wo
 async function answerTo(turn: Turn, call: RequestedCall): Promise<Message> {
   const { kit, task, job, work } = turn;
   const tool = toolCalled(stepTools(kit, task, job, kit.named(work.agent, task.language)), call.name);
-  if (tool) return makeRequestedCall(task, job, work, tool, call);
+  if (tool) return makeRequestedCall(kit, task, job, work, tool, call);
   if (!Object.hasOwn(CONTROLS, call.name)) {
     const tools = (await offeredTools(kit, task, job, work)).map(({ name }) => name);
     return toolProblem(call, 'no_such_tool', `This step has no tool named ${call.name}.`, { tools });

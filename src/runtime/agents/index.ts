@@ -24,6 +24,7 @@ export interface AgentRuntimeDependencies extends ModelsDependencies {
 
 export class AgentRuntime implements Kit {
   readonly db: Db;
+  readonly host: ToolHost;
   readonly models: Models;
   readonly skills: SkillLibrary;
   /** A later declaration takes the place of an earlier one of its name. */
@@ -33,6 +34,7 @@ export class AgentRuntime implements Kit {
   constructor(deps: AgentRuntimeDependencies) {
     this.#deps = deps;
     this.db = deps.db;
+    this.host = deps.host;
     this.skills = deps.skills;
     this.models = new Models(deps);
     this.declarations = [...new Map(deps.agents.map((agent) => [agent.name, agent])).values()];
@@ -51,7 +53,7 @@ export class AgentRuntime implements Kit {
   }
 
   toolsOf(agent: Agent, principal: Principal): Tool[] {
-    return toolsHeld(this.#deps.host, this.#deps.config().tools, agent, principal);
+    return toolsHeld(this.host, this.#deps.config().tools, agent, principal);
   }
 
   /** Prose or a checked value from an agent, with no tools. Null when there is no model, or it fails. */

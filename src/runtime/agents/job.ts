@@ -1,4 +1,5 @@
 import type { Assignment, PlanStep } from '../../domain/plan.ts';
+import type { ToolCall } from '../../domain/tool.ts';
 import type { Message, RequestedCall } from '../models/exchange.ts';
 
 /** What a step or a call gave. A call's whole output stays in its own row. */
@@ -21,6 +22,14 @@ export interface Work {
   repeating?: 'noticed' | 'warned' | 'in_spite';
 }
 
+/** A command or a write that failed in the step at hand, and that the model has not made good. */
+interface FailedCall extends ToolCall {
+  agent: string;
+  cause: string;
+  /** Only the same call makes up for a command. A write may be made another way. */
+  isCommand: boolean;
+}
+
 /** All that the agent workflow carries from one checkpoint to the next. */
 export interface Job {
   /** Its plan is as it was written, so that "last week" means another week when a template runs it again. */
@@ -41,6 +50,10 @@ export interface Job {
   written: string[];
   /** Tools whose latest call failed. */
   failing: string[];
+  /** While there are any, the step cannot end well. */
+  failed?: FailedCall[];
+  /** Fingerprints of the calls that got no answer, and may not be sent again. */
+  unanswered?: string[];
   /** Of the latest step that a model finished. */
   answer: { text: string; value?: unknown; cutOff: boolean } | null;
 }

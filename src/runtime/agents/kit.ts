@@ -3,6 +3,7 @@ import type { Agent, Tier } from '../../domain/agent.ts';
 import type { Language, ReadingContext } from '../../domain/reading.ts';
 import type { StepContext } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
+import type { ToolHost } from '../../tools/host.ts';
 import type { Tool } from '../../tools/mcp/tool.ts';
 import type { Models } from '../models/models.ts';
 import type { Job } from './job.ts';
@@ -11,6 +12,7 @@ import type { Principal } from './toolbox.ts';
 /** What planning, turns and calls use of the agent runtime. */
 export interface Kit {
   db: Db;
+  host: ToolHost;
   models: Models;
   skills: SkillLibrary;
   named(name: string, language: Language): Agent;

@@ -13,8 +13,8 @@ import { offeredTools, openWork, outputSchema, stepTools } from './work.ts';
 const MAX_STRIKES = 3;
 const MAX_CALLS_IN_A_TURN = 12;
 
-/** One model turn. It leaves calls pending, or finishes the step, or tells the model what was wrong. */
-export async function takeTurn(kit: Kit, task: StepContext, job: Job): Promise<void> {
+/** One model turn. It leaves calls pending, or ends the step, or tells the model what was wrong. */
+export async function takeTurn(kit: Kit, task: StepContext, job: Job): Promise<'failed' | undefined> {
   const step = currentStep(job);
   job.work ??= await openWork(kit, task, job, step.agent ?? job.assignment.agent, []);
   const { work } = job;
@@ -52,6 +52,8 @@ export async function takeTurn(kit: Kit, task: StepContext, job: Job): Promise<v
   const value = await task.runHooks('afterAgent', { agent: agent.name, value: answer.value });
   const text = typeof value === 'string' ? value : JSON.stringify(value, null, 2);
   job.answer = { text, value: typeof value === 'string' ? undefined : value, cutOff: reply.truncated };
+  // Whatever the model says, the step has failed, and the plan goes no further.
+  if (job.failed?.length) return 'failed';
   job.findings.push({ id: nextFindingId(job), title: step.title, text, outside: false });
   finishStep(job);
 }

@@ -25,6 +25,8 @@ const NEVER_MS = 2 ** 31 - 1;
 const WHOSE_WAIT_MS = 5000;
 const WHOSE_POLL_MS = 50;
 const ABANDONED_MS = 30_000;
+/** Each is a message to a person. */
+const QUESTIONS_PER_CALL = 3;
 
 const streamOwner = new AsyncLocalStorage<RunningCall>();
 
@@ -36,6 +38,7 @@ export class McpClient {
   readonly #running = new Set<RunningCall>();
   /** When each person's last call was cancelled or timed out before it asked. The server may yet ask for it. */
   readonly #abandoned = new Map<Call['person'], number>();
+  #questions = 0;
   #offerings = new Map<string, Offering>();
 
   constructor() {
@@ -66,8 +69,7 @@ export class McpClient {
 
   async call(call: Call): Promise<CallToolResult> {
     const running = new RunningCall(call);
-    const { onProgress } = call;
-    const onprogress = onProgress && ((progress: Progress): void => onProgress(progressText(progress)));
+    const onprogress = call.onProgress && ((progress: Progress): void => running.report(progressText(progress)));
     const send = (): Promise<CallToolResult> =>
       this.#request(call, { timeout: NEVER_MS, signal: running.signal, onprogress });
     this.#running.add(running);
@@ -92,6 +94,14 @@ export class McpClient {
   }
 
   async #answer(question: ElicitRequestFormParams, withdrawn: AbortSignal): Promise<ElicitResult> {
+    if (this.#questions >= QUESTIONS_PER_CALL * this.#running.size) return { action: 'cancel' };
+    this.#questions += 1;
+    return this.#ask(question, withdrawn).finally(() => {
+      this.#questions -= 1;
+    });
+  }
+
+  async #ask(question: ElicitRequestFormParams, withdrawn: AbortSignal): Promise<ElicitResult> {
     const running = await this.#askerOf();
     if (running && !this.streamsByCall && this.#mayBeAnothers(running)) {
       throw new McpError(ErrorCode.InternalError, 'Another person’s call was just cancelled, so nobody was asked.');

@@ -1,5 +1,6 @@
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, ToolError } from '../../domain/errors.ts';
+import { TOO_LARGE } from './incoming-message.ts';
 
 export const MAX_CAUSE_LENGTH = 2000;
 const NO_CONNECTION = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
@@ -38,6 +39,10 @@ export function neverArrived(error: unknown): boolean {
 
 export function wasRejected(error: unknown): boolean {
   return error instanceof McpError && BAD_REQUEST.includes(error.code);
+}
+
+export function wasTooLarge(error: unknown): error is McpError {
+  return error instanceof McpError && error.code === TOO_LARGE;
 }
 
 export function timedOut(error: unknown): boolean {

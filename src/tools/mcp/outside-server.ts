@@ -5,9 +5,10 @@ import type { ServerConfig } from '../../infra/config/mcp-servers.ts';
 import { waitAtMost, withDeadline } from '../../infra/deadline.ts';
 import type { Logger } from '../../infra/logger.ts';
 import { shorten } from '../../language/messages/format.ts';
-import { causeOf, NotAuthorised, NotSent, neverArrived, timedOut, wasRejected } from './failures.ts';
-import { cleaned } from './hide.ts';
+import { causeOf, NotAuthorised, NotSent, neverArrived, timedOut, wasRejected, wasTooLarge } from './failures.ts';
+import { cleaned, cleanResult } from './hide.ts';
 import { Bearer } from './oauth/bearer.ts';
+import { tooLarge } from './result.ts';
 import { describeHealth, type Health, type HostedServer } from './server.ts';
 import { Session, type SessionEvents } from './session.ts';
 import { type Call, describeTool, type Tool } from './tool.ts';
@@ -35,6 +36,8 @@ export interface Supervision {
   /** The data folder. */
   home: string;
   timing?: Partial<Timing>;
+  /** A server has listed its tools, and no call has reached the new ones yet. */
+  onTools?(): void;
 }
 
 /** Keeps one session to a configured server open: checks it, restarts it with backoff, and pauses a hopeless one. */
@@ -47,6 +50,7 @@ export class OutsideServer implements HostedServer {
   readonly #bearer: Bearer | undefined;
   readonly #calls = new Set<Promise<unknown>>();
   readonly #timing: Timing;
+  readonly #onTools: Supervision['onTools'];
   readonly #closing = new Set<Promise<void>>();
   #state: Health['state'] = 'disabled';
   #problem = '';
@@ -58,7 +62,8 @@ export class OutsideServer implements HostedServer {
   /** The next restart or health check. */
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(config: ServerConfig, { log, secrets, home, timing }: Supervision) {
+  constructor(config: ServerConfig, { log, secrets, home, timing, onTools }: Supervision) {
+    this.#onTools = onTools;
     this.name = config.name;
     this.config = config;
     this.#log = log.child({ server: config.name });
@@ -128,12 +133,13 @@ export class OutsideServer implements HostedServer {
   }
 
   #catalogue(listed: McpTool[]): void {
-    const policy = { ...this.config, waived: this.config.waive };
+    const policy = { ...this.config, waived: this.config.waive, outside: true };
     const tools = listed.map((tool) => {
       const description = cleaned(tool.description, this.#secrets);
       return describeTool({ ...tool, description }, policy, (call) => this.#track(call));
     });
     this.tools = new Map(tools.map((tool) => [tool.name, tool]));
+    this.#onTools?.();
   }
 
   #lose(session: Session, cause: string): void {
@@ -188,8 +194,10 @@ export class OutsideServer implements HostedServer {
     try {
       const result = await session.call(call);
       this.#failures = 0;
-      return cleaned(result, this.#secrets);
+      await cleanResult(result, this.#secrets);
+      return result;
     } catch (error) {
+      if (wasTooLarge(error)) return tooLarge(error.message.replace(/^MCP error \S+ /, ''));
       const cause = this.#shown(causeOf(error));
       const refused = `The server ${this.name} did not take the call: ${cause}`;
       if (wasRejected(error)) throw new ToolError(refused, { code: null, safeToRepeat: false });

@@ -1,6 +1,8 @@
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from './tool.ts';
 
+const PROGRESS_EVERY_MS = 200;
+
 /** A call under way. Its clock stands still while a person is being asked. */
 export class RunningCall {
   readonly call: Call;
@@ -11,6 +13,8 @@ export class RunningCall {
   #leftMs: number;
   #since = 0;
   #timer: NodeJS.Timeout | undefined;
+  #progressTimer: NodeJS.Timeout | undefined;
+  #unreported: string | undefined;
   readonly #cancel = (): void => this.#cancelled.abort(this.call.signal?.reason);
 
   constructor(call: Call) {
@@ -40,8 +44,20 @@ export class RunningCall {
     }
   }
 
+  /** Passes progress on. Of a flood, only the latest goes on, a few times a second. */
+  report(text: string): void {
+    this.#unreported = this.#progressTimer && text;
+    if (this.#progressTimer) return;
+    this.call.onProgress?.(text);
+    this.#progressTimer = setTimeout(() => {
+      this.#progressTimer = undefined;
+      if (this.#unreported !== undefined) this.report(this.#unreported);
+    }, PROGRESS_EVERY_MS);
+  }
+
   end(): void {
     clearTimeout(this.#timer);
+    clearTimeout(this.#progressTimer);
     this.call.signal?.removeEventListener('abort', this.#cancel);
     this.#ended?.abort();
   }

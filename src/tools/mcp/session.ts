@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   type CallToolResult,
@@ -8,15 +9,20 @@ import {
   ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Endpoint } from '../../infra/config/mcp-servers.ts';
+import { Pump } from '../../infra/pump.ts';
 import { McpClient } from './client.ts';
 import { causeOf, httpStatusOf, timedOut } from './failures.ts';
 import type { Call } from './tool.ts';
 import { createTransport, type WrapFetch } from './transports.ts';
 
 const PING_TIMEOUT_MS = 10_000;
+const FIRST_REST_MS = 500;
+const LONGEST_REST_MS = 30_000;
 const KEPT_STDERR = 16_000;
 /** How a server that speaks only the older SSE transport answers a POST. */
 const NOT_STREAMABLE = [400, 404, 405];
+/** Progress or an answer for a call that is over, which shows that the server is there. */
+const STRAY_MESSAGE = /^Received a /;
 
 export interface SessionEvents {
   onTools(tools: McpTool[]): void;
@@ -35,6 +41,13 @@ export class Session {
   readonly #client = new McpClient();
   readonly #wrap: WrapFetch | undefined;
   #transport: Transport | undefined;
+  /** However many notices come during a listing, or in the rest after it, they bring one more. */
+  readonly #relisting = new Pump(
+    () => this.#listAgain(),
+    () => {},
+  );
+  #restMs = FIRST_REST_MS;
+  #restedAt = -Infinity;
   #listings = 0;
   #listed = 0;
   #checking: Promise<boolean> | undefined;
@@ -49,7 +62,7 @@ export class Session {
     const client = this.#client.sdk;
     const endpoint = this.#endpoint;
     const ended = endpoint.kind === 'stdio' ? 'Its process ended' : 'Its connection closed';
-    client.setNotificationHandler(ToolListChangedNotificationSchema, () => this.#list());
+    client.setNotificationHandler(ToolListChangedNotificationSchema, () => this.#relisting.wake());
     try {
       await this.#connect(endpoint).catch(async (error: unknown) => {
         if (endpoint.kind !== 'http' || !NOT_STREAMABLE.includes(httpStatusOf(error) ?? 0)) throw error;
@@ -67,7 +80,7 @@ export class Session {
       // An SSE stream would reconnect by itself, to a session that has had no handshake.
       if (error.message.startsWith('SSE error')) this.#events.onLost(ended);
       // A broken HTTP stream fails no call by itself.
-      else if (endpoint.kind !== 'stdio') void this.check();
+      else if (endpoint.kind !== 'stdio' && !STRAY_MESSAGE.test(error.message)) void this.check();
     };
   }
 
@@ -85,6 +98,7 @@ export class Session {
 
   async close(): Promise<void> {
     this.#over.abort();
+    void this.#relisting.stop();
     await this.#transport?.close();
   }
 
@@ -106,6 +120,16 @@ export class Session {
     if (turn < this.#listed || this.#over.signal.aborted) return;
     this.#listed = turn;
     this.#events.onTools(tools);
+  }
+
+  /** The rest doubles for as long as the notices keep coming. */
+  async #listAgain(): Promise<void> {
+    const keepsComing = performance.now() - this.#restedAt < FIRST_REST_MS;
+    this.#restMs = keepsComing ? Math.min(2 * this.#restMs, LONGEST_REST_MS) : FIRST_REST_MS;
+    // The tools last listed stay in use, and the health check finds a server that has gone.
+    await this.#list().catch(() => {});
+    await sleep(this.#restMs, undefined, { ref: false });
+    this.#restedAt = performance.now();
   }
 
   async #ping(): Promise<boolean> {

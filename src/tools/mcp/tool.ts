@@ -21,7 +21,7 @@ export interface Tool {
   risk: Risk;
   /** False when it counts as destructive only because neither the config nor its annotations say. */
   riskStated: boolean;
-  /** Calling it twice does no more than calling it once. */
+  /** The config, or Errand's own server, says that calling it twice does no more than calling it once. */
   repeatable: boolean;
   needsApproval: boolean;
   takesConfirm: boolean;
@@ -42,6 +42,10 @@ export interface Policy {
   risk?: Record<string, Risk>;
   /** Writes that need no approval. A destructive tool always needs one. */
   waived?: string[];
+  /** Writes that may be sent again with no harm. */
+  idempotent?: string[];
+  /** Its annotations are only its own word, so no call is repeated on them. */
+  outside?: boolean;
   /** It changes only Errand's own rows, so its writes are not outside writes. */
   internal?: boolean;
   timeoutSeconds?: number;
@@ -58,8 +62,11 @@ export interface Call extends CallChannel {
 }
 
 export function describeTool(listed: McpTool, policy: Policy, send: (call: Call) => Promise<CallToolResult>): Tool {
-  const risk = riskOf(listed, policy.risk ?? {});
-  const repeatable = risk === 'read' || listed.annotations?.idempotentHint === true;
+  const configured = configuredRisk(listed.name, policy.risk ?? {});
+  const risk = configured ?? annotatedRisk(listed);
+  const repeatable = policy.outside
+    ? configured === 'read' || Boolean(policy.idempotent?.some((pattern) => matches(listed.name, pattern)))
+    : risk === 'read' || listed.annotations?.idempotentHint === true;
   const waived = policy.waived?.some((pattern) => matches(listed.name, pattern));
   const timeoutMs = (policy.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
   let check: Check | undefined;
@@ -67,10 +74,7 @@ export function describeTool(listed: McpTool, policy: Policy, send: (call: Call)
     name: `${policy.name}.${listed.name}`,
     description: listed.description ?? '',
     risk,
-    riskStated:
-      risk !== 'destructive' ||
-      listed.annotations?.destructiveHint === true ||
-      Object.keys(policy.risk ?? {}).some((pattern) => matches(listed.name, pattern)),
+    riskStated: risk !== 'destructive' || listed.annotations?.destructiveHint === true || configured !== undefined,
     repeatable,
     needsApproval: risk === 'destructive' || (risk === 'write' && !waived),
     takesConfirm: listed.inputSchema.properties?.confirm !== undefined,
@@ -86,7 +90,7 @@ export function describeTool(listed: McpTool, policy: Policy, send: (call: Call)
     async send(args, caller, channel) {
       const params = { name: listed.name, arguments: args, _meta: { [CALLER_META]: caller } };
       const call = { ...channel, params, timeoutMs, person: caller.person, task: `${caller.person}:${caller.traceId}` };
-      return readResult(await send(call), { repeatable, internal: policy.internal ?? false });
+      return readResult(await send(call), { risk, repeatable, internal: policy.internal ?? false });
     },
   };
 }
@@ -96,11 +100,18 @@ export function matches(name: string, pattern: string): boolean {
   return picomatch.isMatch(name, pattern, { dot: true, bash: true, nonegate: true });
 }
 
-function riskOf({ name, annotations }: McpTool, configured: Record<string, Risk>): Risk {
+/** It counts as a read only on its own server's word, so for all that Errand knows it changes things. */
+export function isUnvouchedRead({ risk, repeatable }: Tool): boolean {
+  return risk === 'read' && !repeatable;
+}
+
+function configuredRisk(name: string, configured: Record<string, Risk>): Risk | undefined {
   const rules = Object.entries(configured).filter(([pattern]) => matches(name, pattern));
   const exact = rules.find(([pattern]) => pattern === name)?.[1];
-  const ruled = exact ?? RISKIEST_FIRST.find((risk) => rules.some(([, given]) => given === risk));
-  if (ruled) return ruled;
+  return exact ?? RISKIEST_FIRST.find((risk) => rules.some(([, given]) => given === risk));
+}
+
+function annotatedRisk({ annotations }: McpTool): Risk {
   if (annotations?.readOnlyHint) return 'read';
   return annotations?.destructiveHint === false ? 'write' : 'destructive';
 }

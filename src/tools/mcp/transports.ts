@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { Readable } from 'node:stream';
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Endpoint } from '../../infra/config/mcp-servers.ts';
+import { bodyMessage, checkedEvents } from './read-messages.ts';
 
 let patientFetch: Promise<FetchLike> | undefined;
 
@@ -15,18 +15,10 @@ export async function createTransport(
   wrap: WrapFetch = (send) => send,
 ): Promise<Transport> {
   if (endpoint.kind === 'stdio') {
-    const { command, args, env, cwd } = endpoint;
     // Node would blame the command.
-    if (!existsSync(cwd)) throw new Error(`Its cwd ${cwd} does not exist`);
-    const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');
-    // To `env` the SDK adds only PATH, HOME and the like.
-    const transport = new StdioClientTransport({ command, args, env, cwd, stderr: 'pipe' });
-    (transport.stderr as Readable).setEncoding('utf8').on('data', onStderr);
-    // The SDK closes by itself after a failed handshake, and a second close would not wait for the child to end.
-    const close = transport.close.bind(transport);
-    let closed: Promise<void> | undefined;
-    transport.close = () => (closed ??= close());
-    return transport;
+    if (!existsSync(endpoint.cwd)) throw new Error(`Its cwd ${endpoint.cwd} does not exist`);
+    const { StdioTransport } = await import('./stdio-transport.ts');
+    return new StdioTransport(endpoint, onStderr);
   }
   patientFetch ??= loadFetch();
   const options = { requestInit: { headers: endpoint.headers }, fetch: wrap(await patientFetch) };
@@ -42,5 +34,27 @@ export async function createTransport(
 async function loadFetch(): Promise<FetchLike> {
   const { Agent, fetch } = await import('undici');
   const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-  return (url, init) => fetch(url, { ...(init as object), dispatcher }) as unknown as Promise<Response>;
+  return async (url, init) =>
+    withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
+}
+
+/** The SDK would read a body of any size into memory, and parse it. */
+function withinLimits(response: Response): Response {
+  const { body, headers, url } = response;
+  if (!body) return response;
+  const read = headers.get('content-type')?.toLowerCase().startsWith('text/event-stream') ? checkedEvents : bodyMessage;
+  const texts = read(body);
+  const checked = new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        const { done, value } = await texts.next();
+        if (done) controller.close();
+        else controller.enqueue(Buffer.from(value));
+      },
+      // A generator that has not begun would not let go of the connection.
+      cancel: () => void (body.locked ? texts.return(undefined) : body.cancel()).catch(() => {}),
+    },
+    { highWaterMark: 0 },
+  );
+  return Object.defineProperty(new Response(checked, response), 'url', { value: url });
 }

@@ -1,5 +1,5 @@
 import { mayUse } from '../../domain/access.ts';
-import { Refusal } from '../../domain/errors.ts';
+import { FinalError, Refusal } from '../../domain/errors.ts';
 import {
   AGENT_WORKFLOW,
   ANY_TOOL,
@@ -8,6 +8,7 @@ import {
   type PlanStep,
   soleStep,
 } from '../../domain/plan.ts';
+import { mayHaveChanged } from '../../domain/tool.ts';
 import { defineWorkflow, type Outcome, type StepContext, type Workflow } from '../../domain/workflow.ts';
 import { refusal } from '../../hooks/rights.ts';
 import { shorten } from '../../language/messages/format.ts';
@@ -17,11 +18,12 @@ import { currentStep, type Job, newJob } from '../../runtime/agents/job.ts';
 import { enter } from '../../runtime/agents/kit.ts';
 import { draftPlan, type Planning, prepareSteps } from '../../runtime/agents/planner.ts';
 import { takeTurn } from '../../runtime/agents/turn.ts';
-import { makePlannedCall } from '../../runtime/agents/use-tool.ts';
+import { makePlannedCall, retryFailedCalls } from '../../runtime/agents/use-tool.ts';
+import { noWrites } from '../../runtime/card.ts';
 import { needsApproval } from '../../tools/rules.ts';
 import type { Parts } from '../parts.ts';
 import { EDIT, planApproval } from './plan-view.ts';
-import { answerWithReceipt } from './receipt.ts';
+import { accountOfFailure, answerWithReceipt } from './receipt.ts';
 import { toolsOfStep, writesOf } from './writes.ts';
 
 const MAX_LABEL_LENGTH = 100;
@@ -35,6 +37,8 @@ interface States {
   review: { job: Job; editFailed?: boolean };
   turn: Job;
   call: Job;
+  /** `retries` is the task's, when the step failed. */
+  failed: { job: Job; retries: number };
   finish: Job;
 }
 
@@ -124,8 +128,10 @@ export function agentWorkflow({
         label: worded((t) => t.agents.step.work),
         timeoutSeconds,
         async run(task, job) {
-          await takeTurn(agents, task, job).catch((error: unknown) => sayIfNothingChanged(task, error));
-          return onward(job);
+          const ending = await takeTurn(agents, task, job).catch((error: unknown) => sayIfNothingChanged(task, error));
+          if (ending !== 'failed') return onward(job);
+          task.post(accountOfFailure(task, job));
+          return { ...onward(job), next: 'failed', data: { job, retries: task.retries } };
         },
       },
       call: {
@@ -135,6 +141,15 @@ export function agentWorkflow({
           const { call } = currentStep(job);
           if (job.work) await answerCall(agents, task, job, job.work);
           else if (call) await makePlannedCall(agents, task, job, call);
+          return onward(job);
+        },
+      },
+      failed: {
+        label: worded((t) => t.agents.step.work),
+        timeoutSeconds,
+        async run(task, { job, retries }) {
+          if (task.retries === retries) throw new FinalError(job.failed?.map(({ cause }) => cause).join('\n'));
+          await retryFailedCalls(agents, task, job);
           return onward(job);
         },
       },
@@ -169,6 +184,6 @@ function labelOf({ title }: PlanStep, index: number, steps: PlanStep[]): string 
 
 /** The card of a refusal lists the writes made, and is silent if there are none. */
 function sayIfNothingChanged(task: StepContext, error: unknown): never {
-  if (!(error instanceof Refusal) || task.effects().some(({ status }) => status !== 'failed')) throw error;
-  throw new Refusal(`${error.message}\n${messages(task.language).task.nothingChanged}`);
+  if (!(error instanceof Refusal) || task.effects().some(mayHaveChanged)) throw error;
+  throw new Refusal(`${error.message}\n${noWrites(task.unvouchedTools(), messages(task.language))}`);
 }

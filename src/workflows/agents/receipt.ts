@@ -1,17 +1,18 @@
 import { AGENT_WORKFLOW, ANY_TOOL } from '../../domain/plan.ts';
 import type { Result } from '../../domain/task.ts';
-import type { Effect, ToolResult } from '../../domain/tool.ts';
-import type { Part } from '../../domain/view.ts';
+import { type CallRecord, type Effect, mayHaveChanged } from '../../domain/tool.ts';
+import type { Part, View } from '../../domain/view.ts';
 import type { StepContext } from '../../domain/workflow.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { messages } from '../../language/messages/index.ts';
 import { resultsOf } from '../../runtime/agents/findings.ts';
 import type { Job } from '../../runtime/agents/job.ts';
+import { noWrites, uncertainWrites } from '../../runtime/card.ts';
 import type { ToolHost } from '../../tools/host.ts';
 import type { Parts } from '../parts.ts';
 import { offerAsTodo } from '../reply.ts';
 import { claimsAChange } from './claims.ts';
-import { knownTool, writesOf } from './writes.ts';
+import { writesOf } from './writes.ts';
 
 const MAX_SUMMARY_LENGTH = 200;
 /** The rest is behind the call's Details button. */
@@ -26,23 +27,24 @@ export async function answerWithReceipt(
   const t = messages(task.language);
   const { receipt } = t.agents;
   const { answer, assignment, failing } = job;
-  const effects = task.effects().filter(({ tool }) => knownTool(host, tool)?.risk !== 'read');
-  const unsure = effects.filter((effect) => effect.status === 'started' || endedBadly(effect));
-  const made = effects.filter((effect) => isMade(effect) && !endedBadly(effect));
-  const untouched = made.length + unsure.length === 0;
+  // A read is in the ledger if it needed an approval.
+  const { reads = [], effects = [] } = Object.groupBy(task.effects(), ({ tool }) =>
+    host.known(tool)?.risk === 'read' ? 'reads' : 'effects',
+  );
+  const guarded = reads.map(({ tool }) => tool).filter((tool) => !host.known(tool)?.repeatable);
+  const unvouched = [...new Set([...task.unvouchedTools(), ...guarded])];
+  const made = effects.filter(isMade);
+  const untouched = !effects.some(mayHaveChanged);
   const unfounded = untouched && answer !== null && claimsAChange(answer.text);
   const unplanned = job.findings.length === 1 && job.steps[0]?.tools.includes(ANY_TOOL);
 
   const ledger = [
-    untouched && t.task.nothingChanged,
+    untouched && noWrites(unvouched, t),
     listed(
       receipt.changed,
       made.map(({ label, status }) => (status === 'assumed' ? receipt.assumed(label) : label)),
     ),
-    listed(
-      t.task.maybeDone,
-      unsure.map(({ label }) => label),
-    ),
+    ...uncertainWrites(effects, t),
     listed(receipt.notDone, notDone(host, job, effects)),
   ].flatMap((text) => text || []);
   const notes = [answer?.cutOff && receipt.cutOff, failing.length > 0 && receipt.failedCalls(failing.join(', '))];
@@ -58,23 +60,24 @@ export async function answerWithReceipt(
   return { view: { summary, parts }, output: answer?.value, replay: { workflow: AGENT_WORKFLOW, input: assignment } };
 }
 
-function isMade({ status }: Effect): boolean {
-  return status === 'done' || status === 'assumed';
+/** What the model made of a step that failed. It may claim success, so the failure comes first. */
+export function accountOfFailure(task: StepContext, { failed = [], answer }: Job): View {
+  const summary = messages(task.language).tools.stepFailed([...new Set(failed.map(({ tool }) => tool))].join(', '));
+  return { summary, parts: [{ kind: 'text', text: summary, strong: true }, ...(answer ? [answerPart(answer)] : [])] };
 }
 
-/** A command that ran and failed may have changed anything, or nothing. */
-function endedBadly({ result }: Effect): boolean {
-  return result?.output?.succeeded === false;
+function isMade({ status }: Effect): boolean {
+  return status === 'done' || status === 'assumed';
 }
 
 function listed(heading: string, lines: string[]): string {
   return lines.length > 0 ? [heading, ...lines.map((line) => `• ${line}`)].join('\n') : '';
 }
 
-/** Writes that failed or were skipped, and steps that were to write and never tried. */
+/** Writes that were refused, and steps that were to write and never tried. */
 function notDone(host: ToolHost, { steps }: Job, effects: Effect[]): string[] {
   const mended = ({ label }: Effect): boolean => effects.some((other) => other.label === label && isMade(other));
-  const failed = effects.filter((effect) => ['failed', 'skipped'].includes(effect.status) && !mended(effect));
+  const failed = effects.filter((effect) => !mayHaveChanged(effect) && !mended(effect));
   const tries = effects.map(({ tool }) => tool);
   // Each try counts for one step, so the second of two writes with one tool is missed too.
   const untried = steps.filter((step) => {
@@ -111,7 +114,7 @@ async function resultParts(db: Parts['db'], taskId: string, { findings }: Job): 
   });
 }
 
-function shownResult(result: ToolResult | null | undefined): string {
+function shownResult(result: CallRecord['result'] | undefined): string {
   return shorten(result?.text || (result?.output ? JSON.stringify(result.output, null, 2) : ''), MAX_RESULT_LENGTH);
 }
 

@@ -2,13 +2,9 @@ import type { PlanStep } from '../../domain/plan.ts';
 import type { ToolHost } from '../../tools/host.ts';
 import type { Tool } from '../../tools/mcp/tool.ts';
 
-export function knownTool(host: ToolHost, name: string): Tool | undefined {
-  return host.servers().flatMap((server) => server.tools.get(name) ?? [])[0];
-}
-
 /** Those that the step names. One that may use any tool names none. */
 export function toolsOfStep(host: ToolHost, { tools }: PlanStep): Tool[] {
-  return tools.flatMap((name) => knownTool(host, name) ?? []);
+  return tools.flatMap((name) => host.known(name) ?? []);
 }
 
 export function writesOf(host: ToolHost, step: PlanStep): Tool[] {

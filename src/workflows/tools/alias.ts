@@ -4,22 +4,21 @@ import { escapeMarkdown } from '../../domain/draft-text.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Rule } from '../../domain/feature.ts';
 import type { Language } from '../../domain/reading.ts';
-import type { ToolCall } from '../../domain/tool.ts';
 import { type FormValues, textView } from '../../domain/view.ts';
 import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
 import type { Config } from '../../infra/config/config-file.ts';
-import { redact } from '../../infra/personal-data.ts';
+import { redactInTurns } from '../../infra/long-text.ts';
 import { type Messages, messages, worded } from '../../language/messages/index.ts';
 import { matchAlias } from '../../language/requests/aliases.ts';
 import type { ToolHost } from '../../tools/host.ts';
 import { fieldOf } from '../../tools/mcp/fields.ts';
 import { argumentsOf, isGiven, type Slot, slotsOf } from './alias-arguments.ts';
-import { CALL_STEP_SECONDS, findTool, runTool } from './run-tool.ts';
+import { CALL_STEP_SECONDS, type DirectCall, findTool, runTool } from './run-tool.ts';
 
 interface States {
   /** `fromForm`: what is still empty was left so on purpose. */
   fill: { pattern: string; values: FormValues; fromForm?: boolean };
-  call: ToolCall;
+  call: DirectCall;
 }
 
 export function aliasRule(host: ToolHost, aliases: () => Alias[]): Rule {
@@ -61,7 +60,8 @@ export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' |
           const missing = fromForm ? [] : slots.filter((slot) => !isGiven(values, slot)).map(({ name }) => name);
           const args = argumentsOf(alias, slots, values);
           const wrong = missing.length > 0 ? null : tool.check(tool.takesConfirm ? { ...args, confirm: true } : args);
-          if (missing.length === 0 && !wrong) return { next: 'call', data: { tool: tool.name, args } };
+          const call = { tool: tool.name, args, allowExitCodes: alias.allowExitCodes };
+          if (missing.length === 0 && !wrong) return { next: 'call', data: call };
 
           const problem = wrong ? t.aliasWrong(pattern, wrong) : t.aliasMissing(pattern, missing);
           if (slots.length === 0) throw new Refusal(problem);
@@ -72,9 +72,11 @@ export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' |
       call: {
         label: worded((t) => t.tools.callStep),
         timeoutSeconds: CALL_STEP_SECONDS,
-        async run(task, { tool, args }) {
+        async run(task, call) {
           const personal = task.inChannel ? config().guardrails.personalData : [];
-          return { done: await runTool(task, tool, args, (text) => redact(text, personal, JSON.stringify(args))) };
+          return {
+            done: await runTool(task, call, (text) => redactInTurns(text, personal, JSON.stringify(call.args))),
+          };
         },
       },
     },

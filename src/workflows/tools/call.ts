@@ -25,7 +25,7 @@ export function toolCall(host: ToolHost): Workflow {
           const { name, json = '' } = COMMAND.exec(asTyped(text).replace(/^`([^`]+)`$/, '$1'))?.groups ?? {};
           if (!name) throw new Refusal(t.usage);
           await findTool(host, name, t);
-          return { done: await runTool(task, name, readArguments(json, t)) };
+          return { done: await runTool(task, { tool: name, args: readArguments(json, t) }) };
         },
       },
     },

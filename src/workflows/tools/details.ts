@@ -6,6 +6,7 @@ import type { Db } from '../../infra/database/schema.ts';
 import { hideSecrets } from '../../infra/secrets.ts';
 import { formatDuration } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';
+import { wholeResult } from '../../tools/large-results.ts';
 import { findCall } from '../../tools/mcp/find-call.ts';
 import { DOT } from '../view-parts.ts';
 import { showArguments, showResult } from './output.ts';
@@ -32,12 +33,15 @@ export function toolDetails(db: Db): Workflow {
           const facts = [t.callStatus[status], status !== 'running' && formatDuration(ms), agent && t.byAgent(agent)];
           const parts: Part[] = [
             { kind: 'item', title: tool, detail: facts.filter(Boolean).join(DOT) },
-            ...showArguments(task, args),
+            ...(await showArguments(task, args)),
           ];
           if (cause)
             parts.push({ kind: 'text', text: t.error, strong: true }, { kind: 'code', text: hideSecrets(cause) });
-          if (result && result.outcome !== 'done') parts.push({ kind: 'note', text: t.outcome[result.outcome](tool) });
-          if (result) parts.push(...showResult(task, result));
+          if (result?.outcome === 'failed') {
+            if (result.output)
+              parts.push(...(await showResult(task, { outcome: 'done', output: result.output, text: '' })));
+          } else if (result?.outcome === 'done') parts.push(...(await showResult(task, await wholeResult(db, result))));
+          else if (result) parts.push({ kind: 'note', text: t.outcome[result.outcome](tool) });
           return { done: { view: { summary: `${t.detailsTitle}: ${tool}`, parts } } };
         },
       },

@@ -3,6 +3,7 @@ import { Refusal } from '../../domain/errors.ts';
 import type { Person } from '../../domain/person.ts';
 import type { Part } from '../../domain/view.ts';
 import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import { redactInTurns } from '../../infra/long-text.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { type Messages, messages, worded } from '../../language/messages/index.ts';
 import { COMMAND_OF } from '../../language/requests/built-in.ts';
@@ -59,7 +60,8 @@ export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflo
             parts.push({ kind: 'item', title: headline(server, t), detail: withProblem(server, fitted) });
           }
           if (cut) {
-            attach(task, 'tools', 'txt', servers.map((server) => inFull(server, rules, t)).join('\n\n'));
+            const whole = servers.map((server) => inFull(server, rules, t)).join('\n\n');
+            attach(task, 'tools', 'txt', await redactInTurns(whole));
             parts.push({ kind: 'note', text: t.listAttached });
           }
           return { done: { view: { summary: t.listTitle, parts: [...parts, { kind: 'note', text: t.hint }] } } };

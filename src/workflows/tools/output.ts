@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { ToolResult } from '../../domain/tool.ts';
 import { type Part, textView } from '../../domain/view.ts';
 import type { StepContext } from '../../domain/workflow.ts';
-import { hideSecrets } from '../../infra/secrets.ts';
+import { redactInTurns, SECRET_MARGIN } from '../../infra/long-text.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { messages } from '../../language/messages/index.ts';
 import { type Piece, piecesOf, readJson } from './pieces.ts';
@@ -21,7 +21,7 @@ const EXTENSIONS: Record<string, string> = {
 };
 
 /** Takes out what the readers must not see. The output hooks do so for a view, but never see a file. */
-export type Hide = (text: string) => string;
+export type Hide = (text: string) => Promise<string>;
 
 function post(task: StepContext, stem: string, extension: string, base64: string): void {
   // After an uncertain upload the outbox looks for this name, so no two tasks share one.
@@ -29,28 +29,30 @@ function post(task: StepContext, stem: string, extension: string, base64: string
   task.post(textView(name), { name, base64 });
 }
 
-export function attach(task: StepContext, stem: string, extension: string, content: string): void {
-  post(task, stem, extension, Buffer.from(hideSecrets(content)).toString('base64'));
+export function attach(task: StepContext, stem: string, extension: string, hidden: string): void {
+  post(task, stem, extension, Buffer.from(hidden).toString('base64'));
 }
 
-export function showArguments(task: StepContext, args: object, hide: Hide = hideSecrets): Part[] {
+export function showArguments(task: StepContext, args: object, hide: Hide = redactInTurns): Promise<Part[]> {
   const label = messages(task.language).tools.arguments;
   return showPiece(task, { kind: 'json', name: null, value: args }, label, 'arguments', hide);
 }
 
 /** Each part of a result in the form that suits it. What is long is begun here, and attached whole. */
-export function showResult(
+export async function showResult(
   task: StepContext,
   { outcome, output, text, media = [] }: ToolResult,
-  hide: Hide = hideSecrets,
-): Part[] {
+  hide: Hide = redactInTurns,
+): Promise<Part[]> {
   if (outcome !== 'done') return [];
   const t = messages(task.language).tools;
   const pieces = [...(text ? piecesOf(readJson(text) ?? text) : []), ...(output ? piecesOf(output) : [])];
-  const parts = pieces.flatMap((piece, index) => {
+  const parts: Part[] = [];
+  for (const [index, piece] of pieces.entries()) {
     const stem = piece.name?.match(/^\w{1,40}$/)?.[0] ?? 'result';
-    return showPiece(task, piece, piece.name ?? t.result, pieces.length > 1 ? `${stem}-${index + 1}` : stem, hide);
-  });
+    const name = pieces.length > 1 ? `${stem}-${index + 1}` : stem;
+    parts.push(...(await showPiece(task, piece, piece.name ?? t.result, name, hide)));
+  }
   const files = media.filter(({ base64 }) => base64 !== '').slice(0, MAX_FILES);
   for (const [index, { mimeType, base64 }] of files.entries()) {
     const [, type, subtype = ''] = /^(\w+)\/(?:x-)?([a-z0-9-]{1,16})/.exec(mimeType.toLowerCase()) ?? [];
@@ -58,7 +60,7 @@ export function showResult(
       task,
       `${type === 'image' ? type : 'file'}-${index + 1}`,
       EXTENSIONS[subtype] ?? (subtype || 'bin'),
-      hiddenIfText(base64, hide),
+      await hiddenIfText(base64, hide),
     );
   }
   if (media.length > 0) parts.push({ kind: 'note', text: t.mediaAttached(files.length, media.length) });
@@ -66,17 +68,17 @@ export function showResult(
 }
 
 /** A server may send a CSV or a log as a blob, under any type. */
-function hiddenIfText(base64: string, hide: Hide): string {
+async function hiddenIfText(base64: string, hide: Hide): Promise<string> {
   const bytes = Buffer.from(base64, 'base64');
   const isText = isUtf8(bytes) && !bytes.includes(0) && bytes.toString('latin1', 0, 5) !== '%PDF-';
-  return isText ? Buffer.from(hide(bytes.toString())).toString('base64') : base64;
+  return isText ? Buffer.from(await hide(bytes.toString())).toString('base64') : base64;
 }
 
-function showPiece(task: StepContext, piece: Piece, label: string, stem: string, hide: Hide): Part[] {
+async function showPiece(task: StepContext, piece: Piece, label: string, stem: string, hide: Hide): Promise<Part[]> {
   const t = messages(task.language).tools;
   // Hidden before it is cut, since part of a secret would not be recognised.
-  const whole = hide(piece.kind === 'text' ? piece.value : JSON.stringify(piece.value, null, 2));
-  const { part, isCut } = piece.kind === 'table' ? tableOf(piece.rows, hide) : codeOf(whole, piece.name);
+  const whole = await hide(piece.kind === 'text' ? piece.value : JSON.stringify(piece.value, null, 2));
+  const { part, isCut } = piece.kind === 'table' ? await tableOf(piece.rows, hide) : codeOf(whole, piece.name);
   const heading: Part = { kind: 'text', text: label, strong: true };
   if (!isCut) return [heading, part];
   attach(task, stem, piece.kind === 'text' ? 'txt' : 'json', whole);
@@ -91,8 +93,10 @@ function codeOf(text: string, name: string | null): { part: Part; isCut: boolean
   return { part: { kind: 'code', text: preview }, isCut: true };
 }
 
-function tableOf(all: string[][], hide: Hide): { part: Part; isCut: boolean } {
-  const first = all.slice(0, MAX_ROWS + 1).map((row) => row.map((cell) => hide(cell)));
+async function tableOf(all: string[][], hide: Hide): Promise<{ part: Part; isCut: boolean }> {
+  const first: string[][] = [];
+  for (const row of all.slice(0, MAX_ROWS + 1))
+    first.push(await Promise.all(row.map((cell) => hide(cell.slice(0, SECRET_MARGIN)))));
   const rows = first.map((row) => row.map((cell) => shorten(cell, MAX_CELL_LENGTH)));
   const isCut = rows.length < all.length || first.flat().some((cell) => cell.length > MAX_CELL_LENGTH);
   return { part: { kind: 'table', rows }, isCut };

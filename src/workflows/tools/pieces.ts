@@ -1,3 +1,5 @@
+import { MAX_PARSED_LENGTH } from '../../tools/mcp/result.ts';
+
 const MAX_COLUMNS = 10;
 const MAX_OWN_PIECES = 4;
 const STREAMS = ['stdout', 'stderr'];
@@ -13,9 +15,9 @@ export type Piece = { name: string | null } & (
   | { kind: 'table'; value: unknown; rows: string[][] }
 );
 
-/** The object or list that a text holds. One with a number that parsing would round stays text. */
+/** The object or list that a text holds. A long one, or one with a number that parsing would round, stays text. */
 export function readJson(text: string): object | null {
-  if (!/^\s*[[{]/.test(text) || /[:[,]\s*-?\d{16}/.test(text)) return null;
+  if (text.length > MAX_PARSED_LENGTH || !/^\s*[[{]/.test(text) || /[:[,]\s*-?\d{16}/.test(text)) return null;
   try {
     return JSON.parse(text);
   } catch {

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { useFolder } from '../../servers/files-session.ts';
-import { type Bot, startBot, until } from '../../support/bot.ts';
+import { type Bot, everything, startBot, until } from '../../support/bot.ts';
+import { filesIn } from '../tools/support.ts';
 
 const { folder, put } = useFolder();
 let bot: Bot;
@@ -11,6 +12,7 @@ beforeAll(async () => {
   const script = (source: string) => ({ run: ['sh', '-c', source], risk: 'read' });
   const commands = {
     build: script('seq 50000; exit 2'),
+    count: script('seq 50000'),
     slow: script('echo compiling $((6 * 7)); until [ -e go ]; do sleep 0.05; done'),
   };
   bot = await startBot({ config: { files: { roots: [folder] }, shell: { folder, commands } } });
@@ -35,14 +37,17 @@ test('an empty or partial result gets a note; a whole one and an empty to-do lis
   expect(await shownBy('/errand tool todos.list {}')).not.toContain('A result of');
 });
 
-test("a command's failure is noted, and its capped log is attached in the thread", async () => {
-  const shown = await shownBy('/errand tool shell.build {}');
-  expect(shown).toMatch(/shell\.build failed, ending with 2\..*part of it was left out/s);
-  const file = bot.slack
-    .messages()
-    .flatMap(({ files = [] }) => files)
-    .at(-1);
-  expect(bot.slack.fileContent(file.id).toString()).toMatch(/^1\n2\n.*characters left out.*\n50000\n?$/s);
+test("a command's capped log is attached in the thread, and a failed one's is behind Details", async () => {
+  const CAPPED = /^1\n2\n.*characters left out.*\n50000\n?$/s;
+  const [one, other] = [bot.newPerson(), bot.newPerson()];
+  await one.runs('/errand tool shell.count {}');
+  expect(everything(one.sees())).toContain('part of it was left out');
+  expect(Object.values(filesIn(bot, one.sees())).map(String)).toEqual([expect.stringMatching(CAPPED)]);
+
+  const failed = await other.runs('/errand tool shell.build {}');
+  expect(failed.shows).toMatch(/shell\.build failed with exit code 2\..*\n50000/s);
+  await other.clicks(failed, 'Details');
+  expect(Object.values(filesIn(bot, other.sees())).map(String)).toEqual([expect.stringMatching(CAPPED)]);
 });
 
 test("a running command's tail shows in its card", async () => {
