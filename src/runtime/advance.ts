@@ -12,7 +12,6 @@ import { readingScope, StepScope } from './step-scope.ts';
 import type { TaskRun } from './task-run.ts';
 import { turnAway } from './turn-away.ts';
 
-const MAX_RECOVERIES = 5;
 const MAX_STEPS = 1000;
 const DEFAULT_TIMEOUT_SECONDS = 900;
 /** For finding out who the person is, which asks Slack. */
@@ -25,8 +24,6 @@ export async function advance(runtime: Runtime, run: TaskRun, stopping: () => bo
   let person: Person | null = null;
   let conclusion: Conclusion;
   try {
-    const t = messages(run.task.checkpoint.language).task;
-    if (run.task.recoveries > MAX_RECOVERIES) throw new FinalError(t.tooManyRecoveries(run.task.recoveries));
     person = await runtime.access.identify(run.task.request);
     conclusion = person.rights ? await runSteps(runtime, run, person, stopping) : turnAway(run, person);
   } catch (error) {

@@ -13,12 +13,14 @@ import { type Created, createTasks, newTasks } from './create-tasks.ts';
 import { Gate } from './gate.ts';
 import { recordLateEffects } from './late-effects.ts';
 import { openRun } from './open-run.ts';
+import { recover } from './recover.ts';
 import type { Runtime } from './runtime.ts';
 import { Fenced, type TaskRun } from './task-run.ts';
 import { rebuildJobs } from './task-store.ts';
 
 const WATCH_MS = 2000;
 const BLOCKED_POLL_MS = 50;
+const LONGEST_TURN_MS = 10_000;
 
 /** Takes jobs, and holds each task while its steps run. */
 export class Engine {
@@ -27,6 +29,8 @@ export class Engine {
   /** For each lane, the moment at which its latest job lets the next one go. */
   readonly #lanes = new Map<string, Promise<void>>();
   readonly #gate = new Gate(16, 500);
+  /** Tasks that keep being interrupted go one at a time, so that whichever is to blame takes no other with it. */
+  readonly #turns = new Gate(1, LONGEST_TURN_MS);
   readonly #claimTask = batched((jobs: Job[]) => claimTasks(this.#runtime.db, jobs));
   #worker: QueueWorker | undefined;
   #watch: NodeJS.Timeout | undefined;
@@ -127,12 +131,23 @@ export class Engine {
 
   async #handle(job: Job, claimed?: Task): Promise<void> {
     const task = claimed ?? (await this.#claim(job));
-    if (!task) return;
+    if (task?.status === 'queued') await this.#turns.pass(() => this.#takeTurn(job));
+    else if (task) await this.#run(task);
+  }
+
+  async #takeTurn(job: Job): Promise<void> {
+    if (this.#stopping) throw new Error('Errand is stopping.');
+    const [task] = await claimTasks(this.#runtime.db, [job], true);
+    if (task && task !== 'blocked') await this.#run(task);
+  }
+
+  async #run(task: Task): Promise<void> {
     const run = await openRun(this.#runtime, task);
     this.#runs.add(run);
     const cardTimer = setTimeout(() => run.becomeSlow(), this.#runtime.cardAfterMs);
     try {
-      await advance(this.#runtime, run, () => this.#stopping);
+      const work = (): Promise<void> => advance(this.#runtime, run, () => this.#stopping);
+      await (task.recoveries > 0 ? recover(this.#runtime, run, work) : work());
     } catch (error) {
       if (!(error instanceof Fenced)) throw error;
       run.log.info('the task was cancelled or taken over');

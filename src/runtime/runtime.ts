@@ -7,6 +7,7 @@ import type { Screen, Workflow } from '../domain/workflow.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
 import type { Logger } from '../infra/logger.ts';
 import type { CallTool } from '../tools/scope.ts';
+import type { CrashWitness } from './crash-witness.ts';
 import type { TaskStorage } from './task-run.ts';
 
 /** What the engine is given to run tasks with. */
@@ -19,6 +20,7 @@ export interface Runtime extends TaskStorage {
   callTool: CallTool;
   workflows: Map<string, Workflow>;
   screens: Record<string, Screen>;
+  witness: CrashWitness;
   cardAfterMs: number;
   askExpiryMs: number;
   decide(task: Task, person: Person): Promise<Decision>;

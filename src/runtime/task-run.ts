@@ -12,6 +12,7 @@ import type { PersonalKind } from '../infra/personal-data.ts';
 import type { Queue } from '../infra/queue.ts';
 import { type TraceRow, traceRow } from '../observability/trace.ts';
 import { drawCard } from './card.ts';
+import { unwatched } from './crash-witness.ts';
 import { createTasks, newTasks } from './create-tasks.ts';
 import { type Saving, saveCheckpoints } from './save-checkpoints.ts';
 import { cardMessage, pointerMessages, redactFor, type StartedTask } from './task-messages.ts';
@@ -160,7 +161,7 @@ export class TaskRun {
 
   /** Commits run one at a time: the card of a slow task is committed while its step goes on. */
   commit(commit: Commit): Promise<void> {
-    const next = this.#lastCommit.then(() => this.#write(commit));
+    const next = unwatched(() => this.#lastCommit.then(() => this.#write(commit)));
     this.#lastCommit = next.catch(() => {});
     return next;
   }

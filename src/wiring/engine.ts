@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { HookRunner } from '../hooks/hook-runner.ts';
 import { hookAlerts } from '../orchestration/alerts.ts';
 import { startDeliveryReports } from '../orchestration/delivery-reports.ts';
@@ -6,6 +7,7 @@ import { Forms } from '../orchestration/forms.ts';
 import { Orchestrator } from '../orchestration/orchestrator.ts';
 import { rulesOf } from '../orchestration/rules.ts';
 import { startScheduler } from '../orchestration/scheduler.ts';
+import { CrashWitness } from '../runtime/crash-witness.ts';
 import { Engine } from '../runtime/engine.ts';
 import { createCallTool } from '../tools/call-tool.ts';
 import type { Features } from './features.ts';
@@ -18,7 +20,7 @@ const STEP_GRACE_MS = 10_000;
 
 /** Sets tasks, timers and the outbox going. Returns what the ways in may do with them. */
 export async function startEngine(
-  { options, onStop }: Start,
+  { settings, options, onStop }: Start,
   { storage, sender, live, database: { embedded } }: Foundation,
   parts: BuiltParts,
   features: Features,
@@ -38,6 +40,7 @@ export async function startEngine(
     callTool,
     workflows,
     screens: features.screens,
+    witness: new CrashWitness(join(settings.home, 'recovering'), log),
     cardAfterMs: options.cardAfterMs ?? 500,
     get askExpiryMs() {
       return config().approvalExpiryDays * DAY_MS;

@@ -2,6 +2,8 @@ import { deliveryEn } from './delivery.en.ts';
 
 export const operationsEn = {
   delivery: deliveryEn,
+  setAside:
+    'Errand went down twice while working on this, so I set it aside. Nothing more of it will run unless you press Retry.',
   badConfig: (cause: string) =>
     `The config file was changed, but cannot be used. Errand goes on with the last good one. Correct the file before the next restart.\n${cause}`,
   needsRestart: (settings: string) =>
