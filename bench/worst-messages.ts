@@ -1,4 +1,5 @@
 import { MAX_MESSAGE_LENGTH } from '../src/domain/request.ts';
+import { MAX_LIST_ITEMS } from '../src/domain/todo.ts';
 
 /** The piece, as often as fits in a message between its opening and its closing. */
 function filled(opening: string, piece: string, closing = ''): string {
@@ -26,12 +27,17 @@ export const WORST_MESSAGES: Record<string, string> = {
   'a line of times': filled('remind me to ', 'at 3 tomorrow or '),
   'a line of Chinese times': filled('提醒我', '明天下午三点和'),
   'a line of changes': filled('move 3 ', 'to friday '),
+  'a line of Chinese changes': filled('把周报', '改到明天'),
+  'a line of working days': `move 3 to ${'in 9999 business days or '.repeat(30)}`,
   'a line of ranges': filled('delete ', '1-200 '),
-  'a line of mentions': filled('remind me to ask ', '<@U0ALICE> '),
+  'a line of mentions': `remind me to ask ${'@berlin '.repeat(3000)}`,
   'a line of spaces': filled('remind me to', ' ', 'x'),
   'a line of digits': filled('add ', '1'),
   'blank lines': filled('add milk', '\n', 'x'),
   'a list of short items': listed('todos:', (number) => `- ${number.toString(36)}x`),
   'a list of repeats': listed('', (number) => `Send invoice ${number} every Monday at 9am`),
+  'the longest list that is added': listed('', (number) => `Pay bill ${number} every Monday at 9am`)
+    .split('\n', MAX_LIST_ITEMS)
+    .join('\n'),
   'a list of Chinese repeats': listed('待办：', (number) => `- 每月最后一天九点交报告${number}`),
 };

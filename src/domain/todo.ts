@@ -9,6 +9,9 @@ export type Due = string;
 
 export const MAX_TITLE_LENGTH = 500;
 export const MAX_DESCRIPTION_LENGTH = 40_000;
+/** Of one pasted list. Its heading's tags and mentions are copied to every item, and so are counted for each. */
+export const MAX_LIST_ITEMS = 1000;
+export const MAX_LIST_TAGS = 10_000;
 
 /** A to-do as it leaves in an export or arrives in an import. */
 export interface PortableTodo {

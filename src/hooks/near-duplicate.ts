@@ -1,7 +1,7 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { defineHook, type Hook } from '../domain/hook.ts';
 import type { TodoInput, TodoOutput } from '../domain/todo-tools.ts';
 import type { Part } from '../domain/view.ts';
+import { mapGivingWay } from '../infra/give-way.ts';
 import { nearDuplicatesAmong, titleKeywords } from '../language/index.ts';
 import { formatDue } from '../language/messages/format.ts';
 import { messages } from '../language/messages/index.ts';
@@ -10,7 +10,6 @@ const COMPARED = 500;
 const SHOWN = 5;
 /** Each is sought in every open title, and more than these would narrow the search little. */
 const MOST_KEYWORDS = 60;
-const TITLES_A_TURN = 20;
 
 /** Asks before adding what is already on the list. */
 export const nearDuplicate: Hook = defineHook({
@@ -29,14 +28,10 @@ export const nearDuplicate: Hook = defineHook({
     const candidates = (output as TodoOutput<'list'>).todos;
     if (candidates.length === 0) return;
     const duplicatesOf = nearDuplicatesAmong(candidates);
-    const found = new Set<(typeof candidates)[number]>();
-    let repeated: { title: string } | undefined;
-    for (const [index, todo] of todos.entries()) {
-      if ((index + 1) % TITLES_A_TURN === 0) await nextTurn();
-      for (const open of duplicatesOf(todo.title)) found.add(open);
-      if (found.size > 0) repeated ??= todo;
-    }
+    const duplicates = await mapGivingWay(todos, ({ title }) => duplicatesOf(title));
+    const repeated = todos[duplicates.findIndex(({ length }) => length > 0)];
     if (!repeated) return;
+    const found = new Set(duplicates.flat());
     const alike = candidates.filter((open) => found.has(open));
 
     const t = messages(language);

@@ -1,9 +1,13 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../domain/errors.ts';
 import type { Meaning, Reading, ReadingContext, Timing, TodoDraft } from '../domain/reading.ts';
+import { MAX_LIST_ITEMS, MAX_LIST_TAGS } from '../domain/todo.ts';
+import { giveWay } from '../infra/give-way.ts';
 import { draftWithEdgeMarks, withEdgeMarks } from './draft/edge-marks.ts';
 import { oneDraft, splitFirstLine } from './draft/lines.ts';
 import { meaningOfCommand } from './intent/command.ts';
 import { meaningOfMessage } from './intent/message.ts';
+import { messages } from './messages/index.ts';
 import { SAMPLES } from './samples.ts';
 import { type Folded, fold } from './text/fold.ts';
 import { languageOf } from './text/language.ts';
@@ -54,31 +58,34 @@ export function skimTodoCommand(text: string, context: ReadingContext): Reading 
   return skim(text, context, meaningOfCommand);
 }
 
-function unreadOf({ meaning }: Reading): (() => TodoDraft)[] {
-  return (meaning.intent === 'todo.add' && meaning.unread) || [];
-}
-
 function completed(reading: Reading, rest: TodoDraft[]): Reading {
   if (reading.meaning.intent !== 'todo.add') return reading;
   const { unread: _nowRead, drafts, ...meaning } = reading.meaning;
   return { ...reading, meaning: { ...meaning, drafts: [...drafts, ...rest.filter(({ title }) => title !== '')] } };
 }
 
-/** Reads the rest of a list, and lets other work run between its items. */
+/** Reads the rest of a list, and lets other work run between its items. Refuses one that is over the limits. */
 export async function readRest(skimmed: Reading): Promise<Reading> {
+  const { meaning, language } = skimmed;
+  if (meaning.intent !== 'todo.add' || !meaning.unread) return skimmed;
+  const tooLarge = (): Refusal => new Refusal(messages(language ?? 'en').problem.listTooLarge);
+  if (meaning.drafts.length + meaning.unread.length > MAX_LIST_ITEMS) throw tooLarge();
   const rest: TodoDraft[] = [];
-  for (const read of unreadOf(skimmed)) {
-    await nextTurn();
-    rest.push(read());
+  let tags = meaning.drafts.flatMap((draft) => draft.tags).length;
+  for (const read of meaning.unread) {
+    await giveWay();
+    const draft = read();
+    rest.push(draft);
+    tags += draft.tags.length;
+    if (tags > MAX_LIST_TAGS) throw tooLarge();
   }
   return completed(skimmed, rest);
 }
 
 function readAtOnce(skimmed: Reading): Reading {
-  return completed(
-    skimmed,
-    unreadOf(skimmed).map((read) => read()),
-  );
+  const { meaning } = skimmed;
+  const rest = meaning.intent === 'todo.add' ? meaning.unread?.map((read) => read()) : undefined;
+  return completed(skimmed, rest ?? []);
 }
 
 /** With no pause, however long a list is. The running bot skims, and then calls `readRest`. */

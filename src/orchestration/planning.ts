@@ -1,10 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Rule } from '../domain/feature.ts';
 import type { Person } from '../domain/person.ts';
 import type { ReadingContext } from '../domain/reading.ts';
 import type { Request, RequestBody } from '../domain/request.ts';
 import type { Workflow } from '../domain/workflow.ts';
 import type { WorkCalendar } from '../infra/calendar/index.ts';
+import { giveWay } from '../infra/give-way.ts';
 import type { AgentRuntime } from '../runtime/agents/index.ts';
 import type { TaskStorage } from '../runtime/task-run.ts';
 
@@ -18,11 +18,11 @@ export interface Planning extends TaskStorage {
   calendar: WorkCalendar;
 }
 
-const LONG_TEXT = 80;
+const LONG_TEXT = 200;
 
-/** Each reading of a long text gets a turn of the event loop to itself, so that their costs do not add up. */
+/** Goes before each reading of a text, so that the costs of a long one do not add up in one turn of the event loop. */
 export async function pauseIfLong(text: string): Promise<void> {
-  if (text.length > LONG_TEXT) await nextTurn();
+  if (text.length > LONG_TEXT) await giveWay();
 }
 
 export function readingContext(

@@ -1,5 +1,3 @@
-import { DateTime } from 'luxon';
-
 export type DayOff = { reason: 'weekend' } | { reason: 'holiday'; name: string };
 
 export interface WorkCalendar {
@@ -26,7 +24,7 @@ export function calendarOf({ weekend, holidays, workdays }: CalendarDays): WorkC
       if (workdays.has(day)) return null;
       const name = holidays.get(day);
       if (name !== undefined) return { reason: 'holiday', name };
-      return weekend.includes(DateTime.fromISO(day, { zone: 'utc' }).weekday) ? { reason: 'weekend' } : null;
+      return weekend.includes(new Date(day).getUTCDay() || 7) ? { reason: 'weekend' } : null;
     },
   };
 }

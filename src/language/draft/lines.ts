@@ -118,7 +118,8 @@ function listIn(
   const heading = draftOfLine(first, calendar, framing);
   const isBulleted = hasBullet(lines[0] ?? '');
   if (LIST_HEADING.test(fold(heading.title).text)) return { items: itemsOf(lines, isBulleted), heading };
-  if (isBulleted && first.text.endsWith(':') && lines.length > 1)
+  // A heading that overflows its title is prose, and is kept whole as one to-do.
+  if (isBulleted && first.text.endsWith(':') && lines.length > 1 && heading.description === '')
     return { items: itemsOf(lines, true), heading, note: heading.title };
   return lines.length > 1 && all.every(looksLikeTask) ? { items: itemsOf(all, false) } : null;
 }

@@ -88,8 +88,11 @@ function findShift(folded: Folded, calendar: Calendar): FoundChanges | null {
 }
 
 /** "Friday 2pm, high priority", "title New words", "back an hour". */
-export function findChanges(folded: Folded, calendar: Calendar): FoundChanges {
-  const openEnded = findOpenEnded(folded, calendar);
+export function findChanges(
+  folded: Folded,
+  calendar: Calendar,
+  openEnded = findOpenEnded(folded, calendar),
+): FoundChanges {
   const changes: TodoChanges = { ...openEnded?.changes };
   let rest = openEnded?.rest ?? folded;
 
@@ -114,8 +117,13 @@ export function hasChanges(changes: TodoChanges): boolean {
   return Object.keys(changes).length > 0;
 }
 
+/** New text aside, no changes take longer to say. */
+const LONGEST_CHANGES = 2000;
+
 /** The changes, when the text holds nothing else. */
 export function onlyChanges(folded: Folded, calendar: Calendar): TodoChanges | null {
-  const { changes, rest } = findChanges(folded, calendar);
+  const openEnded = findOpenEnded(folded, calendar);
+  if ((openEnded?.rest ?? folded).text.length > LONGEST_CHANGES) return null;
+  const { changes, rest } = findChanges(folded, calendar, openEnded);
   return rest.text === '' && hasChanges(changes) ? changes : null;
 }

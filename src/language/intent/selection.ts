@@ -1,4 +1,5 @@
 import type { Selection, SeriesScope } from '../../domain/reading.ts';
+import { MAX_TODOS_PER_CALL } from '../../domain/todo-tools.ts';
 import { tidy } from '../draft/draft.ts';
 import { type Folded, shown, slice, spanOf, strip, without } from '../text/fold.ts';
 import { part, pattern } from '../text/pattern.ts';
@@ -18,12 +19,15 @@ const ONLY_IDS = pattern`^${IDS}个?${CHINESE_ITEM}?$`;
 const LONGEST_RANGE = 200;
 
 function numbersIn(text: string): number[] {
-  const numbers = [...text.matchAll(/(\d+)(?:-#?(\d+))?/g)].flatMap(([, first, last = first]) => {
-    const length = Number(last) - Number(first) + 1;
-    if (length < 1 || length > LONGEST_RANGE) return [Number(first), Number(last)];
-    return Array.from({ length }, (_, index) => Number(first) + index);
-  });
-  return [...new Set(numbers)];
+  const numbers = new Set<number>();
+  for (const [, first, last = first] of text.matchAll(/(\d+)(?:-#?(\d+))?/g)) {
+    const [from, to] = [Number(first), Number(last)];
+    if (to < from || to - from >= LONGEST_RANGE) numbers.add(from).add(to);
+    else for (let number = from; number <= to; number++) numbers.add(number);
+    // That many are refused, however many more there are.
+    if (numbers.size > MAX_TODOS_PER_CALL) break;
+  }
+  return [...numbers];
 }
 
 const LEADING_PRONOUN = pattern`^${PRONOUN}(?![a-z'周月]|星期| (?:morning|afternoon|evening|week|month|\w+day))`;

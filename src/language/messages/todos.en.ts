@@ -1,3 +1,4 @@
+import { MAX_LIST_ITEMS, MAX_LIST_TAGS } from '../../domain/todo.ts';
 import { figure } from './figure.en.ts';
 
 const todos = (count: number): string => (count === 1 ? '1 to-do' : `${figure(count)} to-dos`);
@@ -166,6 +167,10 @@ export const todosEn = {
     tooManyMatches: (words: string, count: string) =>
       `“${words}” fits ${count} to-dos, so nothing was changed. Give more words, or a number from /todo list.`,
     tooManyAtOnce: (limit: number) => `That is over the limit of ${todos(limit)} at once. Narrow it down.`,
+    listTooLarge: `One message can add ${todos(MAX_LIST_ITEMS)}, with ${figure(MAX_LIST_TAGS)} tags and mentions between them, so nothing was added. Split the list, or import it as a CSV file.`,
+    titleTooLong: (limit: number) => `A title can have ${limit} characters at most, so nothing was changed.`,
+    editTooLarge: (limit: number) =>
+      `That would write over ${figure(limit)} characters at once, so nothing was changed. Change fewer to-dos.`,
     nothingToChange: 'Say what to change, such as “/todo edit 3 Friday 2pm” or “/todo edit 3 title New words”.',
     noDueToShift: (title: string) => `“${title}” has no due date to move. Give it one instead.`,
     occurrencePassed: 'That reminder was for an occurrence that has been dealt with. Nothing was changed.',

@@ -1,3 +1,4 @@
+import { MAX_LIST_ITEMS, MAX_LIST_TAGS } from '../../domain/todo.ts';
 import type { todosEn } from './todos.en.ts';
 
 const touched = (verb: string) => (count: number) => (count === 1 ? verb : `${verb} ${count} 条待办`);
@@ -161,6 +162,9 @@ export const todosZh: typeof todosEn = {
     tooManyMatches: (words, count) =>
       `有 ${count} 条待办符合“${words}”，没有做任何更改。请多给几个词，或使用 /todo list 里的编号。`,
     tooManyAtOnce: (limit) => `超过了一次 ${limit} 条待办的上限，请缩小范围。`,
+    listTooLarge: `一条消息最多添加 ${MAX_LIST_ITEMS} 条待办，标签和提及合计不超过 ${MAX_LIST_TAGS} 个，所以没有添加。请分几次发送，或用 CSV 文件导入。`,
+    titleTooLong: (limit) => `标题最多 ${limit} 个字符，所以没有修改。`,
+    editTooLarge: (limit) => `这会一次写入超过 ${limit} 个字符，所以没有修改。请减少要修改的待办。`,
     nothingToChange: '请说明要改什么，例如 “/todo edit 3 周五下午2点”。',
     noDueToShift: (title) => `“${title}”没有截止时间，无法顺延。请直接给它一个时间。`,
     occurrencePassed: '这条提醒对应的那一次已经处理过了，没有做任何更改。',

@@ -7,7 +7,6 @@ import { pattern, readReportRequest } from './experiments.ts';
 
 export type WrittenKind = 'research-report' | 'prd';
 
-const MAX_REQUEST_LENGTH = 10_000;
 const MAX_SENTENCE_LENGTH = 1000;
 
 const WRITE =
@@ -27,7 +26,6 @@ export interface Asked extends Picks {
 
 export function readAsked(text: string): Asked {
   const said = text
-    .slice(0, MAX_REQUEST_LENGTH)
     .trim()
     .replace(POLITE, '')
     .replace(/\bput it (?=[io]n yuque)/i, 'publish it ');

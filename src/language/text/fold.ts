@@ -22,9 +22,10 @@ export interface Folded {
   /** As Slack delivered it. */
   raw: string;
   text: string;
-  /** Where each folded character begins and ends in `raw`. */
+  /** Where each folded character begins and ends in the text first folded, in which `raw` begins at `offset`. */
   starts: number[];
   ends: number[];
+  offset: number;
 }
 
 /** An emoji as its character, with any skin tone and whatever is joined to it. */
@@ -57,19 +58,27 @@ const PUNCTUATION = new Map(
 function foldCharacter(character: string): string {
   const code = character.charCodeAt(0);
   if (code < 0x80) return character.toLowerCase();
+  if (isHan(character)) return SIMPLIFIED.get(character) ?? character;
   if (code >= 0xff01 && code <= 0xff5e) return String.fromCharCode(code - 0xfee0).toLowerCase();
   // Typed stand-ins must not pass for a mention.
   if (character >= PERSON && character <= EMOJI) return OPAQUE;
-  return SIMPLIFIED.get(character) ?? PUNCTUATION.get(character) ?? character.toLowerCase().charAt(0);
+  return PUNCTUATION.get(character) ?? character.toLowerCase().charAt(0);
 }
 
 function isHan(character: string): boolean {
-  return character >= '\u3400' && character <= '\u9fff';
+  const code = character.charCodeAt(0);
+  return code >= 0x3400 && code <= 0x9fff;
+}
+
+/** Most characters are told by their code, which is far quicker than a pattern. */
+function isBlank(character: string): boolean {
+  const code = character.charCodeAt(0);
+  return code === 0x20 || ((code < 0x20 || code > 0x7f) && !isHan(character) && /[\s\u200b]/.test(character));
 }
 
 function readUnit(raw: string, index: number): [folded: string, length: number] {
   const character = raw.charAt(index);
-  if (OPENS_STRETCH.test(character)) {
+  if (!isHan(character) && OPENS_STRETCH.test(character)) {
     for (const [, stretch, standIn] of STRETCHES) {
       stretch.lastIndex = index;
       if (stretch.test(raw)) return [standIn, stretch.lastIndex - index];
@@ -95,7 +104,7 @@ export function fold(raw: string): Folded {
   const starts: number[] = [];
   const ends: number[] = [];
   for (let index = 0; index < raw.length; ) {
-    if (/[\s\u200b]/.test(raw.charAt(index))) {
+    if (isBlank(raw.charAt(index))) {
       index += 1;
       continue;
     }
@@ -114,24 +123,23 @@ export function fold(raw: string): Folded {
     index += length;
     ends.push(index);
   }
-  return { raw, text: characters.join(''), starts, ends };
+  return { raw, text: characters.join(''), starts, ends, offset: 0 };
 }
 
 /** What was typed for a range of folded text, still with Slack's entities. */
-export function rawOf(folded: Folded, start: number, end = folded.text.length): string {
-  return start < end ? folded.raw.slice(folded.starts[start], folded.ends[end - 1]) : '';
+export function rawOf({ raw, text, starts, ends, offset }: Folded, start: number, end = text.length): string {
+  return start < end ? raw.slice((starts[start] ?? offset) - offset, (ends[end - 1] ?? Infinity) - offset) : '';
 }
 
 export function slice(folded: Folded, start: number, end = folded.text.length): Folded {
   const from = folded.text[start] === ' ' ? start + 1 : start;
   const to = Math.max(from, folded.text[end - 1] === ' ' ? end - 1 : end);
-  const offset = folded.starts[from] ?? 0;
-  const rebase = (positions: number[]): number[] => positions.slice(from, to).map((position) => position - offset);
   return {
     raw: rawOf(folded, from, to),
     text: folded.text.slice(from, to),
-    starts: rebase(folded.starts),
-    ends: rebase(folded.ends),
+    starts: folded.starts.slice(from, to),
+    ends: folded.ends.slice(from, to),
+    offset: folded.starts[from] ?? 0,
   };
 }
 

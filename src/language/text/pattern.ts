@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { giveWay } from '../../infra/give-way.ts';
 
 /**
  * A piece of a regular expression, grouped so that it can stand anywhere in another. A line break and the indent after
@@ -23,16 +23,13 @@ export function pattern(strings: TemplateStringsArray, ...parts: string[]): RegE
 
 /** V8 compiles a pattern once for Latin-1 and once for other text, and for a text this long straight to machine code. */
 const COMPILING_TEXTS = ['~'.repeat(1000), '〇'.repeat(1000)];
-const COMPILING_TURN_MS = 10;
 
 /** A first reading would compile most patterns in one turn of the event loop, which takes too long. */
 export async function compilePatterns(): Promise<void> {
   while (uncompiled.length > 0) {
-    const until = performance.now() + COMPILING_TURN_MS;
-    for (let next = uncompiled.pop(); next; next = performance.now() < until ? uncompiled.pop() : undefined) {
-      for (const text of COMPILING_TEXTS) text.search(next);
-    }
-    await nextTurn();
+    await giveWay();
+    const next = uncompiled.pop();
+    if (next) for (const text of COMPILING_TEXTS) text.search(next);
   }
 }
 

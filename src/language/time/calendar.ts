@@ -47,12 +47,17 @@ export function presentIn(now: number, zone: string): Pick<Calendar, 'today' | '
 }
 
 export function calendarOf({ now, zone, locale, isWorkingDay }: ReadingContext): Calendar {
+  // "In 999 business days" asks about each day, for each reading that is tried.
+  const working: Record<Day, boolean> = {};
   return {
     now: now.getTime(),
     zone,
     ...presentIn(now.getTime(), zone),
     order: orderOf(locale),
-    isWorkingDay: (day) => (isWorkingDay ? isWorkingDay(formatDay(day)) : weekdayOf(day) <= FRIDAY),
+    isWorkingDay(day) {
+      working[day] ??= isWorkingDay ? isWorkingDay(formatDay(day)) : weekdayOf(day) <= FRIDAY;
+      return working[day];
+    },
   };
 }
 

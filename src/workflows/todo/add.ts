@@ -1,4 +1,5 @@
 import { Refusal } from '../../domain/errors.ts';
+import { MAX_LIST_TAGS } from '../../domain/todo.ts';
 import type { NewTodo, TodoChange } from '../../domain/todo-tools.ts';
 import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
@@ -28,6 +29,8 @@ export const add: Workflow = defineWorkflow<States>({
       async run(task, { list = null, alsoArchive = false, notify = [], ...drafted }) {
         const settled = await settleDrafts(task, drafted);
         const notified = notifiedBy(settled, notify);
+        if (notified.reduce((sum, { length }) => sum + length, 0) > MAX_LIST_TAGS)
+          throw new Refusal(messages(task.language).problem.listTooLarge);
         const todos = settled.map((todo, index) => ({ ...todo, alsoArchive, notify: notified[index] }));
         return { next: 'check', data: { list, todos } };
       },

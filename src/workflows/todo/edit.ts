@@ -1,6 +1,7 @@
 import { Refusal } from '../../domain/errors.ts';
 import type { SeriesScope } from '../../domain/reading.ts';
 import type { Result } from '../../domain/task.ts';
+import { MAX_TITLE_LENGTH } from '../../domain/todo.ts';
 import type { TodoEdit } from '../../domain/todo-tools.ts';
 import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
 import { mapGivingWay } from '../../infra/give-way.ts';
@@ -23,6 +24,20 @@ interface States {
   find: Target & { changes: Changes; scope?: SeriesScope };
   check: { list: string | null; todos: Found[]; changes: Changes; scope?: SeriesScope };
   update: Edits;
+}
+
+/** The new text is written once for each to-do. */
+const MAX_WRITTEN_LENGTH = 1_000_000;
+
+function refuseTooMuch(
+  { language }: StepContext,
+  { title = '', description = '', addTags = [] }: Changes,
+  todos: Found[],
+): void {
+  const { problem } = messages(language);
+  if (title.length > MAX_TITLE_LENGTH) throw new Refusal(problem.titleTooLong(MAX_TITLE_LENGTH));
+  const length = title.length + description.length + addTags.join().length;
+  if (length * todos.length > MAX_WRITTEN_LENGTH) throw new Refusal(problem.editTooLarge(MAX_WRITTEN_LENGTH));
 }
 
 export const applyEdits = {
@@ -54,6 +69,7 @@ export const edit: Workflow = defineWorkflow<States>({
       label: worded((t) => t.step.check),
       repeatable: true,
       async run(task, { list, todos, changes, scope: said }) {
+        refuseTooMuch(task, changes, todos);
         const names = titles(todos);
         const timing = changes.timing && (await settleTiming(task, changes.timing, names));
         const edits = await mapGivingWay(todos, (todo) => editOf(task, todo, { ...changes, timing }));

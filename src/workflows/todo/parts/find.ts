@@ -70,6 +70,8 @@ async function all(task: StepContext, list: string | null, filter: TodoQuery): P
 }
 
 async function byNumbers(task: StepContext, list: string | null, numbers: number[]): Promise<StoredTodo[]> {
+  if (numbers.length > MAX_TODOS_PER_CALL)
+    throw new Refusal(messages(task.language).problem.tooManyAtOnce(MAX_TODOS_PER_CALL));
   const possible = numbers.filter((number) => number >= 1 && number <= MAX_NUMBER);
   const todos = possible.length > 0 ? await all(task, list, { numbers: possible }) : [];
   const known = new Set(numbersOf(todos));
