@@ -25,7 +25,8 @@ if (process.argv[2] === 'start' && process.platform !== 'win32' && !hasOwnFlags 
   process.execve?.(
     process.execPath,
     [process.execPath, '--max-semi-space-size=16', ...process.argv.slice(1)],
-    process.env,
+    // Or glibc keeps freed buffers of up to 32 MB, and a heap of them for each thread.
+    { MALLOC_MMAP_THRESHOLD_: '65536', MALLOC_ARENA_MAX: '2', ...process.env },
   );
 }
 

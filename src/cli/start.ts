@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
+import { collectLargeGarbage } from '../infra/collect-garbage.ts';
 import type { Config } from '../infra/config/config-file.ts';
 import { dataFolder } from './data-folder.ts';
 import { openSandbox } from './sandbox.ts';
@@ -8,6 +9,7 @@ import { stopOnSignal } from './signals.ts';
 function run(stop: () => Promise<void>): void {
   // Or the old heap may hold four times what is alive. Set late, since a change of flags voids the compile cache.
   setFlagsFromString('--heap-growing-percent=30');
+  collectLargeGarbage();
   stopOnSignal(stop);
 }
 

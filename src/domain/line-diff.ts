@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff';
 
-/** The search for the shortest diff takes time by the square of its length, so it gets this long in all. */
-const SEARCH_MS = 40;
-const MAX_EDITS = 500;
+/** The search for the shortest diff takes time by the square of its length, so both it and its work are limited. */
+const MAX_COMPARISONS = 500_000;
+const MAX_EDITS = 300;
 
 /** `lines` take the place of the base's lines from `from` up to `to`. */
 export interface Hunk {
@@ -16,9 +16,9 @@ export interface Hunk {
  * that each has once, and only the stretches between those are searched.
  */
 export function hunksOf(base: string[], changed: string[]): Hunk[] {
-  const shortest = searched(base, changed, SEARCH_MS);
+  const shortest = searched(base, changed, { left: MAX_COMPARISONS });
   if (shortest) return shortest;
-  const deadline = Date.now() + SEARCH_MS;
+  const budget = { left: MAX_COMPARISONS };
   const hunks: Hunk[] = [];
   let [from, start] = [0, 0];
   for (const anchor of [...anchorsOf(base, changed), { inBase: base.length, inChanged: changed.length }]) {
@@ -27,7 +27,7 @@ export function hunksOf(base: string[], changed: string[]): Hunk[] {
     while (from < to && start < end && base[to - 1] === changed[end - 1]) [to, end] = [to - 1, end - 1];
     if (from < to || start < end) {
       const lines = changed.slice(start, end);
-      const found = searched(base.slice(from, to), lines, deadline - Date.now()) ?? [{ from: 0, to: to - from, lines }];
+      const found = searched(base.slice(from, to), lines, budget) ?? [{ from: 0, to: to - from, lines }];
       for (const hunk of found) hunks.push({ ...hunk, from: from + hunk.from, to: from + hunk.to });
     }
     [from, start] = [anchor.inBase + 1, anchor.inChanged + 1];
@@ -35,8 +35,9 @@ export function hunksOf(base: string[], changed: string[]): Hunk[] {
   return hunks;
 }
 
-function searched(base: string[], changed: string[], timeout: number): Hunk[] | null {
-  const changes = timeout > 0 && diffArrays(base, changed, { timeout, maxEditLength: MAX_EDITS });
+function searched(base: string[], changed: string[], budget: { left: number }): Hunk[] | null {
+  const comparator = (a: string, b: string): boolean => budget.left-- > 0 && a === b;
+  const changes = budget.left > 0 && diffArrays(base, changed, { comparator, maxEditLength: MAX_EDITS });
   if (!changes) return null;
   const hunks: Hunk[] = [];
   let at = 0;

@@ -60,7 +60,7 @@ function publishCheck(db: Db, config: () => Config): Hook {
       const version = event.args.version ?? (await approvedVersion(db, number, context.taskId ?? ''));
       const { output } = await context.call('drafts.read', { draft: number, version });
       const draft = output as Draft;
-      const problems = [...checkApproval(event, context, draft, config()), ...checkText(draft)];
+      const problems = [...checkApproval(event, context, draft, config()), ...(await checkText(draft))];
       return problems.length > 0
         ? { refuse: [t.check.refused, ...describeProblems(problems, t)].join('\n') }
         : undefined;

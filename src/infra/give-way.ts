@@ -17,19 +17,23 @@ export async function giveWay(): Promise<void> {
   sliceEnds = performance.now() + SLICE_MS;
 }
 
-/** So many steps cost less than a wait for a turn would. */
-const FEW = 20;
-
-/** Like `map`, for a list that may be long. */
+/** Like `map`, for a list that may be long. A list of one waits for nobody. */
 export async function mapGivingWay<Item, Mapped>(
   items: readonly Item[],
   map: (item: Item) => Mapped,
 ): Promise<Mapped[]> {
-  if (items.length <= FEW) return items.map((item) => map(item));
   const mapped: Mapped[] = [];
   for (const item of items) {
-    await giveWay();
+    if (mapped.length > 0) await giveWay();
     mapped.push(map(item));
   }
   return mapped;
+}
+
+/** Longer than any step of an ordinary request. */
+const LONG_STEP_MS = 20;
+
+/** Between steps that are usually quick, and whose callers should then wait for nobody. `began` is by `performance`. */
+export async function giveWayIfSlow(began: number): Promise<void> {
+  if (performance.now() - began > LONG_STEP_MS) await giveWay();
 }

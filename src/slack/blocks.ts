@@ -25,7 +25,8 @@ export async function renderParts({ parts }: View, names: Names): Promise<Piece[
   const pieces: Piece[][] = [];
   for (const part of parts) {
     // The parser is loaded by the first view that needs it.
-    if (part.kind === 'markdown') pieces.push((await import('./markdown/index.ts')).markdownPieces(part.text, names));
+    if (part.kind === 'markdown')
+      pieces.push(await (await import('./markdown/index.ts')).markdownPieces(part.text, names));
     else pieces.push(renderPart(part, names));
   }
   return pieces.flat();

@@ -7,16 +7,19 @@ const HOME_BLOCKS = 100;
 export const MESSAGE_WEIGHT = 10_000;
 /** Blocks kept from the end of a Home that is too long, since its buttons are there. */
 const KEPT_TAIL = 4;
+/** At the least. Weighing the joined block anew would take time by the square of its pieces. */
+const SAVED_BY_JOINING = 6;
 
 /** A message takes one table, and Home none, so a table comes with its other form. */
 export type Piece = KnownBlock | { type: 'either'; table: TableBlock; asText(): KnownBlock[] };
 
 /** The blocks of each message that the pieces need: one at least. */
 export function paginate(pieces: Piece[]): KnownBlock[][] {
-  const loose = fill(pieces, MESSAGE_BLOCKS);
+  const isShort = (some: Piece[]): boolean => some.length <= MESSAGE_BLOCKS;
+  const loose = isShort(pieces) ? fill(pieces, MESSAGE_BLOCKS) : [];
   if (loose.length === 1) return loose;
   const packed = pack(pieces);
-  const tight = fill(packed, MESSAGE_BLOCKS);
+  const tight = isShort(packed) ? fill(packed, MESSAGE_BLOCKS) : [];
   if (tight.length === 1) return tight;
   const pages = fill(packed, MESSAGE_BLOCKS - 1);
   return pages.map((page, index) => [...page, note(`${index + 1}/${pages.length}`)]);
@@ -64,11 +67,13 @@ function fill(pieces: Piece[], maxBlocks: number): KnownBlock[][] {
 /** Joins neighbours of one kind, which then take one block and read the same. */
 function pack<Item extends Piece>(pieces: Item[]): (Item | KnownBlock)[] {
   const packed: (Item | KnownBlock)[] = [];
+  let lastWeight = 0;
   for (const piece of pieces) {
-    const last = packed.at(-1);
-    const both = last && weightOf(last) + weightOf(piece) <= BLOCK_WEIGHT ? join(last, piece) : null;
+    const [last, weight] = [packed.at(-1), weightOf(piece)];
+    const both = last && lastWeight + weight <= BLOCK_WEIGHT ? join(last, piece) : null;
     if (both) packed[packed.length - 1] = both;
     else packed.push(piece);
+    lastWeight = both ? lastWeight + weight - SAVED_BY_JOINING : weight;
   }
   return packed;
 }

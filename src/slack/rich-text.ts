@@ -31,8 +31,10 @@ const ELEMENT_WEIGHT = 8;
 /** What counts against a message's size: its text and addresses, and a little for each element. */
 export function weightOf(node: unknown): number {
   if (typeof node !== 'object' || node === null) return 0;
-  let weight = Array.isArray(node) ? 0 : ELEMENT_WEIGHT;
-  for (const [key, value] of Object.entries(node)) {
+  if (Array.isArray(node)) return node.reduce((sum: number, item) => sum + weightOf(item), 0);
+  let weight = ELEMENT_WEIGHT;
+  for (const key in node) {
+    const value = (node as Record<string, unknown>)[key];
     weight += typeof value === 'string' && (key === 'text' || key === 'url') ? value.length : weightOf(value);
   }
   return weight;

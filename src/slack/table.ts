@@ -6,6 +6,7 @@ const MAX_ROWS = 100;
 const MAX_COLUMNS = 20;
 /** A wider line wraps in a thread, and the columns fall apart. */
 const MAX_LINE_WIDTH = 72;
+const MAX_NAMES_SHARE = 10;
 const GAP = '  ';
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303F\uFF01-\uFF60]/gu;
@@ -62,11 +63,14 @@ function aligned(rows: Row[], alignments: Alignment[]): Passage[] | null {
 
 /** A list item for each row, with every value after its column's name. */
 function records([header = [], ...body]: Row[]): Passage[] {
+  // Names as long as a paragraph would make a small table fill thousands of messages. They come once, as a row.
+  const repeatsNames =
+    body.length > 0 && weightOf(header) * body.length <= MAX_NAMES_SHARE * weightOf(body) + MESSAGE_WEIGHT;
   const named = (runs: Run[], at: number): Run[] => {
-    const name = body.length > 0 ? (header[at] ?? []) : [];
+    const name = repeatsNames ? (header[at] ?? []) : [];
     return runs.length > 0 && name.length > 0 ? [...name.map(bold), ...textRuns(': '), ...runs] : runs;
   };
-  return (body.length > 0 ? body : [header]).map((row) => {
+  return (repeatsNames ? body : [header, ...body]).map((row) => {
     const values = row.map(named).filter((runs) => runs.length > 0);
     const runs = values.flatMap((value, index) => (index > 0 ? [...textRuns('  ·  '), ...value] : value));
     return { type: 'rich_text_list', style: 'bullet', indent: 0, elements: [section(runs)] };

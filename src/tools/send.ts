@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, OutcomeUnknown, ToolError } from '../domain/errors.ts';
 import type { Caller, ToolArguments, ToolResult } from '../domain/tool.ts';
 import type { CallOptions } from '../domain/workflow.ts';
+import { giveWayIfSlow } from '../infra/give-way.ts';
 import { messages } from '../language/messages/index.ts';
 import { NotSent } from './mcp/failures.ts';
 import type { Tool } from './mcp/tool.ts';
@@ -48,8 +49,10 @@ export async function send(
     try {
       watch?.update({ status: 'running' });
       const result = await tool.send(args, { ...scope.caller, ...write }, channel).catch(judge);
+      await giveWayIfSlow(began);
       // A write's result is in the ledger.
       record('done', write ? { effect: write.idempotencyKey } : { result: result.output ?? result.text });
+      await giveWayIfSlow(began);
       return result;
     } catch (error) {
       record(error instanceof OutcomeUnknown ? 'unknown' : 'failed', { cause: messageOf(error) });

@@ -3,6 +3,7 @@ import { FinalError, OutcomeUnknown, ToolError } from '../domain/errors.ts';
 import type { Effect, ToolResult } from '../domain/tool.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
 import type { Db } from '../infra/database/schema.ts';
+import { giveWayIfSlow } from '../infra/give-way.ts';
 import { newId } from '../infra/ids.ts';
 import { messages } from '../language/messages/index.ts';
 import { type ApprovalConfig, authorise } from './authorise.ts';
@@ -46,7 +47,9 @@ async function write(
   if (earlier) return ledger.load(earlier);
 
   assertNotHeld(scope, host, call);
+  const began = performance.now();
   const approvedBy = authorise(scope, ledger, call, config());
+  await giveWayIfSlow(began);
   const make = async (lost?: AbortSignal): Promise<ToolResult> => {
     const { workflow, state } = ledger;
     const event = { tool: tool.name, risk: tool.risk, args, internal: tool.internal, workflow, state, approvedBy };

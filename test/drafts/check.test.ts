@@ -18,10 +18,10 @@ const evidence: Evidence = {
 };
 
 /** What each problem is about. */
-function found(
+async function found(
   markdown: string,
   { typedNumbers = [] as string[], requiredSections = [] as string[], metrics = evidence.metrics } = {},
-): string[] {
+): Promise<string[]> {
   const shown = {
     version: 1,
     title: '',
@@ -31,7 +31,7 @@ function found(
     evidence: { ...evidence, metrics },
     typedNumbers,
   };
-  return checkText({ shown, requiredSections, confirmations: [] }).map((problem) =>
+  return (await checkText({ shown, requiredSections, confirmations: [] })).map((problem) =>
     'figure' in problem ? problem.figure : 'citation' in problem ? problem.citation : problem.kind,
   );
 }
@@ -55,7 +55,7 @@ describe('figures', () => {
     'DIN trained for 2.3 hours (140.2 min), and we met for 30 minutes.',
     table('0.6674', '0.6601'),
     '| Metric | DIN | DeepFM | Change |\n|-|-|-|-|\n| gAUC | 0.667 | 0.660 | +0.007 |',
-  ])('pass: %s', (text) => expect(found(text)).toEqual([]));
+  ])('pass: %s', async (text) => expect(await found(text)).toEqual([]));
 
   test.each([
     ['gAUC is 0.6675.', '0.6675'],
@@ -76,7 +76,7 @@ describe('figures', () => {
     ['DIN trained for 3.3 hours.', '3.3 hours'],
     ['It needs 13.7GB.', '13.7'],
     [table('0.6601', '0.6601'), '0.6601'],
-  ])('refused: %s', (text, figure) => expect(found(text)).toEqual([figure]));
+  ])('refused: %s', async (text, figure) => expect(await found(text)).toEqual([figure]));
 
   test.each([
     'DIN reached a gAUC of A, and DeepFM B.',
@@ -86,21 +86,21 @@ describe('figures', () => {
     'DIN and DeepFM reached a gAUC of A and B respectively.',
     'DIN 的 gAUC 为 A，DeepFM 为 B。',
     'DIN 和 DeepFM 的 gAUC 分别为 A 和 B。',
-  ])('two runs cannot swap values: %s', (text) => {
+  ])('two runs cannot swap values: %s', async (text) => {
     const filled = (din: string, deepFm: string) => text.replace(/\bA\b/, din).replace(/\bB\b/, deepFm);
-    expect(found(filled('0.6674', '0.6601'))).toEqual([]);
-    expect(found(filled('0.6601', '0.6674')).sort()).toEqual(['0.6601', '0.6674']);
+    expect(await found(filled('0.6674', '0.6601'))).toEqual([]);
+    expect((await found(filled('0.6601', '0.6674'))).sort()).toEqual(['0.6601', '0.6674']);
   });
 
-  test('nor can two metrics, while a figure may stand beside the run that it is set against', () => {
-    expect(found('gAUC is 0.4312 and the loss 0.6674.')).toEqual(['0.4312', '0.6674']);
+  test('nor can two metrics, while a figure may stand beside the run that it is set against', async () => {
+    expect(await found('gAUC is 0.4312 and the loss 0.6674.')).toEqual(['0.4312', '0.6674']);
     for (const text of [
       'gAUC and loss are 0.6674 and 0.4312.',
       'DIN beat DeepFM on gAUC, 0.6674 to 0.6601.',
       'Compared with DeepFM, gAUC is 0.6674 for DIN, up from 0.6601.',
       'Against DeepFM we reached a gAUC of 0.6674, so DIN rose from 0.6601.',
     ]) {
-      expect(found(text)).toEqual([]);
+      expect(await found(text)).toEqual([]);
     }
   });
 
@@ -114,36 +114,38 @@ describe('figures', () => {
     ['DIN’s step time is 75 ms WAY than DeepFM’s.', 'slower', 'faster', '75 ms'],
     ['DIN 的 gAUC 比 DeepFM WAY 0.0073。', '高', '低', '0.0073'],
     ['与 DeepFM 相比，DIN 的 gAUC WAY了 1.1%。', '提升', '下降', '1.1%'],
-  ])('a true difference must go the right way: %s', (text, right, wrong, figure) => {
-    expect(found(text.replace('WAY', right))).toEqual([]);
-    expect(found(text.replace('WAY', wrong))).toEqual([figure]);
+  ])('a true difference must go the right way: %s', async (text, right, wrong, figure) => {
+    expect(await found(text.replace('WAY', right))).toEqual([]);
+    expect(await found(text.replace('WAY', wrong))).toEqual([figure]);
   });
 
-  test('a run is known by its model', () => {
+  test('a run is known by its model', async () => {
     const metrics = evidence.metrics.map((metric) => ({ ...metric, run: `${metric.run}_kuaivideo_x1` }));
-    expect(found('DeepFM reached a gAUC of 0.6674. DIN reached a gAUC of 0.667.', { metrics })).toEqual(['0.6674']);
+    expect(await found('DeepFM reached a gAUC of 0.6674. DIN reached a gAUC of 0.667.', { metrics })).toEqual([
+      '0.6674',
+    ]);
   });
 
-  test("a person's own number passes unless it is a metric's", () => {
+  test("a person's own number passes unless it is a metric's", async () => {
     const typedNumbers = ['12', '0.9', '0.001'];
-    expect(found('Revenue grew 12%. Lift gAUC with learning rate 0.001.', { typedNumbers })).toEqual([]);
-    expect(found('gAUC is 0.9. DIN reached 0.9.', { typedNumbers })).toEqual(['0.9']);
-    expect(found('DIN reached 0.9.', { typedNumbers })).toEqual(['0.9']);
+    expect(await found('Revenue grew 12%. Lift gAUC with learning rate 0.001.', { typedNumbers })).toEqual([]);
+    expect(await found('gAUC is 0.9. DIN reached 0.9.', { typedNumbers })).toEqual(['0.9']);
+    expect(await found('DIN reached 0.9.', { typedNumbers })).toEqual(['0.9']);
   });
 });
 
-test('a citation must be of a source that was read', () => {
+test('a citation must be of a source that was read', async () => {
   const read = 'See [1], [1, 2], [the design](https://wiki.example/design#goals), `https://x.example` and `a[7]`.';
-  expect(found(`${read}\n\n## Sources\n\n1. din.csv\n2. https://wiki.example/design`)).toEqual([]);
-  expect(found('见[3]，以及 https://made.example/up。')).toEqual(['[3]', 'https://made.example/up']);
-  expect(found('As shown[3].\n\n## References\n\n- A famous paper')).toEqual(['[3]', 'A famous paper']);
+  expect(await found(`${read}\n\n## Sources\n\n1. din.csv\n2. https://wiki.example/design`)).toEqual([]);
+  expect(await found('见[3]，以及 https://made.example/up。')).toEqual(['[3]', 'https://made.example/up']);
+  expect(await found('As shown[3].\n\n## References\n\n- A famous paper')).toEqual(['[3]', 'A famous paper']);
 });
 
-test('a required section must be there, with text in it', () => {
+test('a required section must be there, with text in it', async () => {
   const requiredSections = ['Risks'];
-  expect(found('# T\n\n### 2. **RISKS** and limits\n\nFew.', { requiredSections })).toEqual([]);
+  expect(await found('# T\n\n### 2. **RISKS** and limits\n\nFew.', { requiredSections })).toEqual([]);
   for (const text of ['# Risks\n\nFew.', '# T\n\n## Risks\n\n## Next\n\nx', '```\n## Risks\nFew.\n```']) {
-    expect(found(text, { requiredSections })).toEqual(['section']);
+    expect(await found(text, { requiredSections })).toEqual(['section']);
   }
 });
 

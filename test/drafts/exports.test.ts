@@ -23,7 +23,7 @@ if (a < b) run();
 const document = { title: '实验复盘 DIN', markdown };
 
 test('Word gets real headings, lists and tables, and HTML stays text', async () => {
-  const { value: html } = await mammoth.convertToHtml({ buffer: await exportDocument(document, 'docx') });
+  const { value: html } = await mammoth.convertToHtml({ buffer: (await exportDocument(document, 'docx')).file });
   expect(html).toContain('<h1>实验复盘 DIN</h1>');
   expect(html).toContain(
     '<strong>“重点”</strong>内容 &amp; a <a href="https://wiki.example/a">link</a>, &lt;script&gt;',
@@ -34,7 +34,7 @@ test('Word gets real headings, lists and tables, and HTML stays text', async () 
 });
 
 test('a PDF holds all the text, Chinese too, over several pages', async () => {
-  const { text, totalPages } = await extractText(new Uint8Array(await exportDocument(document, 'pdf')), {
+  const { text, totalPages } = await extractText(new Uint8Array((await exportDocument(document, 'pdf')).file), {
     mergePages: true,
   });
   expect(totalPages).toBeGreaterThan(1);

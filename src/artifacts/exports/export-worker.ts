@@ -7,7 +7,15 @@ export interface ExportJob {
   format: 'pdf' | 'docx';
 }
 
-serveJobs<ExportJob, Uint8Array>(async ({ title, markdown, format }) => {
-  const write = format === 'pdf' ? (await import('./pdf.ts')).writePdf : (await import('./word.ts')).writeWord;
-  return write(title.replace(/\p{Cc}/gu, ' '), blocksOf(markdown));
+export interface Exported<File = Uint8Array> {
+  file: File;
+  /** The characters that the file shows as boxes, each once. */
+  missing: string[];
+}
+
+serveJobs<ExportJob, Exported>(async ({ title, markdown, format }) => {
+  const name = title.replace(/\p{Cc}/gu, ' ');
+  if (format === 'docx') return { file: (await import('./word.ts')).writeWord(name, blocksOf(markdown)), missing: [] };
+  const { writePdf, missingFromPdf } = await import('./pdf.ts');
+  return { file: await writePdf(name, blocksOf(markdown)), missing: missingFromPdf(markdown) };
 });

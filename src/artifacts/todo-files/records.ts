@@ -52,13 +52,15 @@ async function parseWith(
     record_delimiter: '\n',
     relax_column_count: true,
     relax_quotes: relaxQuotes,
+    // The rest of a row is one cell, however many separators it has.
+    ignore_last_delimiters: MAX_COLUMNS + 1,
     ltrim: true,
     rtrim: !relaxQuotes,
-    on_record: (cells: string[]): null => {
+    on_record: (given: string[]): null => {
       if (row === limit) return null;
       row += 1;
-      if (cells.some(isFilled))
-        records.push({ row, cells: withinColumns(cells).map((cell) => cell && cleanCell(cell)) });
+      const cells = given.map((cell, at) => (at === MAX_COLUMNS ? firstValue(cell, delimiter) : cell));
+      if (cells.some((cell) => cell.trim())) records.push({ row, cells: cells.map((cell) => cell && cleanCell(cell)) });
       return null;
     },
   });
@@ -74,14 +76,8 @@ async function parseWith(
   return { records, rowCount: row, brokenRow: error && !isCut ? row + 1 : null };
 }
 
-function isFilled(cell: string): boolean {
-  return cell.trim() !== '';
-}
-
-/** Beyond the last column only the first value counts. */
-function withinColumns(cells: string[]): string[] {
-  if (cells.length <= MAX_COLUMNS) return cells;
-  return [...cells.slice(0, MAX_COLUMNS), cells.find((cell, at) => at >= MAX_COLUMNS && isFilled(cell)) ?? ''];
+function firstValue(rest: string, delimiter: string): string {
+  return new RegExp(`[^\\s"${delimiter}][^"${delimiter}]*`).exec(rest)?.[0] ?? '';
 }
 
 /** Text pasted from a terminal or a web page brings colour codes and no-break spaces. */

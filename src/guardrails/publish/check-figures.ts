@@ -4,7 +4,7 @@ import { type Claim, claimsOf } from './claims.ts';
 import { goesWrongWay } from './directions.ts';
 import { type Figure, figuresIn, isWhole, plainLine } from './figures.ts';
 import { Names } from './names.ts';
-import type { Problem } from './problem.ts';
+import { type Findings, MAX_PROBLEMS } from './problem.ts';
 import { isDerivedFrom, isValueOf } from './snapshot.ts';
 import { swappedIn } from './swaps.ts';
 
@@ -14,8 +14,6 @@ const SETTING =
   /(?:\b(?:lr|learning rate|dropout|decay|tolerance|threshold|target|goal|step|epoch|seed|version)|学习率|容差|阈值|目标)(?: (?:of|is|to|at)|为|是)?[\s:=±]*$/i;
 /** With fewer digits, a figure would match some value of a large snapshot by chance. */
 const TELLING_DIGITS = 3;
-/** Ruling a figure out is costly, and one is enough to refuse. */
-const MAX_PROBLEMS = 200;
 
 interface Grounds {
   metrics: Metric[];
@@ -29,7 +27,7 @@ interface Grounds {
  * A figure beside a metric's name must be that metric's. Any other decimal, percentage or large number must come from
  * the snapshot, from a text that was read, or from a person: so a model can bring none of its own.
  */
-export function checkFigures(lines: Line[], version: DraftVersion, confirmed: Confirmation[]): Problem[] {
+export function* checkFigures(lines: Line[], version: DraftVersion, confirmed: Confirmation[]): Findings {
   const { metrics, quoted, sources } = version.evidence;
   const texts = [...quoted, ...sources.map(({ title }) => title)];
   const names = new Names(metrics);
@@ -43,32 +41,38 @@ export function checkFigures(lines: Line[], version: DraftVersion, confirmed: Co
     texts.flatMap((text) => text.split('\n').map(bare)).filter((text) => /\d/.test(text) && /\p{L}/u.test(text)),
   );
 
-  const problems: Problem[] = [];
+  let count = 0;
   for (const [line, claims] of claimsOf(lines)) {
+    yield null;
+    if (!claims) continue;
     const whole = bare(line.text);
     if (quotations.has(whole)) continue;
     const text = line.text.trim();
     const ofLine = names.metricsIn(whole) ?? [];
     const settled = new Set(confirmed.filter((given) => given.line === text).map(({ figure }) => figure));
     for (const claim of claims) {
-      for (const { written: figure } of unsupported(claim, ofLine, settled, grounds)) {
+      yield null;
+      for (const found of unsupported(claim, ofLine, settled, grounds)) {
+        yield null;
+        if (!found) continue;
+        const figure = found.written;
         settled.add(figure);
         const quotes = [...quotations].filter((quote) => whole.includes(quote));
         if (quotes.flatMap(figuresIn).some(({ written }) => written === figure)) continue;
-        if (problems.push({ kind: 'figure', line: line.number, text, figure }) === MAX_PROBLEMS) return problems;
+        yield { kind: 'figure', line: line.number, text, figure };
+        if (++count === MAX_PROBLEMS) return;
       }
     }
   }
-  return problems;
 }
 
-/** One at a time, passing over those that have been `settled` meanwhile. */
+/** One at a time, passing over those that have been `settled` meanwhile. Null for each that passes. */
 function* unsupported(
   { text, headers }: Claim,
   ofLine: Metric[],
   settled: Set<string>,
   { metrics, names, read, typed }: Grounds,
-): Generator<Figure> {
+): Generator<Figure | null> {
   const figures = figuresIn(text);
   if (figures.length === 0) return;
   const about = `${headers ?? ''} | ${text}`;
@@ -98,7 +102,7 @@ function* unsupported(
   const results = figures.filter((figure) => !isWhole(figure));
   const swapped = [names.byRun, names.byMetric].flatMap((owners) => swappedIn(text, results, owners));
   for (const figure of figures) {
-    if (!settled.has(figure.written) && (swapped.includes(figure) || fails(figure))) yield figure;
+    yield !settled.has(figure.written) && (swapped.includes(figure) || fails(figure)) ? figure : null;
   }
 }
 

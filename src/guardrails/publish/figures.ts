@@ -20,7 +20,7 @@ const NUMBER =
 /** What holds digits and measures nothing. */
 const NOT_FIGURES = new RegExp(
   [
-    String.raw`\]\([^)\s]{0,2000}\)`,
+    String.raw`\]\((?:(?!\]\()[^)\s]){0,2000}\)`,
     String.raw`\b[a-z]{2,10}://[^\s)>\]]+`,
     String.raw`\[\^?S?\d{1,3}(?:[,，] ?\d{1,3}){0,20}\]`,
     String.raw`\b\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:.]+)?`,

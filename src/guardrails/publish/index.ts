@@ -1,11 +1,12 @@
 import { isAdmin } from '../../domain/access.ts';
 import type { Draft } from '../../domain/draft.ts';
-import { headingKey, type Line, linesOf, sectionsOf } from '../../domain/draft-text.ts';
+import { headingKey, type Line, linesOf, type Section, sectionsOf } from '../../domain/draft-text.ts';
 import type { Person } from '../../domain/person.ts';
+import { giveWay } from '../../infra/give-way.ts';
 import { findSecrets } from '../../infra/secrets.ts';
 import { checkCitations } from './check-citations.ts';
 import { checkFigures } from './check-figures.ts';
-import type { Problem } from './problem.ts';
+import type { Findings, Problem } from './problem.ts';
 
 export interface Publishers {
   publish: { publishers?: string[] };
@@ -20,34 +21,53 @@ export function mayPublish(
   return config.publish.publishers?.includes(person.id) ?? (person.id === author || isAdmin(person));
 }
 
+type Checked = Pick<Draft, 'shown' | 'requiredSections' | 'confirmations'>;
+
 /** All that is wrong with the text of the version shown, in the order of its lines. */
-export function checkText(draft: Pick<Draft, 'shown' | 'requiredSections' | 'confirmations'>): Problem[] {
-  const { markdown, evidence } = draft.shown;
-  const all = linesOf(markdown);
-  const secrets = findSecrets(markdown).map(({ line, kind }) => ({ kind: 'secret', line, secret: kind }) as const);
-  // The other problems quote their line, which must not be one with a secret.
-  const lines = all.map((line) =>
-    secrets.some((secret) => secret.line === line.number) ? { ...line, text: '' } : line,
-  );
-  const onLines = [
-    ...secrets,
-    ...checkCitations(lines, evidence, draft.confirmations),
-    ...checkFigures(lines, draft.shown, draft.confirmations),
-  ];
-  const lineOf = (problem: Problem): number => ('line' in problem ? (problem.line ?? 0) : 0);
-  return [...onLines.sort((a, b) => lineOf(a) - lineOf(b)), ...checkSections(all, draft.requiredSections)];
+export async function checkText(draft: Checked): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const problem of findingsIn(draft)) {
+    if (problem) problems.push(problem);
+    await giveWay();
+  }
+  const placeOf = (problem: Problem): number =>
+    problem.kind !== 'section' && 'line' in problem ? problem.line : Number.MAX_SAFE_INTEGER;
+  return problems.sort((a, b) => placeOf(a) - placeOf(b));
 }
 
-function checkSections(lines: Line[], required: string[]): Problem[] {
-  const sections = sectionsOf(lines);
-  return required.flatMap((title): Problem[] => {
-    // "Risks and limits" will do for "Risks".
-    const found = sections.filter(
-      (section) => (section.from > 0 || section.level > 1) && headingKey(section.title).includes(headingKey(title)),
-    );
+/** For a short text, since it does not give way. */
+export function firstProblem(draft: Checked): Problem | null {
+  for (const problem of findingsIn(draft)) if (problem) return problem;
+  return null;
+}
+
+function* findingsIn({ shown, requiredSections, confirmations }: Checked): Findings {
+  const all = linesOf(shown.markdown);
+  const secrets = findSecrets(shown.markdown).map(
+    ({ line, kind }) => ({ kind: 'secret', line, secret: kind }) as const,
+  );
+  const secretLines = new Set(secrets.map(({ line }) => line));
+  // The other problems quote their line, which must not be one with a secret.
+  const lines = all.map((line) => (secretLines.has(line.number) ? { ...line, text: '' } : line));
+  yield* secrets;
+  yield* checkCitations(lines, shown.evidence, confirmations);
+  yield* checkFigures(lines, shown, confirmations);
+  yield* checkSections(all, requiredSections);
+}
+
+function* checkSections(lines: Line[], required: string[]): Findings {
+  const sections = sectionsOf(lines).filter(({ from, level }) => from > 0 || level > 1);
+  for (const title of required) {
+    const wanted = headingKey(title);
+    const found: Section[] = [];
+    for (const section of sections) {
+      // "Risks and limits" will do for "Risks".
+      if (headingKey(section.title).includes(wanted)) found.push(section);
+      yield null;
+    }
     const filled = found.some(({ from, to }) =>
       lines.slice(from, to).some(({ text, heading }) => !heading && text.trim()),
     );
-    return filled ? [] : [{ kind: 'section', title, line: found[0] ? found[0].from + 1 : null }];
-  });
+    if (!filled) yield { kind: 'section', title, line: found[0] ? found[0].from + 1 : null };
+  }
 }

@@ -6,3 +6,9 @@ export type Problem =
   | { kind: 'secret'; line: number; secret: string }
   | { kind: 'section'; title: string; line: number | null }
   | { kind: 'not_current' | 'not_publisher' | 'no_approver' | 'no_second_person' };
+
+/** Problems as they are found. A null is a step that found none, after which the caller may let others run. */
+export type Findings = Generator<Problem | null>;
+
+/** Of each check. Ruling a figure out is costly, each problem quotes its line, and one is enough to refuse. */
+export const MAX_PROBLEMS = 200;

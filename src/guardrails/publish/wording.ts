@@ -10,6 +10,11 @@ export function describeProblems(problems: Problem[], t: Messages['drafts']): st
   return problems.length > lines.length ? [...lines, t.check.more(problems.length - lines.length)] : lines;
 }
 
+/** Enough to describe it. A line may be the whole draft, and have many problems. */
+export function withShortQuote(problem: Problem): Problem {
+  return 'text' in problem ? { ...problem, text: shorten(problem.text, QUOTED_LENGTH) } : problem;
+}
+
 function describe(problem: Problem, t: Messages['drafts']['check']): string {
   switch (problem.kind) {
     case 'figure':

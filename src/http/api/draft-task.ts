@@ -19,7 +19,7 @@ export async function showDraftTask(call: Call, number: number, task: TaskRow): 
     const cause = (await showCause(call, checkpoint?.cause)) ?? `The task ended as ${status}.`;
     throw new HttpError(422, status === 'declined' ? 'refused' : `task_${status}`, cause, { taskId });
   }
-  return { draft: showDraft(call, await readDraft(call, number)), task: await showTask(call, task) };
+  return { draft: await showDraft(call, await readDraft(call, number)), task: await showTask(call, task) };
 }
 
 export function requireCurrent({ latest }: Draft, version: number): void {

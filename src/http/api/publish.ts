@@ -66,7 +66,7 @@ async function refuseEarly(
   if (asked.destination?.kind === 'yuque' && !config.publish.yuque) {
     throw new HttpError(422, 'refused', 'Yuque is not configured. Set publish.yuque, or name another destination.');
   }
-  const problems = problemLines(checkText(draft));
+  const problems = problemLines(await checkText(draft));
   if (problems.length > 0) {
     throw new HttpError(422, 'check_failed', ['The publish check refused it.', ...problems].join('\n'), { problems });
   }

@@ -70,7 +70,7 @@ export function problemLines(problems: Problem[]): string[] {
   return describeProblems(problems, messages('en').drafts).map((line) => line.replace(/^• /, ''));
 }
 
-export function showDraft({ parts }: Call, draft: Draft): z.infer<typeof shownDraftSchema> {
+export async function showDraft({ parts }: Call, draft: Draft): Promise<z.infer<typeof shownDraftSchema>> {
   const { number, kind, status, latest, author, shown } = draft;
   const { title, version, markdown, cause, evidence } = shown;
   return {
@@ -79,7 +79,7 @@ export function showDraft({ parts }: Call, draft: Draft): z.infer<typeof shownDr
     sources: evidence.sources,
     metrics: evidence.metrics,
     destination: destinationFor(draft.destination, parts.config().publish),
-    problems: problemLines(checkText(draft)),
+    problems: problemLines(await checkText(draft)),
     publications: draft.publications.map(({ place: _onTheServer, ...publication }) => publication),
   };
 }

@@ -116,6 +116,7 @@ export const draftsEn = {
   version: (version: number) => `Version ${version}`,
   exported: (draft: number, version: number, name: string) =>
     `Exported draft ${draft}, version ${version}, as ${name}.`,
+  tooIntricate: 'Laying this draft out takes too much time or memory, so nothing was exported. Export it as Markdown.',
   missingFromPdf: (characters: string) =>
     `⚠️ The PDF’s font lacks these characters, which show as boxes in it: ${characters}. Export as Word or Markdown to keep them.`,
   askWithdraw: (title: string, version: number, place: string) =>

@@ -105,6 +105,7 @@ export const draftsZh: typeof draftsEn = {
   diffBetween: (draft, from, to) => `草稿 ${draft}，从版本 ${from} 到版本 ${to}`,
   version: (version) => `版本 ${version}`,
   exported: (draft, version, name) => `已将草稿 ${draft} 版本 ${version} 导出为 ${name}。`,
+  tooIntricate: '排版这份草稿占用的时间或内存过多，因此没有导出。请导出为 Markdown。',
   missingFromPdf: (characters) =>
     `⚠️ PDF 的字体缺少这些字符，它们会显示为方框：${characters}。导出为 Word 或 Markdown 可以保留。`,
   askWithdraw: (title, version, place) => `要从${place}撤回《${title}》版本 ${version} 吗？`,

@@ -1,4 +1,5 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
+import { mapGivingWay } from '../../infra/give-way.ts';
 import type { Piece } from '../pages.ts';
 import { type Passage, preformatted, type Run, richBlocks, section, textOf, textRuns } from '../rich-text.ts';
 import { tablePieces } from '../table.ts';
@@ -16,9 +17,10 @@ interface Nesting {
   quoted: boolean;
 }
 
-export function markdownPieces(markdown: string, names: Names): Piece[] {
+export async function markdownPieces(markdown: string, names: Names): Promise<Piece[]> {
   try {
-    return lex(markdown).flatMap((token) => gather(read(token, { names, depth: 0, quoted: false })));
+    const top = { names, depth: 0, quoted: false };
+    return (await mapGivingWay(await lex(markdown), (token) => gather(read(token, top)))).flat();
   } catch {
     // It is nested too deeply to be meant as Markdown.
     return richBlocks([section(textRuns(markdown))]);

@@ -1,4 +1,6 @@
 import { getDefaults, Lexer, type Token, Tokenizer, type Tokens, type TokensList } from 'marked';
+import { giveWay, mapGivingWay } from '../../infra/give-way.ts';
+import { stretchesOf } from './stretches.ts';
 
 /** A noncharacter, which CommonMark takes for a letter. */
 const FILLER = '\uFDD0';
@@ -8,9 +10,12 @@ const MARK_WITHIN_TEXT = /(?<=([^\s*~\\]))(?:\*{1,3}|~~)(?=([^\s*~]))/gu;
 const BARE_URL = /^(?:https?:\/\/|www\.)[^\s\u3000-\u303F\uFF00-\uFFEF“”‘’…]+/i;
 const SLACK_LINK = /^<((?:https?:\/\/|mailto:)[^\s<>|]+)\|([^<>\n]+)>/i;
 const SLACK_MENTION = /^<[@#!][^\s<>|]{1,100}(?:\|[^<>\n]{0,500})?>/;
-/** Pairing marks takes time by the square of their number. A paragraph with more is shown as it was written. */
+/** Pairing marks takes time by the square of their number. A paragraph past either limit is shown as it was written. */
 const MAX_MARKS = 600;
+const MAX_PARAGRAPH_LENGTH = 20_000;
 const MAX_NESTING = 30;
+/** Short rows are filled up with empty cells, of which a small text could ask for millions. */
+const MAX_TABLE_CELLS = 20_000;
 
 class ChatTokenizer extends Tokenizer {
   /** Chinese puts no space between an address and the comma after it. */
@@ -39,6 +44,11 @@ class ChatTokenizer extends Tokenizer {
     return raw ? { type: 'html', raw, text: raw, inLink: false, inRawBlock: false, block: false } : undefined;
   }
 
+  override table(source: string): Tokens.Table | undefined {
+    const [raw = '', , rule = ''] = this.rules.block.table.exec(source) ?? [];
+    return rule.split('|').length * raw.split('\n').length > MAX_TABLE_CELLS ? undefined : super.table(source);
+  }
+
   /** A footnote looks like a link's definition, which would not be shown. */
   override def(source: string): Tokens.Def | undefined {
     return /^ {0,3}\[\^/.test(source) ? undefined : super.def(source);
@@ -57,16 +67,39 @@ class BoundedLexer extends Lexer {
 
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
     const marks = source.match(/[*~[`]+|(?<![\p{L}\p{N}_])_/gu)?.length ?? 0;
-    if (marks <= MAX_MARKS) return super.inlineTokens(source, tokens);
+    if (marks <= MAX_MARKS && source.length <= MAX_PARAGRAPH_LENGTH) return super.inlineTokens(source, tokens);
     tokens.push({ type: 'text', raw: source, text: source });
     return tokens;
   }
 }
 
 /** Every string taken from the tokens must go through `unpadded`. */
-export function lex(markdown: string): Token[] {
-  const padded = unpadded(markdown.replace(/^\uFEFF/, '')).replace(MARK_WITHIN_TEXT, pad);
-  return new BoundedLexer({ ...getDefaults(), tokenizer: new ChatTokenizer() }).lex(padded);
+export async function lex(markdown: string): Promise<Token[]> {
+  const padded = unpadded(markdown.replace(/^\uFEFF/, ''))
+    .replace(MARK_WITHIN_TEXT, pad)
+    .replace(/\r\n?/g, '\n');
+  const lexer = new BoundedLexer({ ...getDefaults(), tokenizer: new ChatTokenizer() });
+  const tokens: Token[] = [];
+  for (const { text, goesOn } of stretchesOf(padded)) {
+    if (tokens.length > 0) await giveWay();
+    const read = lexer.blockTokens(text, []);
+    if (goesOn)
+      countOn(
+        tokens.findLast(({ type }) => type !== 'space'),
+        read[0],
+      );
+    tokens.push(...read);
+  }
+  // Last, since a link may be defined below its use.
+  await mapGivingWay(lexer.inlineQueue, ({ src, tokens: inline }) => lexer.inlineTokens(src, inline));
+  return tokens;
+}
+
+/** Items may all be written as "1.", so a list that was cut takes its numbers from its first part. */
+function countOn(above: Token | undefined, below: Token | undefined): void {
+  if (above?.type === 'list' && below?.type === 'list' && above.ordered && below.ordered) {
+    below.start = Number(above.start) + above.items.length;
+  }
 }
 
 export function unpadded(text: string): string {

@@ -8,7 +8,7 @@ import { today } from '../../domain/due.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Language } from '../../domain/reading.ts';
 import type { StepContext } from '../../domain/workflow.ts';
-import { checkText } from '../../guardrails/publish/index.ts';
+import { firstProblem } from '../../guardrails/publish/index.ts';
 import { hideSecrets } from '../../infra/secrets.ts';
 import { messages } from '../../language/messages/index.ts';
 import { paragraphs, plain } from './markdown.ts';
@@ -82,9 +82,9 @@ export function vouched(task: StepContext, { sources, metrics, quoted = [] }: Ne
   const evidence = { sources, quoted, metrics: metrics.filter(({ value }) => Number.isFinite(value)) };
   const passes = (markdown: string): boolean => {
     const shown = { version: 1, title: '', author: '', cause: 'generated' as const, typedNumbers: [], evidence };
-    const problems = checkText({ shown: { ...shown, markdown }, requiredSections: [], confirmations: [] });
-    if (problems.length > 0) task.log.warn({ kind: problems[0]?.kind }, 'left out prose that has no source');
-    return problems.length === 0;
+    const problem = firstProblem({ shown: { ...shown, markdown }, requiredSections: [], confirmations: [] });
+    if (problem) task.log.warn({ kind: problem.kind }, 'left out prose that has no source');
+    return problem === null;
   };
   const kept = (text: string): string => {
     if (passes(text)) return text;

@@ -81,7 +81,7 @@ export function editWorkflows(parts: Pick<Parts, 'config'>): Workflow[] {
         const t = messages(task.language).drafts;
         const draft = await readDraft(task, input.draft, input.version);
         // Only those that the preview named.
-        const named = checkText(draft).slice(0, MAX_NAMED_PROBLEMS);
+        const named = (await checkText(draft)).slice(0, MAX_NAMED_PROBLEMS);
         const figures = named.flatMap((problem) => {
           if (input.links) return problem.kind === 'link' ? { figure: problem.citation, line: problem.text } : [];
           return problem.kind === 'figure' ? { figure: problem.figure, line: problem.text } : [];

@@ -4,6 +4,7 @@ import { textView } from '../../domain/view.ts';
 import type { Outcome, State, StepContext } from '../../domain/workflow.ts';
 import { checkText } from '../../guardrails/publish/index.ts';
 import type { Problem } from '../../guardrails/publish/problem.ts';
+import { withShortQuote } from '../../guardrails/publish/wording.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Parts } from '../parts.ts';
 import { attach, fileStem } from './attach.ts';
@@ -79,7 +80,7 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
         const { version, title, markdown } = draft.shown;
         if (markdown.length > SHOWN_LENGTH) attach(task, fileStem(title, version), 'md', markdown);
         const destination = destinationFor(draft.destination, config().publish);
-        const problems = checkText(draft);
+        const problems = (await checkText(draft)).map(withShortQuote);
         return {
           next: 'review',
           data: { ...data, version, destination, problems },

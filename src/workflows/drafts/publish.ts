@@ -19,7 +19,7 @@ export async function publishVersion(task: StepContext, candidate: Candidate, co
   const asked = t.secondAsked(`<@${task.person.id}>`);
   const parts: Part[] = [{ kind: 'text', text: asked }, ...(await approvalParts(task, draft, destination, config))];
   // Nobody else is troubled with what the hook will refuse.
-  const passes = mayPublish(task.person, draft, config) && checkText(draft).length === 0;
+  const passes = mayPublish(task.person, draft, config) && (await checkText(draft)).length === 0;
   const options: CallOptions = {
     label: t.published(title, version, placeName(destination, config.publish, task.language)),
     approval: { view: { summary: asked, parts } },

@@ -3,6 +3,7 @@ import { Refusal } from '../../domain/errors.ts';
 import type { Audience, Result } from '../../domain/task.ts';
 import type { Button, Part } from '../../domain/view.ts';
 import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import { OverBudget } from '../../infra/in-thread.ts';
 import { hideSecrets } from '../../infra/secrets.ts';
 import { formatDue, shorten } from '../../language/messages/format.ts';
 import { type Messages, messages, worded } from '../../language/messages/index.ts';
@@ -101,10 +102,12 @@ async function exportFile(
 ): Promise<string> {
   const { title, markdown, version } = (await readDraft(task, draft)).shown;
   const { exportDocument } = await import('../../artifacts/exports/index.ts');
-  const file = await exportDocument({ title: hideSecrets(title), markdown: hideSecrets(markdown) }, format);
   const t = messages(task.language).drafts;
+  const document = { title: hideSecrets(title), markdown: hideSecrets(markdown) };
+  const { file, missing } = await exportDocument(document, format).catch((error: unknown) => {
+    throw error instanceof OverBudget ? new Refusal(t.tooIntricate) : error;
+  });
   const exported = t.exported(draft, version, attach(task, fileStem(title, version), format, file));
-  const missing = format === 'pdf' ? (await import('../../artifacts/exports/pdf.ts')).missingFromPdf(markdown) : [];
   return missing.length > 0 ? `${exported}\n${t.missingFromPdf(shorten(missing.join(' '), 60))}` : exported;
 }
 

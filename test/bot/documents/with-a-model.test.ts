@@ -101,7 +101,7 @@ test('a run in MLflow is cited by its page, with its log', async () => {
 test('a research report is written from the files, pages and uploads that were read', async () => {
   model.will(`# A title\n${RESEARCH}\n## Findings\nThe wait fell by 35% [2].\n## Sources\n- An invented book`);
   const request = `Write a research report on streaming from docs/notes.md and ${page}`;
-  const call = await exportDocument({ title: 'Call', markdown: 'Users dislike waiting.' }, 'docx');
+  const { file: call } = await exportDocument({ title: 'Call', markdown: 'Users dislike waiting.' }, 'docx');
   const report = await draftOn(bot, request, { 'call.docx': call, 'torn.pdf': '%PDF-1.7 and no more' });
   expect(report).toContain('Not read: torn.pdf. The cause: the PDF file is damaged');
   expect(report).toContain('# Research report: streaming\n');
