@@ -14,6 +14,7 @@ import * as operationsTables from './0012-operations.ts';
 import * as delivery from './0013-delivery.ts';
 import * as safeDefaults from './0014-safe-defaults.ts';
 import * as textParts from './0017-text-parts.ts';
+import * as lanes from './0018-lanes.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
 export const migrations: Record<string, Migration> = {
@@ -32,4 +33,5 @@ export const migrations: Record<string, Migration> = {
   '0013-delivery': delivery,
   '0014-safe-defaults': safeDefaults,
   '0017-text-parts': textParts,
+  '0018-lanes': lanes,
 };

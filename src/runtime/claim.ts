@@ -16,8 +16,8 @@ export type Claim = Task | 'blocked' | null;
 export const CLAIMED = sql`
   id, job_id, workspace, person, request, decision, workflow_version, status, attempt, recoveries, checkpoint, touched_at`;
 
-/** Holds for a task, called `earlier`, that keeps the next in the lane waiting. */
-export function keepsWaiting(lane: RawBuilder<unknown>): RawBuilder<unknown> {
+/** Holds for a task, called `earlier`, that keeps the next in the lane waiting. `enter_lane` tests the same. */
+function keepsWaiting(lane: RawBuilder<unknown>): RawBuilder<unknown> {
   return sql`earlier.lane = ${lane} and earlier.status in ('queued', 'running')
     and (earlier.status = 'queued' or earlier.claimed_at > now() - ${SLOW_TASK_MS} * interval '1 ms')`;
 }

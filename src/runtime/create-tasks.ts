@@ -8,7 +8,7 @@ import { newId } from '../infra/ids.ts';
 import type { Job } from '../infra/jobs.ts';
 import { threadKey } from '../infra/outbox-store.ts';
 import type { Queue } from '../infra/queue.ts';
-import { CLAIMED, keepsWaiting } from './claim.ts';
+import { CLAIMED, SLOW_TASK_MS } from './claim.ts';
 import { newJob } from './task-store.ts';
 
 export interface NewTask {
@@ -37,11 +37,15 @@ export function newTasks(requests: Request[], keep = 0): NewTask[] {
 export async function createTasks(db: Db, queue: Queue, drafts: NewTask[]): Promise<Created[]> {
   const tasks = new Map<string, Task>();
   for (const [name, group] of Map.groupBy(drafts, ({ job }) => job.queue)) {
-    const rows = group.map(({ request, job }) => {
-      const { channel, ts, threadTs = ts, via } = request.origin;
-      const thread = via === 'message' && channel && threadTs ? threadKey(channel, threadTs) : null;
-      return { id: job.taskId, job: job.id, lane: job.lane, thread, request, kept: job.kept ?? false };
-    });
+    // Each lane is locked until the commit, so every replica must take them in one order. A background task is alone in
+    // a lane named after it, and needs no lock.
+    const rows = group
+      .toSorted((a, b) => Number(a.job.lane > b.job.lane) - Number(a.job.lane < b.job.lane))
+      .map(({ request, job }) => {
+        const { channel, ts, threadTs = ts, via } = request.origin;
+        const thread = via === 'message' && channel && threadTs ? threadKey(channel, threadTs) : null;
+        return { id: job.taskId, job: job.id, lane: job.lane, thread, request, kept: job.kept ?? false };
+      });
     const insert = sql<Task>`
       insert into tasks (
         id, job_id, lane, thread, request, workspace, person, request_key, created_at, touched_at,
@@ -50,8 +54,8 @@ export async function createTasks(db: Db, queue: Queue, drafts: NewTask[]): Prom
         (request->>'receivedAt')::timestamptz, (request->>'receivedAt')::timestamptz,
         case when begins then 'running' else 'queued' end, begins::int, case when begins then now() end
       from jsonb_to_recordset(${json(rows)}) as t(id uuid, job uuid, lane text, thread text, request jsonb, kept boolean),
-        lateral (
-          select kept and not exists (select from tasks earlier where ${keepsWaiting(sql`t.lane`)}) as begins offset 0) b
+        lateral (select case when lane = id::text then true else enter_lane(lane, ${sql.lit(SLOW_TASK_MS)}) end as free offset 0) f,
+        lateral (select kept and free as begins) b
       on conflict (workspace, request_key) do nothing
       returning ${CLAIMED}`;
     const jobs = group.map(({ job }) => job);
