@@ -7,7 +7,7 @@ import { planErrand, planTodoCommand } from './plan-command.ts';
 import { planEdit } from './plan-edit.ts';
 import { planMessage } from './plan-message.ts';
 import { audienceOf, reply } from './plan-todos.ts';
-import type { Planning } from './planning.ts';
+import { type Planning, pauseIfLong } from './planning.ts';
 
 export interface OrchestratorDependencies extends Planning {
   people: People;
@@ -22,7 +22,11 @@ export class Orchestrator {
   }
 
   async decide(task: Task, person: Person): Promise<Decision> {
-    if ('text' in task.request.body) await compilePatterns();
+    const { body } = task.request;
+    if ('text' in body) {
+      await compilePatterns();
+      await pauseIfLong(body.text);
+    }
     const plan = await this.#plan(task, person);
     const language = person.preferences.language ?? plan.language ?? person.language;
     // Reminders and digests come in the language last used.

@@ -4,6 +4,9 @@ import type { ReadingContext } from '../domain/reading.ts';
 import { decodeSlackText, readDraft, readTiming, skimMessage } from '../language/index.ts';
 import { type Messages, messages } from '../language/messages/index.ts';
 
+/** A longer reply says more than a time, and is not worth three readings to find that out. */
+const LONGEST_TIME = 500;
+
 /** A typed answer to a question. Only its buttons decide an approval. */
 export function readAnswer(
   { kind, question }: Ask,
@@ -16,7 +19,7 @@ export function readAnswer(
   const choice = choiceNamed(choices, bare(text), addressed && !question.acceptsText);
   if (choice) return { choice: choice.value, text: null };
   if (question.acceptsText && text.trim()) return { choice: 'text', text: decodeSlackText(text).trim() };
-  const due = question.acceptsTime ? timeNamed(question.choices, text, context) : null;
+  const due = question.acceptsTime && text.length <= LONGEST_TIME ? timeNamed(question.choices, text, context) : null;
   return due ? { choice: due, text: decodeSlackText(text) } : null;
 }
 
