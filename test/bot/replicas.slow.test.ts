@@ -23,7 +23,7 @@ const PATIENCE_MS = 90_000;
   const newPeople = (count: number) =>
     Array.from(
       { length: count },
-      () => new Conversation(stage, ++people, { zone: 'America/New_York', locale: 'en-US' }),
+      () => new Conversation(stage, ++people, { zone: 'America/New_York', locale: 'en-US', script: [], receipts: [] }),
     );
   const sees = (person: Conversation, pattern: string) =>
     until(() => person.matching(pattern)[0], pattern, PATIENCE_MS);
