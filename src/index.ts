@@ -1,6 +1,7 @@
 export { type Agent, defineAgent, type Tier } from './domain/agent.ts';
 export { type Answer, APPROVE, type Choice, type Question, REJECT } from './domain/ask.ts';
 export type { Attachment } from './domain/chat.ts';
+export { Undelivered } from './domain/delivery.ts';
 export { FinalError, NotApproved, Refusal, ToolError } from './domain/errors.ts';
 export {
   defineHook,

@@ -4,7 +4,7 @@ import { type DraftCall, openDraft, publicationsOf, refuse, withDraft } from '..
 import { markWithdrawn } from '../../src/infra/publication-ledger.ts';
 import { publishOnce } from '../../src/infra/publish-once.ts';
 import { messages } from '../../src/language/messages/index.ts';
-import { blankPost, channelOutlet } from './channel.ts';
+import { channelOutlet, withdrawPost } from './channel.ts';
 import { folderOutlet, removeFile } from './folder.ts';
 
 export interface Outlets {
@@ -17,15 +17,13 @@ export async function publish(
   call: DraftCall,
   args: DraftArguments<'publish.publish'>,
 ): Promise<Publication> {
-  const { version, destination, language } = args;
+  const { draft, version, destination, language } = args;
   if (destination.kind === 'yuque') refuse('not_here');
   const outlet =
     destination.kind === 'folder'
       ? folderOutlet(folder)
-      : await channelOutlet(call, { ...destination, version }, messages(language).drafts, wakeOutbox);
-  const publication = await publishOnce(call, args, outlet);
-  wakeOutbox();
-  return publication;
+      : await channelOutlet(call, { ...destination, draft, version }, messages(language), wakeOutbox);
+  return publishOnce(call, args, outlet).finally(wakeOutbox);
 }
 
 export async function withdraw(
@@ -40,11 +38,6 @@ export async function withdraw(
   const { kind } = publication.destination;
   if (kind === 'yuque') refuse('not_here');
   if (kind === 'folder') await removeFile(publication.place);
-  const withdrawn = await withDraft(call, args.draft, async (trx, draft) => {
-    const notice = messages(args.language).drafts.withdrawnPost;
-    if (kind === 'channel') await blankPost(trx, draft.workspace, publication, notice);
-    return markWithdrawn(trx, call, draft, publication);
-  });
-  wakeOutbox();
-  return withdrawn;
+  else await withdrawPost(call, publication, messages(args.language), wakeOutbox);
+  return withDraft(call, args.draft, (trx, draft) => markWithdrawn(trx, call, draft, publication));
 }

@@ -45,3 +45,9 @@ export interface StepDeliveries {
   /** The step failed after these were refused, so its next run sends them again. */
   refused?: string[];
 }
+
+declare module './task.ts' {
+  interface Step {
+    deliveries?: StepDeliveries;
+  }
+}

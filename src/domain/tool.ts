@@ -114,3 +114,5 @@ export const PROBLEM_META = 'errand/problem';
 export const OUTCOME_UNKNOWN = 'outcome_unknown';
 /** The problem code of a command that ran, and ended with an exit code that is not allowed, a signal or a time-out. */
 export const COMMAND_FAILED = 'command_failed';
+/** The call was refused after a part of it had been carried out. */
+export const PARTLY_DONE = 'partly_done';

@@ -55,8 +55,8 @@ export interface Reader {
 }
 
 /**
- * What a step can do. A step that waits for a person is run again from its top when they answer; its earlier writes and
- * questions then return what they returned before.
+ * What a step can do. A step that waits for a person or for Slack is run again from its top on the answer; its earlier
+ * writes, questions and messages then return what they returned before.
  */
 export interface StepContext extends Reader {
   id: string;
@@ -88,11 +88,16 @@ export interface StepContext extends Reader {
   ): Promise<HookEvents[Point]['value']>;
   trace(event: TraceEvent): void;
   /** Posts another message in the task's thread when the step commits. */
-  post(view: View, file?: Attachment): void;
+  post(view: View, file?: Attachment): string;
   /** Sends a DM when the step commits. */
-  tell(person: string, view: View): void;
+  tell(person: string, view: View): string;
   /** Starts a task for another person when the step commits. */
-  start(person: string, workflow: string, input: unknown): void;
+  start(person: string, workflow: string, input: unknown): string;
+  /**
+   * Waits until Slack has taken what `post`, `tell` or `start` returned, in this step or an earlier one; of a started
+   * task, its first message. Throws `Undelivered` if Slack refuses for good, and `NotApproved` on Cancel.
+   */
+  delivered(...ids: string[]): Promise<void>;
   savePreferences(preferences: Preferences): Promise<void>;
 }
 
@@ -101,6 +106,8 @@ export interface Progress {
   label?: string;
   /** Labels of the steps after that. They show until another outcome replaces them. */
   ahead?: string[];
+  /** This step did not do what its label says, and is not ticked. */
+  failed?: boolean;
 }
 
 export type Outcome<States> =

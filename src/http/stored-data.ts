@@ -2,6 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { SetupError } from '../domain/errors.ts';
 import { type DatabaseSettings, describeDatabase } from '../infra/config/settings.ts';
+import { readTrouble } from '../infra/delivery-trouble.ts';
 import { HttpError, type Routes, sendJson } from './listener.ts';
 import { localOnly } from './local-only.ts';
 import type { HttpParts } from './parts.ts';
@@ -9,7 +10,7 @@ import { readJson } from './read-json.ts';
 
 const erasureSchema = z.object({ person: z.string(), dryRun: z.boolean() });
 
-/** How `errand export` and `errand erase` reach a database that the bot holds. */
+/** How `errand export`, `erase` and `doctor` reach a database that the bot holds. */
 export function storedDataRoutes(
   { db, clock, home }: Pick<HttpParts, 'db' | 'clock' | 'home'>,
   database: DatabaseSettings,
@@ -18,6 +19,7 @@ export function storedDataRoutes(
     'GET /local/database': localOnly(home, (_request, response) =>
       sendJson(response, 200, { name: describeDatabase(database) }),
     ),
+    'GET /local/trouble': localOnly(home, async (_request, response) => sendJson(response, 200, await readTrouble(db))),
     'GET /local/export': localOnly(home, async (request, response) => {
       const { exportOf } = await import('../operations/backup/write-export.ts');
       const sandbox = request.url?.endsWith('?sandbox') ?? false;

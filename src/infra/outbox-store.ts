@@ -91,6 +91,10 @@ export async function findMessage(db: Db, workspace: string, id: string): Promis
   return row ? { ...row, screen: row.screen ?? undefined, about: row.about ?? undefined } : null;
 }
 
+export function placeOf(db: Db, id: string): Promise<Pick<OutboxTable, 'channel' | 'ts' | 'thread'> | undefined> {
+  return db.selectFrom('outbox').select(['channel', 'ts', 'thread']).where('id', '=', id).executeTakeFirst();
+}
+
 /** Null if there is no such message. */
 export async function deliveryOf(db: Db, id: string): Promise<Delivery | null> {
   const pages = await db
@@ -101,7 +105,9 @@ export async function deliveryOf(db: Db, id: string): Promise<Delivery | null> {
     .execute();
   if (pages.length === 0) return null;
   const unsent = pages.filter(({ version, sentVersion }) => sentVersion < version);
-  const refused = unsent.find(({ undeliveredAt }) => undeliveredAt !== null);
+  // The further pages are of an earlier version until the first is out.
+  const current = unsent[0] === pages[0] ? unsent.slice(0, 1) : unsent;
+  const refused = current.find(({ undeliveredAt }) => undeliveredAt !== null);
   if (refused) return { state: 'undelivered', error: refused.error ?? '' };
   return unsent[0] ? { state: 'pending', error: unsent[0].error } : { state: 'delivered' };
 }

@@ -1,6 +1,8 @@
+import { AWAITING_SLACK, CALLED_OFF, UNDELIVERED } from '../domain/delivery.ts';
 import type { Destination, DraftVersion, Publication } from '../domain/draft.ts';
 import type { Db } from './database/schema.ts';
 import type { DraftsTable } from './database/tables/drafts.ts';
+import { transact } from './database/transaction.ts';
 import { type DraftCall, refuse, versionOf, withDraft } from './draft-server.ts';
 import { ToolRefusal } from './mcp-server.ts';
 import { abandon, begin, finish, publicationsAt, stands } from './publication-ledger.ts';
@@ -21,6 +23,8 @@ export interface Outlet {
   isOut(sending: Sending): Promise<boolean> | boolean;
   /** Gives the URL. It may be repeated. */
   put(sending: Sending): Promise<string>;
+  /** Takes back what got out of a publication that `put` says will never be whole. */
+  discard?(trx: Db, place: string): Promise<void>;
   /** Runs in the transaction that ends a publication, for each one that it replaces. */
   retire?(trx: Db, replaced: Publication, url: string): Promise<void>;
 }
@@ -51,7 +55,10 @@ export async function publishOnce(
     refuse('not_current');
   }
   const url = await outlet.put(sending).catch(async (error: unknown) => {
-    if (error instanceof ToolRefusal && !isRepeat) await abandon(call.db, begun);
+    const code = error instanceof ToolRefusal ? error.code : null;
+    // Any other refusal of a repeat says nothing of the try before it.
+    const isOver = code === UNDELIVERED || code === CALLED_OFF || (code && code !== AWAITING_SLACK && !isRepeat);
+    if (isOver) await discard(call.db, begun, outlet);
     throw error;
   });
   const publication: Publication = { ...begun, url, status: 'published' };
@@ -59,4 +66,11 @@ export async function publishOnce(
     for (const replaced of await finish(trx, call, draft, publication)) await outlet.retire?.(trx, replaced, url);
   });
   return publication;
+}
+
+export function discard(db: Db, publication: Publication, outlet: Outlet): Promise<void> {
+  return transact(db, async (trx) => {
+    await outlet.discard?.(trx, publication.place);
+    await abandon(trx, publication);
+  });
 }

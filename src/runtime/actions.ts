@@ -2,17 +2,17 @@ import { type Answer, REJECT } from '../domain/ask.ts';
 import type { Identity } from '../domain/request.ts';
 import { hasEnded } from '../domain/task.ts';
 import type { Form } from '../domain/view.ts';
-import { json } from '../infra/database/json.ts';
 import type { AsksTable, Db } from '../infra/database/schema.ts';
 import { transact } from '../infra/database/transaction.ts';
 import { changeTimers } from '../infra/timer-store.ts';
 import { saveTraces, traceRow } from '../observability/trace.ts';
 import { recordIntervention, recordRefusedAction } from './action-records.ts';
+import { callOff } from './awaited-messages.ts';
 import { closeFailureNotice, lockStarted, redrawCard } from './locked-task.ts';
 import type { StartedTask } from './task-messages.ts';
 import type { TaskStorage } from './task-run.ts';
-import { asksOf, requeueTask } from './task-store.ts';
-import { settleAsk, wakeKey } from './waits.ts';
+import { requeueTask } from './task-store.ts';
+import { markCancelled, settleAsk, wakeKey, wakeTask } from './waits.ts';
 
 export type ActionOutcome = 'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'expired';
 
@@ -89,19 +89,14 @@ export function cancelTask(storage: TaskStorage, who: Actor, taskId: string): Pr
     if (hasEnded(task.status)) return 'already';
     const now = storage.clock.now();
     if (task.person !== who.person) await recordIntervention(trx, task, who, 'cancel', now);
-    for (const ask of await asksOf(trx, taskId)) {
-      if (ask.status === 'pending') await settleAsk(trx, task, { ...ask, status: 'void' }, now);
+    const awaited = task.checkpoint.steps.at(-1)?.deliveries?.awaiting?.ids;
+    // A step that waits for Slack runs once more, to take back what got out, and then ends as cancelled.
+    if ((await callOff(trx, task, awaited ?? [], now)) && awaited) {
+      await changeTimers(trx, { cancel: [wakeKey(taskId)] });
+      await wakeTask(trx, storage, taskId, now);
+      return 'ok';
     }
-    await changeTimers(trx, { cancel: [wakeKey(taskId)] });
-    const step = task.checkpoint.steps.at(-1);
-    if (step) step.status = 'stopped';
-    task.checkpoint.waitingFor = null;
-    task.status = 'cancelled';
-    await trx
-      .updateTable('tasks')
-      .set({ status: task.status, attempt: task.attempt + 1, checkpoint: json(task.checkpoint), touchedAt: now })
-      .where('id', '=', taskId)
-      .execute();
+    await markCancelled(trx, task, now);
     await redrawCard(trx, storage, task);
     return 'ok';
   });

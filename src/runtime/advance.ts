@@ -11,6 +11,7 @@ import type { Runtime } from './runtime.ts';
 import { readingScope, StepScope } from './step-scope.ts';
 import type { TaskRun } from './task-run.ts';
 import { turnAway } from './turn-away.ts';
+import { stillAwaited } from './wait-for-delivery.ts';
 
 const MAX_STEPS = 1000;
 const DEFAULT_TIMEOUT_SECONDS = 900;
@@ -80,6 +81,8 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   const { step } = run;
   if (!step) throw new FinalError('The checkpoint has no current step.');
   const state = stateOf(workflow, step.state);
+  const awaiting = await stillAwaited(runtime, run, step);
+  if (awaiting) return { kind: 'delivery', awaiting };
   const scope = new StepScope(runtime, run, step, person);
   const began = performance.now();
   const stop = (outcome: string): void => {
@@ -98,12 +101,18 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
       throw new FinalError(messages(checkpoint.language).task.endless(MAX_STEPS));
   } catch (error) {
     const { pending } = scope.ledger;
-    stop(pending ? 'waiting' : error instanceof Refusal ? 'declined' : 'failed');
+    const { awaited } = scope.sends;
+    stop(pending || awaited ? 'waiting' : error instanceof Refusal ? 'declined' : 'failed');
+    if (awaited) {
+      await scope.checkOutput(null);
+      return { kind: 'delivery', awaiting: scope.sends.suspend(awaited) };
+    }
     if (pending) return { kind: 'ask', ask: await scope.checkAsk(pending.ask), expiryMs: pending.expiryMs };
+    scope.sends.fail();
     return afterError(runtime, run, person, error, state.retry);
   }
   stop('done');
-  step.status = 'done';
+  step.status = 'next' in outcome && outcome.failed ? 'failed' : 'done';
   run.task.recoveries = 0;
   const hasOutput = scope.succeed();
 
@@ -135,7 +144,7 @@ async function tryStep(
   const value = await runtime.hooks.run('beforeStep', { ...at, value: JSON.parse(JSON.stringify(data)) }, scope.calls);
   const late = (): Error => new Error(messages(language).task.timedOut(seconds));
   const outcome = await withDeadline(state.run(scope.context, value), seconds * 1000, late);
-  if (scope.ledger.pending) throw new Error('The step is waiting for an answer.');
+  if (scope.ledger.pending || scope.sends.awaited) throw new Error('The step is waiting for an answer.');
   scope.ledger.assertNothingRefused();
   if (!outcome || !('next' in outcome || 'done' in outcome)) {
     throw new FinalError(`The state "${name}" must return { next, data } or { done }.`);

@@ -1,5 +1,6 @@
 import type { Ask } from '../domain/ask.ts';
 import type { OutgoingMessage } from '../domain/chat.ts';
+import type { Awaiting } from '../domain/delivery.ts';
 import { inZone, toDue } from '../domain/due.ts';
 import { messageOf } from '../domain/errors.ts';
 import type { Person } from '../domain/person.ts';
@@ -20,6 +21,7 @@ import { readingScope } from './step-scope.ts';
 import { endingNotices, isLong, noticeOf, quickMessage, redrawnMessage } from './task-messages.ts';
 import type { TaskRun } from './task-run.ts';
 import { requeueTask, saveAsk } from './task-store.ts';
+import { waitForDelivery } from './wait-for-delivery.ts';
 import { expiryKey, nudgeKey, wakeKey } from './waits.ts';
 
 const NUDGE_AFTER_MS = 4 * 3600_000;
@@ -29,6 +31,7 @@ export type Conclusion =
   | { kind: 'end'; status: Ending; cause?: string }
   | { kind: 'ask'; ask: Ask; expiryMs: number | undefined }
   | { kind: 'sleep'; until: Date }
+  | { kind: 'delivery'; awaiting: Awaiting }
   | { kind: 'hand_over' };
 
 /** Makes the worker's last commit. A waiting task then holds no job and no memory. */
@@ -41,6 +44,8 @@ export async function conclude(runtime: Runtime, run: TaskRun, person: Person | 
       return waitForAnswer(runtime, run, how.ask, Math.min(how.expiryMs ?? Infinity, runtime.askExpiryMs));
     case 'sleep':
       return waitForTime(runtime, run, how.until, person?.zone ?? 'UTC');
+    case 'delivery':
+      return waitForDelivery(runtime, run, how.awaiting);
     case 'hand_over':
       return run.commit({
         status: 'queued',

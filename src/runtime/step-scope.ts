@@ -1,8 +1,7 @@
 import type { Answer, Ask } from '../domain/ask.ts';
-import type { OutgoingMessage } from '../domain/chat.ts';
 import type { HookEvents } from '../domain/hook.ts';
 import type { Person } from '../domain/person.ts';
-import { type Request, wordsOf } from '../domain/request.ts';
+import { wordsOf } from '../domain/request.ts';
 import { type Result, type Step, unvouchedTools } from '../domain/task.ts';
 import type { View } from '../domain/view.ts';
 import type { StepContext } from '../domain/workflow.ts';
@@ -15,6 +14,7 @@ import { withCancel } from './card.ts';
 import { isPublic, threadOf } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import { StepLedger } from './step-ledger.ts';
+import { StepSends } from './step-sends.ts';
 import { messageFor } from './task-messages.ts';
 import type { TaskRun } from './task-run.ts';
 
@@ -37,12 +37,11 @@ export class StepScope {
   readonly calls: CallScope;
   readonly context: StepContext;
   readonly ledger: StepLedger;
+  readonly sends: StepSends;
 
   readonly #runtime: Runtime;
   readonly #run: TaskRun;
   readonly #over = new AbortController();
-  readonly #messages: OutgoingMessage[] = [];
-  readonly #requests: Request[] = [];
   readonly #withdrawals: string[] = [];
 
   constructor(runtime: Runtime, run: TaskRun, step: Step, person: Person) {
@@ -52,6 +51,7 @@ export class StepScope {
     this.#runtime = runtime;
     this.#run = run;
     this.ledger = ledger;
+    this.sends = new StepSends(runtime, run, step, () => this.close());
     const now = new Date(step.startedAt);
     const t = messages(task.checkpoint.language);
     const question = (key: string, asked: Ask['question']): Answer =>
@@ -75,7 +75,8 @@ export class StepScope {
       signal,
       log: run.log,
       chat: runtime.chat,
-      call: (tool, args, options) => runtime.callTool(this.calls, tool, args, options),
+      call: (tool, args, options) =>
+        runtime.callTool(this.calls, tool, args, options).catch((error) => this.sends.afterFailedCall(error)),
       // Keyed by what is asked, so that an answer is never taken for that to another question.
       ask: async (asked) => {
         const choices = asked.choices.map(({ form: _mayBeFilledAfresh, ...choice }) => choice);
@@ -93,23 +94,22 @@ export class StepScope {
       runHooks: (point, event) =>
         runtime.hooks.run(point, { ...event, workflow: ledger.workflow } as HookEvents[typeof point], this.calls),
       trace: (event) => run.trace(event),
-      post: (view, file) => {
-        this.#messages.push({ ...messageFor(task, nextId(), threadOf(task.id, task.checkpoint.route), view), file });
-      },
+      post: (view, file) =>
+        this.sends.send({ ...messageFor(task, nextId(), threadOf(task.id, task.checkpoint.route), view), file }),
       tell: (other, view) => {
         const id = nextId();
-        this.#messages.push({ ...messageFor(task, id, { kind: 'direct' }, view), person: other, lane: id });
+        return this.sends.send({ ...messageFor(task, id, { kind: 'direct' }, view), person: other, lane: id });
       },
-      start: (other, workflow, input) => {
-        this.#requests.push({
+      start: (other, workflow, input) =>
+        this.sends.start({
           key: `task:${nextId()}`,
           workspace: task.workspace,
           person: other,
           receivedAt: runtime.clock.now().toISOString(),
           origin: { via: 'task', channel: null, direct: true, scopes: task.request.origin.scopes },
           body: { kind: 'run', workflow, input },
-        });
-      },
+        }),
+      delivered: (...ids) => this.sends.delivered(ids),
       savePreferences: async (preferences) => {
         await runtime.people.savePreferences(task, preferences);
         // The steps that follow use the new zone and language.
@@ -121,7 +121,7 @@ export class StepScope {
   /** Shows the hooks all that the step is about to say. Returns the result as they left it. */
   async checkOutput(result: Result | null): Promise<Result | null> {
     const { inChannel } = this.context;
-    for (const message of this.#messages) {
+    for (const message of this.sends.messages) {
       message.view = await this.#checked(message.view, { inChannel: inChannel && message.address.kind !== 'direct' });
     }
     return result && { ...result, view: await this.#checked(result.view, { inChannel }) };
@@ -136,16 +136,8 @@ export class StepScope {
 
   /** Tells whether the step left anything to commit. */
   succeed(): boolean {
-    const run = this.#run;
-    const { request, checkpoint } = run.task;
-    // A post needs the card's thread, which such a task does not otherwise get.
-    const cardless = request.origin.via === 'api' || checkpoint.route.quick !== null;
-    const needsThread = cardless && this.#messages.some(({ address }) => address.kind === 'reply');
-    if (needsThread && !checkpoint.shown) run.showCard('running');
-    run.send(...this.#messages);
-    run.start(...this.#requests);
-    run.withdraw(...this.#withdrawals);
-    return this.#messages.length + this.#requests.length + this.#withdrawals.length > 0;
+    this.#run.withdraw(...this.#withdrawals);
+    return this.sends.commit() || this.#withdrawals.length > 0;
   }
 
   /** After this the step can start no write, even if its code runs on. */

@@ -100,6 +100,8 @@ async function makeEffect(
   const { tool, key, args, options } = call;
   const earlier = ledger.effects().find((effect) => effect.key === key);
   const mayHaveHappened = earlier?.status === 'started';
+  // These tools go by Errand's own rows, so their refusal of a repeat covers the call before it too.
+  const posts = tool.repeatable && tool.name.startsWith('publish.');
   const label = options.label ?? tool.name;
   const effect: Effect = earlier ?? {
     id: newId(),
@@ -126,10 +128,10 @@ async function makeEffect(
     return result;
   } catch (error) {
     // The write is under way, so its effect stays open until the call is made again.
-    if (tool.internal && error instanceof ToolError && error.code === AWAITING_SLACK) throw new AwaitingSlack();
+    if (posts && error instanceof ToolError && error.code === AWAITING_SLACK) throw new AwaitingSlack();
     // A repeat that was never sent says nothing about the call before it.
     if (error instanceof ToolError && !(error instanceof NotSent && mayHaveHappened)) {
-      const changed = error.mayHaveChanged || (mayHaveHappened && !tool.internal);
+      const changed = error.mayHaveChanged || (mayHaveHappened && !tool.internal && !posts);
       if (changed) effect.result = storedFailure(error, ledger.retries);
       await ledger.settle(Object.assign(effect, { status: 'failed' }), { commitNow: changed });
     } else if (error instanceof OutcomeUnknown && !tool.repeatable) {

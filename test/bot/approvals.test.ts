@@ -87,7 +87,7 @@ describe('approvers', () => {
     const [lead, operator] = [bot.person(LEAD), bot.person(OPERATOR)];
     first = calling('guarded.close', 'outage');
     const waiting = await person.says('do the job');
-    expect(waiting.shows).toMatch(/outage[\s\S]*Sent for approval to @lead, @operator/);
+    expect(waiting.shows).toMatch(/outage[\s\S]*Waiting for approval from @lead, @operator/);
     expect(buttonLabels(waiting)).toEqual([]);
     const forOperator = withButton(operator, 'Approve');
     expect(forOperator.shows).toContain('needs your approval: The job');

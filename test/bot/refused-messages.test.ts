@@ -1,7 +1,10 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { checkMessages } from '../../src/cli/checkup/messages.ts';
 import { textView } from '../../src/domain/view.ts';
 import { defineWorkflow } from '../../src/domain/workflow.ts';
+import { readTrouble } from '../../src/infra/delivery-trouble.ts';
 import { type Bot, everything, GENERAL, startBot, type Teammate, until } from '../support/bot.ts';
+import { comesToSee, hurry, refuse, types } from '../support/refusals.ts';
 
 const ADMIN = 'U0BOSS';
 const METRICS_TOKEN = 'a-token-for-the-metrics';
@@ -41,29 +44,11 @@ beforeEach(() => {
   person = bot.newPerson();
 });
 
-const refuse = (method: string, error: string, more: { times?: number; channel?: string } = {}) =>
-  bot.slack.fail({ method, kind: 'error', error, times: 999, ...more });
-const asks = (who: Teammate, line: string, channel = who.dm) => {
-  const [command = '', ...words] = line.split(' ');
-  return bot.slack.command({ user: who.id, channel, command, text: words.join(' ') });
-};
-const shows = (who: Teammate, text: string) =>
-  until(() => who.sees().find((message) => message.shows.includes(text)), text);
 const dueTimes = async () => {
   const timers = await bot.db.selectFrom('timers').selectAll().where('person', '=', person.id).execute();
   return timers.flatMap(({ action, state }) => (action.kind === 'start' && !action.bulk ? state : []));
 };
 const inAnHour = () => new Date(bot.clock.now().getTime() + 3600_000).toISOString();
-/** Ends each back-off, until `done`. */
-const hurry = (done: () => unknown) =>
-  until(async () => {
-    await bot.db
-      .updateTable('outbox')
-      .set({ dueAt: new Date(0) })
-      .where('dueAt', 'is not', null)
-      .execute();
-    return done();
-  });
 
 describe('an error that may pass', () => {
   test.each([
@@ -75,21 +60,21 @@ describe('an error that may pass', () => {
     'ekm_access_denied',
     'an_error_of_next_year',
   ])('%s delays an answer, which then comes once', async (error) => {
-    refuse('chat.postMessage', error, { times: 1 });
-    expect(await person.answersTo(() => asks(person, '/todo add milk'))).toMatchObject([{ text: 'Added: milk' }]);
+    refuse(bot, 'chat.postMessage', error, { times: 1 });
+    expect(await person.answersTo(() => types(bot, person, '/todo add milk'))).toMatchObject([{ text: 'Added: milk' }]);
   });
 
   test('is waited out however often it comes, and the due time says so meanwhile', async () => {
     await person.says('remind me in 30 minutes to stretch');
-    refuse('chat.postMessage', 'missing_scope', { channel: person.dm });
+    refuse(bot, 'chat.postMessage', 'missing_scope', { channel: person.dm });
     bot.setTime(inAnHour());
     await until(async () => (await dueTimes()).includes('delayed'));
     await bot.db.updateTable('outbox').set({ failures: 500 }).where('error', 'is not', null).execute();
-    await hurry(() => everything(admin.sees()).includes('missing_scope'));
+    await hurry(bot, () => everything(admin.sees()).includes('missing_scope'));
     expect(everything(admin.sees())).toMatch(/still being tried.*missing_scope/s);
 
     bot.slack.clearFaults();
-    await hurry(() => everything(person.sees()).includes('Snooze'));
+    await hurry(bot, () => everything(person.sees()).includes('Snooze'));
     await bot.idle();
     expect(person.sees().filter((message) => message.shows.includes('Snooze'))).toHaveLength(1);
     expect(await dueTimes()).toEqual(['late']);
@@ -97,13 +82,13 @@ describe('an error that may pass', () => {
 
   test('delays an edit, and posts no second message', async () => {
     const receipt = await person.says('add milk');
-    refuse('chat.update', 'external_channel_migrating', { times: 2 });
+    refuse(bot, 'chat.update', 'external_channel_migrating', { times: 2 });
     await person.clicks(receipt, 'Undo');
     expect(person.sees()).toMatchObject([{ ts: receipt.ts, edits: 1 }]);
   });
 
   test.each(['chat.postEphemeral', 'response_url'])('delays an ephemeral sent by %s', async (method) => {
-    refuse(method, 'team_added_to_org', { times: 2 });
+    refuse(bot, method, 'team_added_to_org', { times: 2 });
     const ask =
       method === 'response_url'
         ? person.runs('/todo list', GENERAL)
@@ -113,22 +98,22 @@ describe('an error that may pass', () => {
 
   test('delays the opening of a DM', async () => {
     const other = bot.newPerson();
-    refuse('conversations.open', 'org_login_required', { times: 2 });
+    refuse(bot, 'conversations.open', 'org_login_required', { times: 2 });
     await person.says(`hand out to ${other.id}`);
     expect(other.sees({ channel: other.dm })).toMatchObject([{ shows: 'The secret plan' }]);
   });
 
   test('does not make a second copy when it hits the look-up after a lost reply', async () => {
     bot.slack.fail({ method: 'chat.postMessage', kind: 'drop_reply' });
-    refuse('conversations.history', 'team_added_to_org', { times: 1 });
-    expect(await person.answersTo(() => asks(person, '/todo add milk'))).toHaveLength(1);
+    refuse(bot, 'conversations.history', 'team_added_to_org', { times: 1 });
+    expect(await person.answersTo(() => types(bot, person, '/todo add milk'))).toHaveLength(1);
   });
 
   test('across the workspace is not hammered, and each person then gets their answers in order', async () => {
     const crowd = Array.from({ length: 12 }, () => bot.newPerson());
     const before = bot.slack.calls.length;
-    refuse('chat.postMessage', 'message_limit_exceeded');
-    for (const one of crowd) for (const title of ['apples', 'bread']) await asks(one, `/todo add ${title}`);
+    refuse(bot, 'chat.postMessage', 'message_limit_exceeded');
+    for (const one of crowd) for (const title of ['apples', 'bread']) await types(bot, one, `/todo add ${title}`);
     const failed = bot.db.selectFrom('outbox').select('id').where('failures', '>=', 3);
     await until(async () => (await failed.execute()).length === crowd.length);
     const calls = bot.slack.calls.slice(before).filter(({ method }) => method === 'chat.postMessage');
@@ -141,14 +126,14 @@ describe('an error that may pass', () => {
   });
 
   test('in an upload holds up no message, and the person is told until the file comes', async () => {
-    refuse('files.getUploadURLExternal', 'missing_scope');
-    await asks(person, '/errand handout');
-    await asks(person, '/todo add milk');
-    await shows(person, 'Added');
-    await hurry(() => everything(person.sees()).includes('yet (missing_scope)'));
+    refuse(bot, 'files.getUploadURLExternal', 'missing_scope');
+    await types(bot, person, '/errand handout');
+    await types(bot, person, '/todo add milk');
+    await comesToSee(person, 'Added');
+    await hurry(bot, () => everything(person.sees()).includes('yet (missing_scope)'));
 
     bot.slack.clearFaults();
-    await hurry(() => person.sees().some(({ files }) => files));
+    await hurry(bot, () => person.sees().some(({ files }) => files));
     await until(() => !everything(person.sees()).includes('missing_scope'), 'the notice to go');
     expect(person.sees().filter(({ files }) => files)).toHaveLength(1);
   });
@@ -157,7 +142,7 @@ describe('an error that may pass', () => {
 describe('a permanent error', () => {
   test('leaves a reminder undelivered, kept, counted and told to the admins without its text', async () => {
     await person.says('remind me in 30 minutes to see the therapist');
-    refuse('chat.postMessage', 'user_disabled', { channel: person.dm });
+    refuse(bot, 'chat.postMessage', 'user_disabled', { channel: person.dm });
     await bot.travelTo(inAnHour());
     expect(await dueTimes()).toEqual(['undelivered']);
     const kept = bot.db.selectFrom('outbox').selectAll().where('person', '=', person.id);
@@ -165,31 +150,34 @@ describe('a permanent error', () => {
       { sentVersion: 0, dueAt: null, error: 'user_disabled', view: { summary: 'Reminder: see the therapist' } },
     ]);
 
-    await shows(admin, 'user_disabled');
+    await comesToSee(admin, 'user_disabled');
     expect((await admin.runs('/errand status')).shows).toMatch(/Undelivered.*1 message to the DM of.*user_disabled/s);
     expect(everything(admin.sees())).not.toContain('therapist');
     expect((await bot.newPerson().runs('/errand status')).shows).not.toContain('user_disabled');
     const metrics = await fetch(`${bot.url}/metrics`, { headers: { authorization: `Bearer ${METRICS_TOKEN}` } });
     expect(await metrics.text()).toContain('errand_messages_undelivered 1\n');
+    expect(checkMessages(await readTrouble(bot.db))).toMatchObject([
+      { status: 'warn', detail: expect.stringContaining(`${person.id}: user_disabled`) },
+    ]);
   });
 
   test('in a channel moves the answer to the DM', async () => {
-    refuse('chat.postMessage', 'restricted_action', { channel: GENERAL });
+    refuse(bot, 'chat.postMessage', 'restricted_action', { channel: GENERAL });
     expect(await person.says('@errand add milk', { channel: GENERAL })).toMatchObject({ channel: person.dm });
   });
 
   test('for a file, or a message to somebody else, is told to the requester in their language', async () => {
     const [reader, other] = [bot.newPerson({ locale: 'zh-CN' }), bot.newPerson()];
-    refuse('files.getUploadURLExternal', 'file_uploads_disabled');
-    refuse('chat.postMessage', 'user_disabled', { channel: other.dm });
+    refuse(bot, 'files.getUploadURLExternal', 'file_uploads_disabled');
+    refuse(bot, 'chat.postMessage', 'user_disabled', { channel: other.dm });
     await reader.runs('/errand handout');
     await person.says(`hand out to ${other.id}`);
-    expect((await shows(reader, 'file_uploads_disabled')).shows).toMatch(/plan-.*(未能送达|could not deliver)/s);
-    expect((await shows(person, 'user_disabled')).shows).toContain('I could not deliver my message to');
+    expect((await comesToSee(reader, 'file_uploads_disabled')).shows).toMatch(/plan-.*(未能送达|could not deliver)/s);
+    expect((await comesToSee(person, 'user_disabled')).shows).toContain('I could not deliver my message to');
   });
 
   test('in the DM keeps a pointer from saying that the answer is there', async () => {
-    refuse('chat.postMessage', 'app_access_restricted', { channel: person.dm });
+    refuse(bot, 'chat.postMessage', 'app_access_restricted', { channel: person.dm });
     const pointer = await person.runs('/errand handout', GENERAL);
     expect(pointer).toMatchObject({
       ephemeralTo: person.id,
@@ -199,14 +187,14 @@ describe('a permanent error', () => {
 
   test('for the alert itself starts no further alert', async () => {
     bot.setTime(inAnHour());
-    for (const { dm } of [person, admin]) refuse('chat.postMessage', 'channel_not_found', { channel: dm });
-    await person.answersTo(() => asks(person, '/todo add milk'));
+    for (const { dm } of [person, admin]) refuse(bot, 'chat.postMessage', 'channel_not_found', { channel: dm });
+    await person.answersTo(() => types(bot, person, '/todo add milk'));
     const alerts = bot.db.selectFrom('outbox').select('reported').where('person', '=', ADMIN);
     const refused = alerts.where('undeliveredAt', 'is not', null);
     await until(() => refused.executeTakeFirst());
     const other = bot.newPerson();
-    refuse('chat.postMessage', 'user_disabled', { channel: other.dm });
-    await other.answersTo(() => asks(other, '/todo add milk'));
+    refuse(bot, 'chat.postMessage', 'user_disabled', { channel: other.dm });
+    await other.answersTo(() => types(bot, other, '/todo add milk'));
     const told = bot.db.selectFrom('outbox').select('id').where('person', '=', other.id).where('reported', '>', 0);
     await until(() => told.executeTakeFirst());
     await bot.idle();

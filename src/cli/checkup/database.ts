@@ -7,15 +7,17 @@ import { describeDatabase, type Variables } from '../../infra/config/settings.ts
 import { refuseOldCopy } from '../../infra/database/last-used.ts';
 import { appliedMigrations, MIGRATIONS } from '../../infra/database/migrate.ts';
 import type { Db } from '../../infra/database/schema.ts';
+import { readTrouble, type Trouble } from '../../infra/delivery-trouble.ts';
 import { chooseData, isMade, withData } from '../choose-data.ts';
 import { counted } from '../progress.ts';
 import { botIn } from '../running-bot.ts';
 import { type Finding, fail, ok } from './finding.ts';
+import { checkMessages } from './messages.ts';
 
 const CHECK = 'Database';
 
 /** It creates nothing and migrates nothing. */
-export async function checkDatabase(variables: Variables): Promise<Finding> {
+export async function checkDatabase(variables: Variables): Promise<Finding | Finding[]> {
   const data = await chooseData(variables, undefined, async () => !(await botIn(variables.home)));
   const { database } = data;
   if (database.kind === 'embedded' && !isMade(database.folder) && !(await botIn(data.home))) {
@@ -30,15 +32,15 @@ export async function checkDatabase(variables: Variables): Promise<Finding> {
       return checkTables(reached.database.db, reached.name);
     }
     const ready = (await (await fetch(`${reached.bot.url}/readyz`)).json()) as { cause?: string };
-    return ready.cause === undefined
-      ? ok(CHECK, reached.name)
-      : fail(CHECK, `${reached.name}: ${ready.cause}.`, "See the bot's log.");
+    if (ready.cause !== undefined) return [fail(CHECK, `${reached.name}: ${ready.cause}.`, "See the bot's log.")];
+    const troubles = (await (await reached.bot.request('/local/trouble')).json()) as Trouble[];
+    return [ok(CHECK, reached.name), ...checkMessages(troubles)];
   });
 }
 
-async function checkTables(db: Db, name: string): Promise<Finding> {
+async function checkTables(db: Db, name: string): Promise<Finding | Finding[]> {
   const pending = MIGRATIONS.length - (await appliedMigrations(db)).length;
-  if (pending === 0) return ok(CHECK, `${name}, up to date`);
+  if (pending === 0) return [ok(CHECK, `${name}, up to date`), ...checkMessages(await readTrouble(db))];
   const { rows } = await sql`
     select where has_schema_privilege(current_schema(), 'create')
       and (to_regnamespace('pgboss') is not null or has_database_privilege(current_database(), 'create'))`.execute(db);

@@ -1,4 +1,4 @@
-import { NOT_STARTED } from '../../domain/delivery.ts';
+import { CALLED_OFF, NOT_STARTED } from '../../domain/delivery.ts';
 import { type Obstacle, obstacleOf } from '../../domain/slack-errors.ts';
 
 const REMEDIES: Record<Obstacle, string> = {
@@ -15,6 +15,7 @@ const REMEDIES: Record<Obstacle, string> = {
 export const deliveryEn = {
   cause(error: string): string {
     if (error === NOT_STARTED) return 'They may not use Errand for this, or it failed for them. Ask an admin about it.';
+    if (error === CALLED_OFF) return 'It was cancelled.';
     const obstacle = obstacleOf(error);
     return obstacle ? `Slack refused it (${error}). ${REMEDIES[obstacle]}` : `The cause: ${error}.`;
   },

@@ -1,4 +1,4 @@
-import { NOT_STARTED } from '../../domain/delivery.ts';
+import { CALLED_OFF, NOT_STARTED } from '../../domain/delivery.ts';
 import { type Obstacle, obstacleOf } from '../../domain/slack-errors.ts';
 import type { deliveryEn } from './delivery.en.ts';
 
@@ -16,6 +16,7 @@ const REMEDIES: Record<Obstacle, string> = {
 export const deliveryZh: typeof deliveryEn = {
   cause(error) {
     if (error === NOT_STARTED) return '对方无权使用 Errand 的这项功能，或任务在对方那里失败了。请联系管理员。';
+    if (error === CALLED_OFF) return '已取消。';
     const obstacle = obstacleOf(error);
     return obstacle ? `Slack 拒绝了（${error}）。${REMEDIES[obstacle]}` : `原因：${error}。`;
   },

@@ -57,7 +57,7 @@ export const draftsEn = {
 
   named: (draft: number, version: number) => `Draft ${draft}, version ${version}`,
   destination: (place: string) => `Destination: ${place}`,
-  attachedWhole: 'The preview is cut short. The whole text is attached in this thread.',
+  attachedWhole: 'The preview is cut short. I am attaching the whole text in this thread.',
   sources: (list: string) => `Sources: ${list}`,
   recordedApproval: (version: number) => `Recorded the approval of version ${version}`,
   noYuque: 'Yuque is not set up (publish.yuque in the config), so it goes here instead.',

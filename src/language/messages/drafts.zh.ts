@@ -51,7 +51,7 @@ export const draftsZh: typeof draftsEn = {
 
   named: (draft, version) => `草稿 ${draft}，版本 ${version}`,
   destination: (place) => `发布到：${place}`,
-  attachedWhole: '预览有删节，全文见本话题中的附件。',
+  attachedWhole: '预览有删节，全文将作为附件发在本话题中。',
   sources: (list) => `来源：${list}`,
   recordedApproval: (version) => `已记录版本 ${version} 的批准`,
   noYuque: '尚未配置语雀（配置中的 publish.yuque），因此改为发布到这里。',

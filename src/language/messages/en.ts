@@ -128,7 +128,7 @@ export const en = {
     withdrawn: 'This no longer applies.',
     fromTool: (tool: string, message: string) => `${tool} asks: ${message}`,
     forApprover: (requester: string, title: string) => `${requester} needs your approval: ${title}`,
-    sentTo: (people: string[]) => `Sent for approval to ${people.join(', ')}.`,
+    sentTo: (people: string[]) => `Waiting for approval from ${people.join(', ')}.`,
     nudge: (requester: string, title: string) => `${requester} is still waiting for your decision: ${title}`,
     noSecondPerson: (tool: string) =>
       `${tool} needs a second person’s approval, and there is nobody else to ask. An admin can name approvers in the config.`,

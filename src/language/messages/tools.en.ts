@@ -14,7 +14,7 @@ export const toolsEn = {
   guardedRead: 'read, with approval',
   count: (tools: number): string => (tools === 1 ? '1 tool' : `${tools} tools`),
   hint: '`/errand tools SERVER` describes one server’s tools. `/errand tool SERVER.TOOL {json}` calls one.',
-  listAttached: 'The whole list is in the attached file.',
+  listAttached: 'I am attaching the whole list as a file.',
 
   usage: 'Name a tool, as in `/errand tool todos.list {"limit": 5}`. `/errand tools` lists them.',
   unknownServer: (name: string, known: string): string => `There is no server “${name}”. The servers are ${known}.`,
@@ -50,10 +50,10 @@ export const toolsEn = {
   result: 'Result',
   noOutput: 'It returned nothing.',
   error: 'Error',
-  attached: 'That is only a part. The whole is in the attached file.',
+  attached: 'That is only a part. I am attaching the whole as a file.',
   mediaAttached: (attached: number, all: number): string => {
-    if (attached < all) return `${attached} of its ${all} files are attached.`;
-    return all === 1 ? 'Its file is attached.' : `Its ${all} files are attached.`;
+    if (attached < all) return `I am attaching ${attached} of its ${all} files.`;
+    return all === 1 ? 'I am attaching its file.' : `I am attaching its ${all} files.`;
   },
 
   detailsTitle: 'Details',

@@ -16,7 +16,7 @@ export const toolsZh: typeof toolsEn = {
   guardedRead: '只读，需审批',
   count: (tools) => `${tools} 个工具`,
   hint: '`/errand tools SERVER` 查看某个服务器的工具，`/errand tool SERVER.TOOL {json}` 调用工具。',
-  listAttached: '完整列表见附件。',
+  listAttached: '完整列表将作为附件发送。',
 
   usage: '请指定工具，例如 `/errand tool todos.list {"limit": 5}`。`/errand tools` 可列出所有工具。',
   unknownServer: (name, known) => `没有名为“${name}”的服务器。现有的服务器：${known}。`,
@@ -49,9 +49,9 @@ export const toolsZh: typeof toolsEn = {
   result: '结果',
   noOutput: '没有返回内容。',
   error: '错误',
-  attached: '以上只是一部分，完整内容见附件。',
+  attached: '以上只是一部分，完整内容将作为附件发送。',
   mediaAttached: (attached, all) =>
-    attached < all ? `共 ${all} 个文件，已附上 ${attached} 个。` : `已附上 ${all} 个文件。`,
+    attached < all ? `共 ${all} 个文件，将附上 ${attached} 个。` : `将附上 ${all} 个文件。`,
 
   detailsTitle: '详情',
   notYourCall: '只有该任务的发起人或审批人可以查看详情。',

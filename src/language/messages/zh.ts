@@ -123,7 +123,7 @@ export const zh: typeof en = {
     withdrawn: '此项已失效。',
     fromTool: (tool, message) => `${tool} 询问：${message}`,
     forApprover: (requester, title) => `${requester} 需要你的批准：${title}`,
-    sentTo: (people) => `已发给 ${people.join('、')} 审批。`,
+    sentTo: (people) => `等待 ${people.join('、')} 审批。`,
     nudge: (requester, title) => `${requester} 仍在等你决定：${title}`,
     noSecondPerson: (tool) => `${tool} 需要另一个人批准，但没有其他可以审批的人。管理员可以在配置中指定审批人。`,
   },

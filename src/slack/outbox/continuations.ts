@@ -45,13 +45,14 @@ export async function saveContinuations(db: Db, first: OutboxRow, further: Known
   await sql`
     with held as (select * from outbox where id = ${first.id} and lease = ${first.lease} and view->'blocks' is null),
     surplus as (
-      update outbox o set view = o.view || '{"blocks": []}', version = o.version + 1, ${FRESH_START}
+      update outbox o set view = o.view || '{"blocks": []}', version = o.version + 1, ${FRESH_START},
+        awaited_by = held.awaited_by
       from held
       where o.id between ${continuationId(first.id, pages.length + 2)} and ${continuationId(first.id, 9999)}
         and o.view->>'firstId' = held.id and (o.view->'blocks' <> '[]' or o.undelivered_at is not null))
-    insert into outbox as o (id, seq, workspace, person, task_id, lane, address, urgency, view, shared, exact, due_at)
+    insert into outbox as o (id, seq, workspace, person, task_id, lane, address, urgency, view, shared, exact, awaited_by, due_at)
     select page.id, seq, workspace, person, task_id, lane, ${json({ kind: 'reply', parentId: first.id })},
-      urgency, page.view, shared, exact, now()
+      urgency, page.view, shared, exact, awaited_by, now()
     from held, jsonb_to_recordset(${json(pages)}) as page(id text, view jsonb)
     on conflict (id) do update set
       view = excluded.view, shared = excluded.shared, version = o.version + 1, ${FRESH_START},

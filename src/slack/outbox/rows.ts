@@ -120,6 +120,4 @@ export async function release(db: Db, deliveries: Released[]): Promise<(AfterRel
   return wanted.map(({ id, lease }) => rows.find((row) => row.id === id && row.lease === lease) ?? null);
 }
 
-export function placeOf(db: Db, id: string): Promise<Pick<OutboxRow, 'channel' | 'ts' | 'thread'> | undefined> {
-  return db.selectFrom('outbox').select(['channel', 'ts', 'thread']).where('id', '=', id).executeTakeFirst();
-}
+export { placeOf } from '../../infra/outbox-store.ts';

@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/sdk/types.js';
 import { OutcomeUnknown, ToolError } from '../../domain/errors.ts';
-import { COMMAND_FAILED, OUTCOME_UNKNOWN, PROBLEM_META, type Risk, type ToolResult } from '../../domain/tool.ts';
+import {
+  COMMAND_FAILED,
+  OUTCOME_UNKNOWN,
+  PARTLY_DONE,
+  PROBLEM_META,
+  type Risk,
+  type ToolResult,
+} from '../../domain/tool.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { MAX_CAUSE_LENGTH } from './failures.ts';
 
@@ -40,7 +47,7 @@ export function readResult(
   const cause = shorten(text, MAX_CAUSE_LENGTH) || 'The tool reported an error, and gave no reason.';
   if (code === OUTCOME_UNKNOWN) throw new OutcomeUnknown(cause);
   // Any other code is a refusal, which says that nothing was changed. A bare `isError` does not say so.
-  const ran = code === COMMAND_FAILED || (code === null && !internal);
+  const ran = code === COMMAND_FAILED || code === PARTLY_DONE || (code === null && !internal);
   const mayHaveChanged = ran && !(risk === 'read' && repeatable);
   const output = code === COMMAND_FAILED ? result.structuredContent : null;
   throw new ToolError(cause, { code, safeToRepeat: repeatable, mayHaveChanged, output });

@@ -4,6 +4,7 @@ import { endSessionsOf, issueLink, LINK_MINUTES } from '../../infra/console-keys
 import { messages, worded } from '../../language/messages/index.ts';
 import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import type { Parts } from '../parts.ts';
+import { receiptOnDelivery, type Sent } from '../receipt-on-delivery.ts';
 
 const OPEN = /^(?:|open|link|(?:log|sign) ?in|打开|登录)$/i;
 const SIGN_OUT = /^(?:(?:sign|log)[ -]?out|退出)$/i;
@@ -12,7 +13,7 @@ export type LinkParts = Pick<Parts, 'db' | 'clock' | 'access' | 'publicUrl'>;
 
 /** `/errand console`, and `/errand console signout`. */
 export function consoleLink({ db, clock, access, publicUrl }: LinkParts): Workflow {
-  return defineWorkflow<{ run: { text?: string } }>({
+  return defineWorkflow<{ run: { text?: string }; send: Sent }>({
     name: 'console',
     version: 1,
     command: COMMAND_OF.console,
@@ -35,16 +36,18 @@ export function consoleLink({ db, clock, access, publicUrl }: LinkParts): Workfl
 
           const link = `${browsable(publicUrl())}/console/enter/${await issueLink(db, who, clock.now())}`;
           // Not the task's result, which is kept with the task, where an admin can read it.
-          task.tell(who.person, {
+          const message = task.tell(who.person, {
             summary: t.link,
             parts: [
               { kind: 'text', text: `${t.open}: <${link}>` },
               { kind: 'note', text: t.terms(LINK_MINUTES) },
             ],
           });
-          return { done: task.origin.direct && task.origin.via !== 'api' ? null : t.sentDirect };
+          if (task.origin.direct && task.origin.via !== 'api') return { done: null };
+          return { next: 'send', data: { message, receipt: t.sentDirect } };
         },
       },
+      send: receiptOnDelivery,
     },
   });
 }

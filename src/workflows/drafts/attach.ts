@@ -2,12 +2,16 @@ import { textView } from '../../domain/view.ts';
 import type { StepContext } from '../../domain/workflow.ts';
 import { hideSecrets } from '../../infra/secrets.ts';
 
-/** After an uncertain upload the outbox looks for the file's name, so no two share one. Returns that name. */
-export function attach(task: StepContext, stem: string, extension: string, content: string | Buffer): string {
+/** After an uncertain upload the outbox looks for the file's name, so no two share one. */
+export function attach(
+  task: StepContext,
+  stem: string,
+  extension: string,
+  content: string | Buffer,
+): { name: string; message: string } {
   const name = `${stem}-${task.id.slice(-4)}.${extension}`;
   const bytes = typeof content === 'string' ? Buffer.from(hideSecrets(content)) : content;
-  task.post(textView(name), { name, base64: bytes.toString('base64') });
-  return name;
+  return { name, message: task.post(textView(name), { name, base64: bytes.toString('base64') }) };
 }
 
 export function fileStem(title: string, version: number): string {

@@ -1,3 +1,4 @@
+import { CALLED_OFF, UNDELIVERED } from '../../domain/delivery.ts';
 import type { Draft } from '../../domain/draft.ts';
 import {
   DRAFT_PROBLEMS,
@@ -6,13 +7,16 @@ import {
   type DraftProblem,
   type DraftToolName,
 } from '../../domain/draft-tools.ts';
-import { Refusal, ToolError } from '../../domain/errors.ts';
+import { FinalError, messageOf, NotApproved, Refusal, ToolError } from '../../domain/errors.ts';
+import { PARTLY_DONE } from '../../domain/tool.ts';
 import type { CallOptions, Reader, StepContext } from '../../domain/workflow.ts';
 import { messages } from '../../language/messages/index.ts';
 
 /** A server's own refusal, in the person's language. Any other error is returned as it is. */
 export function translated(reader: Reader, error: unknown): unknown {
   const code = error instanceof ToolError ? error.code : null;
+  if (code === UNDELIVERED || code === PARTLY_DONE) return new FinalError(messageOf(error));
+  if (code === CALLED_OFF) return new NotApproved('rejected');
   if (code === null || !Object.hasOwn(DRAFT_PROBLEMS, code)) return error;
   return new Refusal(messages(reader.language).drafts.problem[code as DraftProblem]);
 }

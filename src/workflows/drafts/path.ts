@@ -175,6 +175,7 @@ async function orReviewAgain(
   } catch (error) {
     if (error instanceof Refusal) task.post(textView(error.message));
     else if (!(error instanceof NotApproved && error.reason === 'withdrawn')) throw error;
-    return { next: 'checkDraft', data: { draft }, label: messages(task.language).drafts.step.review };
+    const label = messages(task.language).drafts.step.review;
+    return { next: 'checkDraft', data: { draft }, label, failed: true };
   }
 }

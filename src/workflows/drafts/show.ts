@@ -8,6 +8,7 @@ import { hideSecrets } from '../../infra/secrets.ts';
 import { formatDue, shorten } from '../../language/messages/format.ts';
 import { type Messages, messages, worded } from '../../language/messages/index.ts';
 import type { ExportFormat } from '../../language/requests/drafts.ts';
+import { receiptOnDelivery, type Sent } from '../receipt-on-delivery.ts';
 import { DOT } from '../view-parts.ts';
 import { attach, fileStem } from './attach.ts';
 import { draftButton } from './buttons.ts';
@@ -18,10 +19,10 @@ const PAGE_SIZE = 15;
 
 function showing<Input>(
   { name, title, audience = 'origin' }: { name: string; title: keyof Messages['drafts']['title']; audience?: Audience },
-  draw: (task: StepContext, input: Input) => Promise<Result | string>,
+  draw: (task: StepContext, input: Input) => Promise<Result | string | Sent>,
 ): Workflow {
   const label = worded((t) => t.drafts.title[title]);
-  return defineWorkflow<{ show: Input }>({
+  return defineWorkflow<{ show: Input; send: Sent }>({
     name,
     version: 1,
     title: label,
@@ -29,7 +30,16 @@ function showing<Input>(
     risk: 'read',
     tools: ['drafts.list', 'drafts.read', 'drafts.history'],
     start: 'show',
-    states: { show: { label, run: async (task, input) => ({ done: await draw(task, input) }) } },
+    states: {
+      show: {
+        label,
+        async run(task, input) {
+          const drawn = await draw(task, input);
+          return typeof drawn === 'object' && 'receipt' in drawn ? { next: 'send', data: drawn } : { done: drawn };
+        },
+      },
+      send: receiptOnDelivery,
+    },
   });
 }
 
@@ -99,7 +109,7 @@ async function diff(task: StepContext, input: { draft: number; from?: number; to
 async function exportFile(
   task: StepContext,
   { draft, format }: { draft: number; format: ExportFormat },
-): Promise<string> {
+): Promise<string | Sent> {
   const { title, markdown, version } = (await readDraft(task, draft)).shown;
   const { exportDocument } = await import('../../artifacts/exports/index.ts');
   const t = messages(task.language).drafts;
@@ -107,8 +117,11 @@ async function exportFile(
   const { file, missing } = await exportDocument(document, format).catch((error: unknown) => {
     throw error instanceof OverBudget ? new Refusal(t.tooIntricate) : error;
   });
-  const exported = t.exported(draft, version, attach(task, fileStem(title, version), format, file));
-  return missing.length > 0 ? `${exported}\n${t.missingFromPdf(shorten(missing.join(' '), 60))}` : exported;
+  const { name, message } = attach(task, fileStem(title, version), format, file);
+  const exported = t.exported(draft, version, name);
+  const receipt = missing.length > 0 ? `${exported}\n${t.missingFromPdf(shorten(missing.join(' '), 60))}` : exported;
+  // A program fetches the file from the API, whatever Slack makes of it.
+  return task.origin.via === 'api' ? receipt : { message, receipt };
 }
 
 export const showWorkflows: Workflow[] = [

@@ -59,8 +59,11 @@ export function withdraw({ config }: Pick<Parts, 'config'>): Workflow {
               { kind: 'text', text: details },
             ],
           };
-          const options = { label: t.withdrawn(now.shown.title, place), approval: { view, danger: true } };
-          const lines = [options.label];
+          const options = {
+            label: `${t.title.withdraw}: ${now.shown.title}, ${place}`,
+            approval: { view, danger: true },
+          };
+          const lines = [t.withdrawn(now.shown.title, place)];
           if (destination.kind === 'yuque') {
             const { output } = await task.call('yuque.withdraw', { slug: publication.place }, options);
             if (output?.unlisted === false) lines.push(t.stillListed);

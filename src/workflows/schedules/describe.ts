@@ -66,7 +66,10 @@ export function describeRun(reader: Reader, { dueAt, timer, status, cause }: Sch
   const { schedules: t, task } = messages(reader.language);
   // A run that ends with nothing to say has its timer marked as skipped.
   const outcome = status === null ? t.missed : timer === 'skipped' ? t.nothingToReport : task.status[status];
-  const remarks = [timer === 'late' && t.late, cause && shorten(cause.replace(/\s+/g, ' '), 120)].filter(Boolean);
+  const unsent = (timer === 'delayed' || timer === 'undelivered') && t.delivery[timer];
+  const remarks = [timer === 'late' && t.late, unsent, cause && shorten(cause.replace(/\s+/g, ' '), 120)].filter(
+    Boolean,
+  );
   return `${when(reader, dueAt.toISOString())} ${outcome}${remarks.length > 0 ? ` (${remarks.join('; ')})` : ''}`;
 }
 

@@ -6,8 +6,9 @@ import { textView } from '../../domain/view.ts';
 import { defineWorkflow, type Reader, type Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
+import { receiptOnDelivery, type Sent } from '../receipt-on-delivery.ts';
 
-export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'ics' } }>({
+export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'ics' }; send: Sent }>({
   name: 'todo.export',
   version: 1,
   title: worded((t) => t.title.export),
@@ -27,11 +28,16 @@ export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'i
         const file = await (format === 'ics' ? writeTodoCalendar(todos, zone, task.now) : writeTodoCsv(todos, zone));
         // After an uncertain upload the outbox looks for this name, so no two exports share one.
         const name = `todos-${inZone(task.now.toISOString(), zone).toFormat('yyyy-MM-dd')}-${task.id.slice(-4)}.${format}`;
-        task.post(textView(name), { name, base64: file.toString('base64') });
+        const message = task.post(textView(name), { name, base64: file.toString('base64') });
         const hasTasks = format === 'ics' && todos.some(({ due, status }) => due === null || status !== 'open');
-        return { done: [t.receipt.exported(todos.length), ...(hasTasks ? [t.receipt.exportedTasks] : [])].join('\n') };
+        const notes = hasTasks ? [t.receipt.exportedTasks] : [];
+        // A program fetches the file from the API, whatever Slack makes of it.
+        if (task.origin.via === 'api')
+          return { done: [t.operations.delivery.fileForProgram(name), ...notes].join('\n') };
+        return { next: 'send', data: { message, receipt: [t.receipt.exported(todos.length), ...notes].join('\n') } };
       },
     },
+    send: receiptOnDelivery,
   },
 });
 

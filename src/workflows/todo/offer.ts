@@ -23,19 +23,21 @@ export const offer: Workflow = defineWorkflow<States>({
     understand: {
       label: worded((t) => t.step.understand),
       repeatable: true,
-      run: async (task, { to, ...drafted }) => ({
-        next: 'send',
-        data: { to, todos: await settleDrafts(task, drafted) },
-      }),
+      retry: { attempts: 3 },
+      async run(task, { to, ...drafted }) {
+        const todos = await settleDrafts(task, drafted);
+        const profile = await task.chat.profile(to);
+        if (!profile?.reachable) throw new Refusal(messages(task.language).problem.unreachable(`<@${to}>`));
+        return { next: 'send', data: { to, todos } };
+      },
     },
     send: {
       label: worded((t) => t.step.send),
       retry: { attempts: 3 },
       async run(task, { to, todos }) {
         const t = messages(task.language);
-        const profile = await task.chat.profile(to);
-        if (!profile?.reachable) throw new Refusal(t.problem.unreachable(`<@${to}>`));
-        task.start(to, 'todo.offered', { from: task.person.id, language: task.language, todos } satisfies Offer);
+        const offered: Offer = { from: task.person.id, language: task.language, todos };
+        await task.delivered(task.start(to, 'todo.offered', offered));
         const text = t.receipt.offered(`<@${to}>`);
         const parts = [{ kind: 'text' as const, text }, ...preview(task, todos, todos.length)];
         const about = aboutOffer({ offer: task.id, to, titles: titles(todos) });

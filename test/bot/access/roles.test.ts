@@ -186,12 +186,12 @@ describe('what is allowed', () => {
 describe('the second person', () => {
   test('is an approver, and an admin only where there is no other', async () => {
     await close(member);
-    expect(member.sees().at(-1).shows).toMatch(/Sent for approval to @person\d+\./);
+    expect(member.sees().at(-1).shows).toMatch(/Waiting for approval from @person\d+\./);
     await lead.clicks(approvalOf(lead), 'Approve');
     await stage.bot.idle();
     expect(calls[0].meta['errand/caller']).toMatchObject({ approvedBy: [lead.id] });
     await close(lead);
-    expect(lead.sees().at(-1).shows).toContain('Sent for approval to @admin.');
+    expect(lead.sees().at(-1).shows).toContain('Waiting for approval from @admin.');
   });
 
   test('cannot decide once they have left the group, however fresh Errand’s copy of it', async () => {
