@@ -13,14 +13,14 @@ export const toolsEn = {
   waived: 'write, no approval',
   guardedRead: 'read, with approval',
   count: (tools: number): string => (tools === 1 ? '1 tool' : `${tools} tools`),
-  hint: '`/errand tools SERVER` describes one server’s tools. `/errand tool SERVER.TOOL {json}` calls one.',
+  hint: '/errand tools SERVER describes one server’s tools. “/errand tool SERVER.TOOL {json}” calls one.',
   listAttached: 'I am attaching the whole list as a file.',
 
-  usage: 'Name a tool, as in `/errand tool todos.list {"limit": 5}`. `/errand tools` lists them.',
+  usage: 'Name a tool, as in “/errand tool todos.list {"limit": 5}”. /errand tools lists them.',
   unknownServer: (name: string, known: string): string => `There is no server “${name}”. The servers are ${known}.`,
   noneAllowed: (server: string): string => `You may not use any tool of ${server} here. An admin can change that.`,
   unknownTool: (server: string, tool: string): string =>
-    `The server ${server} has no tool “${tool}”. \`/errand tools ${server}\` lists its tools.`,
+    `The server ${server} has no tool “${tool}”. /errand tools ${server} lists its tools.`,
   disabled: (server: string): string => `The server ${server} is disabled in the config file.`,
   badJson: (cause: string): string => `The arguments are not valid JSON: ${cause}`,
   notAnObject: 'The arguments must be a JSON object, such as {"name": "value"}.',
@@ -45,7 +45,7 @@ export const toolsEn = {
   rulesHold: (tool: string, rules: string): string =>
     `${tool} is on hold, because a rule in the config names no tool, and may be meant to guard it: ${rules}. Press Retry once an admin has corrected it.`,
   rulesAlert: (server: string, rules: string): string =>
-    `Writes of the server ${server} are on hold, because these rules name none of its tools:\n${rules}\nCorrect or remove them in the config file. \`/errand tools ${server}\` lists its tools.`,
+    `Writes of the server ${server} are on hold, because these rules name none of its tools:\n${rules}\nCorrect or remove them in the config file. /errand tools ${server} lists its tools.`,
   arguments: 'Arguments',
   result: 'Result',
   noOutput: 'It returned nothing.',
@@ -66,7 +66,7 @@ export const toolsEn = {
   fillIn: 'Fill in',
   run: 'Run',
   close: 'Close',
-  aliasMissing: (pattern: string, names: string[]): string => `\`${pattern}\` still needs: ${names.join(', ')}.`,
-  aliasWrong: (pattern: string, problem: string): string => `\`${pattern}\` cannot run with that. ${problem}`,
-  aliasGone: (pattern: string): string => `\`${pattern}\` is no longer in the config file.`,
+  aliasMissing: (pattern: string, names: string[]): string => `“${pattern}” still needs: ${names.join(', ')}.`,
+  aliasWrong: (pattern: string, problem: string): string => `“${pattern}” cannot run with that. ${problem}`,
+  aliasGone: (pattern: string): string => `“${pattern}” is no longer in the config file.`,
 };

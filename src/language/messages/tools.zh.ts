@@ -15,13 +15,13 @@ export const toolsZh: typeof toolsEn = {
   waived: '写入，免审批',
   guardedRead: '只读，需审批',
   count: (tools) => `${tools} 个工具`,
-  hint: '`/errand tools SERVER` 查看某个服务器的工具，`/errand tool SERVER.TOOL {json}` 调用工具。',
+  hint: '/errand tools SERVER 查看某个服务器的工具，“/errand tool SERVER.TOOL {json}” 调用工具。',
   listAttached: '完整列表将作为附件发送。',
 
-  usage: '请指定工具，例如 `/errand tool todos.list {"limit": 5}`。`/errand tools` 可列出所有工具。',
+  usage: '请指定工具，例如 “/errand tool todos.list {"limit": 5}”。/errand tools 可列出所有工具。',
   unknownServer: (name, known) => `没有名为“${name}”的服务器。现有的服务器：${known}。`,
   noneAllowed: (server) => `你不能在这里使用 ${server} 的任何工具。管理员可以修改这项设置。`,
-  unknownTool: (server, tool) => `服务器 ${server} 没有工具“${tool}”。\`/errand tools ${server}\` 可列出它的工具。`,
+  unknownTool: (server, tool) => `服务器 ${server} 没有工具“${tool}”。/errand tools ${server} 可列出它的工具。`,
   disabled: (server) => `服务器 ${server} 已在配置文件中停用。`,
   badJson: (cause) => `参数不是有效的 JSON：${cause}`,
   notAnObject: '参数必须是 JSON 对象，例如 {"name": "value"}。',
@@ -44,7 +44,7 @@ export const toolsZh: typeof toolsEn = {
   rulesHold: (tool, rules) =>
     `${tool} 已被暂停：配置中有规则没有对应任何工具，而它可能正是用来限制这个工具的：${rules}。管理员改正后请点击重试。`,
   rulesAlert: (server, rules) =>
-    `服务器 ${server} 的写操作已被暂停，因为以下规则没有对应它的任何工具：\n${rules}\n请在配置文件中改正或删除。\`/errand tools ${server}\` 可列出它的工具。`,
+    `服务器 ${server} 的写操作已被暂停，因为以下规则没有对应它的任何工具：\n${rules}\n请在配置文件中改正或删除。/errand tools ${server} 可列出它的工具。`,
   arguments: '参数',
   result: '结果',
   noOutput: '没有返回内容。',
@@ -63,7 +63,7 @@ export const toolsZh: typeof toolsEn = {
   fillIn: '填写',
   run: '运行',
   close: '关闭',
-  aliasMissing: (pattern, names) => `\`${pattern}\` 还需要：${names.join('、')}。`,
-  aliasWrong: (pattern, problem) => `\`${pattern}\` 的参数有误。${problem}`,
-  aliasGone: (pattern) => `配置文件中已没有 \`${pattern}\`。`,
+  aliasMissing: (pattern, names) => `“${pattern}” 还需要：${names.join('、')}。`,
+  aliasWrong: (pattern, problem) => `“${pattern}” 的参数有误。${problem}`,
+  aliasGone: (pattern) => `配置文件中已没有 “${pattern}”。`,
 };
