@@ -11,11 +11,12 @@ import { benchEmbedded, benchSoak } from './memory.ts';
 import { startPeer } from './peer.ts';
 import { query, startPostgres } from './postgres.ts';
 import { type BotProcess, startBot } from './processes.ts';
+import { benchRateLimits } from './rate-limits.ts';
 import { startSlack } from './slack.ts';
 import { benchWorstInputs, type DatabaseKind } from './worst/index.ts';
 import { SCENES, type SceneName } from './worst/scenes.ts';
 
-const PARTS = ['add', 'full', 'lists', 'digests', 'waiting', 'embedded', 'worst'];
+const PARTS = ['add', 'full', 'lists', 'digests', 'limits', 'waiting', 'embedded', 'worst'];
 const DATABASES = ['postgres', 'embedded'];
 const among = (flags: string, description: string, all: string[]): Option =>
   new Option(flags, description).choices(all).default(all);
@@ -42,11 +43,17 @@ function entered(name: string, bot: BotProcess, databaseUrl: string, share = 1):
   return { name, bot, databaseUrl, share, sent: 0 };
 }
 
-async function launch(name: string, script: string, databaseUrl: string): Promise<Contender> {
+async function launch(
+  name: string,
+  script: string,
+  databaseUrl: string,
+  slackEnv: object = slack.env,
+): Promise<Contender> {
   const env = {
-    ...slack.env,
+    ...slackEnv,
     DATABASE_URL: databaseUrl,
-    ERRAND_HOME: join(scratch, 'home'),
+    // A data folder that has run on PostgreSQL refuses the embedded database.
+    ERRAND_HOME: join(scratch, databaseUrl ? 'home' : 'embedded'),
     ERRAND_REQUESTS_PER_MINUTE: '100000',
   };
   const args = [join(import.meta.dirname, script), 'start'];
@@ -87,6 +94,7 @@ try {
 
   const alone: Record<string, (url: string) => Promise<void>> = {
     digests: async (url) => benchDigests(slack, await startErrand(url)),
+    limits: () => benchRateLimits(async (env) => launch('Errand', '../bin/errand.js', await newDatabase(), env)),
     waiting: (url) => benchWaiting(slack, () => startErrand(url)),
     embedded: () => benchEmbedded(slack, () => startErrand('')),
     worst: async () => {

@@ -4,6 +4,7 @@ import { Refusal } from '../domain/errors.ts';
 import type { Person, Visitor } from '../domain/person.ts';
 import type { Language } from '../domain/reading.ts';
 import type { Identity } from '../domain/request.ts';
+import { SlackBusy } from '../domain/slack-busy.ts';
 import { recordAudit } from '../infra/audit-store.ts';
 import type { Clock } from '../infra/clock.ts';
 import { groupsNamed } from '../infra/config/access.ts';
@@ -12,14 +13,17 @@ import type { Db } from '../infra/database/schema.ts';
 import type { Logger } from '../infra/logger.ts';
 import { messages } from '../language/messages/index.ts';
 import { mayStillDecide, type SentAsk } from '../tools/authorise.ts';
-import type { People } from './people.ts';
-import { type Place, Roles } from './roles.ts';
+import type { Arrival, People } from './people.ts';
+import { Roles } from './roles.ts';
 import { UserGroups } from './user-groups.ts';
 
 const MINUTE_MS = 60_000;
 
 /** The person has no role. */
 export class NoAccess extends Refusal {}
+
+/** Slack has yet to describe a newcomer, and there is no task that could wait for it. */
+export class ProfileAwaited extends Refusal {}
 
 /** The person's role hangs on a user group that Slack will not list. Not a refusal: a task tries again. */
 export class RoleUnknown extends Error {
@@ -31,12 +35,15 @@ export class RoleUnknown extends Error {
   }
 }
 
-type Arrival = Visitor & { origin?: Place };
+export function whyNoAccess({ profileWithheld }: Person, language: Language): string {
+  const t = messages(language).access;
+  return profileWithheld ? t.profileWithheld : t.noAccess;
+}
 
 export interface Access {
   /** Null for someone who may not use Errand at all. */
   roleOf(who: Identity): Promise<Role | null>;
-  /** The person, with their rights where the request came from, or with none. */
+  /** The person, with their rights where the request came from, or with none. It may throw `SlackBusy`. */
   identify(who: Arrival): Promise<Person>;
   /** Like `identify`, outside a task. With no role it records the refusal of this `way` in, and throws `NoAccess`. */
   require(who: Arrival, way: string): Promise<Person>;
@@ -64,6 +71,7 @@ export function createAccess({ db, chat, clock, log, people, config }: AccessDep
 
   async function identify(who: Arrival, options?: { fresh: boolean }): Promise<Person> {
     const [{ person, standing }, roles] = await Promise.all([people.identify(who), currentRoles(options)]);
+    if (!standing) return { ...person, profileWithheld: true };
     const group = roles.groupInDoubt(person.id, standing);
     if (group) throw new RoleUnknown(group, person.language);
     const role = roles.roleOf(person.id, standing);
@@ -74,7 +82,12 @@ export function createAccess({ db, chat, clock, log, people, config }: AccessDep
     identify,
     roleOf: async (who) => (await identify(who)).rights?.role ?? null,
     async require(who, way) {
-      const found = await identify(who);
+      const found = await identify(who).catch((error: unknown) => {
+        if (!(error instanceof SlackBusy)) throw error;
+        // Their language is not known yet either.
+        const said = [messages('en'), messages('zh')].map(({ access }) => access.profileAwaited(error.detail));
+        throw new ProfileAwaited(said.join('\n'));
+      });
       if (found.rights) return found;
       const { workspace, person } = who;
       const at = clock.now();
@@ -82,7 +95,7 @@ export function createAccess({ db, chat, clock, log, people, config }: AccessDep
       const id = `refused:${workspace}:${person}:${way}:${Math.floor(at.getTime() / MINUTE_MS)}`;
       const detail = { by: 'role' };
       await recordAudit(db, { id, workspace, person, at, action: 'refused', subject: way, taskId: null, detail });
-      throw new NoAccess(messages(found.language).access.noAccess);
+      throw new NoAccess(whyNoAccess(found, found.language));
     },
     async mayDecide(who, ask) {
       const person = await identify(who, { fresh: true });

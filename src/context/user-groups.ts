@@ -1,10 +1,13 @@
 import type { Chat } from '../domain/chat.ts';
 import { messageOf } from '../domain/errors.ts';
 import type { Clock } from '../infra/clock.ts';
+import { waitAtMost } from '../infra/deadline.ts';
 import type { Logger } from '../infra/logger.ts';
 
 const KEPT_MS = 5 * 60_000;
 const AFTER_FAILURE_MS = 15_000;
+/** How long after Slack was asked requests still wait for it: with a last answer to go by, and without. */
+const WAIT_MS = { known: 500, needed: 1500 };
 
 /** Null for a group that Slack has not listed since Errand started. */
 export type GroupMembers = ReadonlyMap<string, string[] | null>;
@@ -14,17 +17,22 @@ interface Listing {
   askAgainAt: number;
 }
 
+interface Asking {
+  since: number;
+  done: Promise<void>;
+}
+
 interface UserGroupsDependencies {
   chat: Pick<Chat, 'groupMembers'>;
   clock: Clock;
   log: Logger;
 }
 
-/** Who is in Slack's user groups. While Slack will not say, its last answer holds. */
+/** Who is in Slack's user groups. While Slack is slow or will not say, its last answer holds. */
 export class UserGroups {
   readonly #deps: UserGroupsDependencies;
   readonly #listings = new Map<string, Listing>();
-  readonly #asking = new Map<string, Promise<Listing>>();
+  readonly #asking = new Map<string, Asking>();
 
   constructor(deps: UserGroupsDependencies) {
     this.#deps = deps;
@@ -34,19 +42,26 @@ export class UserGroups {
     const now = this.#deps.clock.now().getTime();
     const entries = groups.map(async (group) => {
       const known = this.#listings.get(group);
-      const { members } = known && !fresh && now < known.askAgainAt ? known : await this.#askOnce(group);
-      return [group, members] as const;
+      if (!known || fresh || now >= known.askAgainAt) {
+        const { since, done } = this.#askOnce(group);
+        const leftMs = since + WAIT_MS[known?.members && !fresh ? 'known' : 'needed'] - performance.now();
+        if (leftMs > 0) await waitAtMost(done, leftMs);
+      }
+      return [group, this.#listings.get(group)?.members ?? null] as const;
     });
     return new Map(await Promise.all(entries));
   }
 
-  #askOnce(group: string): Promise<Listing> {
-    const asking = this.#asking.get(group) ?? this.#ask(group).finally(() => this.#asking.delete(group));
+  #askOnce(group: string): Asking {
+    const asking = this.#asking.get(group) ?? {
+      since: performance.now(),
+      done: this.#ask(group).finally(() => this.#asking.delete(group)),
+    };
     this.#asking.set(group, asking);
     return asking;
   }
 
-  async #ask(group: string): Promise<Listing> {
+  async #ask(group: string): Promise<void> {
     const { chat, clock, log } = this.#deps;
     const listed = await chat.groupMembers(group).catch((error: unknown) => {
       const fix = 'check its id, and that the app has the scope usergroups:read';
@@ -58,6 +73,5 @@ export class UserGroups {
       askAgainAt: clock.now().getTime() + (listed ? KEPT_MS : AFTER_FAILURE_MS),
     };
     this.#listings.set(group, listing);
-    return listing;
   }
 }

@@ -13,6 +13,8 @@ export interface Person {
   preferences: Preferences;
   /** Set when a request of theirs is let in. */
   rights?: Rights;
+  /** They have no rights because Slack will not say who they are. */
+  profileWithheld?: boolean;
 }
 
 export interface Visitor extends Identity {
@@ -35,4 +37,16 @@ export interface Profile {
   account?: 'guest' | 'stranger';
   /** The workspaces that they belong to, as far as Slack says. */
   teams?: string[];
+}
+
+/** Where profiles come from. */
+export interface ProfileSource {
+  /** Null if Slack withholds it. It throws `SlackBusy` if Slack does not answer soon. */
+  profile(person: string): Promise<Profile | null>;
+  /** The same, for a caller who does not wait for it. It takes as long as it must, and gives way to the others. */
+  refreshProfile(person: string): Promise<Profile | null>;
+  /** Whether Slack has lately turned a read away for its rate limit. */
+  isLimitingProfiles(): boolean;
+  /** Slack has said that it changed. */
+  forgetProfile(person: string): void;
 }

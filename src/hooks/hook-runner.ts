@@ -1,6 +1,7 @@
 import type { Question } from '../domain/ask.ts';
 import { FinalError, messageOf, OutcomeUnknown, Refusal } from '../domain/errors.ts';
 import type { Hook, HookContext, HookEvents, HookPoint, Verdict } from '../domain/hook.ts';
+import { SlackBusy } from '../domain/slack-busy.ts';
 import type { TraceEvent } from '../domain/trace.ts';
 import { withDeadline } from '../infra/deadline.ts';
 import type { Logger } from '../infra/logger.ts';
@@ -78,6 +79,8 @@ export class HookRunner {
         trace('refuse', { refuse: cause });
         throw error;
       }
+      // The hook has not failed: the task waits, and it is asked again.
+      if (error instanceof SlackBusy && hook.tier !== 'debug') throw error;
       trace('failed', { cause });
       scope.log.warn({ hook: hook.name, tier: hook.tier, cause }, 'a hook failed');
       if (hook.tier === 'debug') return undefined;

@@ -1,8 +1,9 @@
 import type { IncomingMessage } from 'node:http';
-import { type Access, NoAccess, RoleUnknown } from '../context/access.ts';
+import { type Access, NoAccess, ProfileAwaited, RoleUnknown } from '../context/access.ts';
 import type { Role } from '../domain/access.ts';
 import type { Chat } from '../domain/chat.ts';
 import type { Identity } from '../domain/request.ts';
+import { SlackBusy } from '../domain/slack-busy.ts';
 import type { TokenScope } from '../domain/token-scope.ts';
 import type { Clock } from '../infra/clock.ts';
 import type { Db } from '../infra/database/schema.ts';
@@ -29,6 +30,8 @@ export function bearerOf({ headers }: IncomingMessage): string {
 export function throwAsHttp(error: unknown): never {
   if (error instanceof NoAccess) throw new HttpError(403, 'no_access', error.message);
   if (error instanceof RoleUnknown) throw new HttpError(503, 'role_unknown', error.message, { group: error.group });
+  if (error instanceof ProfileAwaited || error instanceof SlackBusy)
+    throw new HttpError(503, 'role_unknown', error.message);
   throw error;
 }
 

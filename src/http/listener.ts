@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, SetupError } from '../domain/errors.ts';
+import { SlackBusy } from '../domain/slack-busy.ts';
 import { waitAtMost } from '../infra/deadline.ts';
 import type { Logger } from '../infra/logger.ts';
 import { discardBody, fitsLimit, MAX_BODY_MEGABYTES } from './body-limit.ts';
@@ -60,7 +61,8 @@ export async function listen(address: { host: string; port: number }, routes: Ro
   const server = createServer(async (request, response) => {
     try {
       await serve(routes, request, response);
-    } catch (error) {
+    } catch (thrown) {
+      const error = thrown instanceof SlackBusy ? new HttpError(503, 'slack_busy', thrown.message) : thrown;
       const known = error instanceof HttpError;
       // Reading fails when the caller hangs up, which is no fault of Errand's.
       if (!known && error !== request.errored) log.error({ cause: messageOf(error) }, 'an HTTP request failed');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '../domain/errors.ts';
+import { messageOf, Refusal } from '../domain/errors.ts';
 import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from '../domain/token-scope.ts';
 import { storableText } from '../infra/database/json.ts';
 import { listTokens, MAX_TOKEN_NAME, MAX_TOKENS, revokeToken, saveToken, type Token } from '../infra/token-store.ts';
@@ -40,7 +40,10 @@ export async function manageTokens({ db, clock, chat, workspace }: TokenCheck, g
       return [token];
     }
     case 'create': {
-      if (!(await chat.profile(command.person))?.reachable) {
+      const profile = await chat.profile(command.person).catch((error: unknown) => {
+        throw new Refusal(`${messageOf(error)} No token was made. Try again in a minute.`);
+      });
+      if (!profile?.reachable) {
         throw new Refusal(`Slack knows no active person ${command.person}. Copy the member id from their profile.`);
       }
       const token = await saveToken(db, { ...command, workspace }, clock.now());

@@ -1,4 +1,6 @@
+import { whyNoAccess } from '../context/access.ts';
 import type { Person } from '../domain/person.ts';
+import type { Language } from '../domain/reading.ts';
 import { type Request, wordsOf } from '../domain/request.ts';
 import { messages } from '../language/messages/index.ts';
 import type { Conclusion } from './conclude.ts';
@@ -15,16 +17,21 @@ export function turnAway(run: TaskRun, person: Person): Conclusion {
     return { kind: 'end', status: 'declined', cause: messages(person.language).access.authorGone(`<@${person.id}>`) };
   }
   if (!begun && !expectsAnswer(request)) return { kind: 'end', status: 'done' };
-  if (!begun) checkpoint.language = /\p{Script=Han}/u.test(wordsOf(request)) ? 'zh' : person.language;
+  if (!begun) checkpoint.language = languageOf(request, person.language);
   // The clicked message may be a channel's, and is not theirs to change.
   task.request = { ...request, origin: { ...request.origin, messageId: undefined } };
   const subject = task.decision?.workflow ?? (request.origin.timer ? 'schedule' : request.origin.via);
   run.trace({ kind: 'request', name: 'role', outcome: 'refuse', detail: { subject } });
-  return { kind: 'end', status: 'declined', cause: messages(checkpoint.language).access.noAccess };
+  return { kind: 'end', status: 'declined', cause: whyNoAccess(person, checkpoint.language) };
+}
+
+/** For a request that has not been read. */
+export function languageOf(request: Request, usual: Language): Language {
+  return /\p{Script=Han}/u.test(wordsOf(request)) ? 'zh' : usual;
 }
 
 /** A person's own reminders and digests, and talk in a thread are dropped without a word. */
-function expectsAnswer({ origin, body }: Request): boolean {
+export function expectsAnswer({ origin, body }: Request): boolean {
   if (origin.timer) return origin.timer.schedule !== undefined;
   return origin.via !== 'task' && (body.kind !== 'text' || body.addressed);
 }

@@ -1,69 +1,72 @@
-import type { UsersInfoResponse, WebClient } from '@slack/web-api';
+import type { WebClient } from '@slack/web-api';
 import type { Chat, ThreadReading } from '../domain/chat.ts';
-import type { Profile } from '../domain/person.ts';
+import { messageOf } from '../domain/errors.ts';
+import type { ProfileSource } from '../domain/person.ts';
 import type { Upload } from '../domain/request.ts';
+import { SlackBusy } from '../domain/slack-busy.ts';
+import { type Clock, systemClock } from '../infra/clock.ts';
 import { errorCode } from './api.ts';
 import { Pauses } from './outbox/pauses.ts';
+import { Patience } from './patience.ts';
+import { Profiles } from './profiles.ts';
+import { SharedReads } from './reads.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 60_000;
 const THREAD_PAGE = 200;
 const MAX_THREAD_PAGES = 5;
 
-export function toProfile(user: NonNullable<UsersInfoResponse['user']>): Profile {
-  return {
-    name: user.profile?.display_name || user.real_name || user.name || user.id || '',
-    zone: user.tz ?? null,
-    locale: user.locale ?? null,
-    reachable: !user.is_bot && !user.deleted,
-    account: user.is_stranger ? 'stranger' : user.is_restricted || user.is_ultra_restricted ? 'guest' : undefined,
-    // On Enterprise Grid, `team_id` is only one of a person's workspaces.
-    teams: [user.team_id, ...(user.enterprise_user?.teams ?? [])].filter((team): team is string => Boolean(team)),
-  };
-}
-
-/** Gives `fallback` where Slack says that the thing is not there, or not for Errand to see. */
-async function unlessHidden<T>(call: Promise<T>, fallback: T): Promise<T> {
-  try {
-    return await call;
-  } catch (error) {
-    if (/not_found$|^not_in_channel$|^user_not_visible$|^missing_scope$/.test(errorCode(error) ?? '')) return fallback;
-    throw error;
-  }
-}
-
-export function createChat(client: WebClient): Chat {
+export function createChat(client: WebClient, clock: Clock = systemClock): Chat & ProfileSource {
   const pauses = new Pauses();
-  const isMember = async (person: string, channel: string): Promise<boolean> => {
-    let cursor: string | undefined;
-    do {
-      const page = await client.conversations.members({ channel, cursor, limit: 1000 });
-      if (page.members?.includes(person)) return true;
-      cursor = page.response_metadata?.next_cursor;
-    } while (cursor);
-    return false;
-  };
+  const patience = new Patience();
+  const reads = new SharedReads(pauses, patience);
+  const profiles = new Profiles(client, clock);
 
   return {
     async profile(person) {
-      const ask = (): Promise<UsersInfoResponse> => client.users.info({ user: person, include_locale: true });
-      const found = await unlessHidden(pauses.patiently('users.info', ask), null);
-      return found?.user ? toProfile(found.user) : null;
+      const read = profiles.read(person, 'urgent');
+      return patience.wait('users.info', read).catch((error: unknown) => {
+        if (!(error instanceof SlackBusy)) throw new SlackBusy(`users.info: ${errorCode(error) ?? messageOf(error)}`);
+        read.then(
+          (late) => profiles.keep(person, late),
+          () => {},
+        );
+        throw error;
+      });
     },
-    isMember: (person, channel) => unlessHidden(isMember(person, channel), false),
+    refreshProfile: (person) => profiles.read(person, 'refresh'),
+    isLimitingProfiles: () => profiles.isLimited,
+    forgetProfile: (person) => profiles.forget(person),
+    async isMember(person, channel) {
+      let cursor: string | undefined;
+      do {
+        const query = { channel, cursor, limit: 1000 };
+        const page = await reads.read('conversations.members', `${channel} ${cursor}`, () =>
+          client.conversations.members(query),
+        );
+        if (page?.members?.includes(person)) return true;
+        cursor = page?.response_metadata?.next_cursor;
+      } while (cursor);
+      return false;
+    },
     async groupMembers(usergroup) {
       const { users } = await pauses.call('usergroups.users.list', () => client.usergroups.users.list({ usergroup }));
       return users ?? [];
     },
     async canPost(channel) {
-      const found = await unlessHidden(client.conversations.info({ channel }), null);
+      const found = await reads.read('conversations.info', channel, () => client.conversations.info({ channel }));
       return found?.channel?.is_member === true;
     },
     async quote(channel, ts) {
-      const [thread, { permalink }] = await Promise.all([
-        unlessHidden(client.conversations.replies({ channel, ts, limit: 1 }), null),
-        client.chat.getPermalink({ channel, message_ts: ts }),
+      const subject = `${channel} ${ts}`;
+      const [thread, found] = await Promise.all([
+        reads.read('conversations.replies', subject, () => client.conversations.replies({ channel, ts, limit: 1 })),
+        reads.read('chat.getPermalink', subject, () => client.chat.getPermalink({ channel, message_ts: ts })),
       ]);
-      return { text: thread?.messages?.find((message) => message.ts === ts)?.text ?? null, link: permalink ?? '' };
+      if (!found) throw new Error('Slack gives no link to that message. It may have been deleted.');
+      return {
+        text: thread?.messages?.find((message) => message.ts === ts)?.text ?? null,
+        link: found.permalink ?? '',
+      };
     },
     thread: (channel, ts, latest) => readThread(client, pauses, { channel, ts, latest }),
     download: (file, maxBytes) => download(client, file, maxBytes),

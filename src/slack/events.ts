@@ -5,7 +5,7 @@ import { fingerprint } from '../infra/ids.ts';
 import { threadKey } from '../infra/outbox-store.ts';
 import type { Desk } from '../orchestration/desk.ts';
 import type { Installation } from './api.ts';
-import { toProfile } from './chat.ts';
+import { toProfile } from './profiles.ts';
 
 /** The kinds of message that a person wrote. */
 const HUMAN_SUBTYPES = new Set([undefined, 'thread_broadcast', 'file_share', 'me_message']);

@@ -1,4 +1,5 @@
 import { FinalError, ToolError } from '../domain/errors.ts';
+import { SLACK_BUSY, SlackBusy } from '../domain/slack-busy.ts';
 import type { ToolArguments, ToolResult } from '../domain/tool.ts';
 import { fingerprint } from '../infra/ids.ts';
 import { isUnvouchedRead, type Tool } from './mcp/tool.ts';
@@ -41,7 +42,7 @@ export function createCallTool(deps: WriteDependencies): CallTool {
 
     const plainRead = tool.risk === 'read' && !needsApproval(tool, config().tools);
     const make = async (): Promise<ToolResult> => {
-      const value = await (plainRead ? send(scope, call) : writeInTurn(deps, scope, call));
+      const value = await (plainRead ? send(scope, call) : writeInTurn(deps, scope, call)).catch(passOnSlackBusy);
       const result = await hooks.run('afterTool', { ...about, internal: tool.internal, args, value }, scope);
       watch?.update({ result: await ledger?.store(result), status: result.outcome === 'skipped' ? 'unknown' : 'done' });
       return result;
@@ -49,6 +50,10 @@ export function createCallTool(deps: WriteDependencies): CallTool {
     const result = await (plainRead && isUnvouchedRead(tool) ? readOnce(scope, call, make) : make());
     return watch ? { ...result, callId: watch.id } : result;
   };
+}
+
+function passOnSlackBusy(error: unknown): never {
+  throw error instanceof ToolError && error.code === SLACK_BUSY ? new SlackBusy(error.message) : error;
 }
 
 /** Drops any `confirm`: only an approval supplies it. */

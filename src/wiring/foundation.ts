@@ -1,4 +1,5 @@
 import type { Chat } from '../domain/chat.ts';
+import type { ProfileSource } from '../domain/person.ts';
 import { batched } from '../infra/batch.ts';
 import { type Clock, systemClock } from '../infra/clock.ts';
 import { LiveConfig, readCalendar, secretsIn } from '../infra/config/live-config.ts';
@@ -29,7 +30,7 @@ export interface Foundation {
   extensions: Extensions;
   client: ReturnType<typeof createClient>;
   installation: Installation;
-  chat: Chat;
+  chat: Chat & ProfileSource;
   database: Database;
   sender: Sender;
   metrics: Metrics;
@@ -48,7 +49,7 @@ export async function layFoundation({ settings, options, onStop }: Start): Promi
 
   const client = createClient(settings.slack, log);
   const installation = await identify(client);
-  const chat = createChat(client);
+  const chat = createChat(client, clock);
 
   const database = await openDatabase(settings.database, log);
   const { db } = database;

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Identity } from '../../domain/request.ts';
 import { TOKEN_SCOPES, type TokenScope } from '../../domain/token-scope.ts';
-import { admit, authenticate, refuseForeignOrigin } from '../authenticate.ts';
+import { admit, authenticate, refuseForeignOrigin, throwAsHttp } from '../authenticate.ts';
 import { PERSON_HEADER } from '../bot-address.ts';
 import { HttpError } from '../listener.ts';
 import { requireLocalKey } from '../local-only.ts';
@@ -33,6 +33,10 @@ export async function identify(parts: HttpParts, request: IncomingMessage): Prom
 
 /** A command that follows a task reads it several times a second, which is too often to ask Slack. */
 async function isKnown({ desk, chat }: HttpParts, who: Identity, onlyReads: boolean): Promise<boolean> {
-  if (onlyReads && (await desk.people.peek(who))) return true;
-  return (await chat.profile(who.person))?.reachable === true;
+  const wasSeen = (await desk.people.peek(who)) !== null;
+  if (onlyReads && wasSeen) return true;
+  return chat.profile(who.person).then(
+    (profile) => profile?.reachable ?? wasSeen,
+    (error: unknown) => wasSeen || throwAsHttp(error),
+  );
 }

@@ -7,6 +7,13 @@ export const accessEn = {
   authorGone: (author: string) =>
     `A reminder or digest that ${author} set for this channel was not sent, because they can no longer use Errand. Find it with /todo team list, delete it and set it again.`,
   noAccess: 'You do not have access to Errand. An admin of this workspace can give it to you.',
+  profileWithheld:
+    'You do not have access to Errand. Slack will not show me your profile, so I cannot tell whether you are a member here. An admin should check your account, and the app’s scope users:read.',
+  profileAwaited: (detail: string) =>
+    `Slack has not told me who you are yet (${detail}), so nothing was done. Try again in a minute.`,
+  waitingForProfile: (detail: string) =>
+    `Slack has not told me who you are yet (${detail}). Your request is saved, and I will take it up when it does.`,
+  slackGaveNoAnswer: (detail: string) => `I have waited for an hour, and Slack has not answered (${detail}).`,
   groupUnknown: (group: string) =>
     `I cannot tell what you may do, because Slack will not list the user group ${group}. An admin should check its id, and the app’s scope usergroups:read.`,
   adminsOnly: 'Only an admin can do that.',

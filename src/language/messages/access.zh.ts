@@ -7,6 +7,11 @@ export const accessZh: typeof accessEn = {
   authorGone: (author) =>
     `${author} 为本频道设置的提醒或摘要没有发出，因为对方已无法使用 Errand。请用 /todo team list 找到它，删除后重新设置。`,
   noAccess: '你没有使用 Errand 的权限。本工作区的管理员可以为你开通。',
+  profileWithheld:
+    '你没有使用 Errand 的权限。Slack 不向我提供你的个人资料，我无法确认你是否为本工作区的成员。请管理员检查你的账号，以及应用的 users:read 权限。',
+  profileAwaited: (detail) => `Slack 还没有告诉我你是谁（${detail}），所以未执行任何操作。请过一分钟再试。`,
+  waitingForProfile: (detail) => `Slack 还没有告诉我你是谁（${detail}）。你的请求已保存，得到答复后我会继续处理。`,
+  slackGaveNoAnswer: (detail) => `我已等待一小时，Slack 仍未答复（${detail}）。`,
   groupUnknown: (group) =>
     `Slack 没有给出用户组 ${group} 的成员，所以我无法确定你的权限。请管理员检查该组的 ID，以及应用是否有 usergroups:read 权限。`,
   adminsOnly: '只有管理员可以这样做。',

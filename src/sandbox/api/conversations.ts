@@ -83,7 +83,7 @@ interface Page<Item> {
 }
 
 /** A cursor names the next item rather than its position, so that new messages do not shift the pages. */
-function page<Item>(all: Item[], keyOf: (item: Item) => string, args: Args): Page<Item> {
+export function page<Item>(all: Item[], keyOf: (item: Item) => string, args: Args): Page<Item> {
   const cursorOf = (item: Item): string => Buffer.from(keyOf(item)).toString('base64');
   const cursor = optional(args, 'cursor');
   const start = cursor ? all.findIndex((item) => cursorOf(item) === cursor) : 0;

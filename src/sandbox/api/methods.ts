@@ -1,15 +1,20 @@
 import { APP } from '../identity.ts';
 import type { Person } from '../model.ts';
 import { SlackError } from '../slack-error.ts';
+import { teamOf } from '../state/roster.ts';
 import { localeOf, type Wire, wireUser } from '../wire.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Args, type Method, required } from './arguments.ts';
 import { chatMethods } from './chat.ts';
-import { conversationMethods } from './conversations.ts';
+import { conversationMethods, page } from './conversations.ts';
 import { fileMethods } from './files.ts';
 import { viewMethods } from './views.ts';
 
 const BOT: Person = { id: APP.botUserId, name: APP.botName, displayName: 'Errand' };
+
+function userFor(person: Person, args: Args, now: Date): Wire {
+  return { ...wireUser(person, now), locale: args.include_locale ? localeOf(person) : undefined };
+}
 
 const accountMethods: Record<string, Method> = {
   'auth.test': (_, { baseUrl }) => ({
@@ -30,7 +35,14 @@ const accountMethods: Record<string, Method> = {
     const id = required(args, 'user');
     const person = id === BOT.id ? BOT : roster.people.get(id);
     if (!person) throw new SlackError('user_not_found');
-    return { user: { ...wireUser(person, now()), locale: args.include_locale ? localeOf(person) : undefined } };
+    return { user: userFor(person, args, now()) };
+  },
+
+  // It has guests, bots and deactivated accounts, but nobody from another organisation.
+  'users.list': (args, { roster, now }) => {
+    const own = [BOT, ...roster.people.all()].filter((person) => teamOf(person) === APP.teamId);
+    const { items, response_metadata } = page(own, ({ id }) => id, args);
+    return { members: items.map((person) => userFor(person, args, now())), response_metadata };
   },
 
   'usergroups.users.list': (args, { roster }) => {

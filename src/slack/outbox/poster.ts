@@ -3,7 +3,7 @@ import type { WebClient } from '@slack/web-api';
 import type { Address, Attachment, Chat } from '../../domain/chat.ts';
 import { textView, type View } from '../../domain/view.ts';
 import type { Db } from '../../infra/database/schema.ts';
-import { withDeadline } from '../../infra/deadline.ts';
+import { waitAtMost } from '../../infra/deadline.ts';
 import { deliveryOf, POINTER, saveMessages } from '../../infra/outbox-store.ts';
 import { type Messages, messages } from '../../language/messages/index.ts';
 import { errorCode, type Installation, respond } from '../api.ts';
@@ -18,7 +18,7 @@ import { type OutboxRow, placeOf } from './rows.ts';
 const EVENT_TYPE = 'errand_message';
 const SEARCHED_PAGES = 10;
 const NAMED_PEOPLE = 20;
-const NAME_WAIT_MS = 2000;
+const NAME_WAIT_MS = 1000;
 const LIMITED_BY_CHANNEL = ['chat.postMessage', 'response_url'];
 const NO_UNFURL = { unfurl_links: false, unfurl_media: false } as const;
 
@@ -204,13 +204,9 @@ export class Poster {
       .where('id', 'in', ids)
       .execute();
     const names = new Map(known.map(({ id, name }) => [id, name]));
-    for (const id of ids.filter((candidate) => !names.has(candidate))) {
-      // A missing name is no reason to hold the message back.
-      const profile = await withDeadline(chat.profile(id), NAME_WAIT_MS, () => new Error('late')).catch(
-        () => undefined,
-      );
-      if (profile === undefined) break;
-      if (!profile) continue;
+    const learn = async (id: string): Promise<void> => {
+      const profile = await chat.profile(id);
+      if (!profile) return;
       names.set(id, profile.name);
       // Dated long ago, so the rest of the profile is fetched if this person ever uses Errand.
       const values = { workspace, id, name: profile.name, slackZone: profile.zone, refreshedAt: new Date(0) };
@@ -219,8 +215,10 @@ export class Poster {
         .values(values)
         .onConflict((conflict) => conflict.doNothing())
         .execute();
-    }
-    return names;
+    };
+    // A missing name is no reason to hold the message back.
+    await waitAtMost(Promise.allSettled(ids.filter((id) => !names.has(id)).map(learn)), NAME_WAIT_MS);
+    return new Map(names);
   }
 
   async #directChannel({ workspace, person, file, unsureSends }: OutboxRow): Promise<string> {

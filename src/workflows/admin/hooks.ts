@@ -1,5 +1,6 @@
 import { defineHook, type Hook } from '../../domain/hook.ts';
 import { AGENT_WORKFLOW } from '../../domain/plan.ts';
+import { SlackBusy } from '../../domain/slack-busy.ts';
 import { messages } from '../../language/messages/index.ts';
 import { limitsOn } from '../../observability/spending.ts';
 import { overBudget } from '../../runtime/models/budget.ts';
@@ -29,8 +30,11 @@ export function offerNeedsRole({ access }: Pick<Parts, 'access'>): Hook {
     only: ['todo.offer'],
     async run({ value }, { person, language }) {
       const { to } = value as { to: string };
-      // If Slack is down, the workflow finds that out itself, and tries again.
-      const role = await access.roleOf({ workspace: person.workspace, person: to }).catch(() => undefined);
+      // While Slack has yet to say who they are, the task waits. A user group in doubt is no reason to refuse.
+      const role = await access.roleOf({ workspace: person.workspace, person: to }).catch((error: unknown) => {
+        if (error instanceof SlackBusy) throw error;
+        return undefined;
+      });
       return role === null ? { refuse: messages(language).problem.unreachable(`<@${to}>`) } : undefined;
     },
   });

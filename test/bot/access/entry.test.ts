@@ -131,13 +131,32 @@ describe('when Slack will not give a profile', () => {
   const hideProfiles = () =>
     bot.slack.fail({ method: 'users.info', kind: 'error', error: 'user_not_visible', times: 99 });
 
-  test('a member gets in, and an outsider does not', async () => {
-    hideProfiles();
-    const [member, outsider] = [bot.newPerson(), joins(bot, 'U0HIDDEN', { teamId: 'T0OTHER' })];
-    expect((await outsider.says('@errand buy milk tomorrow', { channel: TEAM })).shows).toContain(NO_ACCESS);
-    expect((await member.says('@errand buy milk tomorrow', { channel: TEAM })).shows).toMatch(/buy milk/i);
+  test('someone whom it has never described gets nothing by any way in, and is told why', async () => {
+    const WHY = 'Slack will not show me your profile';
+    const member = bot.newPerson();
     await member.runs('/todo team add Water the plants', TEAM);
+    hideProfiles();
+    const [unknown, outsider] = [bot.newPerson(), joins(bot, 'U0HIDDEN', { teamId: 'T0OTHER' })];
+    expect((await outsider.says('@errand buy milk tomorrow', { channel: TEAM })).shows).toContain(NO_ACCESS);
     expect((await outsider.clicks(await member.runs('/todo team list', TEAM), 'Done')).shows).toContain(NO_ACCESS);
+    expect((await unknown.says('@errand buy milk tomorrow', { channel: TEAM })).shows).toContain(WHY);
+    expect((await unknown.runs('/todo add buy milk')).shows).toContain(WHY);
+    expect((await unknown.clicks(await member.runs('/todo team list', TEAM), 'Done')).shows).toContain(WHY);
+    expect(await opensHome(unknown)).toContain(WHY);
+    const answer = await post(bot.url, await tokenFor(bot, unknown));
+    expect([answer.status, await answer.text()]).toEqual([403, expect.stringContaining(WHY)]);
+    expect(await todosOf(unknown.id)).toEqual([]);
+
+    bot.slack.clearFaults();
+    expect((await unknown.says('Buy milk tomorrow')).shows).toContain('Added');
+  });
+
+  test('a known member stays one', async () => {
+    const member = bot.newPerson();
+    await member.says('hello');
+    hideProfiles();
+    bot.setTime(minutesOn(bot, 25 * 60));
+    expect((await member.says('Buy milk tomorrow')).shows).toContain('Added');
   });
 
   test('a known guest stays one', async () => {
