@@ -23,15 +23,15 @@ import { lastPostgres, noteDatabase } from '../../src/infra/database/last-used.t
 import { MIGRATIONS } from '../../src/infra/database/migrate.ts';
 import { createLogger } from '../../src/infra/logger.ts';
 import { saveMessages } from '../../src/infra/outbox-store.ts';
+import { findToken } from '../../src/infra/token-store.ts';
 import { bytesOf } from '../../src/operations/backup/export-file.ts';
-import { Checksum } from '../../src/operations/backup/format.ts';
 import { loadExport } from '../../src/operations/backup/load-export.ts';
 import { readExport } from '../../src/operations/backup/read-export.ts';
 import { exportOf } from '../../src/operations/backup/write-export.ts';
 import { type Bot, type Shown, startBot, type Teammate } from '../support/bot.ts';
 import { createEmbeddedDatabase, createTestDatabase, type TestDatabase } from '../support/database.ts';
 import { ticketServer } from '../support/tickets.ts';
-import { errand, everyRow } from './support.ts';
+import { errand, everyRow, sealed } from './support.ts';
 
 const log = createLogger('silent', []);
 const folder = mkdtempSync(join(tmpdir(), 'errand-backup-'));
@@ -67,11 +67,6 @@ afterAll(async () => {
   rmSync(folder, { recursive: true, force: true });
 });
 
-/** A file with a right checksum. */
-function sealed(lines: string[]): Buffer {
-  const checksum = new Checksum();
-  return Buffer.from(`${lines.map((line) => checksum.add(line)).join('')}{"sha256":"${checksum.digest()}"}\n`);
-}
 const linesOfFile = () => readFileSync(file, 'utf8').split('\n').slice(0, -2);
 function withHeader(changes: object): Buffer {
   const [header = '', ...rest] = linesOfFile();
@@ -197,6 +192,20 @@ describe('moving', () => {
       );
       await expect(load(sealed(orphaned), true)).rejects.toThrow('foreign key');
       expect(await everyRow(database.db)).toEqual(rows);
+    });
+
+    test('gives a token from before scopes all but approve and publish, and no expiry', async () => {
+      const saved = await buffer(exportOf(database, { sandbox: false }));
+      const old = { version: 1, migrations: MIGRATIONS.slice(0, 12), sequences: {}, rows: 1 };
+      const lines = [
+        { ...JSON.parse(linesOfFile()[0] ?? ''), ...old },
+        { table: 'tokens', columns: ['hash', 'id', 'workspace', 'person', 'name', 'created_at'] },
+        ['abc', 'abc', 'T1', 'U1', 'Laptop', '2026-01-01 00:00:00+00'],
+      ];
+      await load(sealed(lines.map((line) => JSON.stringify(line))), true);
+      const token = await findToken(database.db, 'T1', 'abc');
+      expect(token).toMatchObject({ scopes: ['read', 'ask', 'todos', 'metrics'], expiresAt: null });
+      await load(saved, true);
     });
 
     test("takes an older release's file, migrates it, and leaves another program's table alone", async () => {

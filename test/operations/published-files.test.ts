@@ -15,7 +15,6 @@ import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { connectDatabase, type Database } from '../../src/infra/database/index.ts';
 import { createLogger } from '../../src/infra/logger.ts';
-import { Checksum } from '../../src/operations/backup/format.ts';
 import { loadExport } from '../../src/operations/backup/load-export.ts';
 import { readExport } from '../../src/operations/backup/read-export.ts';
 import { FileRestore, type Folders } from '../../src/operations/backup/restore-files.ts';
@@ -24,7 +23,7 @@ import { erasePerson } from '../../src/operations/erase.ts';
 import { documents, presses, REVIEW } from '../bot/drafts/support.ts';
 import { type Bot, startBot, type Teammate } from '../support/bot.ts';
 import { createTestDatabase, type TestDatabase } from '../support/database.ts';
-import { errand } from './support.ts';
+import { errand, sealed } from './support.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'errand-files-'));
 const home = join(folder, 'home');
@@ -55,10 +54,6 @@ afterAll(async () => {
 });
 
 const linesOf = (bytes: Buffer) => String(bytes).split('\n').slice(0, -2);
-function sealed(lines: string[]): Buffer {
-  const checksum = new Checksum();
-  return Buffer.from(`${lines.map((line) => checksum.add(line)).join('')}{"sha256":"${checksum.digest()}"}\n`);
-}
 
 async function restores(bytes: Buffer, folders: Folders) {
   const files = new FileRestore(folders);

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { sql } from 'kysely';
 import type { Db } from '../../src/infra/database/schema.ts';
+import { Checksum } from '../../src/operations/backup/format.ts';
 import { CLI } from '../support/process.ts';
 
 /** Runs the command in a process of its own, with only the given environment. */
@@ -31,4 +32,10 @@ export async function everyRow(db: Db, schemas = ['public']): Promise<Record<str
     });
   }
   return found;
+}
+
+/** A file with a right checksum. */
+export function sealed(lines: string[]): Buffer {
+  const checksum = new Checksum();
+  return Buffer.from(`${lines.map((line) => checksum.add(line)).join('')}{"sha256":"${checksum.digest()}"}\n`);
 }

@@ -111,6 +111,9 @@ describe('errand token', () => {
     expect(output).toMatch(
       /\n\w{10} +U0PERSON\d +read,ask,todos,metrics +2027-01-17T\S+ +2026-10-19T\S+ +2026-10-19T\S+ +Script\n$/,
     );
+    const strong = await errand(`token create ${id} --scopes approve,publish --expires 12h`);
+    expect(strong.output).toContain('Scopes: read, approve, publish. Expires: 2026-10-20T00:');
+    expect((await errand(`token create ${id} --scopes aprove`)).output).toContain('There is no scope "aprove"');
     expect((await errand('token create U0NOBODY')).output).toMatch(/^errand: Slack knows no active person/);
     expect((await errand('token list', {})).output).toMatch(/would use the sandbox/);
 
