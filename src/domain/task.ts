@@ -90,6 +90,8 @@ export interface Checkpoint {
   failureNotice?: string;
   /** By call id, the calls sent to tools that only their own server says are read-only, with `retries` at the time. */
   unvouchedReads?: Record<string, { tool: string; retries: number }>;
+  /** Set while the task sleeps until Slack answers a read. `since` is in milliseconds. */
+  slackWait?: { since: number; tries: number; told: boolean };
   /** The card is in the outbox, so later changes edit it. */
   shown: boolean;
   /** The task lay interrupted for so long that its next outside write asks first. */

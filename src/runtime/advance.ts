@@ -1,5 +1,6 @@
 import { FinalError, messageOf, NotApproved, Refusal, ToolError } from '../domain/errors.ts';
 import type { Person } from '../domain/person.ts';
+import { SlackBusy } from '../domain/slack-busy.ts';
 import type { Result } from '../domain/task.ts';
 import { textView } from '../domain/view.ts';
 import type { Outcome, State, Wording, Workflow } from '../domain/workflow.ts';
@@ -12,10 +13,11 @@ import { readingScope, StepScope } from './step-scope.ts';
 import type { TaskRun } from './task-run.ts';
 import { turnAway } from './turn-away.ts';
 import { stillAwaited } from './wait-for-delivery.ts';
+import { keepOrder, waitForSlack, wakeEarly } from './wait-for-slack.ts';
 
 const MAX_STEPS = 1000;
 const DEFAULT_TIMEOUT_SECONDS = 900;
-/** For finding out who the person is, which asks Slack. */
+/** For finding out the person's role, and deciding the request. */
 const PREPARING_RETRY = { attempts: 7, seconds: 1 };
 
 type AnyState = State<unknown, Record<string, unknown>>;
@@ -26,12 +28,14 @@ export async function advance(runtime: Runtime, run: TaskRun, stopping: () => bo
   let conclusion: Conclusion;
   try {
     person = await runtime.access.identify(run.task.request);
+    await keepOrder(runtime, run.task);
     conclusion = person.rights ? await runSteps(runtime, run, person, stopping) : turnAway(run, person);
   } catch (error) {
     conclusion = await afterError(runtime, run, person, error, PREPARING_RETRY);
   }
   // For someone with no role, the ending runs no hook and draws no screen.
   await conclude(runtime, run, person?.rights ? person : null, conclusion);
+  void wakeEarly(runtime, run);
 }
 
 async function runSteps(runtime: Runtime, run: TaskRun, person: Person, stopping: () => boolean): Promise<Conclusion> {
@@ -102,7 +106,8 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   } catch (error) {
     const { pending } = scope.ledger;
     const { awaited } = scope.sends;
-    stop(pending || awaited ? 'waiting' : error instanceof Refusal ? 'declined' : 'failed');
+    const waits = pending || awaited || error instanceof SlackBusy;
+    stop(waits ? 'waiting' : error instanceof Refusal ? 'declined' : 'failed');
     if (awaited) {
       await scope.checkOutput(null);
       return { kind: 'delivery', awaiting: scope.sends.suspend(awaited) };
@@ -162,6 +167,7 @@ async function afterError(
   retry: AnyState['retry'],
 ): Promise<Conclusion> {
   if (run.broken) throw run.broken;
+  if (error instanceof SlackBusy) return waitForSlack(runtime, run, error);
   if (error instanceof Refusal) return { kind: 'end', status: 'declined', cause: error.message };
   if (error instanceof NotApproved)
     return { kind: 'end', status: error.reason === 'expired' ? 'expired' : 'cancelled' };
@@ -186,7 +192,7 @@ function enter(run: TaskRun, workflow: Workflow, state: string, data: unknown, a
   const label = named ?? word(stateOf(workflow, state).label, run);
   const continues = (named !== undefined && named === run.step?.label) || undefined;
   checkpoint.steps.push({ state, label, continues, status: 'running', startedAt: at.toISOString(), ms: 0 });
-  Object.assign(checkpoint, { state, data: data ?? null, tries: 0 });
+  Object.assign(checkpoint, { state, data: data ?? null, tries: 0, slackWait: undefined });
 }
 
 function stateOf(workflow: Workflow, name: string): AnyState {

@@ -17,7 +17,7 @@ const GIVE_UP_AFTER = { ms: 3600_000, tries: 10 };
 const TELL_AFTER_MS = { failing: 3000, pending: 70_000 };
 
 /** The read that each sleeping run waits for, while it goes on in the background. */
-const awaited = new WeakMap<TaskRun, Promise<boolean>>();
+const awaited = new WeakMap<TaskRun, { answered: Promise<boolean>; until: Date }>();
 
 /** Puts the task to sleep until Slack may answer. That counts as no failure of its step. */
 export function waitForSlack({ clock }: Runtime, run: TaskRun, busy: SlackBusy): Conclusion {
@@ -45,23 +45,25 @@ export function waitForSlack({ clock }: Runtime, run: TaskRun, busy: SlackBusy):
   }
   checkpoint.slackWait = { ...wait, tries: wait.tries + 1 };
   const sleepMs = busy.answered ? LONGEST_SLEEP_MS : Math.min(1000 * 2 ** wait.tries, LONGEST_SLEEP_MS);
-  if (busy.answered) awaited.set(run, busy.answered);
-  return { kind: 'sleep', until: new Date(now + sleepMs) };
+  const until = new Date(now + sleepMs);
+  if (busy.answered) awaited.set(run, { answered: busy.answered, until });
+  return { kind: 'sleep', until };
 }
 
 /** Wakes the task as soon as Slack answers. Call it once the sleep is committed. If this process dies first, the task wakes at its time. */
 export async function wakeEarly({ db, clock }: Runtime, run: TaskRun): Promise<void> {
-  const answered = awaited.get(run);
-  if (!answered) return;
+  const sleep = awaited.get(run);
+  if (!sleep) return;
   const {
     log,
     task: { id },
   } = run;
-  if (!(await answered)) return;
+  if (!(await sleep.answered)) return;
+  // By its time too, since the task may have gone on meanwhile to sleep for another reason.
   await db
     .updateTable('timers')
     .set({ dueAt: clock.now() })
-    .where((where) => where.and({ key: wakeKey(id), state: 'pending' }))
+    .where((where) => where.and({ key: wakeKey(id), state: 'pending', dueAt: sleep.until }))
     .execute()
     .catch((error: unknown) => log.debug({ cause: messageOf(error) }, 'the task could not be woken early'));
 }

@@ -3,6 +3,7 @@ import { SetupError } from '../domain/errors.ts';
 import type { Config } from '../infra/config/config-file.ts';
 import { secretsIn } from '../infra/config/live-config.ts';
 import { secretsOf } from '../infra/config/settings.ts';
+import { chatForServers } from '../infra/server-chat.ts';
 import { ToolHost } from '../tools/host.ts';
 import { refuseStrayRules } from '../tools/rule-check.ts';
 import { RuleWatch } from '../tools/rule-watch.ts';
@@ -21,7 +22,7 @@ export async function connectServers(start: Start, { clock, log, chat, storage }
   const { home } = settings;
   const host = options.host ?? new ToolHost();
   start.onStop(() => host.close());
-  const bot = { db: storage.db, chat, wakeOutbox: storage.wakeOutbox };
+  const bot = { db: storage.db, chat: chatForServers(chat), wakeOutbox: storage.wakeOutbox };
   const given = options.servers ?? [];
   const rules = new RuleWatch(host);
   let connected: string[] = [];
