@@ -165,3 +165,28 @@ describe('long views', () => {
     },
   );
 });
+
+describe('a text that is read in stretches', () => {
+  test('numbers its list on, and finds a link that is defined at its end', async () => {
+    const pages = await markdown(`[top][ref]\n\n${lines(2000, () => '1. item')}\n\n[ref]: https://a.example/x`);
+    const lists = nodes(pages).filter(({ type }) => type === 'rich_text_list') as { offset?: number; elements: [] }[];
+    const last = lists.at(-1);
+    expect((last?.offset ?? 0) + (last?.elements.length ?? 0)).toBe(2000);
+    expect(urls(pages)).toEqual(['https://a.example/x']);
+  });
+
+  test('keeps long code as code, and a long table as a table', async () => {
+    const code = shows(await markdown(`\`\`\`\n${lines(3000, (at) => `**${at}**\n`)}\n\`\`\`\n\n**after**`));
+    expect(code.match(/\*\*\d+\*\*/g)).toHaveLength(3000);
+    expect(code).toMatch(/\nafter\n/);
+    const table = shows(await markdown(`|a|b|\n|-|-|\n${lines(3000, (at) => `|r${at}|x|`)}`));
+    expect(table.match(/^r\d+ +x$/gm)).toHaveLength(3000);
+  });
+
+  test.each([
+    ['a heading as long as a page', `|${'h'.repeat(1900)}|b|\n|-|-|\n${lines(2000, () => '1|2')}`],
+    ['rows far shorter than its header', `${'|a'.repeat(400)}|\n${'|-'.repeat(400)}|\n${lines(4000, () => 'x')}`],
+  ])('does not blow up a table with %s', async (_kind, text) => {
+    expect((await markdown(text)).length).toBeLessThan(20);
+  });
+});

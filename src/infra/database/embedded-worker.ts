@@ -25,6 +25,8 @@ export type Report = { outcome: Outcome } | { error: { message: string } } | { s
 const SMALL_CACHE = ['-c', 'shared_buffers=16MB'];
 /** How PGlite leaves its main loop after an ordinary error. */
 const ERROR_EXIT = 100;
+/** ENOSPC, as WebAssembly numbers it. */
+const NO_SPACE = 51;
 
 interface PostgresModule {
   NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
@@ -37,7 +39,11 @@ const report = (message: Report): void => parentPort?.postMessage(message);
 
 /** This ends only the thread. */
 function stop(error: unknown): never {
-  report({ stopped: lastWords ?? messageOf(error) });
+  // An error of PGlite's file system has a number, and no message.
+  const { errno } = Object(error);
+  const cause =
+    errno === NO_SPACE ? 'No space left on device' : errno ? `file system error ${errno}` : messageOf(error);
+  report({ stopped: lastWords ?? cause });
   process.exit(1);
 }
 
@@ -101,6 +107,7 @@ const pglite = await PGlite.create({
     ...['-c', 'wal_sync_method=fsync'],
     ...SMALL_CACHE,
   ],
+  initDbStartParams: SMALL_CACHE,
   onStderr(line) {
     lastWords ??= /^[^[]*\[\d+\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1];
     return false;
