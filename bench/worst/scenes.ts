@@ -10,8 +10,8 @@ import type { Player, Scene, Stage } from './stage.ts';
 
 /** Any answer but a card that shows progress. */
 const ANSWERED = /^(?![\s\S]*Cancel\s*$)|\?/;
-const TOO_MUCH = /unpacks to over|takes over|holds over|too large/;
-const REPORTED = /Write review|too large|more than|over /;
+const TOO_MUCH = /too much memory/;
+const REPORTED = /Write review|metrics between them/;
 
 async function imports(person: Player, csv: Buffer): Promise<void> {
   await person.clicks(await person.sends('list.csv', csv, '', /Import 10,?000/), 'Approve', /Imported/);

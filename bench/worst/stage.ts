@@ -6,7 +6,7 @@ import { type SandboxMessage, startSandbox, visibleText } from '../../src/sandbo
 import { freePort, startBot } from '../processes.ts';
 
 const ANSWER_TIMEOUT_MS = 120_000;
-const FAILED = /\bRetry\b|went wrong/;
+const FAILED = /\bRetry\b|too much time|too much memory|Nothing was saved/;
 
 export interface Reading {
   stallMs: number;

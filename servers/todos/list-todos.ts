@@ -4,6 +4,7 @@ import type { StoredTodo } from '../../src/domain/todo-list.ts';
 import type { TodoArguments, TodoOutput, TodoQuery } from '../../src/domain/todo-tools.ts';
 import { storableText } from '../../src/infra/database/json.ts';
 import type { Db } from '../../src/infra/database/schema.ts';
+import { giveWayIfSlow } from '../../src/infra/give-way.ts';
 import type { Access } from './access.ts';
 import { searchable } from './searchable.ts';
 
@@ -22,10 +23,12 @@ export async function listTodos(
   const finished = !filter.numbers && (filter.status ?? 'open') !== 'open';
   const order = finished ? sql`completed_at desc, number desc` : sql`deadline, rank, number`;
   const matches = sql`from todos where workspace = ${access.workspace} and list = ${access.list} and ${where}`;
+  const began = performance.now();
   const { rows } = await sql<{ todos: StoredTodo[]; counted: number }>`
     select
       to_json(array(select todo ${matches} order by ${order} limit ${limit} offset ${offset})) as todos,
       (select count(*)::integer from (select 1 ${matches} limit ${countUpTo + 1}) as capped) as counted`.execute(db);
+  await giveWayIfSlow(began);
   const { todos = [], counted = 0 } = rows[0] ?? {};
   return { todos, total: Math.min(counted, countUpTo), uncounted: counted > countUpTo };
 }

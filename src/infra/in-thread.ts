@@ -5,9 +5,10 @@ import { messageOf } from '../domain/errors.ts';
 import { ownsItsMemory } from './large-work.ts';
 import { startThread } from './start-thread.ts';
 
-export const WORK_SECONDS = 30;
-/** What a thread may hold, its input included. */
-export const THREAD_MEGABYTES = 96;
+export const WORK_SECONDS = 60;
+/** What a job may hold beside its input: on its heap, and in buffers. */
+const HEAP_MEGABYTES = 64;
+const BUFFER_MEGABYTES = 48;
 /** A thread that holds no more is kept for a moment, since a search reads one document after another. */
 const KEPT_MEGABYTES = 40;
 const KEPT_MS = 2000;
@@ -19,7 +20,7 @@ export class OverBudget extends Error {
   readonly of: 'time' | 'memory';
 
   constructor(of: OverBudget['of']) {
-    super(of === 'time' ? `it takes over ${WORK_SECONDS} s` : `it takes over ${THREAD_MEGABYTES} MB of memory`);
+    super(of === 'time' ? `it takes over ${WORK_SECONDS} s` : 'it takes too much memory');
     this.of = of;
   }
 }
@@ -46,19 +47,25 @@ export async function inThread<Job extends object, Result>(
   job: Job & { bytes?: Uint8Array },
 ): Promise<Result> {
   const worker = await threadFor(name, beside);
+  const allowed = (await megabytesOf(worker)).buffers + (job.bytes?.length ?? 0) / 2 ** 20 + BUFFER_MEGABYTES;
   const finished = new AbortController();
   let answer: Answer<Result>;
   try {
     worker.postMessage(job, job.bytes && ownsItsMemory(job.bytes) ? [job.bytes.buffer as ArrayBuffer] : []);
     const { signal } = finished;
-    [answer] = await Promise.race([once(worker, 'message', { signal }), outgrows(worker, signal), outlasts(signal)]);
+    [answer] = await Promise.race([
+      once(worker, 'message', { signal }),
+      outgrows(worker, allowed, signal),
+      outlasts(signal),
+    ]);
   } catch (error) {
     await worker.terminate();
     throw Object(error).code === 'ERR_WORKER_OUT_OF_MEMORY' ? new OverBudget('memory') : error;
   } finally {
     finished.abort();
   }
-  if ((await megabytesOf(worker)) > KEPT_MEGABYTES) await worker.terminate();
+  const { heap, buffers } = await megabytesOf(worker);
+  if (heap + buffers > KEPT_MEGABYTES) await worker.terminate();
   else kept = { name, worker, timer: setTimeout(endKept, KEPT_MS).unref() };
   if ('error' in answer) throw new Error(answer.error);
   return answer.result;
@@ -68,7 +75,7 @@ async function threadFor(name: string, beside: string): Promise<Worker> {
   if (kept?.name === name) return takeKept() as Worker;
   await endKept();
   // A library may print warnings, and standard output may be carrying a protocol.
-  const resourceLimits = { maxOldGenerationSizeMb: THREAD_MEGABYTES };
+  const resourceLimits = { maxOldGenerationSizeMb: HEAP_MEGABYTES };
   const worker = startThread(name, beside, { stdout: true, stderr: true, resourceLimits });
   worker.stdout.resume();
   worker.stderr.resume();
@@ -88,15 +95,15 @@ async function endKept(): Promise<void> {
   await takeKept()?.terminate();
 }
 
-async function megabytesOf(worker: Worker): Promise<number> {
+async function megabytesOf(worker: Worker): Promise<{ heap: number; buffers: number }> {
   // A thread that has ended holds nothing, and its error event says why.
-  const heap = await worker.getHeapStatistics().catch(() => null);
-  return heap ? (heap.used_heap_size + heap.external_memory) / 2 ** 20 : 0;
+  const used = await worker.getHeapStatistics().catch(() => null);
+  return { heap: (used?.used_heap_size ?? 0) / 2 ** 20, buffers: (used?.external_memory ?? 0) / 2 ** 20 };
 }
 
 /** The limit on a thread's heap leaves out its buffers, which is where a file unpacks. */
-async function outgrows(worker: Worker, signal: AbortSignal): Promise<never> {
-  while ((await megabytesOf(worker)) <= THREAD_MEGABYTES) await sleep(WATCH_MS, undefined, { signal });
+async function outgrows(worker: Worker, allowed: number, signal: AbortSignal): Promise<never> {
+  while ((await megabytesOf(worker)).buffers <= allowed) await sleep(WATCH_MS, undefined, { signal });
   throw new OverBudget('memory');
 }
 

@@ -1,7 +1,13 @@
 import { Refusal, ToolError } from '../domain/errors.ts';
 import { TODO_PROBLEMS, type TodoInput, type TodoOutput, type TodoToolName } from '../domain/todo-tools.ts';
+import type { ToolResult } from '../domain/tool.ts';
 import type { CallOptions, Reader } from '../domain/workflow.ts';
+import { inTurn } from '../infra/large-work.ts';
 import { messages } from '../language/messages/index.ts';
+
+/** A change to more to-dos than this holds tens of megabytes while it is made. */
+const MANY = 1000;
+const BYTES_EACH = 200;
 
 /** A typed call to the `todos` server, whose refusals reach the person in their own language. */
 export async function callTodos<Name extends TodoToolName>(
@@ -10,8 +16,10 @@ export async function callTodos<Name extends TodoToolName>(
   args: TodoInput<Name>,
   options?: CallOptions,
 ): Promise<TodoOutput<Name>> {
+  const call = (): Promise<ToolResult> => reader.call(`todos.${name}`, args, options);
+  const count = Object.values(args).find(Array.isArray)?.length ?? 0;
   try {
-    return (await reader.call(`todos.${name}`, args, options)).output as TodoOutput<Name>;
+    return (await (count > MANY ? inTurn(count * BYTES_EACH, call) : call())).output as TodoOutput<Name>;
   } catch (error) {
     const problem = error instanceof ToolError && TODO_PROBLEMS.find((code) => code === error.code);
     throw problem ? new Refusal(messages(reader.language).problem[problem]) : error;

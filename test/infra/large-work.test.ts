@@ -14,3 +14,7 @@ test('large work runs one at a time, the smallest first, and a failure frees the
   await Promise.allSettled([job(5), job(9), job(1)]);
   expect(events).toEqual(['begin 5', 'end 5', 'begin 1', 'end 1', 'begin 9', 'end 9']);
 });
+
+test('work that has the turn does not wait for it again', async () => {
+  expect(await inTurn(1, () => inTurn(1, async () => 'inner'))).toBe('inner');
+});

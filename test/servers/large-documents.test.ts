@@ -80,7 +80,7 @@ See [the wiki](https://wiki.example/a?b=1&c=2).
 });
 
 test('a PDF that unpacks to too much is refused with the cause, and the next one is read', async () => {
-  expect((await read(pdf(1, Buffer.alloc(150e6, ' ')))).message).toMatch(/takes over 96 MB of memory/);
+  expect((await read(pdf(1, Buffer.alloc(150e6, ' ')))).message).toMatch(/takes too much memory/);
   expect((await read(pdf(2, 'BT /F 10 Tf 50 800 Td (Fine) Tj ET'))).text).toBe('Fine\n\nFine');
 });
 

@@ -13,7 +13,7 @@ interface CachingFont {
   font: { _glyphs: object; getGlyph(id: number): unknown };
 }
 
-const MAX_CACHED_WORDS = 5000;
+const MAX_CACHED_CHARACTERS = 15_000;
 const MARGIN = 56;
 const SIZE = 10.5;
 const HEADING_SIZES = [19, 14.5, 12];
@@ -68,7 +68,8 @@ function embeddedFonts(pdf: Pdf): CachingFont[] {
 
 function forgetLayouts(pdf: Pdf): void {
   for (const embedded of embeddedFonts(pdf)) {
-    if (Object.keys(embedded.layoutCache ?? {}).length > MAX_CACHED_WORDS) embedded.layoutCache = Object.create(null);
+    if (Object.keys(embedded.layoutCache ?? {}).join('').length > MAX_CACHED_CHARACTERS)
+      embedded.layoutCache = Object.create(null);
   }
 }
 

@@ -3,6 +3,7 @@ import type { Upload } from '../../domain/request.ts';
 import type { PortableTodo } from '../../domain/todo.ts';
 import type { Part } from '../../domain/view.ts';
 import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import { inTurn } from '../../infra/large-work.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { preview } from './parts/describe.ts';
@@ -10,6 +11,8 @@ import { receipt } from './parts/receipt.ts';
 import { readingContext } from './parts/timing.ts';
 
 const SHOWN_PROBLEMS = 10;
+/** A smaller file is read without waiting for a turn. */
+const SMALL_BYTES = 200_000;
 /** Todoist fills these in by itself, so nothing of the person's is lost with them. */
 const BOOKKEEPING = /^(?:IS_COLLAPSED|INDENT|AUTHOR|DATE_LANG|DEADLINE_LANG|DURATION_UNIT)$/;
 
@@ -39,7 +42,8 @@ export const importFile: Workflow = defineWorkflow<States>({
         );
         const bytes = await task.chat.download(file, MAX_IMPORT_BYTES);
         if (!bytes) throw new Refusal(t.problem.fileTooLarge(file.name, Math.round(MAX_IMPORT_BYTES / 1e6)));
-        const read = await readTodoCsv(bytes, readingContext(task));
+        const parse = (): ReturnType<typeof readTodoCsv> => readTodoCsv(bytes, readingContext(task));
+        const read = await (bytes.length > SMALL_BYTES ? inTurn(bytes.length, parse) : parse());
         if (read.ok) {
           const isTodoist = read.ignoredColumns.includes('INDENT');
           const ignoredColumns = read.ignoredColumns.filter((name) => !(isTodoist && BOOKKEEPING.test(name)));
