@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../src/domain/errors.ts';
 import type { ApiConfig, WebConfig } from '../../src/infra/config/built-in-servers.ts';
+import { hideSecretsInTurns } from '../../src/infra/long-text.ts';
 import { type McpServer, PAGE_CHARACTERS, pageOf, serveTool, ToolRefusal } from '../../src/infra/mcp-server.ts';
 import { hideSecrets } from '../../src/infra/secrets.ts';
 import { textOf } from './readable.ts';
@@ -68,7 +69,8 @@ async function callApi(
   });
   const { status, contentType, bytes } = response;
   // Hidden before it is cut, or a secret could show in two halves.
-  const text = hide(textOf(response) ?? `[${bytes.length} bytes that are not text]`);
+  const whole = textOf(response) ?? `[${bytes.length} bytes that are not text]`;
+  const text = await hideSecretsInTurns(whole, secretsIn(api.headers));
   // 303 points to the result of a write. Any other redirect that was not followed is no answer.
   if (status < 300 || (status === 303 && method !== 'GET'))
     return { status, contentType: hide(contentType), ...pageOf(text, page) };

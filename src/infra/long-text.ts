@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { giveWay } from './give-way.ts';
 import { findPersonalData, type PersonalKind, redact } from './personal-data.ts';
 import { findSecrets, HIDDEN, replaceSpans, type Span } from './secrets.ts';
 
@@ -19,7 +19,7 @@ export interface TextWindow {
 /** Goes through a text a stretch at a time, and lets other work run between them. */
 export async function* windowsOf(text: string): AsyncGenerator<TextWindow> {
   for (let start = 0; start < text.length; start += WINDOW_LENGTH) {
-    if (start > 0) await nextTurn();
+    if (text.length > WINDOW_LENGTH) await giveWay();
     const offset = Math.max(0, start - SECRET_MARGIN);
     const from = start - offset;
     yield { text: text.slice(offset, start + WINDOW_LENGTH + SECRET_MARGIN), offset, from, to: from + WINDOW_LENGTH };
@@ -34,6 +34,11 @@ export async function redactInTurns(text: string, kinds: readonly PersonalKind[]
   const findPersonal = (part: string): Span[] =>
     findPersonalData(part, kinds).filter(({ start, end }) => !spared.includes(part.slice(start, end)));
   return replaceInTurns(safe, findPersonal, ({ kind }) => `[${kind}]`);
+}
+
+/** `hideSecrets`, for a text that may have megabytes. */
+export function hideSecretsInTurns(text: string, known: readonly string[]): Promise<string> {
+  return redactInTurns(known.reduce((rest, secret) => (secret ? rest.replaceAll(secret, HIDDEN) : rest), text));
 }
 
 async function replaceInTurns(

@@ -1,11 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { redactInTurns, SECRET_MARGIN } from '../../infra/long-text.ts';
+import { giveWay } from '../../infra/give-way.ts';
+import { hideSecretsInTurns, SECRET_MARGIN } from '../../infra/long-text.ts';
 import { mapStrings } from '../../infra/map-strings.ts';
-import { HIDDEN, hideSecrets } from '../../infra/secrets.ts';
+import { hideSecrets } from '../../infra/secrets.ts';
 
 /** No description, question or complaint of a server is shown at greater length. */
 const MAX_REMARK_LENGTH = 2 * SECRET_MARGIN;
-const TURN_MS = 10;
 
 /** A copy of what a server said, without secrets and without the characters that PostgreSQL cannot store. */
 export function cleaned<Value>(value: Value, secrets: string[]): Value {
@@ -17,14 +16,11 @@ export function cleaned<Value>(value: Value, secrets: string[]): Value {
 /** The same for a result, which is kept whole and may be large. It is changed in place. */
 export async function cleanResult(result: object, secrets: string[]): Promise<void> {
   const holders = [result as Record<string, unknown>];
-  let since = performance.now();
   for (const holder of holders) {
     for (const [key, value] of Object.entries(holder)) {
       if (typeof value === 'object' && value !== null) holders.push(value as Record<string, unknown>);
       if (typeof value === 'string' && !isBase64(holder, key)) holder[key] = await cleanText(value, secrets);
-      if (performance.now() - since < TURN_MS) continue;
-      await nextTurn();
-      since = performance.now();
+      await giveWay();
     }
   }
 }
@@ -35,9 +31,5 @@ function isBase64({ type, uri }: Record<string, unknown>, key: string): boolean 
 }
 
 async function cleanText(text: string, secrets: string[]): Promise<string> {
-  const hidden = secrets.reduce(
-    (rest, secret) => (secret ? rest.replaceAll(secret, HIDDEN) : rest),
-    text.replaceAll('\0', ''),
-  );
-  return (await redactInTurns(hidden)).toWellFormed();
+  return (await hideSecretsInTurns(text.replaceAll('\0', ''), secrets)).toWellFormed();
 }
