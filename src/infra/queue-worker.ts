@@ -16,11 +16,14 @@ const HEARTBEAT_MS = 3000;
 type Held = { id: string; retryCount?: number };
 type Fetched = Required<Held>;
 
+/** `freeSlot` says that the job is waiting on something outside, and should keep no other from starting. */
+export type HandleJob = (job: Job, freeSlot: () => void) => Promise<void>;
+
 interface WorkerDependencies {
   boss: PgBoss;
   db: Db;
   log: Logger;
-  handle(job: Job): Promise<void>;
+  handle: HandleJob;
   /** Whether someone has just been talking to this process. */
   inConversation(): boolean;
   report(error: unknown): void;
@@ -39,6 +42,8 @@ export class QueueWorker {
   readonly #queue: QueueName;
   readonly #deps: WorkerDependencies;
   readonly #running = new Map<Held, Promise<void>>();
+  /** Those of the running jobs that count against the queue's slots. */
+  readonly #inSlots = new Set<Held>();
   readonly #finished: Held[] = [];
   readonly #pump: Pump;
   #timers: NodeJS.Timeout[] = [];
@@ -53,7 +58,7 @@ export class QueueWorker {
   }
 
   get free(): number {
-    return this.#open ? SLOTS[this.#queue] - this.#running.size : 0;
+    return this.#open ? SLOTS[this.#queue] - this.#inSlots.size : 0;
   }
 
   start(): void {
@@ -71,7 +76,7 @@ export class QueueWorker {
     this.#pump.wake();
   }
 
-  runKept(job: Job, work: () => Promise<void>): void {
+  runKept(job: Job, work: (freeSlot: () => void) => Promise<void>): void {
     if (this.#open) this.#run({ id: job.id }, job.taskId, work);
     else void this.letGo([job]);
   }
@@ -110,20 +115,24 @@ export class QueueWorker {
       // The hold lapsed during a stall. If nobody else had the job meanwhile, its run can go on.
       const kept = retryCount === 0 ? inHand.get(id) : undefined;
       if (kept) kept.retryCount = retryCount;
-      else this.#run({ id, retryCount }, data.taskId, () => handle({ id, queue: this.#queue, ...data }));
+      else this.#run({ id, retryCount }, data.taskId, (freeSlot) => handle({ id, queue: this.#queue, ...data }, freeSlot));
     }
   }
 
-  #run(held: Held, taskId: string, work: () => Promise<void>): void {
+  #run(held: Held, taskId: string, work: (freeSlot: () => void) => Promise<void>): void {
     this.lastBegan = performance.now();
-    const run = work()
+    this.#inSlots.add(held);
+    const freeSlot = (): void => {
+      if (this.#inSlots.delete(held) && this.#backlog) this.wake();
+    };
+    const run = work(freeSlot)
       .then(
         () => void this.#finished.push(held),
         (error) => this.#giveBack(held, taskId, error),
       )
       .finally(() => {
         this.#running.delete(held);
-        if (this.#backlog) this.wake();
+        freeSlot();
       });
     this.#running.set(held, run);
   }

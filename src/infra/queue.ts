@@ -6,7 +6,7 @@ import { LOCKS } from './database/locks.ts';
 import type { Db } from './database/schema.ts';
 import { HOLD_SECONDS, type Job, type JobData, QUEUES, type QueueName } from './jobs.ts';
 import type { Logger } from './logger.ts';
-import { QueueWorker } from './queue-worker.ts';
+import { type HandleJob, QueueWorker } from './queue-worker.ts';
 
 /** How long after a request its sender is taken to be still talking. */
 const CONVERSATION_MS = 10_000;
@@ -92,7 +92,7 @@ export class Queue {
   }
 
   /** Starts a worker for each queue, and returns the interactive one. */
-  work(handle: (job: Job) => Promise<void>): QueueWorker {
+  work(handle: HandleJob): QueueWorker {
     const deps = {
       boss: this.#boss,
       db: this.#db,

@@ -42,7 +42,7 @@ export class Engine {
 
   async start(): Promise<void> {
     await this.rebuildJobs();
-    this.#worker = this.#runtime.queue.work((job) => this.#inTurn(job));
+    this.#worker = this.#runtime.queue.work((job, freeSlot) => this.#inTurn(job, freeSlot));
     this.#watch = setInterval(() => void this.abortLostRuns(), WATCH_MS);
   }
 
@@ -61,7 +61,7 @@ export class Engine {
     });
     const queued: Job[] = [];
     for (const { job, task } of created) {
-      if (task?.status === 'running') worker?.runKept(job, () => this.#inTurn(job, task));
+      if (task?.status === 'running') worker?.runKept(job, (freeSlot) => this.#inTurn(job, freeSlot, task));
       else queued.push(job);
     }
     await worker?.letGo(queued);
@@ -107,10 +107,19 @@ export class Engine {
   }
 
   /** The claim is what keeps the order. Queueing here spares a burst from polling for it. */
-  #inTurn(job: Job, claimed?: Task): Promise<void> {
-    const handle = (): Promise<void> => this.#handle(job, claimed);
+  #inTurn(job: Job, freeSlot: () => void, claimed?: Task): Promise<void> {
+    const handle = (leaveGate?: () => void): Promise<void> =>
+      this.#handle(job, claimed, () => {
+        leaveGate?.();
+        freeSlot();
+      });
     const previous = this.#lanes.get(job.lane) ?? Promise.resolve();
-    const work = previous.then(() => (job.queue === 'interactive' ? this.#gate.pass(handle) : handle()));
+    // Behind a slow task, each of a person's requests waits seconds for its turn.
+    const queueing = setTimeout(freeSlot, SLOW_TASK_MS / 2);
+    const work = previous.then(() => {
+      clearTimeout(queueing);
+      return job.queue === 'interactive' ? this.#gate.pass(handle) : handle();
+    });
     const released = previous
       .then(() => waitAtMost(work, SLOW_TASK_MS))
       .then(() => {
@@ -129,20 +138,21 @@ export class Engine {
     throw new Error(this.#stopping ? 'Errand is stopping.' : 'An earlier request has not started yet.');
   }
 
-  async #handle(job: Job, claimed?: Task): Promise<void> {
+  async #handle(job: Job, claimed: Task | undefined, freeSlot: () => void): Promise<void> {
     const task = claimed ?? (await this.#claim(job));
-    if (task?.status === 'queued') await this.#turns.pass(() => this.#takeTurn(job));
-    else if (task) await this.#run(task);
+    if (task?.status === 'queued') await this.#turns.pass(() => this.#takeTurn(job, freeSlot));
+    else if (task) await this.#run(task, freeSlot);
   }
 
-  async #takeTurn(job: Job): Promise<void> {
+  async #takeTurn(job: Job, freeSlot: () => void): Promise<void> {
     if (this.#stopping) throw new Error('Errand is stopping.');
     const [task] = await claimTasks(this.#runtime.db, [job], true);
-    if (task && task !== 'blocked') await this.#run(task);
+    if (task && task !== 'blocked') await this.#run(task, freeSlot);
   }
 
-  async #run(task: Task): Promise<void> {
+  async #run(task: Task, freeSlot: () => void): Promise<void> {
     const run = await openRun(this.#runtime, task);
+    run.freeSlot = freeSlot;
     this.#runs.add(run);
     const cardTimer = setTimeout(() => run.becomeSlow(), this.#runtime.cardAfterMs);
     try {

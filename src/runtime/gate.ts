@@ -2,7 +2,7 @@ import { waitAtMost } from '../infra/deadline.ts';
 
 /**
  * Lets a few tasks begin at a time. In a burst each then still ends quickly and posts once, where all at once would all
- * turn slow and each need a card. A task gives up its place after `holdMs`, so a slow one keeps nobody out.
+ * turn slow and each need a card. A task gives up its place when it calls `leave`, or after `holdMs`, so a slow one keeps nobody out.
  */
 export class Gate {
   readonly #holdMs: number;
@@ -18,11 +18,12 @@ export class Gate {
     return this.#free;
   }
 
-  async pass(work: () => Promise<void>): Promise<void> {
+  async pass(work: (leave: () => void) => Promise<void>): Promise<void> {
     if (this.#free > 0) this.#free -= 1;
     else await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    const working = work();
-    await waitAtMost(working, this.#holdMs);
+    const left = Promise.withResolvers<void>();
+    const working = work(left.resolve);
+    await waitAtMost(Promise.race([working, left.promise]), this.#holdMs);
     const next = this.#waiting.shift();
     if (next) next();
     else this.#free += 1;

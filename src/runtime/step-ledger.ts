@@ -75,6 +75,10 @@ export class StepLedger implements Ledger {
     return this.key(`${tool}:${fingerprint(args)}`);
   }
 
+  waitFor<Value>(work: Promise<Value>): Promise<Value> {
+    return this.#run.waitFor(work);
+  }
+
   hasReadOutside(): boolean {
     return this.#run.task.checkpoint.readOutside === true;
   }

@@ -19,6 +19,8 @@ import { cardMessage, pointerMessages, redactFor, type StartedTask } from './tas
 import { withdrawAsk } from './waits.ts';
 
 const PROGRESS_EVERY_MS = 500;
+/** A quicker answer is not worth letting another task in for. */
+const BRIEF_WAIT_MS = 50;
 
 /** What everything that changes tasks needs. */
 export interface TaskStorage {
@@ -57,6 +59,8 @@ export class TaskRun {
   broken: unknown = null;
   /** The last commit is being prepared, so no more progress is shown. */
   concluding = false;
+  /** Lets another task begin in this one's place. */
+  freeSlot = (): void => {};
 
   readonly #storage: TaskStorage;
   readonly #changedEffects = new Set<Effect>();
@@ -85,6 +89,12 @@ export class TaskRun {
     const row = traceRow(this.task, this.task.id, this.#storage.clock.now(), event, this.#storage.personalData());
     this.#traces.push(row);
     this.#storage.observe?.(row, this.task.request);
+  }
+
+  /** Waits on something outside. If that is slow, the task goes on without a slot, and so keeps nobody else out. */
+  async waitFor<Value>(work: Promise<Value>): Promise<Value> {
+    const timer = setTimeout(this.freeSlot, BRIEF_WAIT_MS);
+    return work.finally(() => clearTimeout(timer));
   }
 
   /** For text on the card that no `beforeOutput` hook sees. */

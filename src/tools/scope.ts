@@ -27,6 +27,8 @@ export interface Ledger {
   stale: boolean;
   /** How often a person has pressed Retry. */
   retries: number;
+  /** Awaits something outside without holding the task's slot. */
+  waitFor<Value>(work: Promise<Value>): Promise<Value>;
   hasReadOutside(): boolean;
   markReadOutside(): void;
   /** The same for the same call each time the step is run. */
