@@ -13,8 +13,8 @@ import * as consoleTables from './0011-console.ts';
 import * as operationsTables from './0012-operations.ts';
 import * as delivery from './0013-delivery.ts';
 import * as safeDefaults from './0014-safe-defaults.ts';
-import * as textParts from './0017-text-parts.ts';
-import * as lanes from './0018-lanes.ts';
+import * as textParts from './0015-text-parts.ts';
+import * as lanes from './0016-lanes.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
 export const migrations: Record<string, Migration> = {
@@ -32,6 +32,6 @@ export const migrations: Record<string, Migration> = {
   '0012-operations': operationsTables,
   '0013-delivery': delivery,
   '0014-safe-defaults': safeDefaults,
-  '0017-text-parts': textParts,
-  '0018-lanes': lanes,
+  '0015-text-parts': textParts,
+  '0016-lanes': lanes,
 };

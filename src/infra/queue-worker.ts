@@ -115,7 +115,8 @@ export class QueueWorker {
       // The hold lapsed during a stall. If nobody else had the job meanwhile, its run can go on.
       const kept = retryCount === 0 ? inHand.get(id) : undefined;
       if (kept) kept.retryCount = retryCount;
-      else this.#run({ id, retryCount }, data.taskId, (freeSlot) => handle({ id, queue: this.#queue, ...data }, freeSlot));
+      else
+        this.#run({ id, retryCount }, data.taskId, (freeSlot) => handle({ id, queue: this.#queue, ...data }, freeSlot));
     }
   }
 
