@@ -14,6 +14,8 @@ import type { Form, FormValues, View } from './view.ts';
 /** One wording, or one for each language. */
 export type Wording = string | ((language: Language) => string);
 
+export type WaitFor = <Value>(work: Promise<Value>) => Promise<Value>;
+
 export interface CallOptions {
   /** How a card names this write among those already made. */
   label?: string;
@@ -98,6 +100,8 @@ export interface StepContext extends Reader {
    * task, its first message. Throws `Undelivered` if Slack refuses for good, and `NotApproved` on Cancel.
    */
   delivered(...ids: string[]): Promise<void>;
+  /** Awaits something slow, such as a `fetch`, without keeping other tasks from starting. */
+  waitFor: WaitFor;
   savePreferences(preferences: Preferences): Promise<void>;
 }
 

@@ -1,6 +1,7 @@
 import type { People } from '../context/people.ts';
 import type { Person } from '../domain/person.ts';
 import type { Decision, Task } from '../domain/task.ts';
+import type { WaitFor } from '../domain/workflow.ts';
 import { compilePatterns } from '../language/index.ts';
 import { type Plan, run } from './plan.ts';
 import { planErrand, planTodoCommand } from './plan-command.ts';
@@ -9,7 +10,7 @@ import { planMessage } from './plan-message.ts';
 import { audienceOf, reply } from './plan-todos.ts';
 import { type Planning, pauseIfLong } from './planning.ts';
 
-export interface OrchestratorDependencies extends Planning {
+export interface OrchestratorDependencies extends Omit<Planning, 'waitFor'> {
   people: People;
 }
 
@@ -21,13 +22,13 @@ export class Orchestrator {
     this.#deps = deps;
   }
 
-  async decide(task: Task, person: Person): Promise<Decision> {
+  async decide(task: Task, person: Person, waitFor: WaitFor): Promise<Decision> {
     const { body } = task.request;
     if ('text' in body) {
       await compilePatterns();
       await pauseIfLong(body.text);
     }
-    const plan = await this.#plan(task, person);
+    const plan = await this.#plan({ ...this.#deps, waitFor }, task, person);
     const language = person.preferences.language ?? plan.language ?? person.language;
     // Reminders and digests come in the language last used.
     if (language !== person.language && plan.workflow) await this.#deps.people.rememberLanguage(task, language);
@@ -47,7 +48,7 @@ export class Orchestrator {
     };
   }
 
-  #plan(task: Task, person: Person): Promise<Plan> | Plan {
+  #plan(deps: Planning, task: Task, person: Person): Promise<Plan> | Plan {
     const { request } = task;
     const { body } = request;
     switch (body.kind) {
@@ -61,12 +62,12 @@ export class Orchestrator {
         return reply({ kind: body.reason, limit: body.limit });
       case 'command':
         return body.command === 'todo'
-          ? planTodoCommand(this.#deps, request, body, person)
-          : planErrand(this.#deps, task, body, person);
+          ? planTodoCommand(deps, request, body, person)
+          : planErrand(deps, task, body, person);
       case 'text':
-        return planMessage(this.#deps, task, body, person);
+        return planMessage(deps, task, body, person);
       case 'edit':
-        return planEdit(this.#deps, task, body, person);
+        return planEdit(deps, task, body, person);
     }
   }
 }

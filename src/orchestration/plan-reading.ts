@@ -37,7 +37,7 @@ export function planOrRoute(
       ? run(AGENT_WORKFLOW, { text })
       : planReading(reading, text, task.request, subject);
   }
-  return routeByModel(agents, {
+  const routing = routeByModel(agents, {
     task,
     person,
     text,
@@ -45,6 +45,7 @@ export function planOrRoute(
     subject,
     context: readingContext(deps, task.request, person),
   });
+  return deps.waitFor(routing);
 }
 
 export async function planReading(

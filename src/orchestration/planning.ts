@@ -2,7 +2,7 @@ import type { Rule } from '../domain/feature.ts';
 import type { Person } from '../domain/person.ts';
 import type { ReadingContext } from '../domain/reading.ts';
 import type { Request, RequestBody } from '../domain/request.ts';
-import type { Workflow } from '../domain/workflow.ts';
+import type { WaitFor, Workflow } from '../domain/workflow.ts';
 import type { WorkCalendar } from '../infra/calendar/index.ts';
 import { giveWay } from '../infra/give-way.ts';
 import type { AgentRuntime } from '../runtime/agents/index.ts';
@@ -16,6 +16,7 @@ export interface Planning extends TaskStorage {
   rules: Rule[];
   agents: AgentRuntime;
   calendar: WorkCalendar;
+  waitFor: WaitFor;
 }
 
 const LONG_TEXT = 200;

@@ -53,7 +53,7 @@ async function prepare(runtime: Runtime, run: TaskRun, person: Person): Promise<
   const { task } = run;
   const { checkpoint } = task;
   if (!task.decision) {
-    task.decision = await runtime.decide(task, person);
+    task.decision = await runtime.decide(task, person, (work) => run.waitFor(work));
     const { input: _inTaskRow, ...detail } = task.decision;
     run.trace({ kind: 'decision', name: detail.intent, outcome: detail.workflow ?? 'ignored', detail });
     checkpoint.language = detail.language;

@@ -2,7 +2,8 @@ import { waitAtMost } from '../infra/deadline.ts';
 
 /**
  * Lets a few tasks begin at a time. In a burst each then still ends quickly and posts once, where all at once would all
- * turn slow and each need a card. A task gives up its place when it calls `leave`, or after `holdMs`, so a slow one keeps nobody out.
+ * turn slow and each need a card. A task gives up its place when it calls `leave`, or after `holdMs`, so a slow one
+ * keeps nobody out.
  */
 export class Gate {
   readonly #holdMs: number;

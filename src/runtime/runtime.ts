@@ -3,7 +3,7 @@ import type { People } from '../context/people.ts';
 import type { Chat } from '../domain/chat.ts';
 import type { Person } from '../domain/person.ts';
 import type { Decision, Task } from '../domain/task.ts';
-import type { Screen, Workflow } from '../domain/workflow.ts';
+import type { Screen, WaitFor, Workflow } from '../domain/workflow.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
 import type { Logger } from '../infra/logger.ts';
 import type { CallTool } from '../tools/scope.ts';
@@ -23,5 +23,5 @@ export interface Runtime extends TaskStorage {
   witness: CrashWitness;
   cardAfterMs: number;
   askExpiryMs: number;
-  decide(task: Task, person: Person): Promise<Decision>;
+  decide(task: Task, person: Person, waitFor: WaitFor): Promise<Decision>;
 }

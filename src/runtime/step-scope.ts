@@ -110,6 +110,7 @@ export class StepScope {
           body: { kind: 'run', workflow, input },
         }),
       delivered: (...ids) => this.sends.delivered(ids),
+      waitFor: (work) => run.waitFor(work),
       savePreferences: async (preferences) => {
         await runtime.people.savePreferences(task, preferences);
         // The steps that follow use the new zone and language.

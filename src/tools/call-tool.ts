@@ -13,7 +13,9 @@ import { type WriteDependencies, writeInTurn } from './write.ts';
 export function createCallTool(deps: WriteDependencies): CallTool {
   const { host, hooks, config } = deps;
   return async (scope, name, given = {}, options = {}) => {
-    const tool = await host.find(name);
+    // Its server may be restarting.
+    const finding = host.find(name);
+    const tool = await (scope.ledger?.waitFor(finding) ?? finding);
     if (!tool) throw new FinalError(`There is no tool named ${name}.`);
     const agent = options.agent ?? null;
     if (agent !== null && !mayHold(tool, agent, config().tools)) {

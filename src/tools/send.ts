@@ -48,7 +48,8 @@ export async function send(
     };
     try {
       watch?.update({ status: 'running' });
-      const result = await tool.send(args, { ...scope.caller, ...write }, channel).catch(judge);
+      const sending = tool.send(args, { ...scope.caller, ...write }, channel).catch(judge);
+      const result = await (tool.internal ? sending : (scope.ledger?.waitFor(sending) ?? sending));
       await giveWayIfSlow(began);
       // A write's result is in the ledger.
       record('done', write ? { effect: write.idempotencyKey } : { result: result.output ?? result.text });

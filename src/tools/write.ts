@@ -63,7 +63,8 @@ async function write(
   const onWait = (): void => watch?.onProgress(messages(scope.hookContext.language).task.waitingForLock(key));
   const isAbandoned = (): boolean =>
     ledger.effects().some((effect) => effect.key === call.key && effect.status === 'started');
-  return withLock(db, { workspace: scope.caller.workspace, key, signal: scope.signal, onWait, isAbandoned }, make);
+  const held = { workspace: scope.caller.workspace, key, signal: scope.signal, onWait, isAbandoned };
+  return ledger.waitFor(withLock(db, held, make));
 }
 
 /** A misspelt rule leaves some tool unguarded, and nobody can tell which. */

@@ -45,7 +45,7 @@ export async function startEngine(
     get askExpiryMs() {
       return config().approvalExpiryDays * DAY_MS;
     },
-    decide: (task, person) => orchestrator.decide(task, person),
+    decide: (task, person, waitFor) => orchestrator.decide(task, person, waitFor),
   });
   onStop(() => engine.stop(STEP_GRACE_MS));
   await storage.queue.open();

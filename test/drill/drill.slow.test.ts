@@ -76,7 +76,10 @@ drillTest("a user's workflow, on their own server, with a form, a reply and a se
 });
 
 test.each([
-  [['no-such'], /no scenario file .*no-such\. The built-in scenarios are agent, draft, night, ticket, todo/],
+  [
+    ['no-such'],
+    /no scenario file .*no-such\. The built-in scenarios are agent, channel, draft, handover, night, ticket, todo/,
+  ],
   [['--faults', 'flood'], /there is no "flood"\. Choose from kill,/],
   [['--faults', 'database-restart'], /needs --postgres/],
   [['--postgres', 'mysql://127.0.0.1/'], /--postgres is not a usable address/],

@@ -48,7 +48,7 @@ describe('an empty config', () => {
 
 describe('a lost config', () => {
   test('is refused once a config has had rules, even ones that came by a reload', async () => {
-    writeFileSync(file, 'admins: [U0BERLIN]\ntools: {shell.deploy: {secondPerson: true}}');
+    writeFileSync(file, 'admins: [U0BERLIN]\ntools: {todos.delete: {secondPerson: true}}');
     await until(() => bot.logs.some((line) => line.includes('the config was reloaded')));
     await bot.stop();
     env.ERRAND_CONFIG = '';

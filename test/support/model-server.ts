@@ -34,7 +34,7 @@ export interface ModelReply {
   hang?: boolean;
 }
 
-export type Scripted = string | ModelReply | ((request: ModelRequest) => string | ModelReply);
+export type Scripted = string | ModelReply | ((request: ModelRequest) => string | ModelReply | Promise<ModelReply>);
 export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
 
 const PATHS: Record<string, Provider> = { '/v1/chat/completions': 'openai', '/v1/messages': 'anthropic' };
@@ -54,7 +54,7 @@ export async function startModelServer() {
       requests.push(request);
       const next = script.shift();
       if (next === undefined) throw new Error(`Unexpected request: ${request.latest.slice(-500)}`);
-      const given = typeof next === 'function' ? next(request) : next;
+      const given = typeof next === 'function' ? await next(request) : next;
       const reply = typeof given === 'string' ? { text: given } : given;
       const { expect = '' } = reply;
       if (!(typeof expect === 'string' ? request.text.includes(expect) : expect.test(request.text))) {

@@ -23,7 +23,8 @@ const LONGEST_WAIT_MS = 10_000;
 const TRACED_LENGTH = 2000;
 
 /** The task that a call is made for. */
-export type Payer = Pick<StepContext, 'id' | 'person' | 'language'> & Partial<Pick<StepContext, 'signal' | 'trace'>>;
+export type Payer = Pick<StepContext, 'id' | 'person' | 'language'> &
+  Partial<Pick<StepContext, 'signal' | 'trace' | 'waitFor'>>;
 
 export interface ModelRequest extends Prompt {
   agent: string;
@@ -86,7 +87,8 @@ export class Models {
     const causes: string[] = [];
     for (const endpoint of lineup.fallback && lineup.fallback.id !== first.id ? [first, lineup.fallback] : [first]) {
       for (let tries = 1; ; tries++) {
-        const answer = await this.#request(task, endpoint, request, timeoutMs);
+        const asking = this.#request(task, endpoint, request, timeoutMs);
+        const answer = await (task.waitFor?.(asking) ?? asking);
         if (!(answer instanceof ModelError)) return answer;
         const waitMs = answer.retryAfterMs ?? USUAL_WAIT_MS;
         if (tries === TRIES || answer.kind === 'rejected' || answer.kind === 'timed_out' || waitMs > LONGEST_WAIT_MS) {

@@ -128,7 +128,8 @@ describe('under a rate limit', () => {
     const outsiders = Array.from({ length: 20 }, (_, at) => joins(bot, `U0OUT${at}`, { teamId: 'T0OTHER' }));
     const listed = callsOf(bot, 'users.list');
     await Promise.all([...outsiders, ...crowd, guest].map((person) => says(person, 'add say hello')));
-    expect((await known.runs('/todo team add buy tea', TEAM)).shows).toContain('buy tea');
+    await known.runs('/todo team add buy tea', TEAM);
+    await sees(known, 'buy tea');
     for (const person of crowd) await sees(person, 'Added');
     await sees(guest, 'You do not have access');
     await until(async () => (await waiting()) === outsiders.length);

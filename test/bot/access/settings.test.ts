@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { type Allowance, mayUse, type Restricted } from '../../../src/domain/access.ts';
 import { checkConfig } from '../../../src/infra/config/config-file.ts';
-import { toProfile } from '../../../src/slack/chat.ts';
 import { scopesFor } from '../../../src/slack/manifest.ts';
+import { toProfile } from '../../../src/slack/profiles.ts';
 
 const read = (access: object) => checkConfig({ access }, '/errand.yaml');
 
