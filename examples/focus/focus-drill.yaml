@@ -8,3 +8,5 @@ script:
   - see: ^Logged “budget {id}”
 writes:
   - { tool: files.write, times: 1, approval: Approve }
+receipts:
+  - { says: ^Logged, tool: files.write }

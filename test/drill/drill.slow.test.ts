@@ -2,7 +2,7 @@ import { createServer } from 'node:net';
 import { expect, jest, test } from '@jest/globals';
 import pg from 'pg';
 import { listenOnLoopback } from '../../src/drill/stage/loopback.ts';
-import { drill, drillTest, POSTGRES, useFolder } from './support.ts';
+import { drill, POSTGRES, useFolder } from './support.ts';
 
 jest.setTimeout(600_000);
 
@@ -10,9 +10,10 @@ const file = useFolder();
 const ZERO = { lost: 0, repeated: 0, doubled: 0, unapproved: 0, stuck: 0, untrue: 0 };
 const database = POSTGRES ? ['--postgres', POSTGRES] : [];
 
-drillTest('a short drill of the built-in scenarios ends with all six counts at zero', async () => {
+test.concurrent('a short drill of the built-in scenarios ends with all six counts at zero', async () => {
   const faults = ['kill', 'duplicate-event', 'reordered-event', 'double-click', 'rate-limit', 'dropped-reply'];
-  faults.push('failing-model', 'dropped-socket', 'dead-server', ...(POSTGRES ? ['database-restart'] : []));
+  faults.push('failing-model', 'dropped-socket', 'dead-server', 'refusing-server', 'refused-message', 'refusing-slack');
+  faults.push('published-limits', ...(POSTGRES ? ['database-restart'] : []));
   const args = [...database, '--faults', faults.join(), '--tasks', '30', '--seed', '1', '--parallel', '3', '--json'];
   // It stands for the real database, which the drill must leave alone.
   let connections = 0;
@@ -28,7 +29,7 @@ drillTest('a short drill of the built-in scenarios ends with all six counts at z
   expect(code).toBe(0);
 });
 
-drillTest('the extension example is drilled from its own file, and the report is a table', async () => {
+test.concurrent('the extension example is drilled from its own file, and the report is a table', async () => {
   const args = ['examples/focus/focus-drill.yaml', '--faults', 'kill,dst-night', '--at', 'files.write'];
   const { code, output } = await drill([...args, '--seed', '1', '--parallel', '2']);
   expect(output).toMatch(/^fault +runs +faulted +troubled +lost +repeated +doubled +unapproved +stuck +untrue$/m);
@@ -36,7 +37,7 @@ drillTest('the extension example is drilled from its own file, and the report is
   expect(code).toBe(0);
 });
 
-drillTest("a user's workflow, on their own server, with a form, a reply and a second person", async () => {
+test.concurrent("a user's workflow, on their own server, with a form, a reply and a second person", async () => {
   const scenario = file(
     'deploy.json',
     JSON.stringify({
@@ -62,7 +63,7 @@ drillTest("a user's workflow, on their own server, with a form, a reply and a se
   expect(report.faults.kill).toMatchObject({ faulted: 2, troubled: 2, ...ZERO });
 });
 
-(POSTGRES ? drillTest : test.skip)('the database that --postgres names is left as it was', async () => {
+(POSTGRES ? test.concurrent : test.skip)('the database that --postgres names is left as it was', async () => {
   const client = new pg.Client({ connectionString: POSTGRES });
   await client.connect();
   const tables = async () => (await client.query('select tablename from pg_tables order by 1')).rows;

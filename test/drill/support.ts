@@ -1,17 +1,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, test } from '@jest/globals';
+import { afterAll } from '@jest/globals';
 import type { Report } from '../../src/drill/report.ts';
 import { CLI, launch } from '../support/process.ts';
 
 export const POSTGRES = process.env.ERRAND_TEST_DATABASE_URL;
-
-/** These start dozens of bots, so they get the machine to themselves: `.ci/run` runs them in a step of their own. */
-export const drillTest = process.env.ERRAND_TEST_DRILL ? test.concurrent : test.skip;
-if (!process.env.ERRAND_TEST_DRILL && !process.env.ERRAND_TEST_SKIP_NOTHING) {
-  process.stderr.write('Skipped: the drills, which take minutes. Set ERRAND_TEST_DRILL=1 to play them.\n');
-}
 
 /** Writes files into a folder that goes when the suite ends. */
 export function useFolder() {
