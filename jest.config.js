@@ -8,5 +8,6 @@ export default {
   globalSetup: '<rootDir>/test/support/jest/global-setup.js',
   injectGlobals: false,
   testTimeout: 60_000,
-  maxWorkers: 2,
+  // Tests wait on real timers for about as long as they compute.
+  maxWorkers: 4,
 };

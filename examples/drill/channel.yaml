@@ -10,8 +10,8 @@ script:
   - click: Publish
   - see: ^Published “
     times: 2
-  - reply: withdraw
   - click: Withdraw
+  - click: Approve
   - see: "^Withdrawn: "
 receipts:
   - { says: ^Published, message: "report {id}", in: C0GENERAL }

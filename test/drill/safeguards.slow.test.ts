@@ -17,10 +17,10 @@ const reminder = file(
   `script: [{say: remind me in 20 minutes to stretch}, {see: ^Added}, {wait: 20 minutes}, {see: ^⏰ Reminder}]`,
 );
 const question = file('question.yaml', 'script: [{say: what is on my list}, {see: Nothing on the list}]');
-const exported = file(
-  'export.yaml',
-  `script: [{say: add milk}, {see: ^Added}, {say: /todo export}, {see: The file is in our DM}]
-receipts: [{says: The file is in our DM, file: csv$}]`,
+const offer = file(
+  'offer.yaml',
+  `script: [{say: 'remind @u0colleague to review {id} on Friday'}, {see: ^Offered to}]
+receipts: [{says: ^Offered to, message: 'review {id}', in: U0COLLEAGUE}]`,
 );
 
 // On the embedded database, where a killed bot's tasks go on with no wait for its heartbeat to lapse.
@@ -32,7 +32,7 @@ test.concurrent.each([
   ['taking over an interrupted task', 'stuck', ticket, 'kill', 'after call'],
   ['one key for each message', 'doubled', question, 'duplicate-event', 'before message'],
   ['waiting out an error that may pass', 'lost', question, 'refusing-slack', 'chat.postMessage'],
-  ['waiting for Slack before a receipt', 'untrue', exported, 'refused-message', 'files.'],
+  ['waiting for Slack before a receipt', 'untrue', offer, 'refused-message', 'chat.postMessage'],
 ])('without %s, the count "%s" rises', showRise([]));
 
 (POSTGRES ? test.concurrent : test.skip).each([
@@ -47,8 +47,8 @@ function showRise(database: string[]) {
       { WITHOUT: safeguard },
       ['without-safeguard'],
     );
-    // A missing approval and an early receipt show with no fault at all. The others take the fault to bring them out.
-    const under = ['unapproved', 'untrue'].includes(count) ? 'none (rehearsal)' : fault;
+    // A missing approval shows with no fault at all, and an early receipt may. The others take the fault.
+    const under = { unapproved: 'none (rehearsal)', untrue: expect.any(String) }[count] ?? fault;
     const findings = expect.arrayContaining([expect.objectContaining({ count })]);
     expect(report.failures).toContainEqual(expect.objectContaining({ fault: under, findings }));
     expect(report.total[count]).toBeGreaterThan(0);

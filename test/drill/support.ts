@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from '@jest/globals';
 import type { Report } from '../../src/drill/report.ts';
-import { CLI, launch } from '../support/process.ts';
+import { launch } from '../support/process.ts';
 
 export const POSTGRES = process.env.ERRAND_TEST_DATABASE_URL;
 
@@ -17,10 +17,10 @@ export function useFolder() {
   };
 }
 
-/** `preloads` are fixtures, which the drill's bots load too. */
+/** `preloads` are fixtures, which the drill's bots load too. They substitute modules, so the drill runs from source. */
 export async function drill(args: string[], env: Record<string, string> = {}, preloads: string[] = []) {
   const imports = ['from-template', ...preloads].flatMap((name) => ['--import', `./test/drill/fixtures/${name}.ts`]);
-  const run = launch([...imports, CLI, 'drill', ...args], {
+  const run = launch([...imports, 'src/cli/main.ts', 'drill', ...args], {
     DATABASE_TEMPLATE: process.env.ERRAND_TEST_TEMPLATE,
     ...env,
   });

@@ -2,16 +2,15 @@ import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from '@jest/globals';
+import { CLI } from '../support/process.ts';
 
-const program = fileURLToPath(new URL('./program.ts', import.meta.url));
 const corpus = mkdtempSync(join(tmpdir(), 'errand-corpus-'));
 afterAll(() => rmSync(corpus, { recursive: true }));
 
 function errand(args: string[], input = '', TZ = 'UTC'): SpawnSyncReturns<string> {
   const env = { ...process.env, TZ, ERRAND_CORPUS: undefined };
-  return spawnSync(process.execPath, ['--experimental-strip-types', program, ...args], {
+  return spawnSync(process.execPath, [CLI, ...args], {
     input,
     env,
     encoding: 'utf8',

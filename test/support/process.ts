@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import type { Sandbox } from '../../src/sandbox/index.ts';
 import { until } from './bot.ts';
 
-export const CLI = 'test/support/cli.js';
+/** The built command, which `npm test` brings up to date first. */
+export const CLI = 'bin/errand.js';
 
 export function slackEnv(slack: Sandbox) {
   return { SLACK_BOT_TOKEN: slack.botToken, SLACK_APP_TOKEN: slack.appToken, SLACK_API_URL: slack.apiUrl, PORT: '0' };

@@ -1,9 +1,10 @@
 // The thread in which PGlite runs. It takes statements in the order in which they were sent.
 import { fsyncSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
-import { PGlite } from '@electric-sql/pglite';
+import { PGlite, parse, protocol } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 import { messageOf } from '../../domain/errors.ts';
+import { PLANNER_SETTINGS, preparedName } from './prepared.ts';
 
 export interface WorkerStart {
   dataDir: string;
@@ -74,9 +75,37 @@ function stopOnPanic(postgres: PostgresModule): void {
   };
 }
 
+/** The types of each prepared statement's parameters, by its name. */
+const prepared = new Map<string, number[]>();
+
+/** PGlite's own `query` has no prepared statements, so these go by PostgreSQL's protocol. */
+async function runPrepared(pglite: PGlite, name: string, text: string, given: readonly unknown[]): Promise<Outcome> {
+  const { serialize } = protocol;
+  const exchange = (...messages: Uint8Array[]): ReturnType<PGlite['execProtocolStream']> =>
+    pglite.execProtocolStream(Buffer.concat([...messages, serialize.sync()]), { syncToFs: false });
+  let types = prepared.get(name);
+  if (!types) {
+    const described = await exchange(serialize.parse({ name, text }), serialize.describe({ type: 'S', name }));
+    types = parse.parseDescribeStatementResults(described);
+    prepared.set(name, types);
+  }
+  const values = given.map((value, at) =>
+    value == null ? null : (pglite.serializers[types[at] ?? 0] ?? String)(value),
+  );
+  const answer = await exchange(
+    serialize.bind({ statement: name, values }),
+    serialize.describe({ type: 'P' }),
+    serialize.execute({}),
+  );
+  return parse.parseResults(answer, pglite.parsers)[0] ?? { rows: [] };
+}
+
 async function carryOut(pglite: PGlite, order: Order): Promise<Outcome> {
   if ('text' in order) {
-    const { rows, affectedRows, command } = await pglite.query(order.text, [...order.values]);
+    const { text, values } = order;
+    const name = preparedName(text);
+    const running = name ? runPrepared(pglite, name, text, values) : pglite.query(text, [...values]);
+    const { rows, affectedRows, command } = await running;
     return { rows, affectedRows, command };
   }
   if ('close' in order) {
@@ -114,6 +143,7 @@ const pglite = await PGlite.create({
   },
 }).catch(stop);
 stopOnPanic(pglite.Module as unknown as PostgresModule);
+await pglite.exec(PLANNER_SETTINGS);
 report({ outcome: { rows: [] } });
 
 let last: Promise<void> = Promise.resolve();

@@ -1,29 +1,18 @@
 import { PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { messageOf, SetupError } from '../../domain/errors.ts';
-import { fingerprint } from '../ids.ts';
 import type { Logger } from '../logger.ts';
 import type { Backend } from './index.ts';
 import { LOCKS } from './locks.ts';
+import { PLANNER_SETTINGS, preparedName } from './prepared.ts';
 
-/**
- * A plan is kept while its tables grow, so it must use indexes even if they were tiny when it was made. A scan that
- * cannot be avoided then looks so costly that it would be compiled, and given worker processes, however small it is.
- */
-const PLANNER_SETTINGS = `set plan_cache_mode = force_generic_plan; set enable_seqscan = off;
-  set jit = off; set max_parallel_workers_per_gather = 0`;
-const ONE_QUERY = /^\s*(?:with|select|insert|update|delete)\b[^;]*$/i;
 const READ_ONLY = '25006';
-const MAX_PREPARED = 300;
-const statementNames = new Map<string, string>();
 
-/** Planning takes as long as running for Errand's short statements, so each is prepared once on each connection. */
 function prepareStatements(client: pg.PoolClient): void {
   const query = client.query.bind(client) as (...args: unknown[]) => never;
   client.query = (text: unknown, ...rest: unknown[]) => {
-    if (typeof text !== 'string' || !(statementNames.has(text) || ONE_QUERY.test(text))) return query(text, ...rest);
-    if (!statementNames.has(text) && statementNames.size < MAX_PREPARED) statementNames.set(text, fingerprint(text));
-    return query({ text, name: statementNames.get(text) }, ...rest);
+    const name = typeof text === 'string' && preparedName(text);
+    return query(name ? { text, name } : text, ...rest);
   };
 }
 

@@ -24,7 +24,10 @@ export default function globalSetup() {
       '\nSkipped: the run on PostgreSQL. Set ERRAND_TEST_DATABASE_URL to test there, not on the embedded database.',
     );
   }
-  const template = join(ROOT, 'node_modules', '.cache', 'errand', `database-${templateHash()}`);
+  const cache = join(ROOT, 'node_modules', '.cache', 'errand');
+  // Threads and child processes take the cache only from this variable, and each database is a thread.
+  process.env.NODE_COMPILE_CACHE ??= join(cache, 'code');
+  const template = join(cache, `database-${templateHash()}`);
   if (!existsSync(template)) {
     // In its own process, so that Jest's does not keep PGlite's memory for the whole run.
     const script = join(ROOT, 'test', 'support', 'build-template.ts');
