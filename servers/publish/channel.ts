@@ -1,16 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
 import { AWAITING_SLACK, CALLED_OFF, UNDELIVERED } from '../../src/domain/delivery.ts';
 import type { DraftVersion, Publication } from '../../src/domain/draft.ts';
 import { PARTLY_DONE } from '../../src/domain/tool.ts';
 import { textView, type View } from '../../src/domain/view.ts';
 import type { Db } from '../../src/infra/database/schema.ts';
-import { type DraftCall, openDraft, refuse } from '../../src/infra/draft-server.ts';
+import type { DraftsTable } from '../../src/infra/database/tables/drafts.ts';
+import { type DraftCall, openDraft, refuse, versionOf } from '../../src/infra/draft-server.ts';
 import { newId } from '../../src/infra/ids.ts';
 import { ToolRefusal } from '../../src/infra/mcp-server.ts';
 import {
   deliveryOf,
+  FRESH_START,
   findMessage,
   isPartOf,
+  MAY_BE_OUT,
   placeOf,
   retractMessage,
   saveMessages,
@@ -32,8 +36,8 @@ export async function channelOutlet(
   const { db, chat, caller } = call;
   const outlet: Outlet = {
     async reserve(trx, _draft, text) {
-      const id = `publication.${newId()}`;
-      await queuePost(trx, call, { id, channel, byline: t.drafts.byline(`<@${caller.person}>`, version) }, text);
+      const id = `${postsOf(draft)}${newId()}`;
+      await queuePost(trx, call, { id, channel }, documentView(text, caller.person, t));
       return id;
     },
     // A message that is queued goes out whatever has changed since.
@@ -47,7 +51,7 @@ export async function channelOutlet(
       throw refusal(error, [words.notPublished(`<#${channel}>`), words.cause(error), ...partly]);
     },
     discard: retractMessage,
-    retire: (trx, replaced, url) => blankPost(trx, caller.workspace, replaced, t.drafts.replacedPost(version, url)),
+    retire: (trx, replaced, url) => editPost(trx, call, replaced.place, textView(t.drafts.replacedPost(version, url))),
   };
 
   const there = await publicationsAt(db, await openDraft(call, draft), { kind: 'channel', channel });
@@ -61,44 +65,97 @@ export async function channelOutlet(
   return outlet;
 }
 
-/** Returns once Slack shows the notice, and none of the document. */
+/** Returns once Slack shows the notice, and none of this version. It says what it could not remove of earlier ones. */
 export async function withdrawPost(
-  { db, caller }: DraftCall,
+  call: DraftCall,
+  draft: DraftsTable,
   publication: Publication,
   t: Messages,
   wakeOutbox: () => void,
-): Promise<void> {
+): Promise<string[]> {
+  const { db, caller } = call;
   const { place, url } = publication;
   const words = t.operations.delivery;
   const stillThere = words.notWithdrawn(`<${url}>`);
   const awaiter = await awaiterOf(db, place);
   if (awaiter === undefined) throw refusal(UNDELIVERED, [stillThere, words.notOnRecord]);
-  if (awaiter !== caller.traceId)
-    await blankPost(db, caller.workspace, publication, t.drafts.withdrawnPost, caller.traceId);
+  if (awaiter !== caller.traceId) await editPost(db, call, place, textView(t.drafts.withdrawnPost), caller.traceId);
   wakeOutbox();
   const error = await refusalOf(db, place);
-  if (error === null) return;
-  // So that Retry asks Slack again.
-  await setAwaiter(db, place, null);
+  if (error === null) return removeLeftOvers(call, draft, publication, t, wakeOutbox);
+
+  const first = await db
+    .selectFrom('outbox')
+    .select(['undeliveredAt', 'person', MAY_BE_OUT.as('mayBeOut')])
+    .where('id', '=', place)
+    .executeTakeFirstOrThrow();
+  // Nobody has this id, so Retry asks Slack again; and the author, who is told here, gets no notice.
+  await setAwaiter(db, place, newId());
+  if (error === CALLED_OFF && (first.mayBeOut || !first.undeliveredAt)) {
+    await editPost(db, call, place, documentView(await versionOf(db, draft, publication.version), first.person, t));
+    wakeOutbox();
+  }
   const sentences = [stillThere, words.cause(error)];
-  const first = await db.selectFrom('outbox').select('undeliveredAt').where('id', '=', place).executeTakeFirst();
   // With the first page blanked, it cannot be said that nothing was changed.
-  throw first?.undeliveredAt ? refusal(error, sentences) : new ToolRefusal(PARTLY_DONE, sentences.join(' '));
+  const isWhole = first.undeliveredAt || error === CALLED_OFF;
+  throw isWhole ? refusal(error, sentences) : new ToolRefusal(PARTLY_DONE, sentences.join(' '));
+}
+
+/** Tries again to take down the versions that this one replaced, and the pages of tries that were refused halfway. */
+async function removeLeftOvers(
+  { db, caller }: DraftCall,
+  draft: DraftsTable,
+  { place, destination }: Publication,
+  t: Messages,
+  wakeOutbox: () => void,
+): Promise<string[]> {
+  const there = await publicationsAt(db, draft, destination);
+  const replaced = there.filter(({ status }) => status === 'replaced').map((other) => other.place);
+  const leftOver = sql<boolean>`workspace = ${caller.workspace} and ts is not null
+    and error is not null and sent_version < version
+    and channel = (select channel from outbox where id = ${place})
+    and (split_part(id, '~', 1) = any(${replaced}::text[])
+      or starts_with(id, ${postsOf(draft.number)}) and view->'blocks' = '[]')`;
+  await sql`update outbox set awaited_by = ${caller.traceId}, ${FRESH_START}
+    where ${leftOver} and awaited_by is distinct from ${caller.traceId}`.execute(db);
+  wakeOutbox();
+  const rows = db.selectFrom('outbox').select(['channel', 'error', 'undeliveredAt']).where(leftOver);
+  // One try is waited for. Where that is not the last, the author is told if a later one fails for good.
+  let left = await rows.execute();
+  for (
+    const deadline = Date.now() + ANSWER_WAIT_MS;
+    left.some((row) => !row.undeliveredAt) && Date.now() < deadline;
+  ) {
+    await sleep(POLL_MS);
+    left = await rows.execute();
+  }
+  await db.updateTable('outbox').set({ awaitedBy: null }).where(leftOver).where('undeliveredAt', 'is', null).execute();
+  const words = t.operations.delivery;
+  const lines = left.map(({ channel, error, undeliveredAt }) =>
+    undeliveredAt ? words.leftOver(`<#${channel}>`, error ?? '') : words.stillRemoving(`<#${channel}>`),
+  );
+  return [...new Set(lines)];
+}
+
+/** What the ids of a draft's posts begin with. */
+const postsOf = (draft: number): string => `publication.${draft}.`;
+
+function documentView({ title, markdown, version }: DraftVersion, author: string, t: Messages): View {
+  return {
+    summary: title,
+    parts: [
+      { kind: 'markdown', text: markdown },
+      { kind: 'note', text: t.drafts.byline(`<@${author}>`, version) },
+    ],
+  };
 }
 
 function queuePost(
   trx: Db,
   { caller: { workspace, person, traceId } }: DraftCall,
-  { id, channel, byline }: { id: string; channel: string; byline: string },
-  { title, markdown }: DraftVersion,
+  { id, channel }: { id: string; channel: string },
+  view: View,
 ): Promise<void> {
-  const view: View = {
-    summary: title,
-    parts: [
-      { kind: 'markdown', text: markdown },
-      { kind: 'note', text: byline },
-    ],
-  };
   const address = { kind: 'channel', channel } as const;
   const message = { id, workspace, person, taskId: null, lane: id, address, view };
   return saveMessages(trx, [{ ...message, urgency: 'reply', exact: true, awaitedBy: traceId }]);
@@ -136,14 +193,10 @@ async function setAwaiter(db: Db, id: string, awaitedBy: string | null): Promise
   await db.updateTable('outbox').set({ awaitedBy }).where(isPartOf(id)).execute();
 }
 
-/** Puts a notice in place of the document. */
-async function blankPost(
-  db: Db,
-  workspace: string,
-  { place }: Publication,
-  notice: string,
-  awaitedBy?: string,
-): Promise<void> {
-  const message = await findMessage(db, workspace, place);
-  if (message) await saveMessages(db, [{ ...message, view: textView(notice), awaitedBy }]);
+/** With no task to wait for it, the author is told if Slack refuses the edit. */
+async function editPost(db: Db, { caller }: DraftCall, id: string, view: View, awaitedBy?: string): Promise<void> {
+  const message = await findMessage(db, caller.workspace, id);
+  if (!message) return;
+  await saveMessages(db, [{ ...message, view, awaitedBy }]);
+  if (!awaitedBy) await setAwaiter(db, id, null);
 }

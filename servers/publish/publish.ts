@@ -1,5 +1,5 @@
 import type { Publication } from '../../src/domain/draft.ts';
-import type { DraftArguments } from '../../src/domain/draft-tools.ts';
+import type { DraftArguments, DraftOutput } from '../../src/domain/draft-tools.ts';
 import { type DraftCall, openDraft, publicationsOf, refuse, withDraft } from '../../src/infra/draft-server.ts';
 import { markWithdrawn } from '../../src/infra/publication-ledger.ts';
 import { publishOnce } from '../../src/infra/publish-once.ts';
@@ -30,14 +30,19 @@ export async function withdraw(
   { wakeOutbox }: Outlets,
   call: DraftCall,
   args: DraftArguments<'publish.withdraw'>,
-): Promise<Publication> {
-  const publications = await publicationsOf(call.db, await openDraft(call, args.draft));
+): Promise<DraftOutput<'publish.withdraw'>> {
+  const opened = await openDraft(call, args.draft);
+  const publications = await publicationsOf(call.db, opened);
   const publication = publications.find(({ id }) => id === args.publication);
   if (publication?.status === 'withdrawn') return publication;
   if (publication?.status !== 'published') refuse('not_published');
   const { kind } = publication.destination;
   if (kind === 'yuque') refuse('not_here');
   if (kind === 'folder') await removeFile(publication.place);
-  else await withdrawPost(call, publication, messages(args.language), wakeOutbox);
-  return withDraft(call, args.draft, (trx, draft) => markWithdrawn(trx, call, draft, publication));
+  const leftOver =
+    kind === 'channel' ? await withdrawPost(call, opened, publication, messages(args.language), wakeOutbox) : [];
+  return {
+    ...(await withDraft(call, args.draft, (trx, draft) => markWithdrawn(trx, call, draft, publication))),
+    leftOver,
+  };
 }

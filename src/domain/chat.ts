@@ -33,7 +33,7 @@ export interface ThreadReading {
 export type Address =
   /** Where Errand cannot post, the message goes to its owner's DM. */
   | { kind: 'channel'; channel: string; threadTs?: string }
-  | { kind: 'direct' }
+  | { kind: 'direct'; movedFrom?: { channel: string | null; error: string } }
   /** In the thread of another outbox message. */
   | { kind: 'reply'; parentId: string }
   | { kind: 'ephemeral'; channel: string; threadTs?: string; responseUrl?: string; orDirect?: boolean }

@@ -151,7 +151,9 @@ export const DRAFT_TOOLS = {
     'destructive',
     'Take a publication out of the folder or its Slack channel.',
     { draft, publication, language },
-    publicationSchema,
+    publicationSchema.extend({
+      leftOver: z.array(z.string()).optional().describe('What the channel still shows of earlier versions.'),
+    }),
   ),
 };
 

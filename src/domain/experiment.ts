@@ -91,6 +91,7 @@ const READ_PROBLEMS = [
   'no_metrics',
   'too_many',
   'too_many_metrics',
+  'long_name',
   'too_intricate',
   'unreadable',
   'unreachable',

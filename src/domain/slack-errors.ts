@@ -63,6 +63,12 @@ export function obstacleOf(code: string | null): Obstacle | null {
   return OBSTACLES.get(code ?? '') ?? null;
 }
 
+/** Nobody can invite Errand to a DM or unarchive it, so there these errors are about the person. */
+export function obstacleInDirect(code: string): Obstacle | null {
+  const obstacle = obstacleOf(code);
+  return obstacle === 'absent' || obstacle === 'archived' ? 'person' : obstacle;
+}
+
 /** Slack may have carried the call out all the same. Null is a call that got no answer. */
 export function isUncertain(code: string | null): boolean {
   return code === null || ['internal_error', 'fatal_error', 'request_timeout', 'service_unavailable'].includes(code);

@@ -98,13 +98,15 @@ export interface Checkpoint {
   stale: boolean;
   /** The task has read outside content, so no write whose arguments a model chose is waived. */
   readOutside?: boolean;
+  /** It was cancelled while a message that it waited for may have reached Slack. */
+  mayBeOut?: boolean;
   /** Labels of the steps still to come. */
   ahead?: string[];
   /** Lines from hooks, shown under the answer. */
   notes: string[];
   /** When the requester last did something with the task. */
   engagedAt: string;
-  waitingFor: { askId: string; inline: boolean } | { until: string; label: string } | null;
+  waitingFor: { askId: string; inline: boolean; onOthers?: boolean } | { until: string; label: string } | null;
   result: Result | null;
   /** Why it did not end as `done`. */
   cause: string | null;

@@ -1,6 +1,6 @@
 import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { OutgoingMessage } from '../domain/chat.ts';
-import type { Delivery } from '../domain/delivery.ts';
+import { CALLED_OFF, type Delivery } from '../domain/delivery.ts';
 import { json } from './database/json.ts';
 import type { Db, OutboxTable } from './database/schema.ts';
 
@@ -24,6 +24,9 @@ export function isPartOf(id: string): RawBuilder<boolean> {
 
 /** What each new version of a row begins with. */
 export const FRESH_START = sql`due_at = now(), failures = 0, undelivered_at = null, reported = 0`;
+
+/** Holds for a row whose latest version Slack may have, though it has not said so. */
+export const MAY_BE_OUT = sql<boolean>`(unsure_sends > 0 or lease is not null)`;
 
 export const LEASE_END = sql<Date>`now() + interval '8 s'`;
 
@@ -99,11 +102,12 @@ export function placeOf(db: Db, id: string): Promise<Pick<OutboxTable, 'channel'
 export async function deliveryOf(db: Db, id: string): Promise<Delivery | null> {
   const pages = await db
     .selectFrom('outbox')
-    .select(['version', 'sentVersion', 'undeliveredAt', 'error'])
+    .select(['version', 'sentVersion', 'undeliveredAt', 'error', sql<boolean>`view->'blocks' = '[]'`.as('retracted')])
     .where(isPartOf(id))
     .orderBy('id')
     .execute();
   if (pages.length === 0) return null;
+  if (pages[0]?.retracted) return { state: 'undelivered', error: CALLED_OFF };
   const unsent = pages.filter(({ version, sentVersion }) => sentVersion < version);
   // The further pages are of an earlier version until the first is out.
   const current = unsent[0] === pages[0] ? unsent.slice(0, 1) : unsent;
@@ -115,6 +119,14 @@ export async function deliveryOf(db: Db, id: string): Promise<Delivery | null> {
 /** Deletes from Slack whatever of the message is or may be there, and sends no more of it. A refused page is kept. */
 export async function retractMessage(db: Db, id: string): Promise<void> {
   await sql`
-    update outbox set view = view || '{"blocks": []}', version = version + 1, ${FRESH_START}
+    update outbox set view = view || '{"blocks": []}', version = version + 1, awaited_by = null, ${FRESH_START}
     where ${isPartOf(id)} and (undelivered_at is null or ts is not null or unsure_sends > 0)`.execute(db);
+}
+
+/** For messages that would no longer be true. Those that Slack has taken stay. */
+export async function dropUnsent(db: Db, messages: Pick<OutgoingMessage, 'id'>[]): Promise<void> {
+  if (messages.length === 0) return;
+  await sql`
+    update outbox set undelivered_at = now(), due_at = null, error = ${CALLED_OFF}
+    where id = any(${messages.map(({ id }) => id)}::text[]) and sent_version = 0`.execute(db);
 }

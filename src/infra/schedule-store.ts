@@ -66,11 +66,12 @@ export function stopSchedule(db: Db, id: string, status: 'paused' | 'removed'): 
   });
 }
 
-export function resumeSchedule(db: Db, id: string, nextAt: Date): Promise<void> {
+/** It then runs within the `scopes` of whoever resumed it, as if they had made it. */
+export function resumeSchedule(db: Db, id: string, nextAt: Date, scopes: Schedule['scopes']): Promise<void> {
   return transact(db, async (trx) => {
     const resumed = await trx
       .updateTable('schedules')
-      .set({ status: 'active' })
+      .set({ status: 'active', scopes: scopes && json(scopes) })
       .where((where) => where.and({ id, status: 'paused' }))
       .returningAll()
       .executeTakeFirst();

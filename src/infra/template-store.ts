@@ -5,7 +5,7 @@ import type { Template } from '../domain/template.ts';
 import { json, storableText } from './database/json.ts';
 import type { Db } from './database/schema.ts';
 
-export type PastTask = Pick<Task, 'request' | 'decision' | 'status' | 'checkpoint' | 'workflowVersion'>;
+export type PastTask = Pick<Task, 'id' | 'request' | 'decision' | 'status' | 'checkpoint' | 'workflowVersion'>;
 
 /** Tasks that are talk about other tasks, and never what "this" means. */
 const ASIDES = /^(reply|status|tasks|templates?|schedules?)(\.|$)/.source;
@@ -51,7 +51,7 @@ export async function deleteTemplate(db: Db, person: Person, id: string): Promis
 export function latestTask(db: Db, person: Person, thread: string | null): Promise<PastTask | undefined> {
   const asked = db
     .selectFrom('tasks')
-    .select(['request', 'decision', 'status', 'checkpoint', 'workflowVersion'])
+    .select(['id', 'request', 'decision', 'status', 'checkpoint', 'workflowVersion'])
     .where((where) => where.and({ workspace: person.workspace, person: person.id }))
     .where(sql<boolean>`request#>>'{body,kind}' in ('text', 'command', 'edit') and decision->>'workflow' !~ ${ASIDES}`)
     .orderBy('seq', 'desc')

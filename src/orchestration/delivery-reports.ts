@@ -40,6 +40,10 @@ interface Troubled extends Pick<OutgoingMessage, 'id' | 'workspace' | 'person' |
   requester: string | null;
   route: Route | null;
   language: Language | null;
+  /** The channel that shows it, if it is part of a publication. */
+  publishedIn: string | null;
+  /** It was to be deleted, or to give way to a notice. */
+  isRemoval: boolean | null;
 }
 
 /** Tells admins and requesters of messages that have not reached Slack. What is still to tell is in the rows. */
@@ -67,12 +71,16 @@ async function report({ db, tellAdmins, wakeOutbox }: Dependencies): Promise<num
   // A report that fails is not reported in its turn.
   const { rows } = await sql<Troubled>`
     select outbox.id, outbox.workspace, outbox.person, task_id, error, awaited_by, file->>'name' as file_name,
-      ${LEVEL} as level, t.person as requester, t.checkpoint->'route' as route, t.checkpoint->>'language' as language
+      ${LEVEL} as level, t.person as requester, t.checkpoint->'route' as route, coalesce(t.checkpoint->>'language', p.preferences->>'language', p.last_language) as language,
+      case when exact then outbox.channel end as published_in, outbox.view->'blocks' = '[]' or outbox.view#>>'{parts,0,kind}' = 'text' as is_removal
     from outbox left join tasks t on t.id = task_id
+      left join people p on (p.workspace, p.id) = (outbox.workspace, outbox.person)
     where ${IN_TROUBLE} and reported < ${LEVEL} and outbox.id not like 'alert.%' and outbox.id not like 'notice.%'
     limit ${BATCH}`.execute(db);
   if (rows.length === 0) return 0;
   await saveMessages(db, rows.flatMap(noticeFor));
+  // A document's pages share a notice.
+  await saveMessages(db, [...new Map(rows.flatMap(noticeForAuthor).map((notice) => [notice.id, notice])).values()]);
   wakeOutbox();
   if (rows.some(({ level }) => level >= TROUBLE.stuck)) {
     const troubles = await readTrouble(db);
@@ -91,14 +99,26 @@ async function report({ db, tellAdmins, wakeOutbox }: Dependencies): Promise<num
 function noticeFor(row: Troubled): OutgoingMessage[] {
   const { id, workspace, taskId, requester, route, fileName, error } = row;
   const isMissed = fileName !== null || row.person !== requester;
-  if (!taskId || !requester || !route || !isMissed || row.awaitedBy || id.includes('~')) return [];
+  if (!taskId || !requester || !route || !isMissed || row.awaitedBy || /~|\.nudge$/.test(id)) return [];
   const t = messages(row.language ?? 'en').operations.delivery;
   const what = fileName === null ? t.messageTo(`<@${row.person}>`) : t.file(fileName);
   const view = textView(
-    row.level === TROUBLE.undelivered ? `${t.refused(what)} ${t.cause(error)}` : t.delayed(what, error),
+    row.level === TROUBLE.undelivered
+      ? `${t.refused(what)} ${t.cause(error, fileName === null)}`
+      : t.delayed(what, error),
   );
   const address = threadOf(taskId, route);
   return [
     { id: noticeId(id), workspace, person: requester, taskId, lane: route.lane, address, urgency: 'reply', view },
   ];
+}
+
+/** For a publication that no task waits for, and that could not be replaced, taken down or put back. */
+function noticeForAuthor(row: Troubled): OutgoingMessage[] {
+  const { workspace, person, publishedIn, error } = row;
+  if (!publishedIn || row.awaitedBy || row.level !== TROUBLE.undelivered) return [];
+  const t = messages(row.language ?? 'en').operations.delivery;
+  const view = textView((row.isRemoval ? t.leftOver : t.notRestored)(`<#${publishedIn}>`, error));
+  const id = noticeId(row.id.split('~', 1)[0] ?? '');
+  return [{ id, workspace, person, taskId: null, lane: id, address: { kind: 'direct' }, urgency: 'reply', view }];
 }

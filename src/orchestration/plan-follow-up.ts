@@ -78,9 +78,11 @@ interface Words extends Said {
   asTodo(): Meaning;
 }
 
-async function inThread(deps: Planning, words: Words, { subject, thing, ask, underWay }: Topic): Promise<Plan | null> {
+async function inThread(deps: Planning, words: Words, topic: Topic): Promise<Plan | null> {
+  const { subject, thing, ask, underWay } = topic;
   const { ruled, request, addressed, followUp } = words;
-  if (underWay && !ask && (followUp?.verb === 'cancel' || followUp?.verb === 'stop') && !followUp.number) {
+  const stops: Verb[] = topic.isSending ? ['cancel', 'stop', 'undo'] : ['cancel', 'stop'];
+  if (underWay && !ask && followUp && stops.includes(followUp.verb) && !followUp.number) {
     return ignore(`cancel:${await cancelTask(deps, request, underWay)}`);
   }
   const asked = thing && (followUp ?? verbOfTodoReading(words));

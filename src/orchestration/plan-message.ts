@@ -45,7 +45,11 @@ export async function planMessage(deps: Planning, task: Task, body: Body<'text'>
   await pauseIfLong(text);
   // "Make it Friday" with nothing to refer to is a question of which to-do, and never a to-do called "make it".
   // A time and nothing else is too little to change one by, outside its thread.
-  const followUp = thread ? subject !== null : leans && !isUntitled(alone) && readDraft(text, context).title !== '';
+  const refersBack = (plain: Reading): boolean =>
+    leansOnEarlier(text, plain, context) && !isUntitled(plain) && readDraft(text, context).title !== '';
+  const followUp = alone
+    ? leans && refersBack(alone)
+    : subject !== null || (topic.isAboutOther === true && refersBack(skimMessage(text, context)));
   const reading = alone && !followUp ? alone : skimMessage(text, { ...context, followUp });
   const { meaning, language } = reading;
   const actionable = meaning.intent === 'todo.undo' ? subject?.change : subject?.numbers.length;

@@ -44,7 +44,9 @@ export async function recentSubjects(db: Db, request: Request): Promise<Recent[]
   const standing = changes.length > 0 ? await reversible(db, request).where('id', 'in', changes).execute() : [];
 
   return tasks.flatMap(({ id, status, about, name, writes, origin, touchedAt }, index): Recent[] => {
-    const mayHaveChanged = writes && !origin.timer && ['waiting', 'done', 'failed'].includes(status);
+    // Straight after a refusal, "undo" may mean the request that was refused.
+    const counts = ['waiting', 'done', 'failed'].includes(status) || (status === 'declined' && index === 0);
+    const mayHaveChanged = writes && !origin.timer && counts;
     if (!about && !mayHaveChanged) return [];
     const subject = about ?? undeclared(id);
     const recent = {

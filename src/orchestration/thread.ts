@@ -15,10 +15,14 @@ export interface Topic {
   subject: TodoSubject | null;
   /** What "it" means, if not to-dos. */
   thing?: Thing & { name: string };
+  /** Errand has spoken in the thread, but of nothing that words can act on. */
+  isAboutOther?: boolean;
   /** A question or approval that waits for this person. */
   ask: Ask | undefined;
   /** The person's task that spoke last, if it has not ended. */
   underWay?: string;
+  /** That task only waits for Slack to take a message, so cancelling it undoes it. */
+  isSending?: boolean;
   /** What Errand has just offered, in asking which thing was meant. */
   options?: Start[];
 }
@@ -58,12 +62,12 @@ export async function isRequesterIn(db: Db, { workspace, person }: Identity, thr
 
 export async function topicOfThread(db: Db, who: Identity, thread: string): Promise<Topic> {
   const [messages, ask] = await Promise.all([messagesIn(db, who, thread), openAsk(db, who, thread)]);
-  const last = messages.find(({ workflow }) => workflow !== 'reply');
+  const last = messages.find(({ workflow, status }) => workflow !== 'reply' && status !== 'declined');
   const underWay = last?.owner === who.person && !hasEnded(last.status) ? last.taskId : undefined;
   const [latest] = messages;
   // A click replaces the question with its answer.
   const options = (latest && latest.summary === latest.firstSummary && latest.options) || undefined;
-  const open = { ask, underWay, options };
+  const open = { ask, underWay, isSending: underWay !== undefined && last?.isSending, options };
   for (const { about, taskId, status, owner, risk, title, summary, firstSummary } of messages) {
     if (isThing(about)) return { subject: null, thing: { name: summary, ...about }, ...open };
     if (about) return { subject: about, ...open };
@@ -72,7 +76,7 @@ export async function topicOfThread(db: Db, who: Identity, thread: string): Prom
       return { subject: null, thing: { ...undeclared(taskId), name }, ...open };
     }
   }
-  return { subject: null, ...open };
+  return { subject: null, ...open, isAboutOther: latest !== undefined };
 }
 
 /** In a DM people answer the last thing said without opening its thread. Only a single to-do is ever assumed. */
@@ -116,6 +120,7 @@ function messagesIn(db: Db, who: Identity, thread: string) {
       sql<string>`outbox.view->>'summary'`.as('summary'),
       sql<string | null>`tasks.checkpoint#>>'{result,view,summary}'`.as('firstSummary'),
       OPTIONS.as('options'),
+      sql<boolean>`tasks.checkpoint#>'{waitingFor,messages}' is not null`.as('isSending'),
       sql<string>`tasks.checkpoint->>'title'`.as('title'),
       sql<string | null>`tasks.decision->>'workflow'`.as('workflow'),
       sql<string | null>`tasks.decision->>'risk'`.as('risk'),

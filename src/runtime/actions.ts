@@ -7,12 +7,12 @@ import { transact } from '../infra/database/transaction.ts';
 import { changeTimers } from '../infra/timer-store.ts';
 import { saveTraces, traceRow } from '../observability/trace.ts';
 import { recordIntervention, recordRefusedAction } from './action-records.ts';
-import { callOff } from './awaited-messages.ts';
+import { callOff, deliveryOfAll } from './awaited-messages.ts';
 import { closeFailureNotice, lockStarted, redrawCard } from './locked-task.ts';
 import type { StartedTask } from './task-messages.ts';
 import type { TaskStorage } from './task-run.ts';
 import { requeueTask } from './task-store.ts';
-import { markCancelled, settleAsk, wakeKey, wakeTask } from './waits.ts';
+import { markCancelled, settleAsk, wakeKey } from './waits.ts';
 
 export type ActionOutcome = 'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'expired';
 
@@ -90,10 +90,21 @@ export function cancelTask(storage: TaskStorage, who: Actor, taskId: string): Pr
     const now = storage.clock.now();
     if (task.person !== who.person) await recordIntervention(trx, task, who, 'cancel', now);
     const awaited = task.checkpoint.steps.at(-1)?.deliveries?.awaiting?.ids;
+    const calledOff = await callOff(trx, task, awaited ?? [], now);
+    // Slack has just answered, and the step is about to say how.
+    if (awaited && !calledOff && (await deliveryOfAll(trx, task, awaited)).state !== 'pending') return 'already';
+    task.checkpoint.mayBeOut = calledOff?.mayBeOut;
     // A step that waits for Slack runs once more, to take back what got out, and then ends as cancelled.
-    if ((await callOff(trx, task, awaited ?? [], now)) && awaited) {
+    if (awaited && calledOff) {
       await changeTimers(trx, { cancel: [wakeKey(taskId)] });
-      await wakeTask(trx, storage, taskId, now);
+      task.checkpoint.waitingFor = null;
+      // A run that is just looking at the wait would commit over this.
+      await trx
+        .updateTable('tasks')
+        .set({ attempt: task.attempt + 1 })
+        .where('id', '=', taskId)
+        .execute();
+      await requeueTask(trx, storage.queue, task, now);
       return 'ok';
     }
     await markCancelled(trx, task, now);

@@ -117,7 +117,8 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
     return afterError(runtime, run, person, error, state.retry);
   }
   stop('done');
-  step.status = 'next' in outcome && outcome.failed ? 'failed' : 'done';
+  const skipped = run.effects.some((effect) => effect.step === scope.ledger.step && effect.status === 'skipped');
+  step.status = 'next' in outcome && outcome.failed ? 'failed' : skipped ? 'stopped' : 'done';
   run.task.recoveries = 0;
   const hasOutput = scope.succeed();
 

@@ -4,7 +4,7 @@ import { CALLED_OFF, type Delivery, NOT_STARTED } from '../domain/delivery.ts';
 import { FinalError } from '../domain/errors.ts';
 import { hasEnded, type Task } from '../domain/task.ts';
 import type { Db } from '../infra/database/schema.ts';
-import { deliveryOf, FRESH_START, isPartOf, placeOf } from '../infra/outbox-store.ts';
+import { deliveryOf, FRESH_START, isPartOf, MAY_BE_OUT, placeOf, retractMessage } from '../infra/outbox-store.ts';
 import type { Queue } from '../infra/queue.ts';
 import { createTasks, newTasks } from './create-tasks.ts';
 import { lockTask } from './task-store.ts';
@@ -32,9 +32,11 @@ async function deliveryOfStarted(db: Db, task: Waiter, key: string): Promise<Del
   if (!started) return null;
   const { id, status } = started;
   if (status === 'declined' || status === 'failed') return { state: 'undelivered', error: NOT_STARTED };
+  const delivery = await deliveryOf(db, id);
+  if (delivery?.state === 'undelivered' && delivery.error === CALLED_OFF) return delivery;
   if ((await placeOf(db, id))?.ts) return { state: 'delivered' };
   const ended = { state: 'undelivered', error: status === 'cancelled' ? CALLED_OFF : NOT_STARTED } as const;
-  return (await deliveryOf(db, id)) ?? (hasEnded(status) ? ended : { state: 'pending', error: null });
+  return delivery ?? (hasEnded(status) ? ended : { state: 'pending', error: null });
 }
 
 function startedTask(db: Db, { workspace }: Waiter, requestKey: string) {
@@ -73,15 +75,21 @@ export async function queuedFor(db: Db, task: Waiter): Promise<string[]> {
   return (await db.selectFrom('outbox').select(id).distinct().where(dueFor(task)).execute()).map((row) => row.id);
 }
 
-/** Stops whatever the task waits for that Slack has not taken. Tells whether there was any. */
-export async function callOff(trx: Db, task: Waiter, ids: string[], now: Date): Promise<boolean> {
-  const { numUpdatedRows } = await trx
+/**
+ * Stops whatever the task waits for that Slack has not taken, and takes back a post that may have arrived. Null if there
+ * was nothing to stop.
+ */
+export async function callOff(trx: Db, task: Waiter, ids: string[], now: Date): Promise<{ mayBeOut: boolean } | null> {
+  const rows = await trx
     .updateTable('outbox')
     .set({ undeliveredAt: sql`now()`, dueAt: null, error: CALLED_OFF })
     .where(dueFor(task))
-    .executeTakeFirstOrThrow();
+    .returning(['id', MAY_BE_OUT.as('mayBeOut'), sql<boolean>`not exact and file is null`.as('isPlain')])
+    .execute();
   const stopped = await stopUnreached(trx, task, ids, now);
-  return stopped || numUpdatedRows > 0n;
+  // A publication's own server takes it back.
+  for (const { id, mayBeOut, isPlain } of rows) if (mayBeOut && isPlain) await retractMessage(trx, id);
+  return stopped || rows.length > 0 ? { mayBeOut: rows.some(({ mayBeOut }) => mayBeOut) } : null;
 }
 
 /** A started task whose person never saw it must not stay open. Tells whether there was any. */

@@ -81,9 +81,15 @@ function finished(checkpoint: Checkpoint, t: Messages): View {
   };
 }
 
+function stateOf(waitingFor: Checkpoint['waitingFor'], t: Messages): string {
+  if (!waitingFor) return t.task.working;
+  if ('label' in waitingFor) return waitingFor.label;
+  return waitingFor.onOthers ? t.task.waitingForApprover : t.task.waitingForAnswer;
+}
+
 function underWay({ taskId, checkpoint }: CardRows, t: Messages): View {
   const { title, steps, ahead, waitingFor } = checkpoint;
-  const state = !waitingFor ? t.task.working : 'askId' in waitingFor ? t.task.waitingForAnswer : waitingFor.label;
+  const state = stateOf(waitingFor, t);
   return {
     summary: `${title}: ${state}`,
     parts: [
@@ -109,7 +115,8 @@ function stopped({ taskId, status, checkpoint, effects }: CardRows, t: Messages)
   if (why) parts.push({ kind: 'text', text: why });
   if (output.join('').trim()) parts.push({ kind: 'code', text: output.join('\n') });
   parts.push(...writes);
-  if (writes.length === 0) parts.push({ kind: 'text', text: noWrites(unvouchedTools(checkpoint), t) });
+  if (checkpoint.mayBeOut) parts.push({ kind: 'text', text: t.operations.delivery.mayBeOut });
+  else if (writes.length === 0) parts.push({ kind: 'text', text: noWrites(unvouchedTools(checkpoint), t) });
   parts.push(...notesOf(checkpoint));
   if (status !== 'failed')
     return {

@@ -64,7 +64,7 @@ async function waitForAnswer(runtime: Runtime, run: TaskRun, ask: Ask, expiryMs:
   // A card not yet posted is itself a new message, so it can carry the question.
   const forOthers = otherDeciders(task, ask).length > 0;
   const inline = !checkpoint.shown && !forOthers && !(ask.question.private && isPublic(task.request, checkpoint.route));
-  checkpoint.waitingFor = { askId: ask.id, inline };
+  checkpoint.waitingFor = { askId: ask.id, inline, onOthers: !ask.deciders.includes(task.person) };
   if (run.step) run.step.status = 'waiting';
   run.showCard('waiting', inline ? ask : undefined);
   if (!inline) run.send(...askMessages(task, ask));

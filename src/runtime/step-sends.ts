@@ -60,7 +60,7 @@ export class StepSends {
     const t = messages(task.checkpoint.language).operations.delivery;
     const { person, fileName } = await recipientOf(db, task, id);
     const what = fileName ? t.file(fileName) : person === task.person ? t.theMessage : t.messageTo(`<@${person}>`);
-    throw new Undelivered(`${t.refused(what)} ${t.cause(error)}`, error);
+    throw new Undelivered(`${t.refused(what)} ${t.cause(error, person !== task.person)}`, error);
   }
 
   /** One of Errand's own servers may leave a call open until Slack has answered. */
@@ -78,7 +78,7 @@ export class StepSends {
     const needsThread = cardless && this.messages.some(({ address }) => address.kind === 'reply');
     if (needsThread && !checkpoint.shown) run.showCard('running');
     for (const { key, origin } of this.#requests) if (this.awaited?.includes(key)) origin.awaitedBy = id;
-    run.send(...this.messages);
+    run.send(...this.messages.map((sent) => (this.awaited?.includes(sent.id) ? { ...sent, awaitedBy: id } : sent)));
     run.start(...this.#requests);
     return this.#uncommitted().length > 0;
   }

@@ -3,7 +3,7 @@ import type { Task } from '../domain/task.ts';
 import { json } from '../infra/database/json.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { transact } from '../infra/database/transaction.ts';
-import { saveMessages } from '../infra/outbox-store.ts';
+import { dropUnsent, saveMessages } from '../infra/outbox-store.ts';
 import { changeTimers } from '../infra/timer-store.ts';
 import { askMessages, nudgeMessages, otherDeciders } from './ask-messages.ts';
 import { lockStarted } from './locked-task.ts';
@@ -80,6 +80,7 @@ export async function settleAsk(trx: Db, task: StartedTask, ask: Ask, now: Date)
     .execute();
   const nudge = otherDeciders(task, ask).length > 0 ? [nudgeKey(ask.id)] : [];
   if (ask.status !== 'expired') await changeTimers(trx, { cancel: [expiryKey(ask.id), ...nudge] });
+  await dropUnsent(trx, nudgeMessages(task, ask));
   const { waitingFor } = task.checkpoint;
   // An ask on the card goes when the card is next drawn.
   const inline = waitingFor && 'askId' in waitingFor && waitingFor.askId === ask.id && waitingFor.inline;

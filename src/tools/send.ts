@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { AWAITING_SLACK } from '../domain/delivery.ts';
 import { messageOf, OutcomeUnknown, ToolError } from '../domain/errors.ts';
 import type { Caller, ToolArguments, ToolResult } from '../domain/tool.ts';
 import type { CallOptions } from '../domain/workflow.ts';
@@ -7,7 +8,7 @@ import { messages } from '../language/messages/index.ts';
 import { NotSent } from './mcp/failures.ts';
 import type { Tool } from './mcp/tool.ts';
 import type { CallScope, CallWatch } from './scope.ts';
-import { judgeCommand, storedFailure } from './tool-failure.ts';
+import { hasCode, judgeCommand, storedFailure } from './tool-failure.ts';
 
 const REPEAT_DELAYS_MS = [100, 1000];
 
@@ -56,6 +57,8 @@ export async function send(
       await giveWayIfSlow(began);
       return result;
     } catch (error) {
+      // The call is still under way, and is made again when Slack has answered.
+      if (hasCode(error, AWAITING_SLACK)) throw error;
       record(error instanceof OutcomeUnknown ? 'unknown' : 'failed', { cause: messageOf(error) });
       if (error instanceof NotSent && unanswered) throw unanswered;
       if (error instanceof ToolError && !(error instanceof NotSent)) {

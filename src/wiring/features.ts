@@ -1,3 +1,4 @@
+import { refuseStrayWorkflows } from '../context/stray-workflows.ts';
 import type { Feature } from '../domain/feature.ts';
 import type { Hook } from '../domain/hook.ts';
 import type { Workflow } from '../domain/workflow.ts';
@@ -25,6 +26,7 @@ export function gatherFeatures(
   extensions.assertNamesFree(builtIn);
   const all: Feature[] = [...builtIn, extensions, { workflows: options.workflows ?? [], hooks: options.hooks }];
   for (const workflow of all.flatMap((feature) => feature.workflows)) parts.workflows.set(workflow.name, workflow);
+  refuseStrayWorkflows(live.config().access, [...parts.workflows.keys()]);
   return {
     all,
     hooks: all.flatMap((feature) => feature.hooks ?? []),

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { refuseStrayWorkflows } from '../context/stray-workflows.ts';
 import { messageOf } from '../domain/errors.ts';
 import type { Reloading } from '../infra/config/live-config.ts';
 import { noteRules } from '../infra/config/lost-config.ts';
@@ -32,6 +33,7 @@ export function startUpkeep(
     async prepare(next) {
       // Throws if a model has no key.
       readLineup(settings.env, next.models);
+      refuseStrayWorkflows(next.access, [...parts.workflows.keys()]);
       const switchServers = await servers.prepare(next);
       const retentionChanged = !isDeepStrictEqual(next.retention, live.config().retention);
       return async () => {

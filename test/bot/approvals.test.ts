@@ -245,3 +245,28 @@ test('the card shows each call with its arguments and time, and a free answer is
   expect(done.shows).toMatch(/^no\n[\s\S]*✓ tickets\.find title: "printer" {2}· {2}\d/);
   expect(buttonLabels(done)).toEqual(['Details']);
 });
+
+test('a nudge that Slack has not taken is dropped once its approval has expired', async () => {
+  first = calling('paired.close', 'late');
+  const lead = bot.person(LEAD);
+  bot.slack.fail({ method: 'chat.postMessage', channel: lead.dm, kind: 'error', error: 'missing_scope', times: 999 });
+  const nudges = () => lead.sees().filter(({ shows }) => shows.includes('still waiting')).length;
+  const before = nudges();
+  await bot.slack.say({ user: person.id, channel: person.dm, text: 'do the job' });
+  await until(() => person.sees().some(({ shows }) => shows.includes('Waiting for an approver')), 'the card');
+  const later = (hours: number) => bot.setTime(new Date(bot.clock.now().getTime() + hours * 3600_000).toISOString());
+  later(5);
+  await until(() =>
+    bot.db
+      .selectFrom('outbox')
+      .select('id')
+      .where('id', 'like', '%.nudge')
+      .where('sentVersion', '=', 0)
+      .executeTakeFirst(),
+  );
+  later(24 * 30);
+  await until(() => person.sees().some(({ shows }) => shows.includes('expired')), 'the expiry');
+  bot.slack.clearFaults();
+  await bot.idle();
+  expect(nudges()).toBe(before);
+});

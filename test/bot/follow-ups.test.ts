@@ -252,3 +252,15 @@ describe('outside a thread, where two things could be meant, Errand asks', () =>
     expect((await versionsOf(bot, draft)).at(-1)).toContain('Training is faster');
   });
 });
+
+test('"undo" straight after a refused request asks before it goes further back', async () => {
+  await person.says('Remember that my password is hunter2!x');
+  expect(buttonLabels(await person.says('undo'))).not.toEqual([]);
+  await expectTodoUntouched();
+});
+
+test('"make it Friday" under a message that is about no to-do adds none', async () => {
+  await person.replies(await person.says('what do you remember about me?'), 'make it Friday');
+  expect(await listOf(person)).not.toContain('make it');
+  await expectTodoUntouched();
+});

@@ -70,6 +70,11 @@ async function toldOfDelay() {
   bot.setTime(new Date(bot.clock.now().getTime() + 3000).toISOString());
   await comesToSee(person, 'Not delivered yet');
 }
+async function cancels() {
+  if (!seen().includes('Not delivered yet')) await toldOfDelay();
+  await bot.slack.click({ user: person.id, message: await comesToSee(person, 'Not delivered yet'), label: 'Cancel' });
+  await comesToSee(person, 'cancelled');
+}
 async function relents(until: string) {
   bot.slack.clearFaults();
   await hurry(bot, () => seen().includes(until));
@@ -147,11 +152,72 @@ describe('a publication to a channel', () => {
     await drafted();
     refuse(bot, 'chat.postMessage', 'missing_scope', { channel: room });
     await click('Publish');
-    await toldOfDelay();
-    await bot.slack.click({ user: person.id, message: await comesToSee(person, 'Not delivered yet'), label: 'Cancel' });
-    await comesToSee(person, 'cancelled');
+    await cancels();
     await relents('cancelled');
     await expectNotPublished();
+  });
+
+  test('that is cancelled, and arrives all the same some seconds later, is taken down', async () => {
+    await drafted();
+    bot.slack.fail({ method: 'chat.postMessage', channel: room, kind: 'late', ms: 5000 });
+    refuse(bot, 'chat.postMessage', 'internal_error', { channel: room });
+    await click('Publish');
+    await cancels();
+    expect(seen()).toContain('It may have reached Slack');
+    bot.slack.clearFaults();
+    const calls = (method: string) => bot.slack.calls.filter((call) => call.method === method && call.ok);
+    await until(() => posts().length > 0 || calls('chat.delete').some(({ args }) => args.channel === room), 'the post');
+    await hurry(bot, () => posts().length === 0);
+    await expectNotPublished();
+  });
+
+  test('is put back when its withdrawal is cancelled, though Slack had carried that out', async () => {
+    await drafted();
+    await presses(bot, person, 'Publish');
+    const whole = posts();
+    await presses(bot, person, 'Withdraw');
+    bot.slack.fail({ method: 'chat.update', channel: room, kind: 'drop_reply' });
+    refuse(bot, 'chat.update', 'service_unavailable', { channel: room });
+    await click('Approve');
+    await toldOfDelay();
+    expect(seen()).not.toContain('❌');
+    await cancels();
+    expect(seen()).not.toContain('Nothing was changed');
+    await relents('cancelled');
+    expect(posts()).toEqual(whole);
+    expect(await publicationsOf(bot, draft)).toMatchObject([{ status: 'published' }]);
+  });
+
+  test.each([
+    ['takes it down', false],
+    ['says that it is still there', true],
+  ])('whose earlier version cannot be replaced tells its author, and a withdrawal %s', async (_what, stays) => {
+    await drafted();
+    await presses(bot, person, 'Publish');
+    await writes(person, withButton(person, 'Withdraw'), 'replace "DIN" with "DIEN"');
+    refuse(bot, 'chat.update', 'edit_window_closed', { channel: room });
+    await presses(bot, person, 'Publish');
+    await comesToSee(person, 'An earlier version or part of your document is still in');
+
+    bot.slack.clearFaults();
+    await presses(bot, person, 'Withdraw');
+    bot.slack.fail({ method: 'chat.update', channel: room, kind: 'delay', ms: 1 });
+    if (stays) refuse(bot, 'chat.update', 'edit_window_closed', { channel: room });
+    await presses(bot, person, 'Approve');
+    expect((await comesToSee(person, 'Withdrawn')).shows.includes('is still in')).toBe(stays);
+    expect(posts().some((post) => post.includes('Published by'))).toBe(stays);
+  });
+
+  test('leaves no page of a try that was refused halfway, once it is withdrawn', async () => {
+    await drafted('several pages');
+    bot.slack.fail({ method: 'chat.postMessage', channel: room, kind: 'delay', ms: 1 });
+    refuse(bot, 'chat.postMessage', 'restricted_action', { channel: room });
+    refuse(bot, 'chat.delete', 'cant_delete_message');
+    await presses(bot, person, 'Publish');
+    await comesToSee(person, 'part of your document is still in');
+    bot.slack.clearFaults();
+    for (const label of ['Retry', 'Withdraw', 'Approve']) await presses(bot, person, label);
+    expect(posts()).toEqual(['This document was withdrawn.']);
   });
 
   test.each([
@@ -260,15 +326,43 @@ describe('an offer', () => {
     expect(other.sees({ channel: other.dm })).toHaveLength(1);
   });
 
-  test('that is cancelled meanwhile never arrives', async () => {
+  test.each(['Cancel', 'cancel', 'undo'])('never arrives after "%s" meanwhile', async (word) => {
     refuse(bot, 'chat.postMessage', 'rate_limited', { channel: other.dm });
-    await offers(handle(other));
+    const { ts } = await offers(handle(other));
     await toldOfDelay();
-    await click('Cancel');
+    await (word === 'Cancel'
+      ? click(word)
+      : bot.slack.say({ user: person.id, channel: person.dm, threadTs: ts, text: word }));
     await comesToSee(person, 'cancelled');
     await relents('cancelled');
     expect([seen(other), await statuses(other)]).toEqual(['', ['cancelled']]);
   });
+
+  test('that is cancelled after Slack has taken it unanswered is deleted, and the card says so', async () => {
+    bot.slack.fail({ method: 'chat.postMessage', channel: other.dm, kind: 'drop_reply' });
+    refuse(bot, 'conversations.history', 'team_added_to_org');
+    await offers(handle(other));
+    await cancels();
+    expect(seen(other)).toContain('water the plants');
+    expect(seen()).toContain('It may have reached Slack');
+    expect(seen()).not.toContain('Nothing was changed');
+    await relents('cancelled');
+    expect([seen(other), await statuses(other)]).toEqual(['', ['cancelled']]);
+  });
+
+  test('to a DM that is gone does not advise an invitation', async () => {
+    refuse(bot, 'chat.postMessage', 'channel_not_found', { channel: other.dm });
+    await person.answersTo(() => offers(handle(other)));
+    expect(seen()).toMatch(/channel_not_found.*The account is deactivated/s);
+  });
+});
+
+test("a channel's reminder that comes to its author's DM says that the channel missed it", async () => {
+  const { id } = newChannel([person, other]);
+  await person.runs('/todo team add post updates in 10 minutes', id);
+  refuse(bot, 'chat.postMessage', 'is_archived', { channel: id });
+  await bot.travelTo(new Date(bot.clock.now().getTime() + 601_000).toISOString());
+  expect(seen()).toMatch(/post updates.*Slack refused this message in #\w+ \(is_archived\).*nobody else has seen it/s);
 });
 
 test('a link to the console is not said to be in a DM that refuses it', async () => {

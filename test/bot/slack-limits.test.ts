@@ -54,3 +54,17 @@ test("a first DM does not wait while a crowd's have used up conversations.open",
   await bot.travelTo(new Date(bot.clock.now().getTime() + 1800_000).toISOString());
   expect(person.sees({ channel: person.dm }).at(-1)?.text).toBe('Reminder: stretch');
 });
+
+test("in a channel that one person floods, another's answer takes one of the next posts", async () => {
+  const [flooder, other] = [bot.newPerson(), bot.newPerson()];
+  const channel = 'C0FLOOD';
+  bot.slack.addChannel({ id: channel, name: 'flood', members: [flooder.id, other.id], botIsMember: true });
+  const answers = () => other.sees({ channel }).map(({ text }) => text);
+  for (let at = 0; at < 20; at++) await bot.slack.say({ user: flooder.id, channel, text: `@errand add item ${at}x` });
+  await until(() => bot.slack.calls.some(({ ok, args }) => !ok && args.channel === channel), 'the limit');
+  const before = answers().length;
+  await bot.slack.say({ user: other.id, channel, text: '@errand add call the bank' });
+  await until(() => answers().includes('Added: call the bank'), 'the answer');
+  expect(answers().indexOf('Added: call the bank')).toBeLessThan(before + 5);
+  await bot.db.deleteFrom('outbox').where('person', '=', flooder.id).execute();
+});

@@ -69,3 +69,10 @@ test('an old run whose curves a large folder does not hold is compared as it wou
   expect(JSON.stringify(alone)).toContain('"0.7"');
   expect(await compared(crowded)).toEqual(alone);
 });
+
+test.each([`run,step,loss\n${'r'.repeat(501)},1,0.5`, `step,${'m'.repeat(501)} loss\n1,0.5\n2,0.4`])(
+  'a name past the limit is refused with the cause (%#)',
+  async (text) => {
+    expect((await read('runs.csv', text)).problems).toEqual([{ source: 'runs.csv', code: 'long_name', detail: '500' }]);
+  },
+);

@@ -43,7 +43,24 @@ describe('an empty config', () => {
     (text) => expect(() => read(text)).toThrow(/is empty.*write \{\}/),
   );
 
+  test.each([
+    ['access:\n  roles:\n    member:\n      tools:', 'access.roles.member.tools'],
+    ['tools:\n  todos.delete:\n    secondPerson:\n', 'tools.todos.delete.secondPerson'],
+  ])('%j, which was cut short, is refused too', (text, key) => expect(() => read(text)).toThrow(`${key} has no value`));
+
+  test('a section whose lines are all comments is as if it were not there', () => {
+    expect(read('admins: [U0BERLIN]\ntools:\n  # todos.delete: {secondPerson: true}').admins).toEqual(['U0BERLIN']);
+  });
+
   test('{} means the defaults', () => expect(read('{}').admins).toEqual([]));
+});
+
+test('an exception that names no workflow is refused', async () => {
+  writeFileSync(file, 'access: {roles: {member: {workflows: ["!todo", "!tol", nonesuch]}}}');
+  const refusal = await until(() => bot.logs.find((line) => line.includes('the config cannot be used')));
+  expect(JSON.parse(refusal).cause).toMatch(
+    /^access.roles.member.workflows has "!tol", which names no workflow. Correct/,
+  );
 });
 
 describe('a lost config', () => {

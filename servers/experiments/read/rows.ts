@@ -1,7 +1,7 @@
 import { figureOf } from '../figures.ts';
 import { type RunData, Unreadable } from '../run.ts';
 import { type Column, columnOf, type Role } from './columns.ts';
-import { RunBuilder, stateOf } from './run-builder.ts';
+import { checkedName, RunBuilder, stateOf } from './run-builder.ts';
 import { CurveBudget } from './series-builder.ts';
 
 const MAX_RUNS = 2000;
@@ -27,7 +27,8 @@ export class Rows {
 
   run(name: string | null): RunBuilder {
     const run = this.#runs.get(name) ?? new RunBuilder(this.#budget);
-    if (this.#runs.set(name, run).size > MAX_RUNS) throw new Unreadable('too_many', String(MAX_RUNS));
+    if (this.#runs.set(name && checkedName(name), run).size > MAX_RUNS)
+      throw new Unreadable('too_many', String(MAX_RUNS));
     return run;
   }
 

@@ -1,9 +1,11 @@
 import { metricKey } from '../../../src/domain/experiment-metrics.ts';
 import { rounded } from '../figures.ts';
-import type { RunData } from '../run.ts';
+import { type RunData, Unreadable } from '../run.ts';
 import { CurveBudget, SeriesBuilder, Thinned } from './series-builder.ts';
+import { detached } from './text.ts';
 
 const MAX_METRICS = 500;
+const MAX_NAME_LENGTH = 500;
 const MAX_PARAMS = 300;
 const MAX_PARAM_LENGTH = 300;
 /** Times that lie closer together were stamped when the results were copied, not while training. */
@@ -15,6 +17,12 @@ const PARAMETER_COUNT =
   /^(?:(?:total|num|n|model|number_of|trainable)_)?param(?:eter)?s$|^param(?:eter)?_count$|^参数量$/;
 export const RESOURCE =
   /^system_|(?:^|_)(?:gpus?|cpus?|devices?|mem|memory|vram|flos|flops|world_size|nodes|num_workers)(?:_|$)|显存/;
+
+/** A name is kept, compared and shown many times over. */
+export function checkedName(name: string): string {
+  if (name.length > MAX_NAME_LENGTH) throw new Unreadable('long_name', String(MAX_NAME_LENGTH));
+  return name;
+}
 
 /** Gathers one run from values as they are read. */
 export class RunBuilder {
@@ -49,7 +57,7 @@ export class RunBuilder {
   series(name: string): SeriesBuilder {
     const known = this.#byName.get(name);
     if (known) return known;
-    const key = metricKey(name);
+    const key = metricKey(checkedName(name));
     const series = this.#byKey.get(key) ?? new SeriesBuilder(name, key, this.#budget);
     if (this.#byName.size < MAX_METRICS) {
       if (!this.#byKey.has(key)) this.#budget.addCurve();
@@ -61,7 +69,9 @@ export class RunBuilder {
 
   /** Files a setting under what it is: a commit, a size, a resource or a plain parameter. */
   param(name: string, text: string): void {
-    const [key, value] = [metricKey(name), text.slice(0, MAX_PARAM_LENGTH)];
+    if (name.length > MAX_NAME_LENGTH) return;
+    const value = text.length > MAX_PARAM_LENGTH ? detached(text.slice(0, MAX_PARAM_LENGTH)) : text;
+    const key = metricKey(name);
     if (COMMIT.test(key) && /^[\da-f]{7,64}$/i.test(value)) this.#facts.commit = value;
     else if (PARAMETER_COUNT.test(key) && /^\d[\d,.]*(?:e\+?\d+)? ?[KMB]?$/i.test(value)) {
       this.#facts.parameterCount ??= value.replaceAll(',', '');

@@ -86,6 +86,8 @@ export function readConfigFile(env: Record<string, string | undefined>): Config 
       `${path} is empty: it holds no settings. Put them back. To run on the defaults, write {} in it.`,
     );
   }
+  const open = valueless(document);
+  if (open) throw new SetupError(`${path}: ${open} has no value. Give it one, or remove the line.`);
   const config = checkConfig(expand(document, env, path), path);
   const perMinute = env.ERRAND_REQUESTS_PER_MINUTE;
   if (perMinute && !/^[1-9]\d*$/.test(perMinute)) {
@@ -109,6 +111,15 @@ function isBlank(document: unknown): boolean {
   if (document === null) return true;
   const values = typeof document === 'object' ? Object.values(document) : [];
   return values.length > 0 && values.every((value) => value === null);
+}
+
+/** A rule with no value would be dropped, and allow everything. A file that was cut short may end in one. */
+function valueless(document: unknown): string | undefined {
+  const below = (value: unknown, path: string): string[] =>
+    value === null
+      ? [path]
+      : Object.entries(typeof value === 'object' ? value : {}).flatMap(([key, item]) => below(item, `${path}.${key}`));
+  return RULE_SECTIONS.flatMap((name) => below(Object(document)[name] ?? {}, name))[0];
 }
 
 function readDocument(path: string): unknown {

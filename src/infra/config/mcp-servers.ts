@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { diffChars } from 'diff';
 import { z } from 'zod';
 import type { Risk } from '../../domain/tool.ts';
 import { flag } from './fields.ts';
@@ -9,6 +10,8 @@ const MIN_SECRET_LENGTH = 8;
 const SERVER_NAME = /^[\w-]{1,64}$/;
 /** Keys that would narrow who may run what. Ignoring one would allow more than its author meant. */
 const RESTRICTION = /approv|confirm|permission|secondperson|^lock|expir|^(?:allow|deny|denied|block)|tools$/;
+/** An entry's own keys that restrict. */
+const GUARDS = ['risk', 'disabled', 'enabled', 'allowed_agents'];
 /** Other hosts' ways to ask less. */
 const HARMLESS = /^(?:autoapprove|alwaysallow)$/;
 /** What the top-level `tools:` rules do enforce. */
@@ -100,6 +103,11 @@ function restricts(key: string, value: unknown): boolean {
   return RESTRICTION.test(plain) && !HARMLESS.test(plain) && !idle;
 }
 
+/** At most two letters are missing or added, which covers one that is wrong and two that are swapped. */
+function isSlipFor(key: string, field: string): boolean {
+  return diffChars(key.toLowerCase(), field, { maxEditLength: 2 }) !== undefined;
+}
+
 function remedyFor(name: string, key: string): string {
   const plain = key.toLowerCase().replace(/[_-]/g, '');
   if (plain === 'allowedagents') return 'Write allowed_agents';
@@ -116,6 +124,10 @@ function problemsOf(name: string, entry: Entry): string[] {
   const problems = extraKeys(entry)
     .filter((key) => restricts(key, entry[key]))
     .map((key) => `has "${key}", which Errand does not enforce here. ${remedyFor(name, key)}`);
+  for (const key of extraKeys(entry).filter((extra) => !restricts(extra, entry[extra]))) {
+    const meant = GUARDS.find((guard) => isSlipFor(key, guard));
+    if (meant) problems.push(`has "${key}", which would be ignored. Write ${meant}`);
+  }
   if (entry.oauth && entry.command) problems.push('has "oauth", which needs a url');
   if (entry.oauth && signsItself(entry)) problems.push('must have either "oauth" or an Authorization header');
   if (!SERVER_NAME.test(name)) problems.push('must be named with at most 64 letters, digits, - and _');

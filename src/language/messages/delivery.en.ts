@@ -1,5 +1,5 @@
 import { CALLED_OFF, NOT_STARTED } from '../../domain/delivery.ts';
-import { type Obstacle, obstacleOf } from '../../domain/slack-errors.ts';
+import { type Obstacle, obstacleInDirect, obstacleOf } from '../../domain/slack-errors.ts';
 
 const REMEDIES: Record<Obstacle, string> = {
   archived: 'The channel is archived. Have it unarchived, then try again.',
@@ -13,10 +13,10 @@ const REMEDIES: Record<Obstacle, string> = {
 };
 
 export const deliveryEn = {
-  cause(error: string): string {
+  cause(error: string, isDirect = false): string {
     if (error === NOT_STARTED) return 'They may not use Errand for this, or it failed for them. Ask an admin about it.';
     if (error === CALLED_OFF) return 'It was cancelled.';
-    const obstacle = obstacleOf(error);
+    const obstacle = isDirect ? obstacleInDirect(error) : obstacleOf(error);
     return obstacle ? `Slack refused it (${error}). ${REMEDIES[obstacle]}` : `The cause: ${error}.`;
   },
   directRefused: 'I could not answer in our DM.',
@@ -26,10 +26,18 @@ export const deliveryEn = {
   refused: (what: string) => `I could not deliver ${what}.`,
   delayed: (what: string, error: string) => `Slack has not taken ${what} yet (${error}). I keep trying.`,
   notYet: 'Not delivered yet: Slack is delaying it. I keep trying, and will say when it has arrived.',
+  mayBeOut: 'It may have reached Slack all the same. If so I am undoing that, though a file cannot be taken back.',
+  moved: (channel: string | null, error: string) =>
+    `Slack refused this message in ${channel ?? 'its thread'} (${error}), so it is here, and nobody else has seen it.`,
+  leftOver: (channel: string, error: string) =>
+    `An earlier version or part of your document is still in ${channel}: Slack would not let me take it down (${error}). Ask an admin to delete it.`,
+  stillRemoving: (channel: string) =>
+    `An earlier version or part of it is still in ${channel}. I keep trying to take it down.`,
+  notRestored: (channel: string, error: string) =>
+    `Your document in ${channel} may show as withdrawn: Slack would not let me put it back (${error}).`,
   fileForProgram: (name: string) => `Exported as ${name}.`,
   notPublished: (channel: string) => `The document did not reach ${channel}.`,
-  partlyPosted:
-    'Its first part had been posted, and I am deleting that. If Slack refuses that too, the admins are told.',
+  partlyPosted: 'Its first part had been posted, and I am deleting that. If Slack refuses that too, I will tell you.',
   notWithdrawn: (url: string) => `The document is still in the channel, in whole or in part (${url}).`,
   notOnRecord: 'I no longer have its messages on record, so ask an admin to delete them.',
 

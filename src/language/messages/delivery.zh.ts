@@ -1,5 +1,5 @@
 import { CALLED_OFF, NOT_STARTED } from '../../domain/delivery.ts';
-import { type Obstacle, obstacleOf } from '../../domain/slack-errors.ts';
+import { type Obstacle, obstacleInDirect, obstacleOf } from '../../domain/slack-errors.ts';
 import type { deliveryEn } from './delivery.en.ts';
 
 const REMEDIES: Record<Obstacle, string> = {
@@ -14,10 +14,10 @@ const REMEDIES: Record<Obstacle, string> = {
 };
 
 export const deliveryZh: typeof deliveryEn = {
-  cause(error) {
+  cause(error, isDirect = false) {
     if (error === NOT_STARTED) return '对方无权使用 Errand 的这项功能，或任务在对方那里失败了。请联系管理员。';
     if (error === CALLED_OFF) return '已取消。';
-    const obstacle = obstacleOf(error);
+    const obstacle = isDirect ? obstacleInDirect(error) : obstacleOf(error);
     return obstacle ? `Slack 拒绝了（${error}）。${REMEDIES[obstacle]}` : `原因：${error}。`;
   },
   directRefused: '我无法在私信中回复你。',
@@ -27,9 +27,16 @@ export const deliveryZh: typeof deliveryEn = {
   refused: (what) => `${what}未能送达。`,
   delayed: (what, error) => `${what}尚未送达（${error}），我会继续尝试。`,
   notYet: '尚未送达：Slack 暂时没有接收。我会继续尝试，送达后告诉你。',
+  mayBeOut: '它仍可能已经送达 Slack。若是如此，我正在撤销，但文件无法撤回。',
+  moved: (channel, error) =>
+    `Slack 拒绝将这条消息发到${channel ? ` ${channel}` : '原话题'}（${error}），所以发在这里，其他人没有看到。`,
+  leftOver: (channel, error) =>
+    `你的文档的旧版本或部分内容仍在 ${channel} 中：Slack 不允许我撤下（${error}）。请让管理员删除。`,
+  stillRemoving: (channel) => `旧版本或部分内容仍在 ${channel} 中，我会继续尝试撤下。`,
+  notRestored: (channel, error) => `你在 ${channel} 中的文档可能显示为已撤回：Slack 不允许我恢复（${error}）。`,
   fileForProgram: (name) => `已导出为 ${name}。`,
   notPublished: (channel) => `文档未能发到 ${channel}。`,
-  partlyPosted: '开头部分已经发出，我正在删除；如果 Slack 也拒绝删除，会通知管理员。',
+  partlyPosted: '开头部分已经发出，我正在删除；如果 Slack 也拒绝删除，我会告诉你。',
   notWithdrawn: (url) => `文档的全部或部分内容仍在频道中（${url}）。`,
   notOnRecord: '我已没有这些消息的记录，请让管理员删除。',
 

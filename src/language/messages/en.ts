@@ -79,6 +79,7 @@ export const en = {
   task: {
     untitled: 'Your request',
     working: 'Working…',
+    waitingForApprover: 'Waiting for an approver.',
     waitingForAnswer: 'Waiting for your answer.',
     whereAsked: 'The question is in this thread, or in our DM if it is private.',
     waitingUntil: (when: string) => `Waiting until ${when}.`,

@@ -107,6 +107,7 @@ export const experimentsEn = {
     too_many: (limit: string) => `it is over the limit of ${limit} files or runs, so not all of it was read.`,
     too_many_metrics: (limit: string) =>
       `its runs have over ${limit} metrics between them. Leave out some columns or runs.`,
+    long_name: (limit: string) => `the name of a run or a metric is over ${limit} characters. Shorten it.`,
     too_intricate: () =>
       'JSON of this size and shape takes too much memory or time to read. Save it as CSV or JSON Lines.',
     unreadable: (cause: string) => (cause === 'ENOENT' ? 'it does not exist.' : `it cannot be read (${cause}).`),

@@ -80,6 +80,7 @@ export const experimentsZh: typeof experimentsEn = {
     no_metrics: () => '其中没有找到指标，例如带数值的 loss 或 AUC。',
     too_many: (limit) => `文件或实验超过了 ${limit} 个的上限，未能全部读取。`,
     too_many_metrics: (limit) => `各实验的指标合计超过了 ${limit} 个，请去掉一些列或实验。`,
+    long_name: (limit) => `有实验或指标的名称超过了 ${limit} 个字符，请缩短。`,
     too_intricate: () => '这种大小和结构的 JSON 读取时占用的内存或时间过多，请另存为 CSV 或 JSON Lines。',
     unreadable: (cause) => (cause === 'ENOENT' ? '路径不存在。' : `无法读取（${cause}）。`),
     unreachable: (cause) => `无法读取 MLflow（${cause}）。`,

@@ -77,6 +77,7 @@ export const zh: typeof en = {
   task: {
     untitled: '你的请求',
     working: '处理中…',
+    waitingForApprover: '等待审批人处理。',
     waitingForAnswer: '等待你的回复。',
     whereAsked: '问题在这个消息列里；如果涉及个人内容，则在私信里。',
     waitingUntil: (when) => `等待至 ${when}。`,

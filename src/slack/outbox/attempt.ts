@@ -1,4 +1,5 @@
 /** What one attempt at delivery makes of its row: sent, waiting, moved or undelivered. */
+import type { Address } from '../../domain/chat.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { isUncertain, type Obstacle, obstacleOf } from '../../domain/slack-errors.ts';
 import { errorCode, retryAfterMs } from '../api.ts';
@@ -29,9 +30,9 @@ export function undelivered(row: OutboxRow, error: string): Attempt {
   return { changes: { ...notPosted(row), error }, againInMs: null, undelivered: true };
 }
 
-export function toDirect(problem: string | null): Attempt {
+export function toDirect(problem: string | null, address: Address = { kind: 'direct' }): Attempt {
   const fresh = { channel: null, ts: null, thread: null, unsureSends: 0, sentVersion: 0, failures: 0 };
-  return { changes: { ...fresh, address: { kind: 'direct' }, error: problem }, againInMs: 0 };
+  return { changes: { ...fresh, address, error: problem }, againInMs: 0 };
 }
 
 export function afterLostEphemeral(row: OutboxRow, problem: string): Attempt {
@@ -42,7 +43,8 @@ export function afterError(row: OutboxRow, error: unknown): Attempt {
   if (error instanceof Paused) return waiting(row, { ...notPosted(row), error: 'ratelimited' }, error.ms);
   const cause = error instanceof HeldBack ? error.cause : error;
   const code = retryAfterMs(cause) === null ? errorCode(cause) : 'ratelimited';
-  const problem = code ?? messageOf(cause);
+  // The error that holds it back may be of another place.
+  const problem = (error instanceof HeldBack && row.error) || (code ?? messageOf(cause));
   const obstacle = obstacleOf(code);
   if (obstacle) return afterRefusal(row, problem, obstacle);
 
@@ -68,7 +70,12 @@ function afterRefusal(row: OutboxRow, code: string, obstacle: Obstacle): Attempt
   if (exact && code === 'message_not_found') return sent(row, { ts: null, sweeps: 0 });
   const isFinal = exact || isToBeRemoved(row) || obstacle === 'content' || obstacle === 'file';
   if (isFinal || address.kind === 'home') return undelivered(row, code);
-  if (!row.ts) return address.kind === 'direct' ? undelivered(row, code) : toDirect(code);
+  if (!row.ts) {
+    // Whoever waits for a post is about to say that it is where it was meant to be.
+    if (address.kind === 'direct' || (row.awaitedBy && !row.file)) return undelivered(row, code);
+    const channel = address.kind === 'channel' && !address.channel.startsWith('D') ? address.channel : null;
+    return toDirect(code, { kind: 'direct', movedFrom: { channel, error: code } });
+  }
   // The message was deleted, or may not be edited any more. An answer is posted anew; mere progress is not.
   if (row.urgency === 'progress') return undelivered(row, code);
   return { changes: { ts: null, sentVersion: 0, unsureSends: 0, sweeps: 0, error: code }, againInMs: 0 };

@@ -51,12 +51,15 @@ async function whisperOnce(poster: Poster, row: OutboxRow, address: Ephemeral): 
 
 /** Removes a page or message that is no longer wanted, with any copy that an uncertain send left. */
 async function takeDown(poster: Poster, row: OutboxRow): Promise<Attempt> {
-  if (row.unsureSends > 1 || row.sweeps > 0) {
+  const isUnsure = row.unsureSends > 1;
+  if (isUnsure || row.sweeps > 0) {
     const place = await poster.locate(row);
     for (const ts of await copiesOf(poster, row, place)) if (ts !== row.ts) await poster.remove(place.channel, ts);
   }
   if (row.channel && row.ts) await poster.remove(row.channel, row.ts);
-  return sent(row, { ts: null, sweeps: 0 });
+  // A send that got no answer may still arrive.
+  const left = row.version > row.sentVersion ? row.sweeps : row.sweeps - 1;
+  return sent(row, { ts: null, sweeps: isUnsure ? ALL_SWEEPS : Math.max(0, left) });
 }
 
 async function postOnce(poster: Poster, row: OutboxRow): Promise<Attempt> {

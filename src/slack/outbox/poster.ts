@@ -14,6 +14,7 @@ import { Breaker } from './breaker.ts';
 import { continuationOf, refusalBefore, saveContinuations, simplifyWhole } from './continuations.ts';
 import { Paused, type Pauses } from './pauses.ts';
 import { type OutboxRow, placeOf } from './rows.ts';
+import { Shares } from './shares.ts';
 
 const EVENT_TYPE = 'errand_message';
 const SEARCHED_PAGES = 10;
@@ -41,6 +42,7 @@ interface PosterDependencies {
 export class Poster {
   readonly #deps: PosterDependencies;
   readonly #breaker = new Breaker();
+  readonly #shares = new Shares();
 
   constructor(deps: PosterDependencies) {
     this.#deps = deps;
@@ -57,9 +59,11 @@ export class Poster {
   async post(row: OutboxRow, { channel, threadTs }: Place): Promise<{ channel: string; ts: string }> {
     const { client, pauses } = this.#deps;
     // Drawing a long view is costly, and would be thrown away.
-    pauses.check(`chat.postMessage:${channel}`, givesWay(row));
+    const yields = givesWay(row) || this.#shares.hasHadMany(row.person);
+    pauses.check(`chat.postMessage:${channel}`, yields);
     const message = { channel, thread_ts: threadTs, ...(await this.#render(row)), ...metadata(row), ...NO_UNFURL };
-    const posted = await this.#call('chat.postMessage', channel, () => client.chat.postMessage(message), givesWay(row));
+    const posted = await this.#call('chat.postMessage', channel, () => client.chat.postMessage(message), yields);
+    this.#shares.count(row.person);
     if (!posted.ts) throw new Error('Slack gave the message no ts.');
     return { channel: posted.channel ?? channel, ts: posted.ts };
   }
@@ -189,8 +193,17 @@ export class Poster {
 
   async #paginate(row: OutboxRow): Promise<{ first: Rendered; further: KnownBlock[][] }> {
     const names = await this.#names(row);
-    const [blocks = [], ...further] = paginate(await renderParts(row.view, names));
+    const [blocks = [], ...further] = paginate(await renderParts(await this.#withReasonForMove(row), names));
     return { first: { text: renderSummary(row.view, names), blocks: identified(row, blocks) }, further };
+  }
+
+  /** Its owner would otherwise take it that the channel has seen it. */
+  async #withReasonForMove(row: OutboxRow): Promise<View> {
+    const { view, address } = row;
+    if (address.kind !== 'direct' || !address.movedFrom) return view;
+    const { channel, error } = address.movedFrom;
+    const text = (await this.#wordsFor(row)).operations.delivery.moved(channel && `<#${channel}>`, error);
+    return { ...view, parts: [...view.parts, { kind: 'note', text }] };
   }
 
   async #names({ view, workspace }: OutboxRow): Promise<Names> {

@@ -4,7 +4,7 @@ import { TOO_LARGE } from './incoming-message.ts';
 
 export const MAX_CAUSE_LENGTH = 2000;
 const NO_CONNECTION = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
-const BAD_REQUEST = [ErrorCode.ParseError, ErrorCode.InvalidRequest, ErrorCode.MethodNotFound, ErrorCode.InvalidParams];
+const BAD_REQUEST = [ErrorCode.ParseError, ErrorCode.InvalidRequest, ErrorCode.MethodNotFound];
 
 /** The call certainly never reached its tool. */
 export class NotSent extends ToolError {
@@ -39,6 +39,11 @@ export function neverArrived(error: unknown): boolean {
 
 export function wasRejected(error: unknown): boolean {
   return error instanceof McpError && BAD_REQUEST.includes(error.code);
+}
+
+/** A tool's own code may say this, halfway through its work. */
+export function faultedArguments(error: unknown): boolean {
+  return error instanceof McpError && error.code === ErrorCode.InvalidParams;
 }
 
 export function wasTooLarge(error: unknown): error is McpError {

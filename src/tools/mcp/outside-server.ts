@@ -5,7 +5,16 @@ import type { ServerConfig } from '../../infra/config/mcp-servers.ts';
 import { waitAtMost, withDeadline } from '../../infra/deadline.ts';
 import type { Logger } from '../../infra/logger.ts';
 import { shorten } from '../../language/messages/format.ts';
-import { causeOf, NotAuthorised, NotSent, neverArrived, timedOut, wasRejected, wasTooLarge } from './failures.ts';
+import {
+  causeOf,
+  faultedArguments,
+  NotAuthorised,
+  NotSent,
+  neverArrived,
+  timedOut,
+  wasRejected,
+  wasTooLarge,
+} from './failures.ts';
 import { cleaned, cleanResult } from './hide.ts';
 import { Bearer } from './oauth/bearer.ts';
 import { tooLarge } from './result.ts';
@@ -199,6 +208,7 @@ export class OutsideServer implements HostedServer {
     } catch (error) {
       if (wasTooLarge(error)) return tooLarge(error.message.replace(/^MCP error \S+ /, ''));
       const cause = this.#shown(causeOf(error));
+      if (faultedArguments(error)) return { isError: true, content: [{ type: 'text', text: cause }] };
       const refused = `The server ${this.name} did not take the call: ${cause}`;
       if (wasRejected(error)) throw new ToolError(refused, { code: null, safeToRepeat: false });
       if (neverArrived(error)) {

@@ -68,7 +68,8 @@ export function withdraw({ config }: Pick<Parts, 'config'>): Workflow {
             const { output } = await task.call('yuque.withdraw', { slug: publication.place }, options);
             if (output?.unlisted === false) lines.push(t.stillListed);
           } else {
-            await callDrafts(task, 'publish.withdraw', { draft, publication: id, language: task.language }, options);
+            const args = { draft, publication: id, language: task.language };
+            lines.push(...((await callDrafts(task, 'publish.withdraw', args, options)).leftOver ?? []));
           }
           return {
             next: 'withdrawPublication',

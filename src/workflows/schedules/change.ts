@@ -60,7 +60,8 @@ export function change(db: Db): Workflow {
           else {
             const nextAt = schedule.nextAt ?? nextRun(schedule.series, task.now);
             if (!nextAt) throw new Refusal(t.noRunLeft);
-            await (action === 'pause' ? stopSchedule(db, id, 'paused') : resumeSchedule(db, id, nextAt));
+            if (action === 'pause') await stopSchedule(db, id, 'paused');
+            else await resumeSchedule(db, id, nextAt, task.origin.scopes ?? null);
           }
           if (todo) task.start(task.person.id, 'todo.add', { text: todo });
           const summary = `${t.changed[action]}: ${titleOf(schedule)}`;

@@ -1,16 +1,18 @@
 import type { Feature } from '../../domain/feature.ts';
 import { messages } from '../../language/messages/index.ts';
 import type { Parts } from '../parts.ts';
+import { isPublishing } from '../tokens/scope-hooks.ts';
 import { remove } from './delete.ts';
 import { list, listScreen } from './list.ts';
 import { templateRule } from './rule.ts';
 import { run } from './run.ts';
 import { save } from './save.ts';
 
-export function templatesFeature({ db, workflows }: Pick<Parts, 'db' | 'workflows'>): Feature {
+export function templatesFeature(parts: Pick<Parts, 'db' | 'workflows' | 'host' | 'config'>): Feature {
+  const { db, workflows } = parts;
   const screen = listScreen(db);
   return {
-    workflows: [save(db, workflows), run(db, workflows), remove(db), list(screen)],
+    workflows: [save(db, workflows, (tool) => isPublishing(parts, tool)), run(db, workflows), remove(db), list(screen)],
     rules: [templateRule(db, workflows)],
     screens: { templates: screen },
     help: (language) => messages(language).templates.help,

@@ -6,6 +6,7 @@ import {
   type Parameter,
   type Recipe,
 } from '../../domain/template.ts';
+import { lacksScope } from '../../domain/token-scope.ts';
 import { type Part, textView } from '../../domain/view.ts';
 import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
@@ -13,6 +14,7 @@ import { findTemplate, latestTask, saveTemplate, templatesOf } from '../../infra
 import { shorten } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Assignment } from '../../language/requests/templates.ts';
+import { effectsOf } from '../../runtime/task-store.ts';
 import { fill, recipeOf, type Workflows } from './recipe.ts';
 import { aboutTemplate, isSameName, templateItem } from './values.ts';
 
@@ -21,7 +23,7 @@ interface States {
   save: { name: string; recipe: Recipe; parameters: Parameter[] };
 }
 
-export function save(db: Db, workflows: Workflows): Workflow {
+export function save(db: Db, workflows: Workflows, isPublishing: (tool: string) => Promise<boolean>): Workflow {
   return defineWorkflow<States>({
     name: 'template.save',
     version: 1,
@@ -39,6 +41,10 @@ export function save(db: Db, workflows: Workflows): Workflow {
           const recipe = past && recipeOf(past, workflows);
           if (!past || !recipe) throw new Refusal(t.nothingToSave);
           if (past.status !== 'done') throw new Refusal(t.notFinished(past.checkpoint?.title ?? recipe.workflow));
+          // A schedule of the owner's may run it by its name, with all of their rights.
+          for (const { tool } of lacksScope(task.origin.scopes, 'publish') ? await effectsOf(db, past.id) : []) {
+            if (await isPublishing(tool)) throw new Refusal(messages(task.language).tokens.lacksScope('publish'));
+          }
           const parameters = values.map((given) => ({ name: given.name, example: given.value }));
           await checkParameters(task, recipe, parameters, workflows);
           return { next: 'save', data: { name, recipe, parameters } };

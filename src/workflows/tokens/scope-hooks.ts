@@ -25,6 +25,14 @@ export function scopeHooks(parts: ToolParts): Hook[] {
       when: ({ internal, approvedBy }, context) => !internal && approvedBy.length === 0 && mayNotPublish(context),
       run: async ({ tool }, context) => ((await isPublishing(parts, tool)) ? refusal(context) : undefined),
     }),
+    // Each lets writes go ahead that a person has held back, or that were somebody else's.
+    defineHook({
+      ...common,
+      on: 'beforeTask',
+      only: ['admin.unfreeze', 'admin.takeover'],
+      when: (_event, { origin }) => lacksScope(origin?.scopes, 'approve'),
+      run: (_event, { language }) => ({ refuse: messages(language).tokens.lacksScope('approve') }),
+    }),
     // Vouching for a figure overrules the publish check.
     defineHook({
       ...common,

@@ -149,6 +149,30 @@ describe('a token that was not granted publish', () => {
     expect(api.person.sees().at(-1).shows).toContain('"publish"');
     expect(wikiCalls).toHaveLength(1);
   });
+
+  test("cannot reach it through its owner's schedules either", async () => {
+    const api = await usual();
+    await api.person.runs('/errand tool wiki.publish_page {}');
+    const before = wikiCalls.length;
+    expect((await api.asks('/errand template save morning')).cause).toContain('"publish"');
+
+    await api.person.runs('/errand schedule every day at 10am tool wiki.publish_page {}');
+    await api.person.runs('/errand schedule pause 1');
+    expect((await api.asks('/errand schedule resume 1')).status).toBe('done');
+    await bot.travelTo('2026-10-19T14:00:05Z');
+    expect(api.person.sees().at(-1).shows).toContain('"publish"');
+    expect(wikiCalls).toHaveLength(before);
+  });
+});
+
+test("an admin's token can freeze, but needs approve to lift that or to take over schedules", async () => {
+  const api = await usual(bot.person(ADMIN));
+  expect((await api.asks('/errand freeze incident')).status).toBe('done');
+  expect((await api.asks('/errand unfreeze')).cause).toContain('"approve"');
+  expect((await api.asks('/errand takeover U0SHANGHAI')).cause).toContain('"approve"');
+  expect((await (await callerOf(bot, bot.person(ADMIN), ['ask', 'approve'])).asks('/errand unfreeze')).status).toBe(
+    'done',
+  );
 });
 
 describe('scopes and expiry', () => {

@@ -16,7 +16,7 @@ test.each([
   hangOnce();
   await say('run patient');
   await person.clicks(await sees(/cannot tell whether this happened/), label);
-  await sees(new RegExp(`Outcome: ${outcome}`));
+  expect((await sees(new RegExp(`Outcome: ${outcome}`))).shows.includes('⏹️')).toBe(label === 'Skip');
   expect(titles().filter((title) => title === 'open two')).toHaveLength(sent);
 });
 
