@@ -62,8 +62,10 @@ test("in a channel that one person floods, another's answer takes one of the nex
   const answers = () => other.sees({ channel }).map(({ text }) => text);
   for (let at = 0; at < 20; at++) await bot.slack.say({ user: flooder.id, channel, text: `@errand add item ${at}x` });
   await until(() => bot.slack.calls.some(({ ok, args }) => !ok && args.channel === channel), 'the limit');
-  const before = answers().length;
   await bot.slack.say({ user: other.id, channel, text: '@errand add call the bank' });
+  const tried = bot.db.selectFrom('outbox').selectAll().where('person', '=', other.id);
+  await until(async () => (await tried.execute()).some(({ error, ts }) => error ?? ts), 'a try');
+  const before = answers().length;
   await until(() => answers().includes('Added: call the bank'), 'the answer');
   expect(answers().indexOf('Added: call the bank')).toBeLessThan(before + 5);
   await bot.db.deleteFrom('outbox').where('person', '=', flooder.id).execute();

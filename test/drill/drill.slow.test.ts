@@ -63,18 +63,21 @@ test.concurrent("a user's workflow, on their own server, with a form, a reply an
   expect(report.faults.kill).toMatchObject({ faulted: 2, troubled: 2, ...ZERO });
 });
 
-(POSTGRES ? test.concurrent : test.skip)('the database that --postgres names is left as it was', async () => {
-  const client = new pg.Client({ connectionString: POSTGRES });
-  await client.connect();
-  const tables = async () => (await client.query('select tablename from pg_tables order by 1')).rows;
-  const before = await tables();
-  const wrong = file('wrong.yaml', 'script: [{say: buy milk}, {see: Added}, {see: Bought}]');
-  const { code, output } = await drill([wrong, ...database, '--patience', '5']);
-  expect(await tables()).toEqual(before);
-  await client.end();
-  expect(output).toMatch(/wrong, with no fault\n {2}lost: line 3 of the script: .*\/Bought\/\n {2}> Added/);
-  expect(code).toBe(1);
-});
+(POSTGRES ? test.concurrent : test.skip)(
+  'on PostgreSQL, the database that --postgres names is left as it was',
+  async () => {
+    const client = new pg.Client({ connectionString: POSTGRES });
+    await client.connect();
+    const tables = async () => (await client.query('select tablename from pg_tables order by 1')).rows;
+    const before = await tables();
+    const wrong = file('wrong.yaml', 'script: [{say: buy milk}, {see: Added}, {see: Bought}]');
+    const { code, output } = await drill([wrong, ...database, '--patience', '5']);
+    expect(await tables()).toEqual(before);
+    await client.end();
+    expect(output).toMatch(/wrong, with no fault\n {2}lost: line 3 of the script: .*\/Bought\/\n {2}> Added/);
+    expect(code).toBe(1);
+  },
+);
 
 test.each([
   [

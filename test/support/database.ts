@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import type { DatabaseSettings } from '../../src/infra/config/settings.ts';
+
+/** In memory where there is room, since copying and syncing databases takes a tenth of a run on disk. */
+const HOMES = existsSync('/dev/shm') && statfsSync('/dev/shm').bavail * 4096 > 2e9 ? '/dev/shm' : tmpdir();
 
 export interface TestDatabase {
   settings: DatabaseSettings;
@@ -54,7 +57,7 @@ async function administer(server: string, statement: string): Promise<void> {
 }
 
 function createHome(): string {
-  return mkdtempSync(join(tmpdir(), 'errand-test-'));
+  return mkdtempSync(join(HOMES, 'errand-test-'));
 }
 
 function removeHome(home: string): void {

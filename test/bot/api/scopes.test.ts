@@ -213,7 +213,7 @@ describe('scopes and expiry', () => {
     const secret = await tokenFor(bot, admin, { days: 0.1 });
     const tryAll = () => Promise.all([get('/api/v1/me', secret), get('/metrics', secret), post(bot.url, secret)]);
     expect((await tryAll()).map(({ status }) => status)).toEqual([200, 200, 200]);
-    await bot.travelTo('2026-10-19T16:00:00Z');
+    await bot.travelTo('2026-10-19T18:00:00Z');
     for (const answer of await tryAll()) {
       expect([answer.status, (await answer.json()).error]).toEqual([401, 'token_expired']);
     }

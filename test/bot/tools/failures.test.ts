@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { defineWorkflow, type StepContext, ToolError } from '../../../src/index.ts';
 import { buttonLabels } from '../../../src/sandbox/index.ts';
 import { useFolder } from '../../servers/files-session.ts';
@@ -44,7 +45,13 @@ beforeAll(async () => {
     missing: { run: ['no-such-program'], risk: 'write' },
     lingers: script('echo begin >> journal; trap "sleep 0.7; echo end >> journal; exit" TERM; sleep 60 & wait'),
   };
-  remote = await startRemote({ onCall: ({ name }) => sent.push(name) && hanging-- > 0 && new Promise(() => {}) });
+  remote = await startRemote({
+    onCall: ({ name, args }) => {
+      sent.push(name);
+      if (args.service === 'half') throw new McpError(ErrorCode.InvalidParams, 'Row 3 is invalid; 1 and 2 are saved.');
+      return hanging-- > 0 && new Promise(() => {});
+    },
+  });
   const ops = { url: remote.url, timeoutSeconds: 1, waive: ['deploy'] };
   const config = {
     shell: { folder, commands },
@@ -168,6 +175,11 @@ test('a cancelled command keeps its lock until it has ended', async () => {
   await bot.slack.click({ user: me.id, message: await appears(me, 'Cancel'), label: 'Cancel' });
   await bot.newPerson().runs('/errand tool shell.drain');
   expect(journal()).toEqual(['begin', 'end', 'drain']);
+});
+
+test('a write whose own code faults its arguments is not said to have changed nothing', async () => {
+  const { shows } = await me.runs('/errand tool ops.deploy {"service": "half", "env": "staging"}');
+  expect(shows).toMatch(/Row 3 is invalid.*may have changed/s);
 });
 
 describe('a tool that only its server calls read-only', () => {
