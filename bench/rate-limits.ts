@@ -9,7 +9,7 @@ import { median, printTable } from './statistics.ts';
 const DIGESTS = 1000;
 const NEWCOMERS = 300;
 const ROUNDS = 30;
-/** Beside the digests' 4 a second, this stays within the posts that Slack allows a workspace. */
+/** Beside the digests' 3 a second, this stays within the posts that Slack allows a workspace. */
 const ROUND_MS = 3000;
 const GIVE_UP_MS = 90_000;
 const PROFILE = { tz: 'America/New_York', locale: 'en-US' };

@@ -11,6 +11,8 @@ import type { Player, Scene, Stage } from './stage.ts';
 /** Any answer but a card that shows progress. */
 const ANSWERED = /^(?![\s\S]*Cancel\s*$)|\?/;
 const TOO_MUCH = /too much memory/;
+/** Thousands of pages are refused. */
+const LAID_OUT = /\.pdf|Export it as Markdown/;
 const REPORTED = /Write review|metrics between them/;
 
 async function imports(person: Player, csv: Buffer): Promise<void> {
@@ -64,7 +66,7 @@ const drafts: Scene = async (stage, measure) => {
     const draft = await newDraft(person);
     const reversed = `# Notes\n\n${markdown.split('\n').slice(2).reverse().join('\n')}!`;
     await measure(`draft of ${name}: save, check, preview`, () => rewrites(person, draft, markdown));
-    await measure('  export as PDF', () => person.runs(`/errand drafts ${draft} export pdf`, /\.pdf/));
+    await measure('  export as PDF', () => person.runs(`/errand drafts ${draft} export pdf`, LAID_OUT));
     await measure('  export as Word', () => person.runs(`/errand drafts ${draft} export word`, /\.docx/));
     await measure('  reverse its lines, and diff', async () => {
       await rewrites(person, draft, reversed);

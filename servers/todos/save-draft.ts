@@ -1,8 +1,9 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import { deadlineOf } from '../../src/domain/due.ts';
 import type { Priority } from '../../src/domain/todo.ts';
 import type { StoredTodo } from '../../src/domain/todo-list.ts';
 import { json } from '../../src/infra/database/json.ts';
+import { transact } from '../../src/infra/database/transaction.ts';
 import { mapGivingWay } from '../../src/infra/give-way.ts';
 import { timerChangesSql } from '../../src/infra/timer-store.ts';
 import type { Draft } from './draft.ts';
@@ -10,6 +11,8 @@ import { searchable } from './searchable.ts';
 import { timerChanges } from './timers.ts';
 
 const RANKS: Record<Priority, number> = { high: 0, medium: 1, low: 2 };
+/** To-dos in one statement, which takes many times its own size in memory. */
+const BATCH = 500;
 
 interface Row {
   todo: StoredTodo;
@@ -19,14 +22,18 @@ interface Row {
   search: string;
 }
 
-/** One statement, however many to-dos the draft holds. It fails if another write has taken the next revision. */
+/** It commits whole, and fails if another write has taken the next revision. */
 export async function saveDraft(draft: Draft, tool: string, result: object): Promise<void> {
   const { workspace, list, caller } = draft.access;
   const { zone, lastNumber, digest } = draft.list;
   const revision = draft.list.revision + 1;
-  const rows = json(await mapGivingWay(draft.changed(), ({ after }) => toRow(after, zone)));
-  const timers = timerChangesSql(await timerChanges(draft));
-  await sql`
+  const rows = await mapGivingWay(draft.changed(), ({ after }) => toRow(after, zone));
+  const { set, cancel } = await timerChanges(draft);
+  const batchFrom = (at: number): RawBuilder<unknown> => {
+    const part = <Item>(all: Item[]): Item[] => all.slice(at, at + BATCH);
+    return sql`${todosSql(draft, part(rows))}, ${timerChangesSql({ set: part(set), cancel: part(cancel) })}`;
+  };
+  const first = sql`
     with saved_list as (
       insert into todo_lists (workspace, list, zone, last_number, revision, digest)
       values (${workspace}, ${list}, ${zone}, ${lastNumber}, ${revision}, ${json(digest)})
@@ -34,18 +41,29 @@ export async function saveDraft(draft: Draft, tool: string, result: object): Pro
         zone = excluded.zone, last_number = excluded.last_number, revision = excluded.revision, digest = excluded.digest
     ), undone as (
       update todo_changes set undone = true where id = ${draft.undoes}
-    ), saved_todos as (
+    ), ${batchFrom(0)}
+    insert into todo_changes (id, workspace, list, revision, person, tool, result, reversal, created_at)
+    values (${draft.id}, ${workspace}, ${list}, ${revision}, ${caller.person}, ${tool}, ${json(result)},
+      ${json(draft.reversal())}, ${draft.now})`;
+  const count = Math.max(rows.length, set.length, cancel.length);
+  if (count <= BATCH) return void (await first.execute(draft.db));
+  await transact(draft.db, async (trx) => {
+    await first.execute(trx);
+    for (let at = BATCH; at < count; at += BATCH) await sql`with ${batchFrom(at)} select 1`.execute(trx);
+  });
+}
+
+function todosSql({ access: { workspace, list } }: Draft, rows: Row[]): RawBuilder<unknown> {
+  return sql`
+    saved_todos as (
       insert into todos (workspace, list, number, status, deadline, rank, completed_at, title, search, todo)
       select ${workspace}, ${list}, (todo->>'number')::integer, todo->>'status', to_timestamp(deadline / 1000), rank,
         (todo->>'completedAt')::timestamptz, todo->>'title', search, todo
-      from jsonb_to_recordset(${rows}) as t(todo jsonb, deadline float8, rank smallint, search text)
+      from jsonb_to_recordset(${json(rows)}) as t(todo jsonb, deadline float8, rank smallint, search text)
       on conflict (workspace, list, number) do update
         set status = excluded.status, deadline = excluded.deadline, rank = excluded.rank,
           completed_at = excluded.completed_at, title = excluded.title, search = excluded.search, todo = excluded.todo
-    ), ${timers}
-    insert into todo_changes (id, workspace, list, revision, person, tool, result, reversal, created_at)
-    values (${draft.id}, ${workspace}, ${list}, ${revision}, ${caller.person}, ${tool}, ${json(result)},
-      ${json(draft.reversal())}, ${draft.now})`.execute(draft.db);
+    )`;
 }
 
 function toRow(todo: StoredTodo, zone: string): Row {

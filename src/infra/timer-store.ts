@@ -11,9 +11,12 @@ export interface TimerChanges {
 
 /** Two common table expressions, so that timers change in the same statement as what they are for. */
 export function timerChangesSql({ set, cancel }: TimerChanges): RawBuilder<unknown> {
+  // Key by key: for a whole array, a kept plan may read every pending timer instead. The `|| ''` below is for the same reason.
+  const isAmong = sql`id = any(array(
+    select (select id from timers where state = 'pending' and key = wanted) from unnest(${cancel}::text[]) as wanted))`;
   return sql`
     cancelled_timers as (
-      update timers set state = 'cancelled' where state = 'pending' and key = any(${cancel}::text[])
+      update timers set state = 'cancelled' where state || '' = 'pending' and ${isAmong}
     ), set_timers as (
       insert into timers (key, workspace, person, due_at, action, repeat)
       select * from jsonb_to_recordset(${json(set)})

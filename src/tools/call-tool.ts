@@ -1,6 +1,7 @@
 import { FinalError, ToolError } from '../domain/errors.ts';
 import { SLACK_BUSY, SlackBusy } from '../domain/slack-busy.ts';
 import type { ToolArguments, ToolResult } from '../domain/tool.ts';
+import { giveWayIfSlow } from '../infra/give-way.ts';
 import { fingerprint } from '../infra/ids.ts';
 import { isUnvouchedRead, type Tool } from './mcp/tool.ts';
 import { mayHold, needsApproval } from './rules.ts';
@@ -21,9 +22,12 @@ export function createCallTool(deps: WriteDependencies): CallTool {
     if (agent !== null && !mayHold(tool, agent, config().tools)) {
       throw new ToolError(`The agent ${agent} may not use ${name}.`, { code: 'not_allowed', safeToRepeat: false });
     }
+    const began = performance.now();
     const asked = validated(tool, given);
+    await giveWayIfSlow(began);
     const { ledger } = scope;
     const key = ledger?.keyFor(name, asked) ?? '';
+    await giveWayIfSlow(began);
     const earlier = ledger?.effects().find((effect) => effect.key === key && effect.status !== 'failed');
 
     // A write already begun has passed its hooks, and to them its own result would look like a conflict.

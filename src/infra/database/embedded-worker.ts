@@ -4,6 +4,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite, parse, protocol } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 import { messageOf } from '../../domain/errors.ts';
+import { collectLargeGarbage } from '../collect-garbage.ts';
 import { PLANNER_SETTINGS, preparedName } from './prepared.ts';
 
 export interface WorkerStart {
@@ -24,6 +25,8 @@ export type Report = { outcome: Outcome } | { error: { message: string } } | { s
 
 /** The system caches the files anyway, and WebAssembly never gives memory back. */
 const SMALL_CACHE = ['-c', 'shared_buffers=16MB'];
+/** Of work, so a plan that has turned slow is soon made anew. */
+const REPLAN_AFTER_MS = 2000;
 /** How PGlite leaves its main loop after an ordinary error. */
 const ERROR_EXIT = 100;
 /** ENOSPC, as WebAssembly numbers it. */
@@ -100,12 +103,24 @@ async function runPrepared(pglite: PGlite, name: string, text: string, given: re
   return parse.parseResults(answer, pglite.parsers)[0] ?? { rows: [] };
 }
 
+let busyMs = 0;
+
+/** PGlite has no autovacuum, which is what makes a server plan again for tables that have grown. */
+async function replanNowAndThen(pglite: PGlite, tookMs: number): Promise<void> {
+  busyMs += tookMs;
+  if (busyMs < REPLAN_AFTER_MS) return;
+  busyMs = 0;
+  await pglite.exec('discard plans');
+}
+
 async function carryOut(pglite: PGlite, order: Order): Promise<Outcome> {
   if ('text' in order) {
     const { text, values } = order;
+    const began = performance.now();
     const name = preparedName(text);
     const running = name ? runPrepared(pglite, name, text, values) : pglite.query(text, [...values]);
     const { rows, affectedRows, command } = await running;
+    await replanNowAndThen(pglite, performance.now() - began);
     return { rows, affectedRows, command };
   }
   if ('close' in order) {
@@ -144,6 +159,7 @@ const pglite = await PGlite.create({
 }).catch(stop);
 stopOnPanic(pglite.Module as unknown as PostgresModule);
 await pglite.exec(PLANNER_SETTINGS);
+collectLargeGarbage();
 report({ outcome: { rows: [] } });
 
 let last: Promise<void> = Promise.resolve();

@@ -22,7 +22,7 @@ const TICK_MS = 1000;
 const TIMED_WAIT_MS = 5000;
 const RENEW_MS = 2500;
 /** Messages a tick, and how many may be saved up. Slack allows about 50 edits and a few hundred posts a minute. */
-const BUDGETS = { progress: { rate: 0.5, burst: 10 }, bulk: { rate: 4, burst: 4 } } as const;
+const BUDGETS = { progress: { rate: 0.5, burst: 10 }, bulk: { rate: 3, burst: 3 } } as const;
 
 /** Sends what is in the outbox. Replies go at once; progress edits and bulk messages go by budget. */
 export class Sender implements Courier {
