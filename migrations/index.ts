@@ -15,6 +15,7 @@ import * as delivery from './0013-delivery.ts';
 import * as safeDefaults from './0014-safe-defaults.ts';
 import * as textParts from './0015-text-parts.ts';
 import * as lanes from './0016-lanes.ts';
+import * as featureValues from './0017-feature-values.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
 export const migrations: Record<string, Migration> = {
@@ -34,4 +35,5 @@ export const migrations: Record<string, Migration> = {
   '0014-safe-defaults': safeDefaults,
   '0015-text-parts': textParts,
   '0016-lanes': lanes,
+  '0017-feature-values': featureValues,
 };

@@ -7,6 +7,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 /** A part may import those on its own line and on the lines below. */
 const LAYERS = [
+  ['testing'],
   ['main', 'wiring', 'index'],
   ['slack', 'http', 'cli', 'drill'],
   ['operations'],
@@ -27,6 +28,7 @@ const LAYERS = [
 /** The parts outside that order, with all that each may import. */
 const OUTSIDE = { servers: ['domain', 'language', 'infra'], sandbox: [], console: ['domain'], migrations: [] };
 const EXCEPTIONS = {
+  testing: ['sandbox'],
   wiring: ['servers'],
   main: ['servers'],
   cli: ['main', 'sandbox', 'servers'],

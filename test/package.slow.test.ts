@@ -64,6 +64,14 @@ if (!source && !process.env.ERRAND_TEST_SKIP_NOTHING) {
     expect(await bot.kill('SIGTERM')).toBe(0);
   });
 
+  test("the stand-up example's own test passes, on errand-bot/testing", () => {
+    cpSync(join(folder, 'node_modules/errand-bot/examples/standup'), join(folder, 'standup'), { recursive: true });
+    const args = ['--test', '--test-reporter=tap', 'standup.test.ts'];
+    expect(execFileSync(process.execPath, args, { cwd: join(folder, 'standup'), encoding: 'utf8' })).toMatch(
+      /^# pass 1$/m,
+    );
+  }, 120_000);
+
   test('it runs the main job, and a report through to its publication', async () => {
     slack = await startSandbox();
     slack.addPerson({ id: user, name: 'newcomer', tz: 'Europe/Berlin', locale: 'en-GB' });

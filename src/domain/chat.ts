@@ -8,6 +8,8 @@ import type { ScreenRef, View } from './view.ts';
 export interface Chat {
   profile(person: string): Promise<Profile | null>;
   isMember(person: string, channel: string): Promise<boolean>;
+  /** The members of a channel, apps and guests included. None if Errand may not see it. */
+  members(channel: string): Promise<string[]>;
   /** The members of a user group. It throws if Slack will not say. */
   groupMembers(group: string): Promise<string[]>;
   /** Whether Errand itself is in the channel, and so can post there. */

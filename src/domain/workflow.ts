@@ -89,14 +89,18 @@ export interface StepContext extends Reader {
     event: Omit<HookEvents[Point], 'workflow'>,
   ): Promise<HookEvents[Point]['value']>;
   trace(event: TraceEvent): void;
+  /** Gives this step another name on the card. */
+  relabel(label: string): void;
   /** Posts another message in the task's thread when the step commits. */
   post(view: View, file?: Attachment): string;
+  /** Posts in a channel when the step commits. It goes there whole or not at all, and never to a DM in its place. */
+  postTo(channel: string, view: View): string;
   /** Sends a DM when the step commits. */
   tell(person: string, view: View): string;
   /** Starts a task for another person when the step commits. */
   start(person: string, workflow: string, input: unknown): string;
   /**
-   * Waits until Slack has taken what `post`, `tell` or `start` returned, in this step or an earlier one; of a started
+   * Waits until Slack has taken what `post`, `postTo`, `tell` or `start` returned, in this step or an earlier one; of a started
    * task, its first message. Throws `Undelivered` if Slack refuses for good, and `NotApproved` on Cancel.
    */
   delivered(...ids: string[]): Promise<void>;
@@ -154,10 +158,6 @@ export interface Workflow<States = Record<string, unknown>> {
   input?: z.ZodType;
   start: keyof States & string;
   states: { [Name in keyof States]: State<States[Name], States> };
-}
-
-export function defineWorkflow<States>(workflow: Workflow<States>): Workflow {
-  return workflow as unknown as Workflow;
 }
 
 /** Draws a view from current rows. */

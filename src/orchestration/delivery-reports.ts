@@ -36,6 +36,8 @@ interface Troubled extends Pick<OutgoingMessage, 'id' | 'workspace' | 'person' |
   level: number;
   error: string;
   fileName: string | null;
+  /** The channel that it must go to, if no other place will do. */
+  postedTo: string | null;
   awaitedBy: string | null;
   requester: string | null;
   route: Route | null;
@@ -71,8 +73,8 @@ async function report({ db, tellAdmins, wakeOutbox }: Dependencies): Promise<num
   // A report that fails is not reported in its turn.
   const { rows } = await sql<Troubled>`
     select outbox.id, outbox.workspace, outbox.person, task_id, error, awaited_by, file->>'name' as file_name,
-      ${LEVEL} as level, t.person as requester, t.checkpoint->'route' as route, coalesce(t.checkpoint->>'language', p.preferences->>'language', p.last_language) as language,
-      case when exact then outbox.channel end as published_in, outbox.view->'blocks' = '[]' or outbox.view#>>'{parts,0,kind}' = 'text' as is_removal
+      case when exact then address->>'channel' end as posted_to, ${LEVEL} as level, t.person as requester, t.checkpoint->'route' as route, coalesce(t.checkpoint->>'language', p.preferences->>'language', p.last_language) as language,
+      case when exact and task_id is null then outbox.channel end as published_in, outbox.view->'blocks' = '[]' or outbox.view#>>'{parts,0,kind}' = 'text' as is_removal
     from outbox left join tasks t on t.id = task_id
       left join people p on (p.workspace, p.id) = (outbox.workspace, outbox.person)
     where ${IN_TROUBLE} and reported < ${LEVEL} and outbox.id not like 'alert.%' and outbox.id not like 'notice.%'
@@ -95,16 +97,16 @@ async function report({ db, tellAdmins, wakeOutbox }: Dependencies): Promise<num
   return rows.length;
 }
 
-/** For a file, or a message to somebody else, that its task did not wait for. Nothing else would tell the requester. */
+/** For a file, or a message to somebody else or to another channel, that its task did not wait for. Nothing else would tell the requester. */
 function noticeFor(row: Troubled): OutgoingMessage[] {
-  const { id, workspace, taskId, requester, route, fileName, error } = row;
-  const isMissed = fileName !== null || row.person !== requester;
+  const { id, workspace, taskId, requester, route, fileName, postedTo, error } = row;
+  const isMissed = fileName !== null || postedTo !== null || row.person !== requester;
   if (!taskId || !requester || !route || !isMissed || row.awaitedBy || /~|\.nudge$/.test(id)) return [];
   const t = messages(row.language ?? 'en').operations.delivery;
-  const what = fileName === null ? t.messageTo(`<@${row.person}>`) : t.file(fileName);
+  const what = fileName === null ? t.messageTo(postedTo ? `<#${postedTo}>` : `<@${row.person}>`) : t.file(fileName);
   const view = textView(
     row.level === TROUBLE.undelivered
-      ? `${t.refused(what)} ${t.cause(error, fileName === null)}`
+      ? `${t.refused(what)} ${t.cause(error, fileName === null && !postedTo)}`
       : t.delayed(what, error),
   );
   const address = threadOf(taskId, route);

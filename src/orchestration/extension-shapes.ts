@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { Agent } from '../domain/agent.ts';
+import type { FeatureDefinition } from '../domain/define-feature.ts';
+import type { Feature } from '../domain/feature.ts';
 import type { Hook, HookPoint } from '../domain/hook.ts';
 import type { Workflow } from '../domain/workflow.ts';
 
 export interface Declared {
+  features: FeatureDefinition[];
   workflows: Workflow[];
   agents: Agent[];
   hooks: Hook[];
@@ -39,6 +42,12 @@ const state = z.looseObject({
 });
 
 const SHAPES = {
+  feature: z.strictObject({
+    name: z.string().regex(/^[a-z][a-z\d_-]*$/, 'must be one word in lower case'),
+    settings: schema,
+    wording: z.strictObject({ en: z.unknown(), zh: z.unknown().optional() }).optional(),
+    setUp: callable,
+  }),
   workflow: z
     .looseObject({
       name: text,
@@ -89,11 +98,28 @@ const SHAPES = {
   }),
 };
 
+const FEATURE_PARTS = z.strictObject({
+  workflows: z.array(SHAPES.workflow).optional(),
+  hooks: z.array(SHAPES.hook).optional(),
+  rules: z.array(callable).optional(),
+  screens: z.record(z.string(), callable).optional(),
+  forms: z.record(z.string(), z.looseObject({ open: callable, submit: callable })).optional(),
+  help: callable.optional(),
+});
+
+/** What a feature's `setUp` returned. */
+export function checkedParts(parts: Partial<Feature>): Feature {
+  const [issue] = FEATURE_PARTS.safeParse(parts).error?.issues ?? [];
+  if (issue) throw new Error(`${['setUp()', ...issue.path].join('.')}: ${issue.message}`);
+  return { ...parts, workflows: parts.workflows ?? [] };
+}
+
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
 }
 
 function kindOf(value: Record<string, unknown>): keyof typeof SHAPES | null {
+  if ('setUp' in value) return 'feature';
   if ('states' in value || ('start' in value && 'version' in value)) return 'workflow';
   if ('run' in value && ('on' in value || 'tier' in value)) return 'hook';
   return 'instructions' in value || ('name' in value && 'tier' in value) ? 'agent' : null;
@@ -102,9 +128,14 @@ function kindOf(value: Record<string, unknown>): keyof typeof SHAPES | null {
 /** Deep enough for `export default { workflows: [tea] }`. */
 const MAX_DEPTH = 3;
 
-/** The workflows, agents and hooks among a module's exports, each once. Anything else is left alone. */
+/** The features, workflows, agents and hooks among a module's exports, each once. Anything else is left alone. */
 export function declaredIn(exports: Record<string, unknown>): Declared {
-  const found = { workflow: new Set<unknown>(), agent: new Set<unknown>(), hook: new Set<unknown>() };
+  const found = {
+    feature: new Set<unknown>(),
+    workflow: new Set<unknown>(),
+    agent: new Set<unknown>(),
+    hook: new Set<unknown>(),
+  };
   const visit = (value: unknown, depth: number): void => {
     if (!isObject(value)) return;
     const kind = kindOf(value);
@@ -119,5 +150,10 @@ export function declaredIn(exports: Record<string, unknown>): Declared {
     found[kind].add(value);
   };
   for (const value of Object.values(exports)) visit(value, 1);
-  return { workflows: [...found.workflow], agents: [...found.agent], hooks: [...found.hook] } as Declared;
+  return {
+    features: [...found.feature],
+    workflows: [...found.workflow],
+    agents: [...found.agent],
+    hooks: [...found.hook],
+  } as Declared;
 }

@@ -1,21 +1,27 @@
 import { statSync } from 'node:fs';
 import { unescape as percentDecoded } from 'node:querystring';
 import { builtInAgents } from '../agents/index.ts';
+import type { FeatureDefinition, FeatureServices } from '../domain/define-feature.ts';
 import { messageOf, SetupError } from '../domain/errors.ts';
 import type { Feature } from '../domain/feature.ts';
 import type { Config } from '../infra/config/config-file.ts';
 import { withDeadline } from '../infra/deadline.ts';
 import { importExtension } from './extension-import.ts';
-import { type Declared, declaredIn } from './extension-shapes.ts';
+import { checkedParts, type Declared, declaredIn } from './extension-shapes.ts';
 
 const LOAD_SECONDS = 30;
 /** Words of `/errand` that are read by a rule, and so are no workflow's `command`. */
 const RULED_COMMANDS = ['help', 'schedule', 'schedules', 'template', 'templates'];
 
 export interface Extensions extends Declared {
-  /** Throws a `SetupError` if an extension uses a name or a command of these. */
+  /** Each module's workflows and hooks, and its features. Throws a `SetupError` if one cannot be set up. */
+  setUp(servicesFor: (feature: FeatureDefinition) => FeatureServices<unknown, unknown>): Feature[];
+  /** Throws a `SetupError` if what has been set up uses a name or a command of these, or of each other. */
   assertNamesFree(builtIn: Feature[]): void;
 }
+
+/** Whatever holds names that must be its alone. */
+type Named = Partial<Declared> & Partial<Feature>;
 
 interface Loaded extends Declared {
   path: string;
@@ -28,13 +34,29 @@ export async function loadExtensions(
 ): Promise<Extensions> {
   const modules: Loaded[] = [];
   for (const path of new Set(paths)) modules.push({ path, ...(await load(path, importModule)) });
-  assertFree(modules, []);
+  const named: (Named & { path: string })[] = [...modules];
+  assertFree(named, []);
   return {
+    features: modules.flatMap(({ features }) => features),
     workflows: modules.flatMap(({ workflows }) => workflows),
     agents: modules.flatMap(({ agents }) => agents),
     hooks: modules.flatMap(({ hooks }) => hooks),
-    assertNamesFree: (builtIn) => assertFree(modules, builtIn),
+    setUp: (servicesFor) =>
+      modules.flatMap(({ path, workflows, hooks, features }) => {
+        const built = features.map((feature) => setUpFeature(path, feature, servicesFor(feature)));
+        named.push(...built.map((feature) => ({ ...feature, path })));
+        return [{ workflows, hooks }, ...built];
+      }),
+    assertNamesFree: (builtIn) => assertFree(named, builtIn),
   };
+}
+
+function setUpFeature(path: string, feature: FeatureDefinition, services: FeatureServices<unknown, unknown>): Feature {
+  try {
+    return checkedParts(feature.setUp(services));
+  } catch (error) {
+    throw new SetupError(`extensions: ${path}: in the feature "${feature.name}", ${messageOf(error)}${placeOf(error)}`);
+  }
 }
 
 async function load(path: string, importModule: typeof importExtension): Promise<Declared> {
@@ -44,7 +66,7 @@ async function load(path: string, importModule: typeof importExtension): Promise
     if (!stats.isFile()) throw new Error('it is not a file. Name the module itself, such as ./tea/index.ts');
     const late = (): Error => new Error(`it was still loading after ${LOAD_SECONDS} s`);
     const declared = declaredIn(await withDeadline(importModule(path), LOAD_SECONDS * 1000, late));
-    if (namesOf(declared).length === 0) throw new Error('it exports no workflow, agent or hook');
+    if (namesOf(declared).length === 0) throw new Error('it exports no feature, workflow, agent or hook');
     return declared;
   } catch (error) {
     throw new SetupError(`extensions: cannot load ${path}: ${messageOf(error)}${placeOf(error)}`);
@@ -60,8 +82,18 @@ function placeOf(error: unknown): string {
   return place ? ` (at ${percentDecoded(place)})` : '';
 }
 
-function namesOf({ workflows, agents = [], hooks = [] }: Pick<Declared, 'workflows'> & Partial<Declared>): string[] {
+function namesOf({
+  features = [],
+  workflows = [],
+  agents = [],
+  hooks = [],
+  screens = {},
+  forms = {},
+}: Named): string[] {
   return [
+    ...features.map(({ name }) => `feature name "${name}"`),
+    ...Object.keys(screens).map((name) => `screen name "${name}"`),
+    ...Object.keys(forms).map((name) => `form name "${name}"`),
     ...workflows.map(({ name }) => `workflow name "${name}"`),
     ...workflows.flatMap(({ command }) => (command ? `command "${command}"` : [])),
     ...agents.map(({ name }) => `agent name "${name}"`),
@@ -69,9 +101,9 @@ function namesOf({ workflows, agents = [], hooks = [] }: Pick<Declared, 'workflo
   ];
 }
 
-function assertFree(modules: Loaded[], builtIn: Feature[]): void {
+function assertFree(modules: (Named & { path: string })[], builtIn: Feature[]): void {
   const reserved = [
-    ...[...builtIn, { workflows: [], agents: builtInAgents }].flatMap(namesOf),
+    ...[...builtIn, { agents: builtInAgents }].flatMap(namesOf),
     ...RULED_COMMANDS.map((word) => `command "${word}"`),
   ];
   const holders = new Map(reserved.map((name) => [name, 'Errand itself']));

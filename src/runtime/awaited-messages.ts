@@ -20,7 +20,8 @@ export async function deliveryOfAll(db: Db, task: Waiter, ids: string[]): Promis
   let worst: Delivery & { id: string } = { state: 'delivered', id: '' };
   for (const id of ids) {
     const delivery = isStarted(id) ? await deliveryOfStarted(db, task, id) : await deliveryOf(db, id);
-    if (!delivery) throw new FinalError(`"${id}" is not what task.post, task.tell or task.start returned.`);
+    if (!delivery)
+      throw new FinalError(`"${id}" is not what task.post, task.postTo, task.tell or task.start returned.`);
     if (delivery.state === 'undelivered') return { ...delivery, id };
     if (worst.state === 'delivered') worst = { ...delivery, id };
   }
@@ -84,7 +85,7 @@ export async function callOff(trx: Db, task: Waiter, ids: string[], now: Date): 
     .updateTable('outbox')
     .set({ undeliveredAt: sql`now()`, dueAt: null, error: CALLED_OFF })
     .where(dueFor(task))
-    .returning(['id', MAY_BE_OUT.as('mayBeOut'), sql<boolean>`not exact and file is null`.as('isPlain')])
+    .returning(['id', MAY_BE_OUT.as('mayBeOut'), sql<boolean>`task_id is not null and file is null`.as('isPlain')])
     .execute();
   const stopped = await stopUnreached(trx, task, ids, now);
   // A publication's own server takes it back.

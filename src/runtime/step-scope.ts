@@ -96,6 +96,13 @@ export class StepScope {
       trace: (event) => run.trace(event),
       post: (view, file) =>
         this.sends.send({ ...messageFor(task, nextId(), threadOf(task.id, task.checkpoint.route), view), file }),
+      postTo: (channel, view) => {
+        const id = nextId();
+        return this.sends.send({ ...messageFor(task, id, { kind: 'channel', channel }, view), lane: id, exact: true });
+      },
+      relabel: (label) => {
+        step.label = label;
+      },
       tell: (other, view) => {
         const id = nextId();
         return this.sends.send({ ...messageFor(task, id, { kind: 'direct' }, view), person: other, lane: id });
@@ -119,11 +126,13 @@ export class StepScope {
     };
   }
 
-  /** Shows the hooks all that the step is about to say. Returns the result as they left it. */
+  /** Shows the hooks all that the step is about to say, and stores its large files. Returns the result as they left it. */
   async checkOutput(result: Result | null): Promise<Result | null> {
     const { inChannel } = this.context;
     for (const message of this.sends.messages) {
-      message.view = await this.#checked(message.view, { inChannel: inChannel && message.address.kind !== 'direct' });
+      const othersRead = message.exact || (inChannel && message.address.kind !== 'direct');
+      message.view = await this.#checked(message.view, { inChannel: othersRead });
+      message.file &&= await this.ledger.storeFile(message.file);
     }
     return result && { ...result, view: await this.#checked(result.view, { inChannel }) };
   }

@@ -1,9 +1,9 @@
-import type { OutgoingMessage } from '../domain/chat.ts';
 import { type Awaiting, AwaitingSlack, CALLED_OFF, Undelivered } from '../domain/delivery.ts';
 import { NotApproved } from '../domain/errors.ts';
 import type { Request } from '../domain/request.ts';
 import type { Step } from '../domain/task.ts';
 import { transact } from '../infra/database/transaction.ts';
+import type { NewMessage } from '../infra/outbox-store.ts';
 import { messages } from '../language/messages/index.ts';
 import { deliveryOfAll, markAwaited, queuedFor, recipientOf, stopUnreached } from './awaited-messages.ts';
 import type { Runtime } from './runtime.ts';
@@ -12,7 +12,7 @@ import type { TaskRun } from './task-run.ts';
 /** The posts, DMs and started tasks of one try of one step, and its wait for Slack's answer to them. */
 export class StepSends {
   /** Those still to be committed. */
-  readonly messages: OutgoingMessage[] = [];
+  readonly messages: NewMessage[] = [];
   /** Kept here as well as thrown, so that a step cannot swallow its wait. */
   awaited: string[] | null = null;
 
@@ -30,7 +30,7 @@ export class StepSends {
     this.#onWait = onWait;
   }
 
-  send(message: OutgoingMessage): string {
+  send(message: NewMessage): string {
     if (this.#isNew(message.id)) this.messages.push(message);
     return message.id;
   }

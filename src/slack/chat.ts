@@ -21,6 +21,18 @@ export function createChat(client: WebClient, clock: Clock = systemClock): Chat 
   const reads = new SharedReads(pauses, patience);
   const profiles = new Profiles(client, clock);
 
+  async function* memberPages(channel: string): AsyncGenerator<string[]> {
+    let cursor: string | undefined;
+    do {
+      const query = { channel, cursor, limit: 1000 };
+      const page = await reads.read('conversations.members', `${channel} ${cursor}`, () =>
+        client.conversations.members(query),
+      );
+      yield page?.members ?? [];
+      cursor = page?.response_metadata?.next_cursor;
+    } while (cursor);
+  }
+
   return {
     async profile(person) {
       const read = profiles.read(person, 'urgent');
@@ -37,16 +49,13 @@ export function createChat(client: WebClient, clock: Clock = systemClock): Chat 
     isLimitingProfiles: () => profiles.isLimited,
     forgetProfile: (person) => profiles.forget(person),
     async isMember(person, channel) {
-      let cursor: string | undefined;
-      do {
-        const query = { channel, cursor, limit: 1000 };
-        const page = await reads.read('conversations.members', `${channel} ${cursor}`, () =>
-          client.conversations.members(query),
-        );
-        if (page?.members?.includes(person)) return true;
-        cursor = page?.response_metadata?.next_cursor;
-      } while (cursor);
+      for await (const page of memberPages(channel)) if (page.includes(person)) return true;
       return false;
+    },
+    async members(channel) {
+      const all: string[] = [];
+      for await (const page of memberPages(channel)) all.push(...page);
+      return all;
     },
     async groupMembers(usergroup) {
       const { users } = await pauses.call('usergroups.users.list', () => client.usergroups.users.list({ usergroup }));

@@ -3,6 +3,8 @@ import type { Feature } from '../domain/feature.ts';
 import type { Hook } from '../domain/hook.ts';
 import type { Workflow } from '../domain/workflow.ts';
 import { builtInHooks } from '../hooks/index.ts';
+import { createFeatureStore } from '../infra/feature-store.ts';
+import { checkFeatureSettings, settingsOf } from '../orchestration/feature-settings.ts';
 import { builtInFeatures } from '../workflows/index.ts';
 import type { Parts } from '../workflows/parts.ts';
 import type { Foundation } from './foundation.ts';
@@ -16,15 +18,21 @@ export interface Features extends Required<Pick<Feature, 'screens' | 'forms'>> {
 /** Errand's own, the extensions' and the caller's. It fills `parts.workflows`, which the features themselves read. */
 export function gatherFeatures(
   parts: Parts & { workflows: Map<string, Workflow> },
-  { live, extensions }: Foundation,
+  { live, extensions, installation }: Foundation,
   options: ErrandOptions,
 ): Features {
+  checkFeatureSettings(extensions.features, live.config());
+  const added = extensions.setUp((feature) => ({
+    settings: () => settingsOf(feature, live.config()),
+    store: createFeatureStore(parts.db, { workspace: installation.workspace, feature: feature.name }),
+    words: (language) => feature.wording?.[language] ?? feature.wording?.en,
+  }));
   const builtIn: Feature[] = [
     { workflows: [], hooks: builtInHooks(live.calendar, live.config, parts.workflows) },
-    ...builtInFeatures(parts),
+    ...builtInFeatures(parts, added),
   ];
   extensions.assertNamesFree(builtIn);
-  const all: Feature[] = [...builtIn, extensions, { workflows: options.workflows ?? [], hooks: options.hooks }];
+  const all: Feature[] = [...builtIn, ...added, { workflows: options.workflows ?? [], hooks: options.hooks }];
   for (const workflow of all.flatMap((feature) => feature.workflows)) parts.workflows.set(workflow.name, workflow);
   refuseStrayWorkflows(live.config().access, [...parts.workflows.keys()]);
   return {

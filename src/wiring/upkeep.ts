@@ -5,6 +5,7 @@ import type { Reloading } from '../infra/config/live-config.ts';
 import { noteRules } from '../infra/config/lost-config.ts';
 import { messages } from '../language/messages/index.ts';
 import { startPruning } from '../operations/retention.ts';
+import { checkFeatureSettings, settingsOf } from '../orchestration/feature-settings.ts';
 import { readLineup } from '../runtime/models/lineup.ts';
 import type { Foundation } from './foundation.ts';
 import type { Start } from './options.ts';
@@ -14,7 +15,7 @@ import type { Servers } from './servers.ts';
 /** Deletes old rows, and follows the config file. Most parts ask for the config at each use, and need no telling. */
 export function startUpkeep(
   { settings, onStop }: Start,
-  { live, installation }: Foundation,
+  { live, installation, extensions }: Foundation,
   parts: BuiltParts,
   servers: Servers,
 ): void {
@@ -34,6 +35,9 @@ export function startUpkeep(
       // Throws if a model has no key.
       readLineup(settings.env, next.models);
       refuseStrayWorkflows(next.access, [...parts.workflows.keys()]);
+      // A new extension loads only at a restart, so its section cannot be checked yet.
+      if (isDeepStrictEqual(next.extensions, settings.extensions)) checkFeatureSettings(extensions.features, next);
+      else for (const feature of extensions.features) settingsOf(feature, next);
       const switchServers = await servers.prepare(next);
       const retentionChanged = !isDeepStrictEqual(next.retention, live.config().retention);
       return async () => {

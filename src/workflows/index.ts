@@ -18,7 +18,8 @@ import { todoFeature } from './todo/index.ts';
 import { tokensFeature } from './tokens/index.ts';
 import { toolsFeature } from './tools/index.ts';
 
-export function builtInFeatures(parts: Parts): Feature[] {
+/** Help lists the `added` features too. */
+export function builtInFeatures(parts: Parts, added: Feature[]): Feature[] {
   const ruled: Record<RuledFeature, Feature> = {
     schedules: { ...schedulesFeature(parts), wraps: true },
     templates: { ...templatesFeature(parts), wraps: true },
@@ -36,5 +37,8 @@ export function builtInFeatures(parts: Parts): Feature[] {
     tokensFeature(parts),
     consoleFeature(parts),
   ];
-  return [...features, { workflows: [reply(features), skills(parts.skills), status(parts.db), tasks(parts.db)] }];
+  return [
+    ...features,
+    { workflows: [reply([...features, ...added]), skills(parts.skills), status(parts.db), tasks(parts.db)] },
+  ];
 }

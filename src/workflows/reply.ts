@@ -1,8 +1,9 @@
+import { defineWorkflow } from '../domain/define-workflow.ts';
 import { Refusal } from '../domain/errors.ts';
 import type { Feature } from '../domain/feature.ts';
 import type { Language } from '../domain/reading.ts';
 import type { Part, View } from '../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
+import type { Workflow } from '../domain/workflow.ts';
 import { type Messages, messages, worded } from '../language/messages/index.ts';
 import { cannot, type FollowUpReply, which } from './follow-up-replies.ts';
 

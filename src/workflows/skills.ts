@@ -1,8 +1,9 @@
 import type { SkillLibrary } from '../context/skills/library.ts';
 import { nameKey, type Skill, type SkillSet, type Skipped } from '../context/skills/skill.ts';
+import { defineWorkflow } from '../domain/define-workflow.ts';
 import { Refusal } from '../domain/errors.ts';
 import type { Button, Part, View } from '../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
+import type { Workflow } from '../domain/workflow.ts';
 import { decodeSlackText } from '../language/index.ts';
 import { shorten } from '../language/messages/format.ts';
 import { type Messages, messages, worded } from '../language/messages/index.ts';

@@ -1,5 +1,6 @@
 import { countOpenTasks } from '../context/task-history.ts';
-import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
+import { defineWorkflow } from '../domain/define-workflow.ts';
+import type { Workflow } from '../domain/workflow.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { readTrouble } from '../infra/delivery-trouble.ts';
 import { VERSION } from '../infra/version.ts';

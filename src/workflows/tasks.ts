@@ -1,6 +1,7 @@
 import { recentTasks } from '../context/task-history.ts';
+import { defineWorkflow } from '../domain/define-workflow.ts';
 import type { Part } from '../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../domain/workflow.ts';
+import type { Workflow } from '../domain/workflow.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { shorten } from '../language/messages/format.ts';
 import { messages, worded } from '../language/messages/index.ts';

@@ -98,7 +98,7 @@ test.each([
 });
 
 test.each([
-  ['export const answer = 42;', /exports no workflow, agent or hook/],
+  ['export const answer = 42;', /exports no feature, workflow, agent or hook/],
   ["throw new Error('TEA_URL is not set');", /TEA_URL is not set/],
   [`export default ${workflow("start: 'boil'")};`, /workflow "tea", start: must name one of its states/],
   [`export default ${workflow('trigger: /tea/g')};`, /trigger: must not have the flag g/],

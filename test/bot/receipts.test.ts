@@ -1,8 +1,8 @@
 import { beforeEach, describe, expect, test } from '@jest/globals';
+import { defineWorkflow } from '../../src/domain/define-workflow.ts';
 import { Undelivered } from '../../src/domain/delivery.ts';
 import { defineHook } from '../../src/domain/hook.ts';
 import { textView } from '../../src/domain/view.ts';
-import { defineWorkflow } from '../../src/domain/workflow.ts';
 import { prune } from '../../src/operations/retention.ts';
 import { type Bot, everything, GENERAL, type Teammate, until } from '../support/bot.ts';
 import { comesToSee, hurry, refuse, types } from '../support/refusals.ts';

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { checkMessages } from '../../src/cli/checkup/messages.ts';
+import { defineWorkflow } from '../../src/domain/define-workflow.ts';
 import { textView } from '../../src/domain/view.ts';
-import { defineWorkflow } from '../../src/domain/workflow.ts';
 import { readTrouble } from '../../src/infra/delivery-trouble.ts';
 import { type Bot, everything, GENERAL, startBot, type Teammate, until } from '../support/bot.ts';
 import { comesToSee, hurry, refuse, types } from '../support/refusals.ts';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { defineWorkflow } from '../../src/domain/define-workflow.ts';
 import type { Part, View } from '../../src/domain/view.ts';
-import { defineWorkflow } from '../../src/domain/workflow.ts';
 import { saveMessages } from '../../src/infra/outbox-store.ts';
 import { buttonLabels } from '../../src/sandbox/index.ts';
 import { type Bot, GENERAL, type Shown, startBot, type Teammate, until } from '../support/bot.ts';

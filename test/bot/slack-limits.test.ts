@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { defineWorkflow } from '../../src/domain/workflow.ts';
+import { defineWorkflow } from '../../src/domain/define-workflow.ts';
 import { type Bot, GENERAL, startBot, until } from '../support/bot.ts';
 import { types } from '../support/refusals.ts';
 

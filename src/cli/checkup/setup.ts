@@ -8,6 +8,7 @@ import type { Settings } from '../../infra/config/settings.ts';
 import { createLogger } from '../../infra/logger.ts';
 import { startTelemetry } from '../../observability/telemetry.ts';
 import { loadExtensions } from '../../orchestration/extensions.ts';
+import { checkFeatureSettings } from '../../orchestration/feature-settings.ts';
 import { dataFolder } from '../data-folder.ts';
 import { counted } from '../progress.ts';
 import { botIn } from '../running-bot.ts';
@@ -25,7 +26,9 @@ export async function checkLocalParts(settings: Settings): Promise<Finding[]> {
   const { calendar, extensions, env } = settings;
   const findings = await Promise.all([
     calendar ? attempt('Calendar', () => readCalendar(calendar).then(() => ok('Calendar', calendar))) : [],
-    extensions.length > 0 ? attempt('Extensions', () => checkExtensions(settings)) : [],
+    extensions.length + Object.keys(settings.features).length > 0
+      ? attempt('Extensions', () => checkExtensions(settings))
+      : [],
     attempt('Skills', () => checkSkills(settings.skills)),
     attempt('Listener', () => checkListener(settings)),
     attempt('Traces', async () => {
@@ -45,8 +48,10 @@ export function checkAdmins({ slack, admins, access }: Settings): Finding[] {
 }
 
 async function checkExtensions(settings: Settings): Promise<Finding> {
-  const { workflows, agents, hooks } = await loadExtensions(settings);
+  const { features, workflows, agents, hooks } = await loadExtensions(settings);
+  checkFeatureSettings(features, settings);
   const counts = [
+    ...(features.length > 0 ? [counted(features.length, 'feature')] : []),
     counted(workflows.length, 'workflow'),
     counted(agents.length, 'agent'),
     counted(hooks.length, 'hook'),

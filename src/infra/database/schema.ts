@@ -180,6 +180,7 @@ export interface Schema
   tasks: TasksTable;
   effects: Effect & { taskId: string; createdAt: Date };
   toolCalls: CallRecord & { taskId: string; createdAt: Date };
+  featureValues: { workspace: string; feature: string; key: string; person: string | null; value: unknown };
   /** Stretches of a large tool result or attachment. */
   textParts: { id: string; taskId: string; text: string; createdAt: Date };
   toolLocks: { workspace: string; key: string; holder: string; heldUntil: Date };

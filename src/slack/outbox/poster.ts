@@ -5,6 +5,7 @@ import { textView, type View } from '../../domain/view.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { waitAtMost } from '../../infra/deadline.ts';
 import { deliveryOf, POINTER, saveMessages } from '../../infra/outbox-store.ts';
+import { attachmentBytes } from '../../infra/text-parts.ts';
 import { type Messages, messages } from '../../language/messages/index.ts';
 import { errorCode, type Installation, respond } from '../api.ts';
 import { opensPage, type Rendered, renderParts, renderSummary, withBlockIds } from '../blocks.ts';
@@ -83,12 +84,12 @@ export class Poster {
     );
   }
 
-  async upload({ name, base64 }: Attachment, { channel, threadTs }: Place): Promise<void> {
-    const file = { file: Buffer.from(base64, 'base64'), filename: name, channel_id: channel };
-    const { client } = this.#deps;
-    await this.#call('files.upload', channel, () =>
-      client.filesUploadV2(threadTs ? { ...file, thread_ts: threadTs } : file),
-    );
+  async upload(attachment: Attachment, { channel, threadTs }: Place): Promise<void> {
+    const { db, client } = this.#deps;
+    await this.#call('files.upload', channel, async () => {
+      const file = { file: await attachmentBytes(db, attachment), filename: attachment.name, channel_id: channel };
+      return client.filesUploadV2(threadTs ? { ...file, thread_ts: threadTs } : file);
+    });
   }
 
   /** Null when the view needs more than one message. */

@@ -1,7 +1,8 @@
 import type { AuditEntry } from '../../domain/audit.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Button, Part } from '../../domain/view.ts';
-import { defineWorkflow, type Reader, type Workflow } from '../../domain/workflow.ts';
+import type { Reader, Workflow } from '../../domain/workflow.ts';
 import { readAudit } from '../../infra/audit-store.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { findFreeze } from '../../infra/freeze-store.ts';

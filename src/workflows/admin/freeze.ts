@@ -1,4 +1,5 @@
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { findFreeze, freeze, type Order, unfreeze } from '../../infra/freeze-store.ts';
 import { decodeSlackText } from '../../language/index.ts';

@@ -1,7 +1,8 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import { MAX_SCHEDULES } from '../../domain/schedule.ts';
 import { type Part, textView, type View } from '../../domain/view.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import { changeOwner, type ListedSchedule, schedulesOf } from '../../infra/schedule-store.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { readPerson } from '../../language/requests/admin.ts';

@@ -1,4 +1,5 @@
 import { mayUse } from '../../domain/access.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { FinalError, Refusal } from '../../domain/errors.ts';
 import {
   AGENT_WORKFLOW,
@@ -9,7 +10,7 @@ import {
   soleStep,
 } from '../../domain/plan.ts';
 import { mayHaveChanged } from '../../domain/tool.ts';
-import { defineWorkflow, type Outcome, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { Outcome, StepContext, Workflow } from '../../domain/workflow.ts';
 import { refusal } from '../../hooks/rights.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { messages, worded } from '../../language/messages/index.ts';

@@ -1,7 +1,8 @@
 import { DateTime } from 'luxon';
 import { isAdmin } from '../../domain/access.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { Part } from '../../domain/view.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import { type ModelUse, useByModel } from '../../observability/cost.ts';

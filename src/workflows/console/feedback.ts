@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import { defineHook, type Hook, type HookContext } from '../../domain/hook.ts';
 import { AGENT_WORKFLOW } from '../../domain/plan.ts';
 import type { Result } from '../../domain/task.ts';
 import type { Button, View } from '../../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { saveFeedback } from '../../infra/feedback-store.ts';
 import { messages, worded } from '../../language/messages/index.ts';

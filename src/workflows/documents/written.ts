@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { fillPlaceholders } from '../../context/skills/placeholders.ts';
 import type { Agent } from '../../domain/agent.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { linesOf } from '../../domain/draft-text.ts';
 import { FinalError, Refusal } from '../../domain/errors.ts';
 import type { Language } from '../../domain/reading.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { decodeSlackText } from '../../language/index.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { COMMAND_OF } from '../../language/requests/built-in.ts';

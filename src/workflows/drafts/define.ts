@@ -1,4 +1,5 @@
-import { defineWorkflow, type Outcome, type StepContext, type Wording, type Workflow } from '../../domain/workflow.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
+import type { Outcome, StepContext, Wording, Workflow } from '../../domain/workflow.ts';
 import type { Parts } from '../parts.ts';
 import { type ReviewStates, reviewStates } from './change.ts';
 import { DRAFT_PATH_TOOLS } from './path.ts';

@@ -1,5 +1,5 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { Feature } from '../../domain/feature.ts';
-import { defineWorkflow } from '../../domain/workflow.ts';
 import { publishHooks } from '../../hooks/publish-check.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Parts } from '../parts.ts';

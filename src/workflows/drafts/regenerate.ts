@@ -1,6 +1,7 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { NewDraft } from '../../domain/draft.ts';
 import { Refusal } from '../../domain/errors.ts';
-import { defineWorkflow, type Outcome, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { Outcome, StepContext, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Parts } from '../parts.ts';
 import { callDrafts, readDraft } from './call.ts';

@@ -1,7 +1,8 @@
 import { follow, sectionTitles } from '../../artifacts/drafts/instructions.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { Draft } from '../../domain/draft.ts';
 import { Refusal } from '../../domain/errors.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import { findSecrets } from '../../infra/secrets.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { readInstruction } from '../../language/requests/draft-changes.ts';

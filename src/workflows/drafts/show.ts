@@ -1,8 +1,9 @@
 import { diffOf } from '../../artifacts/drafts/diff.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Audience, Result } from '../../domain/task.ts';
 import type { Button, Part } from '../../domain/view.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import { OverBudget } from '../../infra/in-thread.ts';
 import { hideSecrets } from '../../infra/secrets.ts';
 import { formatDue, shorten } from '../../language/messages/format.ts';

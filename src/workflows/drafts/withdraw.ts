@@ -1,7 +1,8 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { livePublications, type Publication } from '../../domain/draft.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { View } from '../../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { mayPublish } from '../../guardrails/publish/index.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Parts } from '../parts.ts';

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Report } from '../../domain/experiment-tools.ts';
 import type { Upload } from '../../domain/request.ts';
 import { type Part, textView } from '../../domain/view.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { COMMAND_OF } from '../../language/requests/built-in.ts';
 import type { Parts } from '../parts.ts';

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { type Asker, deleteFacts, type Fact, factKey, factsOf } from '../../context/memory/facts.ts';
 import { APPROVE } from '../../domain/ask.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Part } from '../../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { keywordsOf } from '../../language/requests/memory.ts';

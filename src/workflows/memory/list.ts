@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { channelOf, factsOf } from '../../context/memory/facts.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { Result } from '../../domain/task.ts';
 import { type Button, type Part, textView } from '../../domain/view.ts';
-import { defineWorkflow, type Reader, type Screen, type Workflow } from '../../domain/workflow.ts';
+import type { Reader, Screen, Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { decodeSlackText } from '../../language/index.ts';
 import { messages, worded } from '../../language/messages/index.ts';

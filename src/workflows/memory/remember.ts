@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { channelOf, factKey, factsOf, MAX_FACT_LENGTH, MAX_FACTS, saveFact } from '../../context/memory/facts.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Part } from '../../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { findPersonalData } from '../../infra/personal-data.ts';
 import { findSecrets } from '../../infra/secrets.ts';

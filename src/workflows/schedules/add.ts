@@ -1,8 +1,9 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import { MAX_SCHEDULED_LENGTH, MAX_SCHEDULES, type ScheduleSeries } from '../../domain/schedule.ts';
 import type { Result } from '../../domain/task.ts';
 import type { Button } from '../../domain/view.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { addSchedule, findSchedule, type ListedSchedule, schedulesOf } from '../../infra/schedule-store.ts';
 import { decodeSlackText } from '../../language/index.ts';

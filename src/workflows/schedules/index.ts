@@ -1,5 +1,6 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { Feature } from '../../domain/feature.ts';
-import { defineWorkflow, type Screen, type Workflow } from '../../domain/workflow.ts';
+import type { Screen, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Parts } from '../parts.ts';
 import { add } from './add.ts';

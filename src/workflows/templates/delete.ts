@@ -1,5 +1,6 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { deleteTemplate } from '../../infra/template-store.ts';
 import { messages, worded } from '../../language/messages/index.ts';

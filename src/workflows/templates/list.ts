@@ -1,6 +1,7 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { Template } from '../../domain/template.ts';
 import type { Button, Part } from '../../domain/view.ts';
-import { defineWorkflow, type Screen, type Workflow } from '../../domain/workflow.ts';
+import type { Screen, Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { templatesOf } from '../../infra/template-store.ts';
 import { messages, worded } from '../../language/messages/index.ts';

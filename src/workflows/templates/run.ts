@@ -1,7 +1,8 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Parameter, Template } from '../../domain/template.ts';
 import { type Field, textView } from '../../domain/view.ts';
-import { defineWorkflow, type Reader, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { Reader, StepContext, Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { findTemplate, templatesOf } from '../../infra/template-store.ts';
 import { shorten } from '../../language/messages/format.ts';

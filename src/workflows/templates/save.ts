@@ -1,3 +1,4 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import {
   MAX_PARAMETERS,
@@ -8,7 +9,7 @@ import {
 } from '../../domain/template.ts';
 import { lacksScope } from '../../domain/token-scope.ts';
 import { type Part, textView } from '../../domain/view.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { findTemplate, latestTask, saveTemplate, templatesOf } from '../../infra/template-store.ts';
 import { shorten } from '../../language/messages/format.ts';

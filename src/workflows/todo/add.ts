@@ -1,7 +1,8 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import { MAX_LIST_TAGS } from '../../domain/todo.ts';
 import type { NewTodo, TodoChange } from '../../domain/todo-tools.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { titles } from './parts/describe.ts';

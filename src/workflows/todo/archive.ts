@@ -1,4 +1,5 @@
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { receipt } from './parts/receipt.ts';

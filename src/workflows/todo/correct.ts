@@ -1,8 +1,9 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { TodoDraft } from '../../domain/reading.ts';
 import type { TodoSubject } from '../../domain/subject.ts';
 import type { TodoEdit } from '../../domain/todo-tools.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import { fingerprint } from '../../infra/ids.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { applyEdits, type Edits } from './edit.ts';

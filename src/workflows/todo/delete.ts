@@ -1,5 +1,6 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { SeriesScope } from '../../domain/reading.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { preview, titles } from './parts/describe.ts';

@@ -1,7 +1,8 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { deadlineOf } from '../../domain/due.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Due } from '../../domain/todo.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { titles } from './parts/describe.ts';

@@ -1,9 +1,10 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { SeriesScope } from '../../domain/reading.ts';
 import type { Result } from '../../domain/task.ts';
 import { MAX_TITLE_LENGTH } from '../../domain/todo.ts';
 import type { TodoEdit } from '../../domain/todo-tools.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import { mapGivingWay } from '../../infra/give-way.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';

@@ -1,9 +1,10 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { inZone } from '../../domain/due.ts';
 import { Refusal } from '../../domain/errors.ts';
 import { type PortableTodo, TODO_STATUSES } from '../../domain/todo.ts';
 import { MAX_TODOS_PER_CALL } from '../../domain/todo-tools.ts';
 import { textView } from '../../domain/view.ts';
-import { defineWorkflow, type Reader, type Workflow } from '../../domain/workflow.ts';
+import type { Reader, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { receiptOnDelivery, type Sent } from '../receipt-on-delivery.ts';

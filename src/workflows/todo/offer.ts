@@ -1,6 +1,7 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { NewTodo } from '../../domain/todo-tools.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Offer } from './offered.ts';
 import { preview, titles } from './parts/describe.ts';

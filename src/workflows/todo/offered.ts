@@ -1,9 +1,10 @@
 import { REJECT } from '../../domain/ask.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { NotApproved } from '../../domain/errors.ts';
 import type { Language } from '../../domain/reading.ts';
 import type { NewTodo } from '../../domain/todo-tools.ts';
 import { textView } from '../../domain/view.ts';
-import { defineWorkflow, type Outcome, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { Outcome, StepContext, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { preview, titles } from './parts/describe.ts';

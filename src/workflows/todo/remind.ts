@@ -1,7 +1,8 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { Result } from '../../domain/task.ts';
 import type { StoredTodo } from '../../domain/todo-list.ts';
 import type { Part } from '../../domain/view.ts';
-import { defineWorkflow, type Reader, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { Reader, StepContext, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { runButton, when } from '../view-parts.ts';

@@ -1,6 +1,7 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import type { Preferences } from '../../domain/person.ts';
 import type { DigestSettings } from '../../domain/todo-list.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { describeDigest } from './parts/describe.ts';

@@ -1,4 +1,5 @@
-import { defineWorkflow, type Screen, type Workflow } from '../../domain/workflow.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
+import type { Screen, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 
 /** The workflow that only draws a screen. Its input is the screen's parameters. */

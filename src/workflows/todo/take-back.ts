@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
 import { REJECT } from '../../domain/ask.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import { allMean, type Thing } from '../../domain/subject.ts';
 import { hasEnded } from '../../domain/task.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 

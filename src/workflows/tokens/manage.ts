@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Result } from '../../domain/task.ts';
 import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from '../../domain/token-scope.ts';
 import type { Part } from '../../domain/view.ts';
-import { defineWorkflow, type Reader, type Workflow } from '../../domain/workflow.ts';
+import type { Reader, Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import {
   hasExpired,

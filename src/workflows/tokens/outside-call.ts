@@ -1,9 +1,10 @@
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal, ToolError } from '../../domain/errors.ts';
 import type { Result } from '../../domain/task.ts';
 import type { TodoArguments, TodoChange, TodoToolName } from '../../domain/todo-tools.ts';
 import type { ToolArguments } from '../../domain/tool.ts';
 import { type Part, textView, type View } from '../../domain/view.ts';
-import { type Approval, defineWorkflow, type StepContext, type Workflow } from '../../domain/workflow.ts';
+import type { Approval, StepContext, Workflow } from '../../domain/workflow.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import { callTodos } from '../../tools/todos.ts';
 import { type Describable, preview, sharedNote, titles } from '../todo/parts/describe.ts';

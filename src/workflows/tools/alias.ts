@@ -1,11 +1,12 @@
 import type { Alias } from '../../domain/alias.ts';
 import type { Question } from '../../domain/ask.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { escapeMarkdown } from '../../domain/draft-text.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Rule } from '../../domain/feature.ts';
 import type { Language } from '../../domain/reading.ts';
 import { type FormValues, textView } from '../../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import type { Config } from '../../infra/config/config-file.ts';
 import { redactInTurns } from '../../infra/long-text.ts';
 import { type Messages, messages, worded } from '../../language/messages/index.ts';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Part } from '../../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import type { Db } from '../../infra/database/schema.ts';
 import { hideSecrets } from '../../infra/secrets.ts';
 import { formatDuration } from '../../language/messages/format.ts';

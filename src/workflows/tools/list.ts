@@ -1,8 +1,9 @@
 import { mayUse } from '../../domain/access.ts';
+import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { Person } from '../../domain/person.ts';
 import type { Part } from '../../domain/view.ts';
-import { defineWorkflow, type Workflow } from '../../domain/workflow.ts';
+import type { Workflow } from '../../domain/workflow.ts';
 import { redactInTurns } from '../../infra/long-text.ts';
 import { shorten } from '../../language/messages/format.ts';
 import { type Messages, messages, worded } from '../../language/messages/index.ts';

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { z } from 'zod';
 import { defineAgent } from '../../../src/domain/agent.ts';
-import { defineWorkflow } from '../../../src/domain/workflow.ts';
+import { defineWorkflow } from '../../../src/domain/define-workflow.ts';
 import { createMcpServer, serveTool } from '../../../src/infra/mcp-server.ts';
 import { GENERAL, type Teammate, until } from '../../support/bot.ts';
 import { ANSWER, calls, plan, type Stage, setStage, TASK } from './stage.ts';

@@ -1,7 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
+import { defineWorkflow } from '../../../src/domain/define-workflow.ts';
 import { TOKEN_SCOPES, type TokenScope } from '../../../src/domain/token-scope.ts';
-import { defineWorkflow } from '../../../src/domain/workflow.ts';
 import { findRoute } from '../../../src/http/find-route.ts';
 import type { Bot, Teammate } from '../../support/bot.ts';
 import { tokenFor } from '../mcp/support.ts';

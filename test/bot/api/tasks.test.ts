@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { defineWorkflow } from '../../../src/domain/workflow.ts';
+import { defineWorkflow } from '../../../src/domain/define-workflow.ts';
 import { type Bot, startBot, until } from '../../support/bot.ts';
 import { type TicketCall, ticketServer } from '../../support/tickets.ts';
 import { callerOf, endless, lunch } from './support.ts';

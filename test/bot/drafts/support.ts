@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { defineWorkflow } from '../../../src/domain/define-workflow.ts';
 import type { NewDraft } from '../../../src/domain/draft.ts';
-import { defineWorkflow, type Workflow } from '../../../src/domain/workflow.ts';
+import type { Workflow } from '../../../src/domain/workflow.ts';
 import { checkConfig } from '../../../src/infra/config/config-file.ts';
 import type { SandboxMessage } from '../../../src/sandbox/index.ts';
 import { type DraftStates, draftStates } from '../../../src/workflows/drafts/path.ts';

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
+import { defineWorkflow } from '../../../domain/define-workflow.ts';
 import { Refusal, ToolError } from '../../../domain/errors.ts';
 import type { Language } from '../../../domain/reading.ts';
-import { defineWorkflow, type StepContext, type Workflow } from '../../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../../domain/workflow.ts';
 import { decodeSlackText } from '../../../language/index.ts';
 import { messages, worded } from '../../../language/messages/index.ts';
 import { COMMAND_OF } from '../../../language/requests/built-in.ts';

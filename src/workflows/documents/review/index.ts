@@ -1,4 +1,5 @@
-import { defineWorkflow, type Workflow } from '../../../domain/workflow.ts';
+import { defineWorkflow } from '../../../domain/define-workflow.ts';
+import type { Workflow } from '../../../domain/workflow.ts';
 import { messages, worded } from '../../../language/messages/index.ts';
 import { COMMAND_OF } from '../../../language/requests/built-in.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../../drafts/path.ts';

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { finishedTasks } from '../../../artifacts/drafts/finished-tasks.ts';
+import { defineWorkflow } from '../../../domain/define-workflow.ts';
 import { destinationSchema } from '../../../domain/draft.ts';
 import { addDays, inZone, toDay, today } from '../../../domain/due.ts';
-import { defineWorkflow, type Workflow } from '../../../domain/workflow.ts';
+import type { Workflow } from '../../../domain/workflow.ts';
 import { shorten } from '../../../language/messages/format.ts';
 import { messages, worded } from '../../../language/messages/index.ts';
 import { callTodos } from '../../../tools/todos.ts';

@@ -1,0 +1,4 @@
+extensions: [./standup.ts]
+
+features:
+  standup: { channel: C0TEAM, minutes: 30 }
