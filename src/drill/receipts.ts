@@ -19,7 +19,8 @@ export class ReceiptCheck {
   look(): void {
     for (const [index, receipt] of this.#receipts.entries()) {
       for (const { message, text } of this.#dm.matching(receipt.says)) {
-        const key = `${index} ${message.ts}`;
+        // A late copy of a message says nothing new.
+        const key = `${index} ${message.metadata?.event_payload.id ?? message.ts}`;
         if (this.#checked.has(key)) continue;
         this.#checked.add(key);
         if (this.#isThere(receipt) !== receipt.absent) continue;

@@ -241,6 +241,13 @@ describe('a publication to a channel', () => {
     expect(posts()).toEqual(['This document was withdrawn.']);
   });
 
+  test('is asked about once after a double click on Withdraw', async () => {
+    await drafted();
+    await presses(bot, person, 'Publish');
+    await person.answersTo(() => Promise.all([click('Withdraw'), click('Withdraw')]));
+    expect(seen().match(/^Withdraw “/gm)).toHaveLength(1);
+  });
+
   test('can be withdrawn after other messages have passed their retention', async () => {
     await drafted();
     await presses(bot, person, 'Publish');
@@ -263,6 +270,16 @@ describe('an export', () => {
 
     bot.slack.clearFaults();
     expect(await presses(bot, person, 'Retry')).toContain('The file is in our DM');
+    expect(files()).toHaveLength(1);
+  });
+
+  test('whose first upload arrives late is left with one file', async () => {
+    await person.says('add milk');
+    bot.slack.fail({ method: 'files.completeUploadExternal', kind: 'late', ms: 1500 });
+    await person.runs('/todo export');
+    await until(() =>
+      bot.slack.calls.some(({ method, args }) => method === 'chat.delete' && args.channel === person.dm),
+    );
     expect(files()).toHaveLength(1);
   });
 

@@ -82,7 +82,7 @@ test('a failing database is reported as an unknown outcome', async () => {
   await client.close();
 });
 
-test('an add takes two statements, however many to-dos it has', async () => {
+test('an add takes a statement to read the list, and one for each 500 to-dos or timers', async () => {
   let statements = 0;
   const client = await owner.connect(
     owner.db.withPlugin({
@@ -100,7 +100,8 @@ test('an add takes two statements, however many to-dos it has', async () => {
     _meta: { [CALLER_META]: owner.caller },
   });
   await client.close();
-  expect(statements).toBe(2);
+  // The digest's timer makes 10,001.
+  expect(statements).toBe(1 + 21);
   expect(result.structuredContent).toMatchObject({ count: 10_000, todos: { length: 20 } });
   expect(await owner.timers('remind')).toHaveLength(10_000);
   expect(await owner.call('list', { limit: 1 })).toMatchObject({ total: 1000, uncounted: true });

@@ -21,6 +21,7 @@ export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> 
     }
     if (address.kind === 'ephemeral') return await whisperOnce(poster, row, address);
     if (isToBeRemoved(row)) return await takeDown(poster, row);
+    if (row.file && row.sentVersion === row.version) return await sweepFile(poster, row);
     if (channel && ts) return await revise(poster, row, channel, ts);
     const refusal = continuation && (await poster.refusalBefore(row, continuation.firstId));
     return refusal ? undelivered(row, refusal) : await postOnce(poster, row);
@@ -65,27 +66,40 @@ async function takeDown(poster: Poster, row: OutboxRow): Promise<Attempt> {
 async function postOnce(poster: Poster, row: OutboxRow): Promise<Attempt> {
   const place = await poster.locate(row);
   const [found, ...duplicates] = row.unsureSends > 1 ? await copiesOf(poster, row, place) : [];
+  const unaccounted = row.unsureSends - 1 - (found ? 1 : 0);
+  const sweeps = unaccounted > 0 || duplicates.length > 0 ? ALL_SWEEPS : 0;
   if (row.file) {
     if (!found) await poster.upload(row.file, place);
-    return sent(row);
+    // Its thread may come to be only later, and the sweeps must look where it went.
+    return sent(row, sweeps > 0 ? { sweeps, address: { kind: 'channel', ...place } } : {});
   }
   const { channel, ts } = found ? { ...place, ts: found } : await poster.post(row, place);
   const at = { channel, ts, thread: threadKey(channel, place.threadTs ?? ts) };
-  const unaccounted = row.unsureSends - 1 - (found ? 1 : 0);
-  const sweeps = unaccounted > 0 || duplicates.length > 0 ? ALL_SWEEPS : 0;
   // The copy that was found may be of an earlier version, so it is left due for an edit.
   if (found && row.version > 1) return { changes: { ...at, sweeps, sentVersion: 1, unsureSends: 0 }, againInMs: 0 };
   return { ...sent(row, { ...at, sweeps }), posted: !found };
 }
 
+/** Slack gives an upload no `ts`, so the oldest copy is the one that stays. */
+async function sweepFile(poster: Poster, row: OutboxRow): Promise<Attempt> {
+  const place = await poster.locate(row);
+  for (const ts of (await copiesOf(poster, row, place)).slice(1)) await poster.remove(place.channel, ts);
+  return sent(row, { sweeps: Math.max(0, row.sweeps - 1) });
+}
+
 async function revise(poster: Poster, row: OutboxRow, channel: string, ts: string): Promise<Attempt> {
   let { sweeps } = row;
-  if (row.version > row.sentVersion) {
-    await poster.update(row, channel, ts);
-  } else if (sweeps > 0) {
+  const removeCopies = async (): Promise<void> => {
     const root = row.thread?.split(':')[1];
     const copies = await copiesOf(poster, row, { channel, threadTs: root === ts ? undefined : root });
     for (const copy of copies) if (copy !== ts) await poster.remove(channel, copy);
+  };
+  if (row.version > row.sentVersion) {
+    await poster.update(row, channel, ts);
+    // A late copy would go on showing what has just been withdrawn.
+    if (row.exact && sweeps > 0) await removeCopies();
+  } else if (sweeps > 0) {
+    await removeCopies();
     // An edit that got no answer may have landed since, over a newer one.
     if (row.unsureSends > 0) {
       await poster.update(row, channel, ts).catch((error: unknown) => {

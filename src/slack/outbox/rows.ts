@@ -104,7 +104,7 @@ export async function release(db: Db, deliveries: Released[]): Promise<(AfterRel
       passable_until = now() + d."passableMs" * interval '1 ms',
       sent_version = d."sentVersion", unsure_sends = d."unsureSends", sweeps = d.sweeps, failures = d.failures,
       address = coalesce(d.address, o.address), view = coalesce(case when o.version = d.version then d.view end, o.view),
-      file = case when d."sentVersion" = 0 or o.file is not null and exists (
+      file = case when d."sentVersion" = 0 or d.sweeps > 0 or o.file is not null and exists (
         select from tasks t where t.id = o.task_id and t.request#>>'{origin,via}' = 'api') then o.file end,
       due_at = case when ${calledOff} then null
         when o.version > d.version and (d."sentVersion" = d.version or d.undelivered) then o.due_at

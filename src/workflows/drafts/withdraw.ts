@@ -1,13 +1,19 @@
+import { sql } from 'kysely';
 import { defineWorkflow } from '../../domain/define-workflow.ts';
 import { livePublications, type Publication } from '../../domain/draft.ts';
 import { Refusal } from '../../domain/errors.ts';
 import type { View } from '../../domain/view.ts';
-import type { Workflow } from '../../domain/workflow.ts';
+import type { StepContext, Workflow } from '../../domain/workflow.ts';
 import { mayPublish } from '../../guardrails/publish/index.ts';
+import { json } from '../../infra/database/json.ts';
+import type { Db } from '../../infra/database/schema.ts';
 import { messages, worded } from '../../language/messages/index.ts';
 import type { Parts } from '../parts.ts';
 import { callDrafts, readDraft } from './call.ts';
 import { placeName } from './destination.ts';
+
+/** Long enough for the second to wait its turn. */
+const DOUBLE_CLICK_MS = 10_000;
 
 interface States {
   findPublications: { draft: number };
@@ -15,7 +21,22 @@ interface States {
   withdrawPublication: { draft: number; left: Publication[]; told: string[] };
 }
 
-export function withdraw({ config }: Pick<Parts, 'config'>): Workflow {
+/** The button works any number of times, so a double click makes two tasks. Only the first should ask. */
+async function isSecondClick(db: Db, { id, person, origin, now }: StepContext, draft: number): Promise<boolean> {
+  if (origin.via !== 'click') return false;
+  const first = await db
+    .selectFrom('tasks')
+    .select('id')
+    .where((where) => where.and({ workspace: person.workspace, person: person.id }))
+    .where('seq', '<', db.selectFrom('tasks').select('seq').where('id', '=', id))
+    .where('status', 'in', ['queued', 'running', 'waiting'])
+    .where(sql<boolean>`request->'body' @> ${json({ workflow: 'drafts.withdraw', input: { draft } })}`)
+    .where(sql<boolean>`(request->>'receivedAt')::timestamptz > ${new Date(now.getTime() - DOUBLE_CLICK_MS)}`)
+    .executeTakeFirst();
+  return first !== undefined;
+}
+
+export function withdraw({ db, config }: Pick<Parts, 'db' | 'config'>): Workflow {
   return defineWorkflow<States>({
     name: 'drafts.withdraw',
     version: 1,
@@ -28,6 +49,7 @@ export function withdraw({ config }: Pick<Parts, 'config'>): Workflow {
       findPublications: {
         label: worded((t) => t.drafts.step.open),
         async run(task, input) {
+          if (await isSecondClick(db, task, input.draft)) return { done: null };
           const t = messages(task.language).drafts;
           const draft = await readDraft(task, input.draft);
           const left = livePublications(draft).reverse();
