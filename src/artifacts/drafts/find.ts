@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Identity } from '../../domain/request.ts';
 import type { Db } from '../../infra/database/schema.ts';
+import { withLatestVersion } from './search.ts';
 
 function reviews(db: Db, workspace: string) {
   return db
@@ -36,14 +37,7 @@ export async function recentDraft(
   who: Identity,
   since: Date,
 ): Promise<{ draft: number; version: number; title: string; markdown: string } | undefined> {
-  return db
-    .selectFrom('drafts as d')
-    .innerJoin('draftVersions as v', (join) =>
-      join
-        .onRef('v.workspace', '=', 'd.workspace')
-        .onRef('v.draft', '=', 'd.number')
-        .onRef('v.version', '=', 'd.latest'),
-    )
+  return withLatestVersion(db)
     .select(['v.draft', 'v.version', 'v.title', 'v.markdown'])
     .where('d.workspace', '=', who.workspace)
     .where('d.author', '=', who.person)

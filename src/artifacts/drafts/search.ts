@@ -26,14 +26,7 @@ export function searchDrafts(
   query: string,
   { channel, matching = 'all', limit = 5 }: DraftSearch = {},
 ): Promise<FoundDraft[]> {
-  return db
-    .selectFrom('drafts as d')
-    .innerJoin('draftVersions as v', (join) =>
-      join
-        .onRef('v.workspace', '=', 'd.workspace')
-        .onRef('v.draft', '=', 'd.number')
-        .onRef('v.version', '=', 'd.latest'),
-    )
+  return withLatestVersion(db)
     .select(['d.number', 'd.title', 'v.markdown', 'd.status', 'd.updatedAt'])
     .where('d.workspace', '=', who.workspace)
     .where(channel ? 'd.channel' : 'd.author', '=', channel || who.person)
@@ -42,4 +35,16 @@ export function searchDrafts(
     .orderBy('d.updatedAt', 'desc')
     .limit(limit)
     .execute();
+}
+
+/** Drafts as `d`, each with its current version as `v`. */
+export function withLatestVersion(db: Db) {
+  return db
+    .selectFrom('drafts as d')
+    .innerJoin('draftVersions as v', (join) =>
+      join
+        .onRef('v.workspace', '=', 'd.workspace')
+        .onRef('v.draft', '=', 'd.number')
+        .onRef('v.version', '=', 'd.latest'),
+    );
 }
