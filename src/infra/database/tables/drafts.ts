@@ -29,7 +29,7 @@ export interface DraftsTable {
   updatedAt: Date;
 }
 
-interface OfDraft {
+export interface OfDraft {
   workspace: string;
   draft: number;
   createdAt: Date;
