@@ -9,5 +9,5 @@ export default {
   injectGlobals: false,
   testTimeout: 60_000,
   // Tests wait on real timers for about as long as they compute.
-  maxWorkers: 5,
+  maxWorkers: 4,
 };
