@@ -13,6 +13,7 @@ import {
   deliveryOf,
   FRESH_START,
   findMessage,
+  IS_RETRACTED,
   isPartOf,
   MAY_BE_OUT,
   placeOf,
@@ -115,7 +116,7 @@ async function removeLeftOvers(
     and error is not null and sent_version < version
     and channel = (select channel from outbox where id = ${place})
     and (split_part(id, '~', 1) = any(${replaced}::text[])
-      or starts_with(id, ${postsOf(draft.number)}) and view->'blocks' = '[]')`;
+      or starts_with(id, ${postsOf(draft.number)}) and ${IS_RETRACTED})`;
   await sql`update outbox set awaited_by = ${caller.traceId}, ${FRESH_START}
     where ${leftOver} and awaited_by is distinct from ${caller.traceId}`.execute(db);
   wakeOutbox();

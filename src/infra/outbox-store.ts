@@ -28,6 +28,12 @@ export const FRESH_START = sql`due_at = now(), failures = 0, undelivered_at = nu
 /** Holds for a row whose latest version Slack may have, though it has not said so. */
 export const MAY_BE_OUT = sql<boolean>`(unsure_sends > 0 or lease is not null)`;
 
+/** Holds for a message or page that is to be deleted from Slack, or has been. */
+export const IS_RETRACTED = sql<boolean>`(outbox.view->'blocks' = '[]')`;
+
+/** Ends a row's delivery by Errand's own choice, which is no trouble to report. */
+export const CALL_OFF = { undeliveredAt: sql<Date>`now()`, dueAt: null, error: CALLED_OFF };
+
 export const LEASE_END = sql<Date>`now() + interval '8 s'`;
 
 export interface NewMessage extends OutgoingMessage {
@@ -102,7 +108,7 @@ export function placeOf(db: Db, id: string): Promise<Pick<OutboxTable, 'channel'
 export async function deliveryOf(db: Db, id: string): Promise<Delivery | null> {
   const pages = await db
     .selectFrom('outbox')
-    .select(['version', 'sentVersion', 'undeliveredAt', 'error', sql<boolean>`view->'blocks' = '[]'`.as('retracted')])
+    .select(['version', 'sentVersion', 'undeliveredAt', 'error', IS_RETRACTED.as('retracted')])
     .where(isPartOf(id))
     .orderBy('id')
     .execute();
@@ -126,7 +132,6 @@ export async function retractMessage(db: Db, id: string): Promise<void> {
 /** For messages that would no longer be true. Those that Slack has taken stay. */
 export async function dropUnsent(db: Db, messages: Pick<OutgoingMessage, 'id'>[]): Promise<void> {
   if (messages.length === 0) return;
-  await sql`
-    update outbox set undelivered_at = now(), due_at = null, error = ${CALLED_OFF}
-    where id = any(${messages.map(({ id }) => id)}::text[]) and sent_version = 0`.execute(db);
+  const ids = messages.map(({ id }) => id);
+  await db.updateTable('outbox').set(CALL_OFF).where('id', 'in', ids).where('sentVersion', '=', 0).execute();
 }

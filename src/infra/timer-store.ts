@@ -11,7 +11,8 @@ export interface TimerChanges {
 
 /** Two common table expressions, so that timers change in the same statement as what they are for. */
 export function timerChangesSql({ set, cancel }: TimerChanges): RawBuilder<unknown> {
-  // Key by key: for a whole array, a kept plan may read every pending timer instead. The `|| ''` below is for the same reason.
+  // Key by key: for a whole array, a kept plan may read every pending timer instead.
+  // The `|| ''` below keeps it from the same index.
   const isAmong = sql`id = any(array(
     select (select id from timers where state = 'pending' and key = wanted) from unnest(${cancel}::text[]) as wanted))`;
   return sql`

@@ -8,7 +8,7 @@ import { textView } from '../domain/view.ts';
 import type { Db } from '../infra/database/schema.ts';
 import { IN_TROUBLE, noticeId, readTrouble } from '../infra/delivery-trouble.ts';
 import type { Logger } from '../infra/logger.ts';
-import { saveMessages } from '../infra/outbox-store.ts';
+import { IS_RETRACTED, saveMessages } from '../infra/outbox-store.ts';
 import { Pump } from '../infra/pump.ts';
 import { messages } from '../language/messages/index.ts';
 import { threadOf } from '../runtime/route.ts';
@@ -73,16 +73,19 @@ async function report({ db, tellAdmins, wakeOutbox }: Dependencies): Promise<num
   // A report that fails is not reported in its turn.
   const { rows } = await sql<Troubled>`
     select outbox.id, outbox.workspace, outbox.person, task_id, error, awaited_by, file->>'name' as file_name,
-      case when exact then address->>'channel' end as posted_to, ${LEVEL} as level, t.person as requester, t.checkpoint->'route' as route, coalesce(t.checkpoint->>'language', p.preferences->>'language', p.last_language) as language,
-      case when exact and task_id is null then outbox.channel end as published_in, outbox.view->'blocks' = '[]' or outbox.view#>>'{parts,0,kind}' = 'text' as is_removal
+      ${LEVEL} as level, t.person as requester, t.checkpoint->'route' as route,
+      coalesce(t.checkpoint->>'language', p.preferences->>'language', p.last_language) as language,
+      case when exact then address->>'channel' end as posted_to,
+      case when exact and task_id is null then outbox.channel end as published_in,
+      ${IS_RETRACTED} or outbox.view#>>'{parts,0,kind}' = 'text' as is_removal
     from outbox left join tasks t on t.id = task_id
       left join people p on (p.workspace, p.id) = (outbox.workspace, outbox.person)
     where ${IN_TROUBLE} and reported < ${LEVEL} and outbox.id not like 'alert.%' and outbox.id not like 'notice.%'
     limit ${BATCH}`.execute(db);
   if (rows.length === 0) return 0;
-  await saveMessages(db, rows.flatMap(noticeFor));
   // A document's pages share a notice.
-  await saveMessages(db, [...new Map(rows.flatMap(noticeForAuthor).map((notice) => [notice.id, notice])).values()]);
+  const forAuthors = new Map(rows.flatMap(noticeForAuthor).map((notice) => [notice.id, notice]));
+  await saveMessages(db, [...rows.flatMap(noticeFor), ...forAuthors.values()]);
   wakeOutbox();
   if (rows.some(({ level }) => level >= TROUBLE.stuck)) {
     const troubles = await readTrouble(db);

@@ -45,12 +45,10 @@ export async function planMessage(deps: Planning, task: Task, body: Body<'text'>
   await pauseIfLong(text);
   // "Make it Friday" with nothing to refer to is a question of which to-do, and never a to-do called "make it".
   // A time and nothing else is too little to change one by, outside its thread.
-  const refersBack = (plain: Reading): boolean =>
-    leansOnEarlier(text, plain, context) && !isUntitled(plain) && readDraft(text, context).title !== '';
-  const followUp = alone
-    ? leans && refersBack(alone)
-    : subject !== null || (topic.isAboutOther === true && refersBack(skimMessage(text, context)));
-  const reading = alone && !followUp ? alone : skimMessage(text, { ...context, followUp });
+  const plain = alone ?? (topic.isAboutOther ? skimMessage(text, context) : null);
+  const refersBack = plain !== null && (thread ? leansOnEarlier(text, plain, context) : leans) && !isUntitled(plain);
+  const followUp = (thread !== null && subject !== null) || (refersBack && readDraft(text, context).title !== '');
+  const reading = plain && !followUp ? plain : skimMessage(text, { ...context, followUp });
   const { meaning, language } = reading;
   const actionable = meaning.intent === 'todo.undo' ? subject?.change : subject?.numbers.length;
   if (!addressed && !(actionable && followsUp(meaning))) return ignore('not_for_errand');

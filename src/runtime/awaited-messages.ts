@@ -4,7 +4,15 @@ import { CALLED_OFF, type Delivery, NOT_STARTED } from '../domain/delivery.ts';
 import { FinalError } from '../domain/errors.ts';
 import { hasEnded, type Task } from '../domain/task.ts';
 import type { Db } from '../infra/database/schema.ts';
-import { deliveryOf, FRESH_START, isPartOf, MAY_BE_OUT, placeOf, retractMessage } from '../infra/outbox-store.ts';
+import {
+  CALL_OFF,
+  deliveryOf,
+  FRESH_START,
+  isPartOf,
+  MAY_BE_OUT,
+  placeOf,
+  retractMessage,
+} from '../infra/outbox-store.ts';
 import type { Queue } from '../infra/queue.ts';
 import { createTasks, newTasks } from './create-tasks.ts';
 import { lockTask } from './task-store.ts';
@@ -83,7 +91,7 @@ export async function queuedFor(db: Db, task: Waiter): Promise<string[]> {
 export async function callOff(trx: Db, task: Waiter, ids: string[], now: Date): Promise<{ mayBeOut: boolean } | null> {
   const rows = await trx
     .updateTable('outbox')
-    .set({ undeliveredAt: sql`now()`, dueAt: null, error: CALLED_OFF })
+    .set(CALL_OFF)
     .where(dueFor(task))
     .returning(['id', MAY_BE_OUT.as('mayBeOut'), sql<boolean>`task_id is not null and file is null`.as('isPlain')])
     .execute();

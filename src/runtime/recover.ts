@@ -1,8 +1,8 @@
-import { wordsOf } from '../domain/request.ts';
 import { messages } from '../language/messages/index.ts';
 import { conclude } from './conclude.ts';
 import type { Runtime } from './runtime.ts';
 import type { TaskRun } from './task-run.ts';
+import { languageOf } from './turn-away.ts';
 
 const MAX_RECOVERIES = 5;
 
@@ -16,7 +16,7 @@ export async function recover(runtime: Runtime, run: TaskRun, work: () => Promis
   const isToBlame = recoveries >= 2 && witness.sawCrashIn(id);
   if (!isToBlame && recoveries <= MAX_RECOVERIES) return witness.watch(id, work);
 
-  if (!decision && /\p{Script=Han}/u.test(wordsOf(request))) {
+  if (!decision && languageOf(request, 'en') === 'zh') {
     Object.assign(checkpoint, { language: 'zh', title: messages('zh').task.untitled });
   }
   const t = messages(checkpoint.language);
