@@ -7,6 +7,8 @@ const MAX_PATIENCE_MS = 120_000;
 const WARY_MS = 10_000;
 /** How long a call waits for the one before it, and how long after a pause those that can wait give way. */
 const TURN_MS = 1000;
+/** How long after a pause a turn is kept for a call that was turned away and has not come back. */
+const KEPT_TURN_MS = 5000;
 
 /** The call was not made, or Slack turned it away. Either way nothing happened. */
 export class Paused extends Error {
@@ -21,8 +23,8 @@ export class Paused extends Error {
 
 interface Pause {
   until: number;
-  /** The same, for calls that give way. */
-  givingWayUntil: number;
+  /** A call that does not give way was turned away, and has yet to be made. */
+  turnKept: boolean;
   lastCall: Promise<unknown>;
 }
 
@@ -47,22 +49,24 @@ export class Pauses {
   check(key: string, givesWay: boolean): void {
     const pause = this.#pauses.get(key);
     if (!pause) return;
-    const left = Math.max(pause.until, givesWay ? pause.givingWayUntil : 0) - Date.now();
-    if (left <= 0) return;
-    if (!givesWay) pause.givingWayUntil = pause.until + TURN_MS;
-    throw new Paused(left);
+    const left = pause.until - Date.now();
+    if (left > 0 && !givesWay) pause.turnKept = true;
+    if (givesWay && pause.turnKept && left > -KEPT_TURN_MS) throw new Paused(Math.max(left, 0) + TURN_MS);
+    if (left > 0) throw new Paused(left);
   }
 
   async #attempt<T>(key: string, request: () => Promise<T>, givesWay: boolean): Promise<T> {
     this.check(key, givesWay);
+    const earlier = this.#pauses.get(key);
+    if (earlier && !givesWay) earlier.turnKept = false;
     try {
       return await request();
     } catch (error) {
       const ms = retryAfterMs(error);
       if (ms === null) throw error;
-      const pause = this.#pauses.get(key) ?? { until: 0, givingWayUntil: 0, lastCall: Promise.resolve() };
+      const pause = this.#pauses.get(key) ?? { until: 0, turnKept: false, lastCall: Promise.resolve() };
       pause.until = Date.now() + ms;
-      if (!givesWay) pause.givingWayUntil = pause.until + TURN_MS;
+      if (!givesWay) pause.turnKept = true;
       this.#pauses.set(key, pause);
       throw new Paused(ms);
     }

@@ -60,11 +60,11 @@ export class Poster {
   async post(row: OutboxRow, { channel, threadTs }: Place): Promise<{ channel: string; ts: string }> {
     const { client, pauses } = this.#deps;
     // Drawing a long view is costly, and would be thrown away.
-    const yields = givesWay(row) || this.#shares.hasHadMany(row.person);
+    const yields = givesWay(row) || this.#shares.hasHadMany(channel, row.person);
     pauses.check(`chat.postMessage:${channel}`, yields);
     const message = { channel, thread_ts: threadTs, ...(await this.#render(row)), ...metadata(row), ...NO_UNFURL };
     const posted = await this.#call('chat.postMessage', channel, () => client.chat.postMessage(message), yields);
-    this.#shares.count(row.person);
+    this.#shares.count(channel, row.person);
     if (!posted.ts) throw new Error('Slack gave the message no ts.');
     return { channel: posted.channel ?? channel, ts: posted.ts };
   }

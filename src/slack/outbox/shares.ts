@@ -2,33 +2,35 @@ const HALVED_EVERY_MS = 30_000;
 /** A card and its answer are nobody's fault. */
 const FEW = 3;
 
-/** Counts each person's recent posts, so that under a rate limit those who have had many let the others go first. */
+/** Counts each person's recent posts in each channel, so that under its rate limit those who have had many give way. */
 export class Shares {
-  readonly #posts = new Map<string, number>();
-  #most = 0;
+  readonly #channels = new Map<string, Map<string, number>>();
   #halvedAt = Date.now();
 
-  count(person: string): void {
+  count(channel: string, person: string): void {
     this.#age();
-    const posts = (this.#posts.get(person) ?? 0) + 1;
-    this.#posts.set(person, posts);
-    this.#most = Math.max(this.#most, posts);
+    const posts = this.#channels.get(channel) ?? new Map<string, number>();
+    this.#channels.set(channel, posts.set(person, (posts.get(person) ?? 0) + 1));
   }
 
-  hasHadMany(person: string): boolean {
+  hasHadMany(channel: string, person: string): boolean {
     this.#age();
-    return (this.#posts.get(person) ?? 0) > Math.max(FEW, this.#most / 2);
+    const posts = this.#channels.get(channel);
+    const own = posts?.get(person) ?? 0;
+    return own > FEW && [...(posts?.values() ?? [])].every((others) => own > others / 2);
   }
 
   #age(): void {
     const halvings = Math.floor((Date.now() - this.#halvedAt) / HALVED_EVERY_MS);
     if (halvings === 0) return;
     this.#halvedAt = Date.now();
-    this.#most /= 2 ** halvings;
-    for (const [person, posts] of this.#posts) {
-      const left = posts / 2 ** halvings;
-      if (left < 1) this.#posts.delete(person);
-      else this.#posts.set(person, left);
+    for (const [channel, posts] of this.#channels) {
+      for (const [person, count] of posts) {
+        const left = count / 2 ** halvings;
+        if (left < 1) posts.delete(person);
+        else posts.set(person, left);
+      }
+      if (posts.size === 0) this.#channels.delete(channel);
     }
   }
 }
