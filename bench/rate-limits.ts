@@ -1,6 +1,6 @@
 // The sandbox plays Slack here, since it enforces Slack's published rate limits.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Sandbox, startSandbox, visibleText } from '../src/sandbox/index.ts';
+import { type Sandbox, startSandbox, visibleText } from '../src/dev/sandbox/index.ts';
 import { copyLists, copyRows } from './copies.ts';
 import { query } from './postgres.ts';
 import type { BotProcess } from './processes.ts';

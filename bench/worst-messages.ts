@@ -1,5 +1,5 @@
-import { MAX_MESSAGE_LENGTH } from '../src/domain/request.ts';
-import { MAX_LIST_ITEMS } from '../src/domain/todo.ts';
+import { MAX_LIST_ITEMS } from '../servers/todos/contract/todo.ts';
+import { MAX_MESSAGE_LENGTH } from '../src/core/types/request.ts';
 
 /** The piece, as often as fits in a message between its opening and its closing. */
 function filled(opening: string, piece: string, closing = ''): string {

@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const DIST = fileURLToPath(new URL('../dist', import.meta.url));
-/** These look for the copy of Errand that is running, which an extension has to share. */
-const MEANS_THE_BUNDLE = /^src\/orchestration\/extension/;
+/** This looks for the copy of Errand that is running, which an extension has to share. */
+const MEANS_THE_BUNDLE = /^src\/core\/features\/extension-import/;
 
 /** A module still finds pages and worker scripts from its own place in dist. Each chunk is two folders below that. */
 const keepPlaces = {
@@ -24,8 +24,7 @@ const keepPlaces = {
 export async function buildCli() {
   await build({
     absWorkingDir: DIST,
-    entryPoints: ['src/cli/main.js', 'src/index.js'],
-    outbase: 'src',
+    entryPoints: { 'cli/main': 'src/adapters/cli/main.js', index: 'src/index.js' },
     outdir: 'bundle',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const PAGES = { 'src/sandbox/page': 'dist/sandbox-page', 'src/console': 'dist/console-page' };
+const PAGES = { 'src/dev/sandbox/page': 'dist/sandbox-page', 'src/console': 'dist/console-page' };
 
 /** Bundles the sandbox's page and the console's into dist, so that the installed package needs no React. */
 export async function buildPages() {

@@ -5,8 +5,8 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
-import { VERSION } from '../src/infra/version.ts';
-import { RELEASES, startReleaseBot } from '../test/operations/release-bot.ts';
+import { VERSION } from '../src/core/version.ts';
+import { RELEASES, startReleaseBot } from '../test/core/data/release-bot.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'errand-release-'));
 const folder = join(RELEASES, VERSION);
@@ -29,7 +29,7 @@ try {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   const env = { PATH: process.env.PATH, ERRAND_HOME: home };
-  execFileSync(process.execPath, ['src/cli/main.ts', 'export', join(folder, 'export.jsonl')], {
+  execFileSync(process.execPath, ['src/adapters/cli/main.ts', 'export', join(folder, 'export.jsonl')], {
     env,
     stdio: 'inherit',
   });

@@ -1,13 +1,13 @@
 import type { z } from 'zod';
-import { DRAFT_TOOLS } from '../src/domain/draft-tools.ts';
-import { EXPERIMENT_TOOLS } from '../src/domain/experiment-tools.ts';
-import { GIT_TOOLS } from '../src/domain/git-tools.ts';
-import { TODO_TOOLS } from '../src/domain/todo-tools.ts';
-import type { Catalogue, ToolSignature } from '../src/domain/tool.ts';
-import { YUQUE_TOOLS } from '../src/domain/yuque-tools.ts';
-import type { BuiltServer, ServerNeeds } from '../src/infra/built-server.ts';
-import type { Config } from '../src/infra/config/config-file.ts';
-import { LIST, OVERWRITE, READ, SEARCH, WRITE } from './files/tools.ts';
+import type { Config } from '../src/core/config/config-file.ts';
+import type { Catalogue, ToolSignature } from '../src/core/types/tool.ts';
+import type { BuiltServer, ServerNeeds } from './common/built-server.ts';
+import { DRAFT_TOOLS } from './drafts/contract/tools.ts';
+import { EXPERIMENT_TOOLS } from './experiments/contract/tools.ts';
+import { LIST, OVERWRITE, READ, SEARCH, WRITE } from './files/contract/tools.ts';
+import { GIT_TOOLS } from './git/contract/tools.ts';
+import { TODO_TOOLS } from './todos/contract/tools.ts';
+import { YUQUE_TOOLS } from './yuque/contract/tools.ts';
 
 type Module = { build(needs: ServerNeeds): BuiltServer | null | Promise<BuiltServer | null> };
 

@@ -1,10 +1,10 @@
-import { announceBot } from './http/bot-address.ts';
-import { listen } from './http/listener.ts';
-import { noteRules, refuseLostConfig } from './infra/config/lost-config.ts';
-import { noteDatabase, refuseOldCopy } from './infra/database/last-used.ts';
-import type { Db } from './infra/database/schema.ts';
-import { warmUp } from './language/index.ts';
-import { createConnection } from './slack/connection.ts';
+import { announceBot } from './adapters/http/bot-address.ts';
+import { listen } from './adapters/http/listener.ts';
+import { createConnection } from './adapters/slack/connection.ts';
+import { noteRules, refuseLostConfig } from './core/config/lost-config.ts';
+import { noteDatabase, refuseOldCopy } from './core/database/last-used.ts';
+import type { Db } from './core/database/schema.ts';
+import { warmUp } from './features/todos/language/index.ts';
 import { startEngine } from './wiring/engine.ts';
 import { gatherFeatures } from './wiring/features.ts';
 import { layFoundation } from './wiring/foundation.ts';

@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { buttonLabels, type Sandbox, startSandbox, visibleText } from '../src/sandbox/index.ts';
+import { buttonLabels, type Sandbox, startSandbox, visibleText } from '../src/dev/sandbox/index.ts';
 import { until } from './support/bot.ts';
 import { launch, slackEnv } from './support/process.ts';
 

@@ -1,6 +1,6 @@
 // Files and drafts that are just within their stated limits, or that unpack to far more.
 import { crc32, deflateRawSync, deflateSync } from 'node:zlib';
-import { MAX_DRAFT_LENGTH } from '../../src/domain/draft.ts';
+import { MAX_DRAFT_LENGTH } from '../../servers/drafts/contract/draft.ts';
 
 /** As many pieces as fit in `length` characters, each made from its number. */
 export function filled(length: number, piece: (number: number) => string, opening = ''): string {

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { visibleText } from '../../src/sandbox/index.ts';
+import { visibleText } from '../../src/dev/sandbox/index.ts';
 import { WORST_MESSAGES } from '../worst-messages.ts';
 import { DRAFTS, docx, filled, PAGE_OF_TEXT, pdf, RESULTS, todoCsv } from './inputs.ts';
 import type { Player, Scene, Stage } from './stage.ts';

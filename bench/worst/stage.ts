@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PERSON_HEADER, readBotAddress } from '../../src/http/bot-address.ts';
-import { type SandboxMessage, startSandbox, visibleText } from '../../src/sandbox/index.ts';
+import { PERSON_HEADER, readBotAddress } from '../../src/adapters/http/bot-address.ts';
+import { type SandboxMessage, startSandbox, visibleText } from '../../src/dev/sandbox/index.ts';
 import { freePort, startBot } from '../processes.ts';
 
 const ANSWER_TIMEOUT_MS = 120_000;

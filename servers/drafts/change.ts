@@ -1,12 +1,12 @@
-import type { DraftVersion } from '../../src/domain/draft.ts';
-import { numbersIn } from '../../src/domain/draft-text.ts';
-import type { DraftArguments, Saved } from '../../src/domain/draft-tools.ts';
-import { json } from '../../src/infra/database/json.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
-import type { DraftsTable } from '../../src/infra/database/tables/drafts.ts';
-import { type DraftCall, refuse, updateDraft, versionOf, withDraft } from '../../src/infra/draft-server.ts';
-import { fingerprint } from '../../src/infra/ids.ts';
+import { json } from '../../src/core/database/json.ts';
+import type { Db } from '../../src/core/database/schema.ts';
+import { fingerprint } from '../../src/lib/ids.ts';
+import { numbersIn } from '../../src/lib/markdown/text.ts';
+import type { DraftVersion } from './contract/draft.ts';
+import type { DraftsTable } from './contract/tables.ts';
+import type { DraftArguments, Saved } from './contract/tools.ts';
 import { merge } from './merge.ts';
+import { type DraftCall, refuse, updateDraft, versionOf, withDraft } from './shared/server.ts';
 import { addVersion, type Content, tidy, titled } from './versions.ts';
 
 /** The next version, and the text that it was written over. */

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import type { DraftArguments, DraftOutput } from '../../src/domain/draft-tools.ts';
-import { today } from '../../src/domain/due.ts';
-import { json } from '../../src/infra/database/json.ts';
-import { transact } from '../../src/infra/database/transaction.ts';
-import type { DraftCall } from '../../src/infra/draft-server.ts';
-import { newId } from '../../src/infra/ids.ts';
+import { json } from '../../src/core/database/json.ts';
+import { transact } from '../../src/core/database/transaction.ts';
+import { newId } from '../../src/lib/ids.ts';
+import { today } from '../../src/lib/time/due.ts';
+import type { DraftArguments, DraftOutput } from './contract/tools.ts';
 import { startReview } from './review.ts';
+import type { DraftCall } from './shared/server.ts';
 import { addVersion, titled } from './versions.ts';
 
 export function create(call: DraftCall, args: DraftArguments<'drafts.create'>): Promise<DraftOutput<'drafts.create'>> {

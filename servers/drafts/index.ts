@@ -1,9 +1,9 @@
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
-import { draftServer } from '../../src/infra/draft-server.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
 import { edit, regenerate, resolve, rollBack } from './change.ts';
 import { create } from './create.ts';
 import { history, list, read, reviewer } from './read.ts';
 import { approve, archive, confirm, review } from './review.ts';
+import { draftServer } from './shared/server.ts';
 
 export function build({ bot, clock }: ServerNeeds): BuiltServer | null {
   if (!bot) return null;

@@ -1,4 +1,4 @@
-import { type Hunk, hunksOf } from '../../src/domain/line-diff.ts';
+import { type Hunk, hunksOf } from '../../src/lib/text/line-diff.ts';
 
 export interface Merged {
   /** Both sides' changes. Where they clash, what was saved first stays. */

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import type { DraftArguments, DraftOutput } from '../../src/domain/draft-tools.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
-import type { DraftsTable } from '../../src/infra/database/tables/drafts.ts';
-import { type DraftCall, openDraft, publicationsOf, versionOf } from '../../src/infra/draft-server.ts';
+import type { Db } from '../../src/core/database/schema.ts';
+import type { DraftsTable } from './contract/tables.ts';
+import type { DraftArguments, DraftOutput } from './contract/tools.ts';
+import { type DraftCall, openDraft, publicationsOf, versionOf } from './shared/server.ts';
 
 const REVIEW_WAIT_MS = 5000;
 const POLL_MS = 50;

@@ -1,9 +1,9 @@
-import type { DraftArguments } from '../../src/domain/draft-tools.ts';
-import { recordAudit } from '../../src/infra/audit-store.ts';
-import { json } from '../../src/infra/database/json.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
-import type { DraftsTable } from '../../src/infra/database/tables/drafts.ts';
-import { type DraftCall, refuse, updateDraft, withDraft } from '../../src/infra/draft-server.ts';
+import { recordAudit } from '../../src/core/access/audit-store.ts';
+import { json } from '../../src/core/database/json.ts';
+import type { Db } from '../../src/core/database/schema.ts';
+import type { DraftsTable } from './contract/tables.ts';
+import type { DraftArguments } from './contract/tools.ts';
+import { type DraftCall, refuse, updateDraft, withDraft } from './shared/server.ts';
 
 type Nothing = Record<string, never>;
 

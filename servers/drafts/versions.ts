@@ -1,12 +1,12 @@
-import { type DraftVersion, MAX_DRAFT_LENGTH } from '../../src/domain/draft.ts';
-import { titleOf } from '../../src/domain/draft-text.ts';
-import { json, storableText } from '../../src/infra/database/json.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
-import type { DraftsTable } from '../../src/infra/database/tables/drafts.ts';
-import { type DraftCall, refuse, updateDraft } from '../../src/infra/draft-server.ts';
-import { searchVector } from '../../src/infra/text-search.ts';
-import { shorten } from '../../src/language/messages/format.ts';
+import { json, storableText } from '../../src/core/database/json.ts';
+import type { Db } from '../../src/core/database/schema.ts';
+import { searchVector } from '../../src/core/database/text-search.ts';
+import { shorten } from '../../src/core/wording/format.ts';
+import { titleOf } from '../../src/lib/markdown/text.ts';
+import { type DraftVersion, MAX_DRAFT_LENGTH } from './contract/draft.ts';
+import type { DraftsTable } from './contract/tables.ts';
 import { countChanges } from './merge.ts';
+import { type DraftCall, refuse, updateDraft } from './shared/server.ts';
 
 const MAX_TITLE_LENGTH = 200;
 

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { EXPERIMENT_TOOLS, type ExperimentToolName } from '../../src/domain/experiment-tools.ts';
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
-import { createMcpServer, type ServedTool, serveTool } from '../../src/infra/mcp-server.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
+import { createMcpServer, type ServedTool, serveTool } from '../common/mcp-server.ts';
+import { EXPERIMENT_TOOLS, type ExperimentToolName } from './contract/tools.ts';
 import type { Tools } from './tools.ts';
 
 type AnyTool = ServedTool<z.ZodObject, z.ZodObject>;

@@ -1,16 +1,11 @@
-import {
-  type ExperimentArguments,
-  MAX_REPORTED_RUNS,
-  type Report,
-  type ReportedRun,
-} from '../../src/domain/experiment-tools.ts';
-import type { ExperimentsConfig } from '../../src/infra/config/experiments.ts';
-import { mapGivingWay } from '../../src/infra/give-way.ts';
+import { mapGivingWay } from '../../src/lib/async/give-way.ts';
 import { chartsOf } from './analysis/charts.ts';
 import { type Examined, Examiner } from './analysis/examiner.ts';
 import { byGravity } from './analysis/findings.ts';
 import { findRun, inProject } from './analysis/lookup.ts';
 import { Measures } from './analysis/measures.ts';
+import type { ExperimentsConfig } from './contract/settings.ts';
+import { type ExperimentArguments, MAX_REPORTED_RUNS, type Report, type ReportedRun } from './contract/tools.ts';
 import type { Found, Run } from './run.ts';
 
 const DAY_MS = 86_400_000;

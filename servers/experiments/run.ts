@@ -1,4 +1,4 @@
-import type { Point, ReadProblem, RunSummary } from '../../src/domain/experiment.ts';
+import type { Point, ReadProblem, RunSummary } from './contract/experiment.ts';
 
 /** One metric of one run. A long curve is thinned, but its marks are exact. */
 export interface Series {

@@ -1,11 +1,11 @@
-import { listAllows } from '../../src/domain/access.ts';
-import type { ExperimentArguments, ExperimentOutput, ExperimentToolName } from '../../src/domain/experiment-tools.ts';
-import type { Caller } from '../../src/domain/tool.ts';
-import type { ServerNeeds } from '../../src/infra/built-server.ts';
-import { type ToolCall, ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { listAllows } from '../../src/core/types/access.ts';
+import type { Caller } from '../../src/core/types/tool.ts';
+import type { ServerNeeds } from '../common/built-server.ts';
+import { type ToolCall, ToolRefusal } from '../common/mcp-server.ts';
 import { Examiner } from './analysis/examiner.ts';
 import { findRun, inProject } from './analysis/lookup.ts';
 import { Measures } from './analysis/measures.ts';
+import type { ExperimentArguments, ExperimentOutput, ExperimentToolName } from './contract/tools.ts';
 import { report } from './report.ts';
 import type { Found, Run } from './run.ts';
 import { Folder } from './sources/folder.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../src/domain/errors.ts';
+import { messageOf } from '../../src/core/errors.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'it does not exist',

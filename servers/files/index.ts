@@ -1,14 +1,23 @@
 import type { z } from 'zod';
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
-import type { FilesConfig } from '../../src/infra/config/built-in-servers.ts';
-import { pageOfPieces } from '../../src/infra/documents/pieces.ts';
-import { createMcpServer, type McpServer, serveTool, ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { pageOfPieces } from '../../src/lib/documents/pieces.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
+import { createMcpServer, type McpServer, serveTool, ToolRefusal } from '../common/mcp-server.ts';
+import type { FilesConfig } from '../shell/contract/settings.ts';
 import { causeOf } from './cause.ts';
+import {
+  ENTRIES_PER_PAGE,
+  HITS_PER_PAGE,
+  LIST,
+  OVERWRITE,
+  READ,
+  SEARCH,
+  SKIPS_SHOWN,
+  WRITE,
+} from './contract/tools.ts';
 import { describeEntry, type Entry, listFolder, type Skip, walk } from './list-folder.ts';
 import { type ReadDocument, readDocument } from './read-document.ts';
 import { Roots } from './roots.ts';
 import { type Hit, matcher } from './search.ts';
-import { ENTRIES_PER_PAGE, HITS_PER_PAGE, LIST, OVERWRITE, READ, SEARCH, SKIPS_SHOWN, WRITE } from './tools.ts';
 import { writeOnce } from './write-file.ts';
 
 const SEARCH_SECONDS = 20;

@@ -1,9 +1,9 @@
 import { lstat, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { SetupError } from '../../src/domain/errors.ts';
-import type { FilesConfig } from '../../src/infra/config/built-in-servers.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { SetupError } from '../../src/core/errors.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
+import type { FilesConfig } from '../shell/contract/settings.ts';
 import { causeOf } from './cause.ts';
 
 /** The folders that the server may touch. Every path that leaves here has its symlinks resolved. */

@@ -1,5 +1,5 @@
-import { type ChangedFile, type GitArguments, type GitOutput, LISTED_FILES } from '../../src/domain/git-tools.ts';
-import { pageOf, ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { pageOf, ToolRefusal } from '../common/mcp-server.ts';
+import { type ChangedFile, type GitArguments, type GitOutput, LISTED_FILES } from './contract/tools.ts';
 import { limitedTo, type Repository } from './repository.ts';
 
 /** Unlike `git diff`, this command takes nothing from the settings that shape a diff for a terminal. */

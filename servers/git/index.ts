@@ -1,4 +1,4 @@
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
 
 /** Opening a pull request makes up to this many requests, each with the whole time limit. */
 const MOST_REQUESTS = 3;

@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import type { Commit, GitArguments, GitOutput } from '../../src/domain/git-tools.ts';
+import type { Commit, GitArguments, GitOutput } from './contract/tools.ts';
 import { limitedTo, type Repository } from './repository.ts';
 
 const FIELDS = ['%H', '%P', '%aN', '%cI', '%s', '%b'];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { GitArguments, GitOutput } from '../../src/domain/git-tools.ts';
-import { ApiRefusal, callApi, type JsonApi, nullIfMissing } from '../../src/infra/json-api.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { ApiRefusal, callApi, type JsonApi, nullIfMissing } from '../common/json-api.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
+import type { GitArguments, GitOutput } from './contract/tools.ts';
 import type { Repository } from './repository.ts';
 
 const ADVICE = {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { GitSettings } from '../../src/infra/config/git.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
+import type { GitSettings } from './contract/settings.ts';
 import { type Printed, runGit } from './run-git.ts';
 
 /** One configured repository, for the length of one tool call. */

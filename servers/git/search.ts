@@ -1,5 +1,5 @@
-import { type GitArguments, type GitOutput, HITS_PER_PAGE } from '../../src/domain/git-tools.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
+import { type GitArguments, type GitOutput, HITS_PER_PAGE } from './contract/tools.ts';
 import { limitedTo, type Repository } from './repository.ts';
 
 const GREP = [

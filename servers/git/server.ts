@@ -1,7 +1,7 @@
-import { messageOf } from '../../src/domain/errors.ts';
-import { GIT_TOOLS, type GitOutput } from '../../src/domain/git-tools.ts';
-import type { GitSettings } from '../../src/infra/config/git.ts';
-import { createMcpServer, type McpServer, serveTool } from '../../src/infra/mcp-server.ts';
+import { messageOf } from '../../src/core/errors.ts';
+import { createMcpServer, type McpServer, serveTool } from '../common/mcp-server.ts';
+import type { GitSettings } from './contract/settings.ts';
+import { GIT_TOOLS, type GitOutput } from './contract/tools.ts';
 import { diff } from './diff.ts';
 import { log } from './log.ts';
 import { createPullRequest } from './pull-request.ts';

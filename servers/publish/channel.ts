@@ -1,14 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { AWAITING_SLACK, CALLED_OFF, UNDELIVERED } from '../../src/domain/delivery.ts';
-import type { DraftVersion, Publication } from '../../src/domain/draft.ts';
-import { PARTLY_DONE } from '../../src/domain/tool.ts';
-import { textView, type View } from '../../src/domain/view.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
-import type { DraftsTable } from '../../src/infra/database/tables/drafts.ts';
-import { type DraftCall, openDraft, refuse, versionOf } from '../../src/infra/draft-server.ts';
-import { newId } from '../../src/infra/ids.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import type { Db } from '../../src/core/database/schema.ts';
 import {
   deliveryOf,
   FRESH_START,
@@ -19,10 +11,18 @@ import {
   placeOf,
   retractMessage,
   saveMessages,
-} from '../../src/infra/outbox-store.ts';
-import { publicationsAt } from '../../src/infra/publication-ledger.ts';
-import { discard, type Outlet } from '../../src/infra/publish-once.ts';
-import type { Messages } from '../../src/language/messages/index.ts';
+} from '../../src/core/outbox/store.ts';
+import { AWAITING_SLACK, CALLED_OFF, UNDELIVERED } from '../../src/core/types/delivery.ts';
+import { PARTLY_DONE } from '../../src/core/types/tool.ts';
+import { textView, type View } from '../../src/core/types/view.ts';
+import type { Messages } from '../../src/core/wording/index.ts';
+import { newId } from '../../src/lib/ids.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
+import type { DraftVersion, Publication } from '../drafts/contract/draft.ts';
+import type { DraftsTable } from '../drafts/contract/tables.ts';
+import { publicationsAt } from '../drafts/shared/publication-ledger.ts';
+import { discard, type Outlet } from '../drafts/shared/publish-once.ts';
+import { type DraftCall, openDraft, refuse, versionOf } from '../drafts/shared/server.ts';
 
 /** Slack usually answers within this. After it the calling task waits in its row, and calls again. */
 const ANSWER_WAIT_MS = 1000;

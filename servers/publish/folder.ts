@@ -1,10 +1,10 @@
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../src/domain/errors.ts';
-import { newId } from '../../src/infra/ids.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
-import type { Outlet } from '../../src/infra/publish-once.ts';
+import { messageOf } from '../../src/core/errors.ts';
+import { newId } from '../../src/lib/ids.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
+import type { Outlet } from '../drafts/shared/publish-once.ts';
 
 export function folderOutlet(folder: string): Outlet {
   return {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
-import { draftServer } from '../../src/infra/draft-server.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
+import { draftServer } from '../drafts/shared/server.ts';
 import { type Outlets, publish, withdraw } from './publish.ts';
 
 export function build({ bot, clock, config, home }: ServerNeeds): BuiltServer | null {

@@ -1,9 +1,9 @@
-import type { Publication } from '../../src/domain/draft.ts';
-import type { DraftArguments, DraftOutput } from '../../src/domain/draft-tools.ts';
-import { type DraftCall, openDraft, publicationsOf, refuse, withDraft } from '../../src/infra/draft-server.ts';
-import { markWithdrawn } from '../../src/infra/publication-ledger.ts';
-import { publishOnce } from '../../src/infra/publish-once.ts';
-import { messages } from '../../src/language/messages/index.ts';
+import { messages } from '../../src/core/wording/index.ts';
+import type { Publication } from '../drafts/contract/draft.ts';
+import type { DraftArguments, DraftOutput } from '../drafts/contract/tools.ts';
+import { markWithdrawn } from '../drafts/shared/publication-ledger.ts';
+import { publishOnce } from '../drafts/shared/publish-once.ts';
+import { type DraftCall, openDraft, publicationsOf, refuse, withDraft } from '../drafts/shared/server.ts';
 import { channelOutlet, withdrawPost } from './channel.ts';
 import { folderOutlet, removeFile } from './folder.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { ArgumentConfig, CommandConfig } from '../../src/infra/config/built-in-servers.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
+import type { ArgumentConfig, CommandConfig } from './contract/settings.ts';
 
 const PLACEHOLDER = /\{([\w-]+)\}/g;
 /** Besides "-", some programs take "+" for an option and "@" for a file of options. */

@@ -1,17 +1,11 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
-import { SetupError } from '../../src/domain/errors.ts';
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
-import type { CommandConfig, ShellConfig } from '../../src/infra/config/built-in-servers.ts';
-import {
-  CommandFailure,
-  createMcpServer,
-  type McpServer,
-  serveTool,
-  type ToolCall,
-} from '../../src/infra/mcp-server.ts';
+import { SetupError } from '../../src/core/errors.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
+import { CommandFailure, createMcpServer, type McpServer, serveTool, type ToolCall } from '../common/mcp-server.ts';
 import { commandLine, inputSchemaOf } from './arguments.ts';
 import { CappedLog } from './capped-log.ts';
+import type { CommandConfig, ShellConfig } from './contract/settings.ts';
 import { runProcess } from './run-process.ts';
 
 const REPORT_MS = 500;

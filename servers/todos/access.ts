@@ -1,4 +1,4 @@
-import type { Caller } from '../../src/domain/tool.ts';
+import type { Caller } from '../../src/core/types/tool.ts';
 import { refuse } from './refuse.ts';
 
 /** Slack's public and private channels. People start with U or W, and direct messages with D. */

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
-import type { NewTodo, TodoArguments, TodoChange, TodoEdit } from '../../src/domain/todo-tools.ts';
-import { mapGivingWay } from '../../src/infra/give-way.ts';
+import { mapGivingWay } from '../../src/lib/async/give-way.ts';
+import type { StoredTodo } from './contract/list.ts';
+import type { NewTodo, TodoArguments, TodoChange, TodoEdit } from './contract/tools.ts';
 import type { Draft } from './draft.ts';
 import { withFields } from './fields.ts';
 import { findOpen, findRepeating, findTodos } from './find-todos.ts';

@@ -1,6 +1,6 @@
-import type { TodoArguments, TodoOutput } from '../../src/domain/todo-tools.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
+import type { Db } from '../../src/core/database/schema.ts';
 import type { Access } from './access.ts';
+import type { TodoArguments, TodoOutput } from './contract/tools.ts';
 import { DEFAULT_DIGEST, nextDigest } from './digest.ts';
 import type { Draft, ListState } from './draft.ts';
 

@@ -1,6 +1,6 @@
-import { addDays, inZone, toDue, today } from '../../src/domain/due.ts';
-import type { NewTimer } from '../../src/domain/timer.ts';
-import type { DigestSettings } from '../../src/domain/todo-list.ts';
+import type { NewTimer } from '../../src/core/types/timer.ts';
+import { addDays, inZone, toDue, today } from '../../src/lib/time/due.ts';
+import type { DigestSettings } from './contract/list.ts';
 import { WEEKDAYS } from './rule-days.ts';
 
 export const DEFAULT_DIGEST: DigestSettings = {

@@ -1,9 +1,9 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
-import type { DigestSettings, Reversal, StoredTodo } from '../../src/domain/todo-list.ts';
-import { REPORTED_TODOS, type TodoChange } from '../../src/domain/todo-tools.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
-import { newId } from '../../src/infra/ids.ts';
+import type { Db } from '../../src/core/database/schema.ts';
+import { newId } from '../../src/lib/ids.ts';
 import type { Access } from './access.ts';
+import type { DigestSettings, Reversal, StoredTodo } from './contract/list.ts';
+import { REPORTED_TODOS, type TodoChange } from './contract/tools.ts';
 import { nextReminder, reminderBasis } from './reminder.ts';
 
 export interface ListState {

@@ -1,8 +1,8 @@
-import { dayOf, hasTime, inZone, toDue, wallClock } from '../../src/domain/due.ts';
-import type { Due } from '../../src/domain/todo.ts';
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
-import type { TodoEdit } from '../../src/domain/todo-tools.ts';
-import { isValidRule, nextOccurrence, type Series } from '../../src/language/recurrence.ts';
+import { dayOf, hasTime, inZone, toDue, wallClock } from '../../src/lib/time/due.ts';
+import { isValidRule, nextOccurrence, type Series } from '../../src/lib/time/recurrence.ts';
+import type { StoredTodo } from './contract/list.ts';
+import type { Due } from './contract/todo.ts';
+import type { TodoEdit } from './contract/tools.ts';
 import { refuse } from './refuse.ts';
 import { moveRule, shiftRule, withCountLessBy } from './rule-days.ts';
 import { seriesOf } from './series.ts';

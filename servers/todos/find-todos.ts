@@ -1,4 +1,4 @@
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
+import type { StoredTodo } from './contract/list.ts';
 import type { Draft } from './draft.ts';
 import { refuse } from './refuse.ts';
 

@@ -1,11 +1,11 @@
 import type { z } from 'zod';
-import { TODO_TOOLS, type TodoArguments, type TodoOutput, type TodoToolName } from '../../src/domain/todo-tools.ts';
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
-import type { Clock } from '../../src/infra/clock.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
-import { createMcpServer, type McpServer, serveTool } from '../../src/infra/mcp-server.ts';
+import type { Clock } from '../../src/core/clock.ts';
+import type { Db } from '../../src/core/database/schema.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
+import { createMcpServer, type McpServer, serveTool } from '../common/mcp-server.ts';
 import { type Access, checkAccess, type IsMember } from './access.ts';
 import { add, archive, catchUp, complete, edit, pause, remove, skip, snooze } from './changes.ts';
+import { TODO_TOOLS, type TodoArguments, type TodoOutput, type TodoToolName } from './contract/tools.ts';
 import { configure, readSettings } from './digest-settings.ts';
 import type { Draft } from './draft.ts';
 import { listTodos } from './list-todos.ts';

@@ -1,11 +1,11 @@
 import { type RawBuilder, sql } from 'kysely';
-import { inZone } from '../../src/domain/due.ts';
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
-import type { TodoArguments, TodoOutput, TodoQuery } from '../../src/domain/todo-tools.ts';
-import { storableText } from '../../src/infra/database/json.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
-import { giveWayIfSlow } from '../../src/infra/give-way.ts';
+import { storableText } from '../../src/core/database/json.ts';
+import type { Db } from '../../src/core/database/schema.ts';
+import { giveWayIfSlow } from '../../src/lib/async/give-way.ts';
+import { inZone } from '../../src/lib/time/due.ts';
 import type { Access } from './access.ts';
+import type { StoredTodo } from './contract/list.ts';
+import type { TodoArguments, TodoOutput, TodoQuery } from './contract/tools.ts';
 import { searchable } from './searchable.ts';
 
 type Condition = RawBuilder<unknown>;

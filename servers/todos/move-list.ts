@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { hasTime, inZone, toDue, wallClock } from '../../src/domain/due.ts';
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
-import { mapGivingWay } from '../../src/infra/give-way.ts';
+import { mapGivingWay } from '../../src/lib/async/give-way.ts';
+import { hasTime, inZone, toDue, wallClock } from '../../src/lib/time/due.ts';
+import type { StoredTodo } from './contract/list.ts';
 import type { Draft } from './draft.ts';
 
 /** Whole days and series keep their wall-clock time in the new zone; a one-off moment stays where it is. */

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { batched } from '../../src/infra/batch.ts';
-import { json } from '../../src/infra/database/json.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
+import { json } from '../../src/core/database/json.ts';
+import type { Db } from '../../src/core/database/schema.ts';
+import { batched } from '../../src/lib/async/batch.ts';
 import type { Access } from './access.ts';
 import type { ListState } from './draft.ts';
 

@@ -1,5 +1,5 @@
-import type { TodoProblem } from '../../src/domain/todo-tools.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
+import type { TodoProblem } from './contract/tools.ts';
 
 export function refuse(problem: TodoProblem, message: string): never {
   throw new ToolRefusal(problem, message);

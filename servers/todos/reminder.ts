@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
-import { hasTime, inZone, toDue } from '../../src/domain/due.ts';
-import type { Due } from '../../src/domain/todo.ts';
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
-import { zoneNamed } from '../../src/domain/zone.ts';
-import { nextOccurrence, type Series } from '../../src/language/recurrence.ts';
+import { hasTime, inZone, toDue } from '../../src/lib/time/due.ts';
+import { nextOccurrence, type Series } from '../../src/lib/time/recurrence.ts';
+import { zoneNamed } from '../../src/lib/time/zone.ts';
+import type { StoredTodo } from './contract/list.ts';
+import type { Due } from './contract/todo.ts';
 
 const WHOLE_DAY_TIME = 'T09:00:00';
 const MINUTE_MS = 60_000;

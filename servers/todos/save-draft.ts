@@ -1,11 +1,11 @@
 import { type RawBuilder, sql } from 'kysely';
-import { deadlineOf } from '../../src/domain/due.ts';
-import type { Priority } from '../../src/domain/todo.ts';
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
-import { json } from '../../src/infra/database/json.ts';
-import { transact } from '../../src/infra/database/transaction.ts';
-import { mapGivingWay } from '../../src/infra/give-way.ts';
-import { timerChangesSql } from '../../src/infra/timer-store.ts';
+import { json } from '../../src/core/database/json.ts';
+import { transact } from '../../src/core/database/transaction.ts';
+import { timerChangesSql } from '../../src/core/timers/store.ts';
+import { mapGivingWay } from '../../src/lib/async/give-way.ts';
+import { deadlineOf } from '../../src/lib/time/due.ts';
+import type { StoredTodo } from './contract/list.ts';
+import type { Priority } from './contract/todo.ts';
 import type { Draft } from './draft.ts';
 import { searchable } from './searchable.ts';
 import { timerChanges } from './timers.ts';

@@ -1,7 +1,7 @@
-import { dayOf, deadlineOf, hasTime } from '../../src/domain/due.ts';
-import type { Due } from '../../src/domain/todo.ts';
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
-import { latestOccurrence, nextOccurrence, type Series } from '../../src/language/recurrence.ts';
+import { dayOf, deadlineOf, hasTime } from '../../src/lib/time/due.ts';
+import { latestOccurrence, nextOccurrence, type Series } from '../../src/lib/time/recurrence.ts';
+import type { StoredTodo } from './contract/list.ts';
+import type { Due } from './contract/todo.ts';
 import { leadMinutes, timedSeries, usualReminder } from './reminder.ts';
 
 export function seriesOf({ recurrence, seriesStart }: StoredTodo, zone: string): Series | null {

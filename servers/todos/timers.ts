@@ -1,10 +1,10 @@
-import type { NewTimer, Repeat } from '../../src/domain/timer.ts';
-import type { Due } from '../../src/domain/todo.ts';
-import type { StoredTodo } from '../../src/domain/todo-list.ts';
-import { mapGivingWay } from '../../src/infra/give-way.ts';
-import { fingerprint } from '../../src/infra/ids.ts';
-import type { TimerChanges } from '../../src/infra/timer-store.ts';
-import { nextOccurrence } from '../../src/language/recurrence.ts';
+import type { TimerChanges } from '../../src/core/timers/store.ts';
+import type { NewTimer, Repeat } from '../../src/core/types/timer.ts';
+import { mapGivingWay } from '../../src/lib/async/give-way.ts';
+import { fingerprint } from '../../src/lib/ids.ts';
+import { nextOccurrence } from '../../src/lib/time/recurrence.ts';
+import type { StoredTodo } from './contract/list.ts';
+import type { Due } from './contract/todo.ts';
 import { nextDigest } from './digest.ts';
 import type { Draft } from './draft.ts';
 import { isActive, leadMinutes, momentOf, reminderBasis, timedSeries } from './reminder.ts';

@@ -1,6 +1,6 @@
-import type { TodoArguments, TodoChange } from '../../src/domain/todo-tools.ts';
-import { storableText } from '../../src/infra/database/json.ts';
-import { mapGivingWay } from '../../src/infra/give-way.ts';
+import { storableText } from '../../src/core/database/json.ts';
+import { mapGivingWay } from '../../src/lib/async/give-way.ts';
+import type { TodoArguments, TodoChange } from './contract/tools.ts';
 import type { Draft } from './draft.ts';
 import { anchoredIn } from './move-list.ts';
 import { refuse } from './refuse.ts';

@@ -1,5 +1,5 @@
-import type { Clock } from '../../src/infra/clock.ts';
-import type { Db } from '../../src/infra/database/schema.ts';
+import type { Clock } from '../../src/core/clock.ts';
+import type { Db } from '../../src/core/database/schema.ts';
 import type { Access } from './access.ts';
 import { DEFAULT_DIGEST } from './digest.ts';
 import { Draft } from './draft.ts';

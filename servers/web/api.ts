@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { messageOf } from '../../src/domain/errors.ts';
-import type { ApiConfig, WebConfig } from '../../src/infra/config/built-in-servers.ts';
-import { hideSecretsInTurns } from '../../src/infra/long-text.ts';
-import { type McpServer, PAGE_CHARACTERS, pageOf, serveTool, ToolRefusal } from '../../src/infra/mcp-server.ts';
-import { hideSecrets } from '../../src/infra/secrets.ts';
+import { messageOf } from '../../src/core/errors.ts';
+import { hideSecretsInTurns } from '../../src/lib/text/long-text.ts';
+import { hideSecrets } from '../../src/lib/text/secrets.ts';
+import { type McpServer, PAGE_CHARACTERS, pageOf, serveTool, ToolRefusal } from '../common/mcp-server.ts';
+import type { ApiConfig, WebConfig } from '../shell/contract/settings.ts';
 import { textOf } from './readable.ts';
 import { send } from './request.ts';
 

@@ -1,5 +1,5 @@
-import { type Attributes, type MarkupReader, readMarkup } from '../../src/infra/documents/markup.ts';
-import type { Pieces } from '../../src/infra/documents/pieces.ts';
+import { type Attributes, type MarkupReader, readMarkup } from '../../src/lib/documents/markup.ts';
+import type { Pieces } from '../../src/lib/documents/pieces.ts';
 
 const FURNITURE = new Set(['title', 'script', 'style', 'nav', 'svg', 'template', 'select']);
 const PARAGRAPH = /^(?:p|h[1-6]|pre|blockquote|table|hr|dl)$/;

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
-import type { WebConfig } from '../../src/infra/config/built-in-servers.ts';
-import { pageOfPieces, slicesOf } from '../../src/infra/documents/pieces.ts';
-import { WORK_SECONDS } from '../../src/infra/in-thread.ts';
+import { WORK_SECONDS } from '../../src/lib/async/in-thread.ts';
+import { pageOfPieces, slicesOf } from '../../src/lib/documents/pieces.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
 import {
   createMcpServer,
   type McpServer,
@@ -10,7 +9,8 @@ import {
   pageOf,
   serveTool,
   ToolRefusal,
-} from '../../src/infra/mcp-server.ts';
+} from '../common/mcp-server.ts';
+import type { WebConfig } from '../shell/contract/settings.ts';
 import { serveApi } from './api.ts';
 import { isHtml, textOf } from './readable.ts';
 import { send } from './request.ts';

@@ -1,4 +1,4 @@
-import { decodeText } from '../../src/infra/decode-text.ts';
+import { decodeText } from '../../src/lib/text/decode-text.ts';
 import type { Response } from './request.ts';
 
 const CHARSET = /charset\s*=\s*["']?([\w-]+)/i;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Visibility } from '../../src/domain/yuque-tools.ts';
-import type { YuqueSettings } from '../../src/infra/config/yuque.ts';
-import { callApi, type JsonApi, nullIfMissing } from '../../src/infra/json-api.ts';
+import { callApi, type JsonApi, nullIfMissing } from '../common/json-api.ts';
+import type { YuqueSettings } from './contract/settings.ts';
+import type { Visibility } from './contract/tools.ts';
 
 export const PUBLIC_CODES: Record<Visibility, number> = { private: 0, public: 1, organisation: 2 };
 

@@ -1,5 +1,5 @@
-import { ApiRefusal } from '../../src/infra/json-api.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { ApiRefusal } from '../common/json-api.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
 import type { Book, Document, Entry } from './book.ts';
 
 /** How a site answers a kind of call that it does not serve. */

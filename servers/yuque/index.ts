@@ -1,4 +1,4 @@
-import type { BuiltServer, ServerNeeds } from '../../src/infra/built-server.ts';
+import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
 
 /** A publication makes up to this many requests. */
 const MOST_REQUESTS = 10;

@@ -1,6 +1,6 @@
-import type { YuqueArguments, YuqueOutput } from '../../src/domain/yuque-tools.ts';
-import { pageOf, ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { pageOf, ToolRefusal } from '../common/mcp-server.ts';
 import type { Book, Document } from './book.ts';
+import type { YuqueArguments, YuqueOutput } from './contract/tools.ts';
 
 const HITS_PER_PAGE = 20;
 const LAST_PAGE = 100;

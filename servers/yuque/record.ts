@@ -1,8 +1,8 @@
-import type { Caller } from '../../src/domain/tool.ts';
-import type { ServerNeeds } from '../../src/infra/built-server.ts';
-import { type DraftCall, draftCall, refuse, withDraft } from '../../src/infra/draft-server.ts';
-import { approvedVersion, markWithdrawn, publicationsAt } from '../../src/infra/publication-ledger.ts';
-import { type Outlet, publishOnce } from '../../src/infra/publish-once.ts';
+import type { Caller } from '../../src/core/types/tool.ts';
+import type { ServerNeeds } from '../common/built-server.ts';
+import { approvedVersion, markWithdrawn, publicationsAt } from '../drafts/shared/publication-ledger.ts';
+import { type Outlet, publishOnce } from '../drafts/shared/publish-once.ts';
+import { type DraftCall, draftCall, refuse, withDraft } from '../drafts/shared/server.ts';
 
 const destination = { kind: 'yuque' } as const;
 

@@ -1,10 +1,10 @@
-import type { Caller } from '../../src/domain/tool.ts';
-import { YUQUE_TOOLS } from '../../src/domain/yuque-tools.ts';
-import type { ServerNeeds } from '../../src/infra/built-server.ts';
-import type { YuqueSettings } from '../../src/infra/config/yuque.ts';
-import { createMcpServer, type McpServer, serveTool, type ToolCall } from '../../src/infra/mcp-server.ts';
+import type { Caller } from '../../src/core/types/tool.ts';
+import type { ServerNeeds } from '../common/built-server.ts';
+import { createMcpServer, type McpServer, serveTool, type ToolCall } from '../common/mcp-server.ts';
 import { Book } from './book.ts';
 import { Contents } from './contents.ts';
+import type { YuqueSettings } from './contract/settings.ts';
+import { YUQUE_TOOLS } from './contract/tools.ts';
 import { read, search } from './reading.ts';
 import { recorderFor } from './record.ts';
 import { createDraft, publish, type Writer, withdraw } from './writing.ts';

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { messageOf } from '../../src/domain/errors.ts';
-import { VISIBILITIES, type Visibility, type YuqueArguments, type YuqueOutput } from '../../src/domain/yuque-tools.ts';
-import type { YuqueSettings } from '../../src/infra/config/yuque.ts';
-import { ApiRefusal } from '../../src/infra/json-api.ts';
-import { ToolRefusal } from '../../src/infra/mcp-server.ts';
+import { messageOf } from '../../src/core/errors.ts';
+import { ApiRefusal } from '../common/json-api.ts';
+import { ToolRefusal } from '../common/mcp-server.ts';
 import { type Book, type Content, type Document, PUBLIC_CODES } from './book.ts';
 import type { Contents } from './contents.ts';
+import type { YuqueSettings } from './contract/settings.ts';
+import { VISIBILITIES, type Visibility, type YuqueArguments, type YuqueOutput } from './contract/tools.ts';
 import { mustFind } from './reading.ts';
 import type { Recorder } from './record.ts';
 

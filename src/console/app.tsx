@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo } from 'react';
-import type { Viewer } from '../domain/console.ts';
 import { useData, useWrite } from './api.ts';
+import type { Viewer } from './contract.ts';
 import { DraftList } from './drafts/list.tsx';
 import { DraftView } from './drafts/view.tsx';
 import { EvalResults } from './evals.tsx';

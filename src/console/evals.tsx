@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Evals } from '../domain/console.ts';
 import { useData } from './api.ts';
+import type { Evals } from './contract.ts';
 import { NONE } from './format.ts';
 import { Badge } from './parts/badge.tsx';
 import { Card, Empty, Heading } from './parts/frame.tsx';

@@ -1,4 +1,4 @@
-import type { Viewer } from '../domain/console.ts';
+import type { Viewer } from './contract.ts';
 
 export const NONE = '–';
 

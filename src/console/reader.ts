@@ -1,5 +1,5 @@
 import { createContext, use } from 'react';
-import type { Viewer } from '../domain/console.ts';
+import type { Viewer } from './contract.ts';
 import { type Format, formatFor } from './format.ts';
 import { en } from './words/en.ts';
 import { zh } from './words/zh.ts';

@@ -1,12 +1,12 @@
-import { refuseStrayWorkflows } from '../context/stray-workflows.ts';
-import type { Feature } from '../domain/feature.ts';
-import type { Hook } from '../domain/hook.ts';
-import type { Workflow } from '../domain/workflow.ts';
-import { builtInHooks } from '../hooks/index.ts';
-import { createFeatureStore } from '../infra/feature-store.ts';
-import { checkFeatureSettings, settingsOf } from '../orchestration/feature-settings.ts';
-import { builtInFeatures } from '../workflows/index.ts';
-import type { Parts } from '../workflows/parts.ts';
+import { refuseStrayWorkflows } from '../core/access/stray-workflows.ts';
+import type { Feature } from '../core/features/feature.ts';
+import { checkFeatureSettings, settingsOf } from '../core/features/settings.ts';
+import { createFeatureStore } from '../core/features/store.ts';
+import { builtInHooks } from '../core/hooks/index.ts';
+import type { Parts } from '../core/services.ts';
+import type { Hook } from '../core/types/hook.ts';
+import type { Workflow } from '../core/types/workflow.ts';
+import { builtInFeatures } from '../features/index.ts';
 import type { Foundation } from './foundation.ts';
 import type { ErrandOptions } from './options.ts';
 

@@ -1,11 +1,11 @@
-import type { Agent } from '../domain/agent.ts';
-import type { Hook } from '../domain/hook.ts';
-import type { Workflow } from '../domain/workflow.ts';
-import type { Clock } from '../infra/clock.ts';
-import type { Settings, SlackSettings } from '../infra/config/settings.ts';
-import type { DestinationStream } from '../infra/logger.ts';
-import type { ToolHost } from '../tools/host.ts';
-import type { LocalServer } from '../tools/mcp/local-server.ts';
+import type { Clock } from '../core/clock.ts';
+import type { Settings, SlackSettings } from '../core/config/settings.ts';
+import type { DestinationStream } from '../core/logger.ts';
+import type { ToolHost } from '../core/tools/host.ts';
+import type { LocalServer } from '../core/tools/mcp/local-server.ts';
+import type { Agent } from '../core/types/agent.ts';
+import type { Hook } from '../core/types/hook.ts';
+import type { Workflow } from '../core/types/workflow.ts';
 
 export interface ErrandOptions {
   workflows?: Workflow[];

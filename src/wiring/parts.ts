@@ -1,15 +1,15 @@
-import { builtInAgents } from '../agents/index.ts';
-import { createAccess } from '../context/access.ts';
-import { People } from '../context/people.ts';
-import { skillFolders } from '../context/skills/folders.ts';
-import { SkillLibrary } from '../context/skills/library.ts';
-import type { Workflow } from '../domain/workflow.ts';
-import { newId } from '../infra/ids.ts';
-import { createAlerts, type TellAdmins } from '../orchestration/alerts.ts';
-import { Intake } from '../orchestration/intake.ts';
-import { AgentRuntime } from '../runtime/agents/index.ts';
-import type { ToolHost } from '../tools/host.ts';
-import type { Parts } from '../workflows/parts.ts';
+import { createAccess } from '../core/access/access.ts';
+import { People } from '../core/access/people.ts';
+import { AgentRuntime } from '../core/agents/index.ts';
+import { createAlerts, type TellAdmins } from '../core/outbox/alerts.ts';
+import type { Parts } from '../core/services.ts';
+import { skillFolders } from '../core/skills/folders.ts';
+import { SkillLibrary } from '../core/skills/library.ts';
+import { Intake } from '../core/tasks/intake.ts';
+import type { ToolHost } from '../core/tools/host.ts';
+import type { Workflow } from '../core/types/workflow.ts';
+import { builtInAgents } from '../features/assistant/agents/index.ts';
+import { newId } from '../lib/ids.ts';
 import type { Foundation } from './foundation.ts';
 import type { Start } from './options.ts';
 

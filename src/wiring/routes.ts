@@ -1,13 +1,13 @@
-import { apiRoutes } from '../http/api/index.ts';
-import { consoleRoutes } from '../http/console/index.ts';
-import { healthRoutes } from '../http/health.ts';
-import type { Routes } from '../http/listener.ts';
-import { mcpRoutes } from '../http/mcp/index.ts';
-import { metricsRoutes } from '../http/metrics.ts';
-import type { HttpParts } from '../http/parts.ts';
-import { storedDataRoutes } from '../http/stored-data.ts';
-import type { Settings } from '../infra/config/settings.ts';
-import type { Connection } from '../slack/connection.ts';
+import { apiRoutes } from '../adapters/http/api/index.ts';
+import { consoleRoutes } from '../adapters/http/console/index.ts';
+import { healthRoutes } from '../adapters/http/health.ts';
+import type { Routes } from '../adapters/http/listener.ts';
+import { mcpRoutes } from '../adapters/http/mcp/index.ts';
+import { metricsRoutes } from '../adapters/http/metrics.ts';
+import type { HttpParts } from '../adapters/http/parts.ts';
+import { storedDataRoutes } from '../adapters/http/stored-data.ts';
+import type { Connection } from '../adapters/slack/connection.ts';
+import type { Settings } from '../core/config/settings.ts';
 import type { Foundation } from './foundation.ts';
 
 export function allRoutes(

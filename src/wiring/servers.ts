@@ -1,12 +1,12 @@
+import { chatForServers } from '../../servers/common/server-chat.ts';
 import { builtInCatalogue, builtInServers } from '../../servers/index.ts';
-import { SetupError } from '../domain/errors.ts';
-import type { Config } from '../infra/config/config-file.ts';
-import { secretsIn } from '../infra/config/live-config.ts';
-import { secretsOf } from '../infra/config/settings.ts';
-import { chatForServers } from '../infra/server-chat.ts';
-import { ToolHost } from '../tools/host.ts';
-import { refuseStrayRules } from '../tools/rule-check.ts';
-import { RuleWatch } from '../tools/rule-watch.ts';
+import type { Config } from '../core/config/config-file.ts';
+import { secretsIn } from '../core/config/live-config.ts';
+import { secretsOf } from '../core/config/settings.ts';
+import { SetupError } from '../core/errors.ts';
+import { ToolHost } from '../core/tools/host.ts';
+import { refuseStrayRules } from '../core/tools/rule-check.ts';
+import { RuleWatch } from '../core/tools/rule-watch.ts';
 import type { Foundation } from './foundation.ts';
 import type { Start } from './options.ts';
 

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import type { Browser, Page } from 'playwright-core';
-import { documents, numberOf, REVIEW, versionsOf, withButton } from '../bot/drafts/support.ts';
+import { documents, numberOf, REVIEW, versionsOf, withButton } from '../features/drafts/support.ts';
 import { type Bot, startBot, type Teammate } from '../support/bot.ts';
 import { openChromium, withoutChromium } from '../support/chromium.ts';
 import { flaky, linkFor, signIn } from './support.ts';

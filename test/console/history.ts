@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Db } from '../../src/infra/database/schema.ts';
+import type { Db } from '../../src/core/database/schema.ts';
 
 /** Copies of one task, spread over the days before it. The words of copy N end in "copy-N." */
 export async function addCopies(db: Db, taskId: string, { count, days }: { count: number; days: number }) {

@@ -1,4 +1,4 @@
-import { defineWorkflow } from '../../src/domain/define-workflow.ts';
+import { defineWorkflow } from '../../src/core/tasks/define-workflow.ts';
 import type { Bot, Teammate } from '../support/bot.ts';
 
 export const ADMIN = 'U0CONSOLEADMIN';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { HtmlText } from '../../servers/web/html-text.ts';
-import { slicesOf } from '../../src/infra/documents/pieces.ts';
+import { slicesOf } from '../../src/lib/documents/pieces.ts';
 
 async function textOf(html: string): Promise<string> {
   let text = '';

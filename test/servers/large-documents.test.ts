@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { Document, ExternalHyperlink, FootnoteReferenceRun, Packer, Paragraph, TextRun } from 'docx';
 import { strToU8, zipSync } from 'fflate';
 import { docx, pdf } from '../../bench/worst/inputs.ts';
-import { exportDocument } from '../../src/artifacts/exports/index.ts';
+import { exportDocument } from '../../src/lib/markdown/export/index.ts';
 import { type Session, useFolder } from './files-session.ts';
 
 const { put, open } = useFolder();

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from '@jest/globals';
-import type { TodoQuery } from '../../src/domain/todo-tools.ts';
+import type { TodoQuery } from '../../servers/todos/contract/tools.ts';
 import { TodosSession } from './todos-session.ts';
 
 const owner = new TodosSession();

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { TODO_TOOLS } from '../../src/domain/todo-tools.ts';
-import { CALLER_META, OUTCOME_UNKNOWN, PROBLEM_META } from '../../src/domain/tool.ts';
+import { TODO_TOOLS } from '../../servers/todos/contract/tools.ts';
+import { CALLER_META, OUTCOME_UNKNOWN, PROBLEM_META } from '../../src/core/types/tool.ts';
 import { TodosSession } from './todos-session.ts';
 
 const owner = new TodosSession();

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import type { NewTodo } from '../../src/domain/todo-tools.ts';
+import type { NewTodo } from '../../servers/todos/contract/tools.ts';
 import { TodosSession } from './todos-session.ts';
 
 const owner = new TodosSession();

@@ -1,7 +1,7 @@
-import { type Bot, type BotOptions, startBot as startTestBot } from '../../src/testing/index.ts';
+import { type Bot, type BotOptions, startBot as startTestBot } from '../../src/dev/testing/index.ts';
 import { createTestDatabase } from './database.ts';
 
-export * from '../../src/testing/index.ts';
+export * from '../../src/dev/testing/index.ts';
 
 /** On a copy of the template, or on the PostgreSQL that the run was given. */
 export async function startBot(options: BotOptions = {}): Promise<Bot> {

@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { openDatabase } from '../../src/infra/database/index.ts';
-import { createLogger } from '../../src/infra/logger.ts';
-import { Queue } from '../../src/infra/queue.ts';
+import { openDatabase } from '../../src/core/database/index.ts';
+import { createLogger } from '../../src/core/logger.ts';
+import { Queue } from '../../src/core/queue/queue.ts';
 
 const template = process.argv[2];
 if (!template) throw new Error('Name the folder to build the template in.');

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
-import type { DatabaseSettings } from '../../src/infra/config/settings.ts';
+import type { DatabaseSettings } from '../../src/core/config/settings.ts';
 
 /** In memory where there is room, since copying and syncing databases takes a tenth of a run on disk. */
 const HOMES = existsSync('/dev/shm') && statfsSync('/dev/shm').bavail * 4096 > 2e9 ? '/dev/shm' : tmpdir();

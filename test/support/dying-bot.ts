@@ -1,7 +1,7 @@
 // The real bot, with a workflow on an outside system. With DIE set, it kills itself straight after each write.
 import { appendFileSync } from 'node:fs';
+import { readSettings } from '../../src/core/config/settings.ts';
 import { defineHook, defineWorkflow } from '../../src/index.ts';
-import { readSettings } from '../../src/infra/config/settings.ts';
 import { startErrand } from '../../src/main.ts';
 import { ticketServer } from './tickets.ts';
 

@@ -1,8 +1,8 @@
 // The real bot, with requests that take its process down in several ways, and one that only waits for a file to appear.
 import { appendFileSync, existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readSettings } from '../../src/core/config/settings.ts';
 import { defineWorkflow } from '../../src/index.ts';
-import { readSettings } from '../../src/infra/config/settings.ts';
 import { startErrand } from '../../src/main.ts';
 
 const { JOURNAL, GO } = process.env;

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { Sandbox } from '../../src/sandbox/index.ts';
+import type { Sandbox } from '../../src/dev/sandbox/index.ts';
 import { until } from './bot.ts';
 
 /** The built command, which `npm test` brings up to date first. */

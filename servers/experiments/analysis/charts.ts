@@ -1,4 +1,4 @@
-import type { Chart } from '../../../src/domain/experiment.ts';
+import type { Chart } from '../contract/experiment.ts';
 import { numberOf } from '../figures.ts';
 import type { Run, Series } from '../run.ts';
 import { counterpart, resultOf } from './compare.ts';

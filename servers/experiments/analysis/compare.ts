@@ -1,5 +1,5 @@
-import type { Comparison, Difference, Side } from '../../../src/domain/experiment.ts';
-import { isHeldOut, isTrainingLoss } from '../../../src/domain/experiment-metrics.ts';
+import type { Comparison, Difference, Side } from '../contract/experiment.ts';
+import { isHeldOut, isTrainingLoss } from '../contract/metrics.ts';
 import { median, numberOf, signed, subtract } from '../figures.ts';
 import type { Run, Series } from '../run.ts';
 import { type Measures, paceOf } from './measures.ts';

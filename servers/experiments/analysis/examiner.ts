@@ -1,6 +1,6 @@
-import type { Comparison, Finding, ReadProblem } from '../../../src/domain/experiment.ts';
-import type { ExperimentsConfig } from '../../../src/infra/config/experiments.ts';
-import { giveWay } from '../../../src/infra/give-way.ts';
+import { giveWay } from '../../../src/lib/async/give-way.ts';
+import type { Comparison, Finding, ReadProblem } from '../contract/experiment.ts';
+import type { ExperimentsConfig } from '../contract/settings.ts';
 import { problemOf } from '../read/index.ts';
 import type { Run } from '../run.ts';
 import { compare } from './compare.ts';

@@ -1,5 +1,5 @@
-import { type Comparison, type Finding, findingSchema, type Point } from '../../../src/domain/experiment.ts';
-import { isHeldOut, isTrainingLoss } from '../../../src/domain/experiment-metrics.ts';
+import { type Comparison, type Finding, findingSchema, type Point } from '../contract/experiment.ts';
+import { isHeldOut, isTrainingLoss } from '../contract/metrics.ts';
 import { median, numberOf, rounded } from '../figures.ts';
 import type { Run, Series } from '../run.ts';
 import { isCalled, type Measures } from './measures.ts';

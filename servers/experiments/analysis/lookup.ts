@@ -1,5 +1,5 @@
-import { isTrainingLoss } from '../../../src/domain/experiment-metrics.ts';
-import { ToolRefusal } from '../../../src/infra/mcp-server.ts';
+import { ToolRefusal } from '../../common/mcp-server.ts';
+import { isTrainingLoss } from '../contract/metrics.ts';
 import type { Run } from '../run.ts';
 import { counterpart } from './compare.ts';
 

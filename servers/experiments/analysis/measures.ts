@@ -1,6 +1,6 @@
-import type { Metric, Point, RunHead, RunStatus, RunSummary } from '../../../src/domain/experiment.ts';
-import { isHeldOut, isTrainingLoss, metricKey, type Nature, natureOf } from '../../../src/domain/experiment-metrics.ts';
-import type { ExperimentsConfig, Tolerance } from '../../../src/infra/config/experiments.ts';
+import type { Metric, Point, RunHead, RunStatus, RunSummary } from '../contract/experiment.ts';
+import { isHeldOut, isTrainingLoss, metricKey, type Nature, natureOf } from '../contract/metrics.ts';
+import type { ExperimentsConfig, Tolerance } from '../contract/settings.ts';
 import { median, rounded } from '../figures.ts';
 import type { Run, Series } from '../run.ts';
 

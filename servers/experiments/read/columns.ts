@@ -1,4 +1,4 @@
-import { isSetting, metricKey, natureOf } from '../../../src/domain/experiment-metrics.ts';
+import { isSetting, metricKey, natureOf } from '../contract/metrics.ts';
 import { RESOURCE } from './run-builder.ts';
 
 /** Within a role, the earlier pattern is the better column. */

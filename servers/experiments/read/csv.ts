@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseWhole } from 'csv-parse/sync';
-import { giveWay } from '../../../src/infra/give-way.ts';
+import { giveWay } from '../../../src/lib/async/give-way.ts';
 import { figureOf } from '../figures.ts';
 import { Unreadable } from '../run.ts';
 import { columnOf } from './columns.ts';

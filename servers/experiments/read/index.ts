@@ -1,5 +1,5 @@
-import { messageOf } from '../../../src/domain/errors.ts';
-import type { ReadProblem } from '../../../src/domain/experiment.ts';
+import { messageOf } from '../../../src/core/errors.ts';
+import type { ReadProblem } from '../contract/experiment.ts';
 import { type Found, type RunData, Unreadable } from '../run.ts';
 import { layoutOf, readCsv } from './csv.ts';
 import { readJsonLines } from './json.ts';

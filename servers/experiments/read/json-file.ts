@@ -1,5 +1,5 @@
-import { inThread, OverBudget } from '../../../src/infra/in-thread.ts';
-import { free, inTurn } from '../../../src/infra/large-work.ts';
+import { inThread, OverBudget } from '../../../src/lib/async/in-thread.ts';
+import { free, inTurn } from '../../../src/lib/async/large-work.ts';
 import { type RunData, Unreadable } from '../run.ts';
 import { type JsonRuns, runsInJson } from './json.ts';
 import type { Rows } from './rows.ts';

@@ -1,4 +1,4 @@
-import { serveJobs } from '../../../src/infra/in-thread.ts';
+import { serveJobs } from '../../../src/lib/async/in-thread.ts';
 import { type JsonRuns, runsInJson } from './json.ts';
 
 serveJobs<{ bytes: Uint8Array; length: number }, JsonRuns>(({ bytes, length }) =>

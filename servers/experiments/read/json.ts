@@ -1,5 +1,5 @@
-import type { ReadProblem } from '../../../src/domain/experiment.ts';
-import { metricKey, natureOf } from '../../../src/domain/experiment-metrics.ts';
+import type { ReadProblem } from '../contract/experiment.ts';
+import { metricKey, natureOf } from '../contract/metrics.ts';
 import { type RunData, Unreadable } from '../run.ts';
 import { columnOf } from './columns.ts';
 import { frameRecords } from './data-frame.ts';

@@ -1,4 +1,4 @@
-import { metricKey, type Nature, natureOf } from '../../../src/domain/experiment-metrics.ts';
+import { metricKey, type Nature, natureOf } from '../contract/metrics.ts';
 import { figureOf } from '../figures.ts';
 
 const STAMP = /^\W{0,2}(?:[A-Z]+\W{1,3})?(\d{4}[-/]\d\d[-/]\d\d[ T_]\d\d:\d\d):(\d\d(?:[.,]\d+)?)/;

@@ -1,4 +1,4 @@
-import { isSetting, metricKey } from '../../../src/domain/experiment-metrics.ts';
+import { isSetting, metricKey } from '../contract/metrics.ts';
 import type { LogLine } from './log-line.ts';
 import { RESOURCE, type RunBuilder } from './run-builder.ts';
 import { detached } from './text.ts';

@@ -1,4 +1,4 @@
-import { metricKey } from '../../../src/domain/experiment-metrics.ts';
+import { metricKey } from '../contract/metrics.ts';
 import { figureOf, rounded } from '../figures.ts';
 import type { RunData } from '../run.ts';
 import { eachObjectIn, isObject, type Json, type JsonObject, objectsIn, textOf } from './json-values.ts';

@@ -1,4 +1,4 @@
-import { metricKey } from '../../../src/domain/experiment-metrics.ts';
+import { metricKey } from '../contract/metrics.ts';
 import { rounded } from '../figures.ts';
 import { type RunData, Unreadable } from '../run.ts';
 import { CurveBudget, SeriesBuilder, Thinned } from './series-builder.ts';

@@ -1,4 +1,4 @@
-import type { Point } from '../../../src/domain/experiment.ts';
+import type { Point } from '../contract/experiment.ts';
 import { numberOf } from '../figures.ts';
 import { type Series, Unreadable } from '../run.ts';
 import { detached } from './text.ts';

@@ -1,5 +1,5 @@
-import { decodeText } from '../../../src/infra/decode-text.ts';
-import { giveWay } from '../../../src/infra/give-way.ts';
+import { giveWay } from '../../../src/lib/async/give-way.ts';
+import { decodeText } from '../../../src/lib/text/decode-text.ts';
 import { Unreadable } from '../run.ts';
 
 /** Up to this size the encoding is worked out from the whole file. */

@@ -1,5 +1,5 @@
-import { messageOf } from '../../../src/domain/errors.ts';
-import type { MlflowConfig } from '../../../src/infra/config/experiments.ts';
+import { messageOf } from '../../../src/core/errors.ts';
+import type { MlflowConfig } from '../contract/settings.ts';
 import { isObject, type JsonObject, objectsIn, parseKeepingDigits, textOf } from '../read/json-values.ts';
 import { Unreadable } from '../run.ts';
 

@@ -1,5 +1,5 @@
-import { metricKey, natureOf } from '../../../src/domain/experiment-metrics.ts';
-import type { MlflowConfig } from '../../../src/infra/config/experiments.ts';
+import { metricKey, natureOf } from '../contract/metrics.ts';
+import type { MlflowConfig } from '../contract/settings.ts';
 import { problemOf } from '../read/index.ts';
 import { type JsonObject, objectsIn, textOf } from '../read/json-values.ts';
 import { ExcerptBuilder } from '../read/log-excerpt.ts';

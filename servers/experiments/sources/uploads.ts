@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import type { Chat } from '../../../src/domain/chat.ts';
-import { MAX_UPLOAD_BYTES } from '../../../src/domain/experiment-tools.ts';
-import type { Upload } from '../../../src/domain/request.ts';
-import type { Caller } from '../../../src/domain/tool.ts';
-import { json } from '../../../src/infra/database/json.ts';
-import type { Db } from '../../../src/infra/database/schema.ts';
-import { ToolRefusal } from '../../../src/infra/mcp-server.ts';
+import { json } from '../../../src/core/database/json.ts';
+import type { Db } from '../../../src/core/database/schema.ts';
+import type { Chat } from '../../../src/core/types/chat.ts';
+import type { Upload } from '../../../src/core/types/request.ts';
+import type { Caller } from '../../../src/core/types/tool.ts';
+import { ToolRefusal } from '../../common/mcp-server.ts';
+import { MAX_UPLOAD_BYTES } from '../contract/tools.ts';
 import { readRuns } from '../read/index.ts';
 import type { Bytes } from '../read/text.ts';
 import { type Found, type Run, Unreadable } from '../run.ts';

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useDeferredValue } from 'react';
-import type { DraftDetail } from '../../domain/console.ts';
+import type { DraftDetail } from '../contract.ts';
 import { Card } from '../parts/frame.tsx';
 import { Markdown } from '../parts/markdown.tsx';
 import { useReader } from '../reader.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { DraftPage, DraftRow } from '../../domain/console.ts';
 import { useData } from '../api.ts';
+import type { DraftPage, DraftRow } from '../contract.ts';
 import { Badge } from '../parts/badge.tsx';
 import { SearchBox } from '../parts/controls.tsx';
 import { Empty, Heading } from '../parts/frame.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { DraftDetail } from '../../domain/console.ts';
+import type { DraftDetail } from '../contract.ts';
 import { NONE } from '../format.ts';
 import { Card } from '../parts/frame.tsx';
 import { SafeLink } from '../parts/markdown.tsx';

@@ -1,6 +1,6 @@
 import { createElement, type ReactNode, useState } from 'react';
-import type { DraftDetail } from '../../domain/console.ts';
 import { useData } from '../api.ts';
+import type { DraftDetail } from '../contract.ts';
 import { Card } from '../parts/frame.tsx';
 import { Loaded } from '../parts/loaded.tsx';
 import { inOrder, Markdown } from '../parts/markdown.tsx';

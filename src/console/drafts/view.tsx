@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { DraftDetail, DraftSaved } from '../../domain/console.ts';
 import { useData, useWrite } from '../api.ts';
+import type { DraftDetail, DraftSaved } from '../contract.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Choices } from '../parts/controls.tsx';
 import { Heading } from '../parts/frame.tsx';

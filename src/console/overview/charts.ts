@@ -1,4 +1,4 @@
-import type { DayFigures, Stats } from '../../domain/console.ts';
+import type { DayFigures, Stats } from '../contract.ts';
 import type { Reader } from '../reader.ts';
 import type { ChartSpec } from './chart.tsx';
 import type { Series } from './plot.tsx';

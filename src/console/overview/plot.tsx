@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Stats } from '../../domain/console.ts';
+import type { Stats } from '../contract.ts';
 
 export type Day = Stats['days'][number];
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Registry } from '../../domain/console.ts';
+import type { Registry } from '../contract.ts';
 import { NONE } from '../format.ts';
 import { Badge } from '../parts/badge.tsx';
 import { type Column, Named, Table } from '../parts/table.tsx';

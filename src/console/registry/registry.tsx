@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Registry } from '../../domain/console.ts';
 import { useData } from '../api.ts';
+import type { Registry } from '../contract.ts';
 import { Choices } from '../parts/controls.tsx';
 import { Empty, Heading } from '../parts/frame.tsx';
 import { Loaded } from '../parts/loaded.tsx';

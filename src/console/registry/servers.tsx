@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Registry } from '../../domain/console.ts';
+import type { Registry } from '../contract.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Named, Table } from '../parts/table.tsx';
 import { useReader } from '../reader.ts';

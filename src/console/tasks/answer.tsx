@@ -1,5 +1,5 @@
 import { createElement, type ReactNode } from 'react';
-import type { AnswerPart } from '../../domain/console.ts';
+import type { AnswerPart } from '../contract.ts';
 import { inOrder, Markdown } from '../parts/markdown.tsx';
 
 const TAGS = { heading: 'h4', strong: 'h5', text: 'p', note: 'small', code: 'pre' };

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { TaskPage, TaskRow } from '../../domain/console.ts';
 import { useData } from '../api.ts';
+import type { TaskPage, TaskRow } from '../contract.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Choices, SearchBox } from '../parts/controls.tsx';
 import { Empty, Heading } from '../parts/frame.tsx';

@@ -1,4 +1,4 @@
-import type { TaskRow } from '../../domain/console.ts';
+import type { TaskRow } from '../contract.ts';
 
 /** As the person typed it. */
 export function requestOf({ command, words }: TaskRow): string {

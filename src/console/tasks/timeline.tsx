@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TimelineEntry } from '../../domain/console.ts';
+import type { TimelineEntry } from '../contract.ts';
 import { Badge, toneOf } from '../parts/badge.tsx';
 import { inOrder } from '../parts/markdown.tsx';
 import { useReader } from '../reader.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { TaskDetail } from '../../domain/console.ts';
 import { useData, useWrite } from '../api.ts';
+import type { TaskDetail } from '../contract.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Card, Heading } from '../parts/frame.tsx';
 import { Failure, Loaded } from '../parts/loaded.tsx';

@@ -11,7 +11,7 @@ function templateHash() {
   const migrations = readdirSync(join(ROOT, 'migrations')).map((name) => `migrations/${name}`);
   const packages = ['@electric-sql/pglite', 'pg-boss'].map((name) => `node_modules/${name}/package.json`);
   const hash = createHash('sha256');
-  for (const file of [...migrations.sort(), ...packages, 'src/infra/queue.ts']) {
+  for (const file of [...migrations.sort(), ...packages, 'src/core/queue/queue.ts']) {
     hash.update(readFileSync(join(ROOT, file)));
   }
   return hash.digest('hex').slice(0, 16);

@@ -1,0 +1,44 @@
+import type { Confirmation, Destination, DraftStatus, DraftVersion, Publication, Recipe } from './draft.ts';
+import type { Saved } from './tools.ts';
+
+export interface DraftsTable {
+  workspace: string;
+  number: number;
+  key: string;
+  slug: string;
+  kind: string;
+  title: string;
+  search: string;
+  author: string;
+  /** Whose members may edit it. Null if it is private. */
+  channel: string | null;
+  status: DraftStatus;
+  latest: number;
+  requiredSections: string[];
+  destination: Destination | null;
+  regenerate: Recipe | null;
+  reviewTask: string | null;
+  createdAt: Date;
+  updatedAt: Date;
+}
+
+export interface OfDraft {
+  workspace: string;
+  draft: number;
+  createdAt: Date;
+}
+
+export interface DraftTables {
+  drafts: DraftsTable;
+  draftVersions: OfDraft & DraftVersion & { linesAdded: number; linesRemoved: number };
+  draftChanges: OfDraft & {
+    id: string;
+    person: string;
+    result: Saved;
+    kept: Pick<DraftVersion, 'markdown' | 'cause' | 'typedNumbers'> | null;
+  };
+  draftReviews: OfDraft & { taskId: string };
+  draftApprovals: OfDraft & { id: string; version: number; taskId: string; approver: string };
+  draftConfirmations: OfDraft & { id: string; version: number; person: string; figures: Confirmation[] };
+  publications: OfDraft & Publication & { withdrawnBy: string | null; withdrawnAt: Date | null };
+}

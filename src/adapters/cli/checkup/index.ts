@@ -1,0 +1,43 @@
+import { checkConfig, findConfigFile } from '../../../core/config/config-file.ts';
+import { secretsIn } from '../../../core/config/live-config.ts';
+import { readSettings, readVariables, type Settings, type Variables } from '../../../core/config/settings.ts';
+import { messageOf } from '../../../core/errors.ts';
+import { rememberSecrets } from '../../../lib/text/secrets.ts';
+import { checkDatabase } from './database.ts';
+import { attempt, type Finding, fail, ok } from './finding.ts';
+import { checkModels } from './models.ts';
+import { checkServers } from './servers.ts';
+import { checkAdmins, checkLocalParts, checkNode } from './setup.ts';
+import { checkSlack } from './slack.ts';
+
+/** The slow checks run side by side, and their findings come in one order. */
+export async function* checkUp(): AsyncGenerator<Finding> {
+  yield checkNode();
+  let variables: Variables;
+  try {
+    variables = readVariables(process.env);
+  } catch (error) {
+    return yield fail('Variables', messageOf(error), 'Correct it, and run this again for the other checks.');
+  }
+  const configFile = findConfigFile(variables.env);
+  let settings: Settings;
+  try {
+    settings = readSettings(process.env);
+    rememberSecrets(secretsIn(settings));
+    yield ok('Config', configFile.stamp ? configFile.path : `there is no ${configFile.path}, so the defaults hold`);
+    yield* checkAdmins(settings);
+  } catch (error) {
+    settings = { ...checkConfig({}, configFile.path), ...variables };
+    rememberSecrets(secretsIn(settings));
+    yield fail('Config', messageOf(error), 'Correct the file. The checks below go by the defaults.');
+  }
+  const checks = [
+    attempt('Settings', () => checkLocalParts(settings)),
+    attempt('Slack', () => checkSlack(settings)),
+    attempt('Model', () => checkModels(settings)),
+    attempt('Servers', () => checkServers(settings)),
+  ];
+  for (const check of checks) yield* await check;
+  // Last and alone: opening the embedded database holds up this thread, and the others have deadlines.
+  yield* await attempt('Database', () => checkDatabase(variables));
+}

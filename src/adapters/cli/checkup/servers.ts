@@ -1,0 +1,113 @@
+import { builtInCatalogue, builtInServer } from '../../../../servers/index.ts';
+import { systemClock } from '../../../core/clock.ts';
+import { type ServerConfig, secretsOfServers } from '../../../core/config/mcp-servers.ts';
+import type { Settings } from '../../../core/config/settings.ts';
+import { createLogger } from '../../../core/logger.ts';
+import { ToolHost } from '../../../core/tools/host.ts';
+import { connectLocal } from '../../../core/tools/mcp/local-server.ts';
+import { describeHealth, type HostedServer } from '../../../core/tools/mcp/server.ts';
+import { catalogueOf, describeStray } from '../../../core/tools/rule-check.ts';
+import { strayRules } from '../../../core/tools/stray-rules.ts';
+import type { Caller, ToolArguments } from '../../../core/types/tool.ts';
+import { counted } from '../progress.ts';
+import { attempt, type Finding, fail, ok, warn } from './finding.ts';
+
+const CONNECT_MS = 30_000;
+const CALLER: Caller = { workspace: 'doctor', person: 'doctor', zone: 'UTC', channel: null, traceId: 'doctor' };
+
+type Probe = [tool: string, args: ToolArguments];
+
+/** For each built-in server that the config sets up, the reads that reach what it stands on. */
+const BUILT_IN: Record<string, { setting: string; probes(settings: Settings): Probe[] | undefined }> = {
+  files: { setting: 'files', probes: ({ files }) => files && [] },
+  web: { setting: 'web', probes: ({ web }) => web && [] },
+  shell: { setting: 'shell', probes: ({ shell }) => shell && [] },
+  git: {
+    setting: 'git, and that git is installed',
+    probes: ({ git }) => git && Object.keys(git.repositories).map((repository) => ['git.log', { repository }]),
+  },
+  experiments: {
+    setting: 'experiments.sources',
+    probes: ({ experiments }) => (experiments.sources.length > 0 ? [['experiments.runs', {}]] : undefined),
+  },
+  yuque: {
+    setting: 'publish.yuque',
+    probes: ({ publish }) => publish.yuque && [['yuque.search', { query: 'errand' }]],
+  },
+};
+
+export async function checkServers(settings: Settings): Promise<Finding[]> {
+  const { mcpServers, home } = settings;
+  const builtIn = Object.entries(BUILT_IN).flatMap(([name, { setting, probes }]) => {
+    const reads = mcpServers.some((entry) => entry.name === name) ? undefined : probes(settings);
+    return reads
+      ? attempt(`Server ${name}`, () => checkBuiltIn(name, reads, settings), `Check the setting ${setting}.`)
+      : [];
+  });
+  const host = new ToolHost();
+  host.supervise(mcpServers, { log: createLogger('silent', []), secrets: secretsOfServers(mcpServers), home });
+  try {
+    const outside = host.servers().flatMap((server) => {
+      const config = mcpServers.find(({ name }) => name === server.name);
+      return config ? checkOutside(server, config) : [];
+    });
+    const findings = (await Promise.all([...builtIn, ...outside])).flat();
+    return [...findings, ...checkRules(settings, host)];
+  } finally {
+    await host.close();
+  }
+}
+
+/** Errand starts with a rule that only allows more of an outside server, so that one is a warning. */
+function checkRules(settings: Settings, host: ToolHost): Finding[] {
+  const outside = host.servers();
+  const catalogue = catalogueOf(builtInCatalogue(settings), outside);
+  return strayRules(settings, catalogue).map((stray) => {
+    const isHarmless = stray.loosens && outside.some(({ name }) => stray.servers.includes(name));
+    return (isHarmless ? warn : fail)('Tool rules', describeStray(stray, catalogue));
+  });
+}
+
+async function checkBuiltIn(name: string, probes: Probe[], settings: Settings): Promise<Finding[]> {
+  const built = await builtInServer(name, { config: settings, home: settings.home, clock: systemClock, bot: null });
+  if (!built) return [];
+  const check = `Server ${name}`;
+  const server = await connectLocal(built);
+  try {
+    const findings = [ok(check, counted(server.tools.size, 'tool'))];
+    for (const [tool, args] of probes) {
+      const result = await server.tools.get(tool)?.send(args, CALLER);
+      const problems = (result?.output?.problems ?? []) as object[];
+      const fix = 'Correct or remove it: it is left out of reports.';
+      findings.push(...problems.map((problem) => warn(check, Object.values(problem).filter(Boolean).join(': '), fix)));
+    }
+    return findings;
+  } finally {
+    await server.close();
+  }
+}
+
+async function checkOutside(server: HostedServer, { name, endpoint, ignoredKeys }: ServerConfig): Promise<Finding[]> {
+  const check = `Server ${name}`;
+  if (Object.hasOwn({ todos: 0, drafts: 0, publish: 0 }, name))
+    return [fail(check, 'A built-in server has that name.', 'Rename it.')];
+  await server.settle(CONNECT_MS);
+  const health = server.health();
+  if (health.state === 'disabled') return [ok(check, 'disabled')];
+  if (health.state !== 'ready') {
+    const fix =
+      endpoint.kind === 'stdio'
+        ? `Run its command by hand in ${endpoint.cwd}, and correct command, args or env under mcpServers.${name}.`
+        : `Check that it is up, and url and headers under mcpServers.${name}. If it wants a login: errand login ${name}`;
+    return [fail(check, describeHealth(name, health), fix)];
+  }
+  const findings = [ok(check, counted(server.tools.size, 'tool'))];
+  if (ignoredKeys.length > 0) findings.push(warn(check, `Errand ignores ${ignoredKeys.join(', ')}.`, 'Remove them.'));
+  const unstated = [...server.tools.values()].filter((tool) => !tool.riskStated).map((tool) => tool.name);
+  if (unstated.length > 0) {
+    const detail = `No stated risk, so treated as destructive and always approved first: ${unstated.join(', ')}.`;
+    const fix = `Give each read, write or destructive under mcpServers.${name}.risk, as in {${unstated[0]?.slice(name.length + 1)}: write}.`;
+    findings.push(warn(check, detail, fix));
+  }
+  return findings;
+}

@@ -1,0 +1,65 @@
+import type { Settings, SlackSettings } from '../../../core/config/settings.ts';
+import { messageOf } from '../../../core/errors.ts';
+import { createLogger } from '../../../core/logger.ts';
+import { createClient, errorCode, identify } from '../../slack/api.ts';
+import { scopesFor } from '../../slack/manifest.ts';
+import { attempt, type Finding, fail, ok, warn } from './finding.ts';
+
+const log = createLogger('silent', []);
+
+export async function checkSlack(settings: Settings): Promise<Finding[]> {
+  const { slack, env } = settings;
+  if (!slack) {
+    const detail = `No Slack variable is set, so "errand start" runs the sandbox${env.DATABASE_URL ? ', and leaves DATABASE_URL alone' : ''}.`;
+    return [
+      warn(
+        'Slack',
+        detail,
+        'To connect a workspace, run "errand manifest", then set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.',
+      ),
+    ];
+  }
+  const findings = await Promise.all([
+    attempt('Slack bot token', () => checkBotToken(slack, scopesFor(settings))),
+    checkDelivery(slack),
+  ]);
+  return findings.flat();
+}
+
+async function checkBotToken(slack: SlackSettings, needed: string[]): Promise<Finding[]> {
+  const client = createClient(slack, log);
+  const { workspace, botUserId } = await identify(client);
+  const token = ok('Slack bot token', `${botUserId} in the workspace ${workspace}`);
+  // Slack lists them in a header of every answer.
+  const granted = (await client.auth.test()).response_metadata?.scopes;
+  if (!granted) {
+    return [token, warn('Slack scopes', 'The answer did not list them.', 'Compare the app with "errand manifest".')];
+  }
+  const missing = needed.filter((scope) => !granted.includes(scope));
+  const fix = 'Add them under OAuth & Permissions → Bot Token Scopes, and install the app again.';
+  return [
+    token,
+    missing.length > 0
+      ? fail('Slack scopes', `Missing: ${missing.join(', ')}.`, fix)
+      : ok('Slack scopes', `all ${needed.length} granted`),
+  ];
+}
+
+async function checkDelivery(slack: SlackSettings): Promise<Finding> {
+  if (slack.mode === 'http') return ok('Slack signing secret', 'set; only a request from Slack can prove it');
+  try {
+    // This only asks for an address. Connecting to it would take events from a running bot.
+    await createClient({ ...slack, botToken: slack.appToken }, log).apps.connections.open();
+    return ok('Slack app token', 'Socket Mode can connect');
+  } catch (error) {
+    const code = errorCode(error);
+    if (!code)
+      return fail(
+        'Slack app token',
+        `Slack cannot be reached (${messageOf(error)}).`,
+        'Check the network, and SLACK_API_URL if it is set.',
+      );
+    const fix = 'Turn Socket Mode on, and set SLACK_APP_TOKEN to an app-level token with connections:write.';
+    return fail('Slack app token', `Slack refused it (${code}).`, fix);
+  }
+}

@@ -1,0 +1,48 @@
+import { Command } from 'commander';
+import { SetupError } from '../../core/errors.ts';
+import { VERSION } from '../../core/version.ts';
+import { hideSecrets } from '../../lib/text/secrets.ts';
+import { registerAsk } from './ask.ts';
+import { registerBackup } from './backup.ts';
+import { registerDoctor } from './doctor.ts';
+import { registerDrill } from './drill.ts';
+import { registerErase } from './erase.ts';
+import { registerEval } from './eval.ts';
+import { registerLogin } from './login.ts';
+import { registerManifest } from './manifest.ts';
+import { registerMcp } from './mcp.ts';
+import { registerParse } from './parse.ts';
+import { registerSandbox } from './sandbox.ts';
+import { registerSkills } from './skills.ts';
+import { registerStart } from './start.ts';
+import { registerToken } from './token.ts';
+
+const program = new Command('errand')
+  .description('A Slack bot that keeps your to-dos, and asks before anything risky.')
+  .version(VERSION)
+  .showHelpAfterError('Run "errand --help" for the commands.');
+const commands = [
+  registerStart,
+  registerSandbox,
+  registerManifest,
+  registerParse,
+  registerSkills,
+  registerMcp,
+  registerLogin,
+  registerToken,
+  registerAsk,
+  registerDoctor,
+  registerBackup,
+  registerErase,
+  registerDrill,
+  registerEval,
+];
+for (const register of commands) register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const report = error instanceof SetupError ? error.message : error instanceof Error ? error.stack : error;
+  console.error(hideSecrets(`errand: ${report}`));
+  process.exit(1);
+}

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { readConfigFile } from '../../core/config/config-file.ts';
+import { SetupError } from '../../core/errors.ts';
+import { buildManifest, creationLink, scopesFor } from '../slack/manifest.ts';
+
+interface ManifestOptions {
+  name: string;
+  url?: string;
+  json?: boolean;
+}
+
+export function registerManifest(program: Command): void {
+  program
+    .command('manifest')
+    .description('print the Slack app manifest, and the link that creates the app from it')
+    .option('--name <name>', "the app's name", 'Errand')
+    .option('--url <url>', 'the public address of Errand, for HTTP mode (default: Socket Mode)')
+    .option('--json', 'print JSON, with the link on standard error')
+    .action(async ({ name, url, json }: ManifestOptions) => {
+      if (url && !(url.startsWith('https://') && URL.canParse(url))) {
+        throw new SetupError('--url must be an https address, such as https://errand.example.com.');
+      }
+      const manifest = buildManifest(name, url ?? null, scopesNeeded());
+      const link = creationLink(manifest);
+      if (json) {
+        console.log(JSON.stringify(manifest, null, 2));
+        console.error(`Create the app: ${link}`);
+        return;
+      }
+      const { stringify } = await import('yaml');
+      console.log(`${stringify(manifest)}\n# Create the app from this manifest:\n# ${link}`);
+    });
+}
+
+/** The app comes first, so the config may well use a variable that is not set yet. */
+function scopesNeeded(): string[] | undefined {
+  try {
+    return scopesFor(readConfigFile(process.env));
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    console.error(`${error.message}\nGoing on without the config. If it names a user group, add usergroups:read.`);
+    return undefined;
+  }
+}

@@ -1,0 +1,30 @@
+import { messageOf } from '../../core/errors.ts';
+import { hideSecrets } from '../../lib/text/secrets.ts';
+
+/** Stops in good order on the first signal, or on an error that nothing handles. A later signal ends it at once. */
+export function stopOnSignal(stop: () => Promise<void>): void {
+  let stoppingSince: number | undefined;
+  const report = (error: unknown): void => console.error(hideSecrets(`errand: ${messageOf(error)}`));
+  const exit = (code: number): void => {
+    if (stoppingSince !== undefined) return;
+    stoppingSince = Date.now();
+    stop().then(
+      () => process.exit(code),
+      (error: unknown) => {
+        report(error);
+        process.exit(1);
+      },
+    );
+  };
+  const onSignal = (): void => {
+    // One Ctrl-C arrives twice under npm: from the terminal, and passed on.
+    if (stoppingSince !== undefined && Date.now() - stoppingSince > 1000) process.exit(1);
+    exit(0);
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  // This is how the Socket Mode client reports that its token was revoked and that it will not reconnect.
+  process.on('unhandledRejection', (error) => {
+    report(error);
+    exit(1);
+  });
+}

@@ -1,0 +1,39 @@
+import { setFlagsFromString } from 'node:v8';
+import type { Command } from 'commander';
+import type { Config } from '../../core/config/config-file.ts';
+import { collectLargeGarbage } from '../../lib/async/collect-garbage.ts';
+import { dataFolder } from './data-folder.ts';
+import { openSandbox } from './sandbox.ts';
+import { stopOnSignal } from './signals.ts';
+
+function run(stop: () => Promise<void>): void {
+  // Or the old heap may hold four times what is alive. Set late, since a change of flags voids the compile cache.
+  setFlagsFromString('--heap-growing-percent=30');
+  collectLargeGarbage();
+  stopOnSignal(stop);
+}
+
+export function registerStart(program: Command): void {
+  program
+    .command('start')
+    .description('run the bot; with no Slack setting, run it in the sandbox')
+    .option('--embedded', 'go back to the embedded database, as it was before a move to PostgreSQL')
+    .action(async ({ embedded }: { embedded?: boolean }) => {
+      const settings = (await import('../../core/config/settings.ts')).readSettings(process.env);
+      if (embedded) (await import('./choose-data.ts')).goBackToEmbedded(settings);
+      const { startErrand } = await import('../../main.ts');
+      if (settings.slack) return run((await startErrand({ ...settings, slack: settings.slack })).stop);
+
+      console.log('No Slack tokens are set, so Errand is starting in its sandbox…');
+      if (process.env.DATABASE_URL) console.log('DATABASE_URL is left alone: the sandbox keeps its data apart.');
+      const sandbox = await openSandbox(settings);
+      const { botToken, appToken, apiUrl } = sandbox;
+      const home = dataFolder(settings);
+      const { sampleSections } = await import('./sample-workspace.ts');
+      const additions = (given: Config): Partial<Config> => sampleSections(given, home);
+      const slack = { mode: 'socket', botToken, appToken, apiUrl } as const;
+      const errand = await startErrand({ ...settings, ...additions(settings), additions, home, slack });
+      run(() => errand.stop().finally(() => sandbox.close()));
+      console.log(`\nErrand is ready. Open ${sandbox.url}\n`);
+    });
+}

@@ -1,0 +1,51 @@
+import { sql } from 'kysely';
+import type { AsksTable } from '../../../core/database/schema.ts';
+import { type Call, notFound } from './operation.ts';
+import { scopesToAnswer } from './scopes.ts';
+import type { ApiApproval } from './shapes.ts';
+import { showView } from './show-view.ts';
+
+export type AskRow = AsksTable & { requester: string };
+
+/** Those that the person may decide, and those that their own tasks wait on. */
+export function visibleAsks({ parts: { db }, who }: Call) {
+  return db
+    .selectFrom('asks')
+    .innerJoin('tasks', 'tasks.id', 'asks.taskId')
+    .selectAll('asks')
+    .select('tasks.person as requester')
+    .where('tasks.workspace', '=', who.workspace)
+    .where(sql<boolean>`(tasks.person = ${who.person} or ${who.person} = any(asks.deciders))`);
+}
+
+export async function visibleAsk(call: Call, id: string): Promise<AskRow> {
+  const ask = await visibleAsks(call).where('asks.id', '=', id).executeTakeFirst();
+  if (!ask) throw notFound();
+  return ask;
+}
+
+export function acceptsWords({ kind, question }: AsksTable): boolean {
+  return kind === 'question' && Boolean(question.acceptsText || question.acceptsTime);
+}
+
+export async function showApproval(call: Call, ask: AskRow): Promise<ApiApproval> {
+  const { id, taskId, kind, status, requester, deciders, question, answer } = ask;
+  const isTheirs = status === 'pending' && deciders.includes(call.who.person);
+  const missingScopes = isTheirs ? (await scopesToAnswer(call, ask)).filter((one) => !call.scopes.includes(one)) : [];
+  return {
+    id,
+    taskId,
+    kind,
+    status,
+    requester,
+    deciders,
+    canDecide: isTheirs && missingScopes.length === 0,
+    missingScopes,
+    view: await showView(call, question.view),
+    choices: question.choices.map(({ value, label, form }) => ({ value, label, fields: form?.fields })),
+    acceptsText: acceptsWords(ask),
+    answer: answer && { choice: answer.choice, text: answer.text, by: answer.by },
+    createdAt: ask.createdAt.toISOString(),
+    expiresAt: ask.expiresAt.toISOString(),
+  };
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import {
+  DRAFT_STATUSES,
+  type Draft,
+  destinationSchema,
+  evidenceSchema,
+  publicationSchema,
+  versionSchema,
+} from '../../../../servers/drafts/contract/draft.ts';
+import { ToolError } from '../../../core/errors.ts';
+import { mayUse } from '../../../core/types/access.ts';
+import { messages } from '../../../core/wording/index.ts';
+import { checkText } from '../../../features/drafts/check/index.ts';
+import type { Problem } from '../../../features/drafts/check/problem.ts';
+import { describeProblems } from '../../../features/drafts/check/wording.ts';
+import { destinationFor } from '../../../features/drafts/destination.ts';
+import { HttpError } from '../listener.ts';
+import { API_ORIGIN } from '../program-request.ts';
+import { type Call, notFound } from './operation.ts';
+import { wholeNumber } from './shapes.ts';
+
+export const MAX_NUMBER = 2_000_000_000;
+
+export const draftParams = z.strictObject({ number: wholeNumber(1, MAX_NUMBER) });
+export const versionNumber = z.int().min(1).max(MAX_NUMBER);
+
+export const draftSummarySchema = z
+  .object({
+    number: z.int(),
+    title: z.string(),
+    kind: z.string(),
+    status: z.enum(DRAFT_STATUSES),
+    latest: z.int().describe('The current version'),
+  })
+  .meta({ id: 'DraftSummary' });
+
+export const shownDraftSchema = draftSummarySchema
+  .extend({
+    ...versionSchema.pick({ version: true, markdown: true, cause: true }).shape,
+    ...evidenceSchema.pick({ sources: true, metrics: true }).shape,
+    author: z.string().describe('Who began the draft'),
+    editor: z.string().describe('Who saved this version'),
+    destination: destinationSchema.describe('Where Publish would send it'),
+    problems: z.array(z.string()).describe('What the publish check finds in this version'),
+    publications: z.array(publicationSchema.omit({ place: true })),
+  })
+  .meta({ id: 'Draft' });
+
+/** Reading starts no task, so no hook asks whether the role allows the workflow and the tool that Slack would use. */
+export async function requireRights({ parts, who }: Call, workflow: string, tool: string): Promise<void> {
+  const person = await parts.access.identify({ ...who, origin: API_ORIGIN });
+  if (mayUse(person, 'workflows', workflow) && mayUse(person, 'tools', tool)) return;
+  throw new HttpError(403, 'not_allowed', 'Your role does not allow drafts here.');
+}
+
+/** Through the drafts server, which decides who may open a draft. */
+export async function readDraft(call: Call, draft: number, version?: number): Promise<Draft> {
+  const { parts, who } = call;
+  await requireRights(call, 'drafts.open', 'drafts.read');
+  const tool = await parts.host.find('drafts.read');
+  if (!tool) throw notFound();
+  const caller = { ...who, zone: 'UTC', channel: null, traceId: '' };
+  const { output } = await tool.send({ draft, version }, caller).catch((error: unknown) => {
+    throw error instanceof ToolError && error.code?.startsWith('no_such_') ? notFound() : error;
+  });
+  return output as Draft;
+}
+
+export function problemLines(problems: Problem[]): string[] {
+  return describeProblems(problems, messages('en').drafts).map((line) => line.replace(/^• /, ''));
+}
+
+export async function showDraft({ parts }: Call, draft: Draft): Promise<z.infer<typeof shownDraftSchema>> {
+  const { number, kind, status, latest, author, shown } = draft;
+  const { title, version, markdown, cause, evidence } = shown;
+  return {
+    ...{ number, title, kind, status, latest, version, markdown, cause, author },
+    editor: shown.author,
+    sources: evidence.sources,
+    metrics: evidence.metrics,
+    destination: destinationFor(draft.destination, parts.config().publish),
+    problems: problemLines(await checkText(draft)),
+    publications: draft.publications.map(({ place: _onTheServer, ...publication }) => publication),
+  };
+}

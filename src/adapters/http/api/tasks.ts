@@ -1,0 +1,112 @@
+import { sql } from 'kysely';
+import { z } from 'zod';
+import { asksOf } from '../../../core/tasks/task-store.ts';
+import { isApproval } from '../../../core/types/token-scope.ts';
+import { requireScopes } from '../authenticate.ts';
+import { HttpError } from '../listener.ts';
+import { defineOperation, type Operation } from './operation.ts';
+import { requireTaken } from './outcomes.ts';
+import { numericCursor, pageOf, pageQuery, pageSchema } from './paging.ts';
+import { scopesToAnswer } from './scopes.ts';
+import { idParams, taskSchema, taskStatusSchema, taskSummarySchema, USUAL_WAIT_SECONDS, waitQuery } from './shapes.ts';
+import { isUnfinished, showTask, summariseTask } from './show-task.ts';
+import { fileOf } from './task-posts.ts';
+import { ownTask, ownTasks, watchTask } from './task-rows.ts';
+
+const list = defineOperation({
+  name: 'listTasks',
+  route: 'GET /tasks',
+  scope: 'read',
+  summary: 'List your tasks, newest first',
+  query: pageQuery(numericCursor).extend({ status: taskStatusSchema.optional() }),
+  answer: pageSchema(taskSummarySchema),
+  async run(call, { query: { limit, cursor, status } }) {
+    let find = ownTasks(call)
+      .select(['id', 'status', 'request', 'createdAt', 'touchedAt', sql<string>`seq::text`.as('cursor')])
+      .select(sql<string | null>`checkpoint->>'title'`.as('title'))
+      .select(sql<string | null>`decision->>'workflow'`.as('workflow'))
+      // Errand's own upkeep, and talk that was not meant for it.
+      .where(sql<boolean>`(decision is null or decision->>'workflow' not in ('todo.home', 'todo.rezone'))`);
+    if (status) find = find.where('status', '=', status);
+    if (cursor) find = find.where(sql<boolean>`seq < ${cursor}::text::bigint`);
+    const rows = await find
+      .orderBy('seq', 'desc')
+      .limit(limit + 1)
+      .execute();
+    const { items, next } = pageOf(rows, limit, (row) => row.cursor);
+    return { items: items.map(summariseTask), next };
+  },
+});
+
+const read = defineOperation({
+  name: 'readTask',
+  route: 'GET /tasks/:id',
+  scope: 'read',
+  summary: 'Read a task',
+  params: idParams,
+  query: waitQuery(0),
+  answer: taskSchema,
+  run: async (call, { params, query }) => showTask(call, await watchTask(call, params.id, query.wait)),
+});
+
+const cancel = defineOperation({
+  name: 'cancelTask',
+  route: 'POST /tasks/:id/cancel',
+  scope: 'ask',
+  summary: 'Cancel a task. The writes that it has made stay',
+  params: idParams,
+  answer: taskSchema,
+  errors: { 409: 'It has ended, or has still not begun' },
+  async run(call, { params: { id } }) {
+    // Only a task that a worker has taken up can be cancelled.
+    const { checkpoint } = await watchTask(call, id, USUAL_WAIT_SECONDS, (task) => task.checkpoint !== null);
+    if (!checkpoint) throw new HttpError(409, 'not_begun', 'The task has not begun yet. Try again in a moment.');
+    const outcome = await call.parts.desk.act(call.who, { kind: 'cancel', taskId: id });
+    requireTaken(outcome, { code: 'already_ended', message: 'The task has already ended.' });
+    return showTask(call, await ownTask(call, id));
+  },
+});
+
+const retry = defineOperation({
+  name: 'retryTask',
+  route: 'POST /tasks/:id/retry',
+  scope: 'ask',
+  summary: 'Go on from the step that failed. If the task had an approval, this takes the scopes that deciding it took',
+  params: idParams,
+  query: waitQuery(USUAL_WAIT_SECONDS),
+  answer: taskSchema,
+  isUnfinished,
+  errors: { 409: 'It has not failed' },
+  async run(call, { params, query }) {
+    const { id } = await ownTask(call, params.id);
+    // An approval still holds at Retry, so Retry makes the approved call again.
+    const approvals = (await asksOf(call.parts.db, id)).filter(isApproval);
+    for (const ask of approvals) if (ask.answer) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
+    const outcome = await call.parts.desk.act(call.who, { kind: 'retry', taskId: id });
+    requireTaken(outcome, { code: 'not_failed', message: 'Only a task that has failed can be tried again.' });
+    return showTask(call, await watchTask(call, id, query.wait));
+  },
+});
+
+const download = defineOperation({
+  name: 'readTaskFile',
+  route: 'GET /tasks/:id/files/:file',
+  scope: 'read',
+  summary: 'Download a file that a task gave',
+  params: idParams.extend({ file: z.string().regex(/^[\w-]{1,64}$/) }),
+  answer: 'file',
+  async run(call, { params }) {
+    const { name, bytes } = await fileOf(call, params.id, params.file);
+    const encoded = encodeURIComponent(name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+    // Never by its own type: a browser would run stored HTML or SVG.
+    call.response
+      .writeHead(200, {
+        'content-type': 'application/octet-stream',
+        'content-disposition': `attachment; filename*=UTF-8''${encoded}`,
+        'cache-control': 'no-store',
+      })
+      .end(bytes);
+  },
+});
+
+export const taskOperations: Operation[] = [list, read, cancel, retry, download];

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import type { Saved } from '../../../../servers/drafts/contract/tools.ts';
+import type { DraftSaved } from '../../../console/contract.ts';
+import type { Db } from '../../../core/database/schema.ts';
+import type { Identity } from '../../../core/types/request.ts';
+import { HttpError } from '../listener.ts';
+import { submitForProgram } from '../program-request.ts';
+import { draftOf } from './drafts.ts';
+import { checked, type Endpoint } from './endpoint.ts';
+import { wordingFor } from './names.ts';
+
+const WAIT_MS = 20_000;
+const POLL_MS = 50;
+
+const version = z.int32().positive();
+
+export const editDraft = change('drafts.edit', 'drafts.edit', z.object({ base: version, markdown: z.string() }));
+export const restoreDraft = change('drafts.rollback', 'drafts.roll_back', z.object({ version }));
+export const resolveConflict = change('drafts.resolve', 'drafts.resolve', z.object({ conflict: z.string().max(300) }));
+
+/** Runs the workflow that Slack's button runs, so merging, the hooks and the voiding of approvals are the same. */
+function change(workflow: string, tool: string, schema: z.ZodType<object>): Endpoint {
+  return async ({ db, desk }, call): Promise<DraftSaved> => {
+    const { who } = call;
+    const input = { draft: (await draftOf(db, call)).number, ...checked(schema, call.given) };
+    const key = await submitForProgram(db, desk.intake, who, { kind: 'run', workflow, input });
+    const { conflict, ...saved } = await savedBy(db, who, key, tool);
+    if (!conflict) return { ...saved, conflict };
+    const { nameOf } = await wordingFor(db, who.workspace, conflict.with);
+    return { ...saved, conflict: { ...conflict, with: nameOf(conflict.with) } };
+  };
+}
+
+/** Read from the ledger: the task itself may go on to wait for the draft's approval. */
+async function savedBy(db: Db, { workspace }: Identity, requestKey: string, tool: string): Promise<Saved> {
+  const find = db
+    .selectFrom('tasks')
+    .leftJoin('effects', (join) =>
+      join.onRef('effects.taskId', '=', 'tasks.id').on('tool', '=', tool).on('effects.status', '=', 'done'),
+    )
+    .select(['tasks.status', 'checkpoint', 'result'])
+    .where((where) => where.and({ workspace, requestKey }));
+  for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+    const { status, checkpoint, result } = await find.executeTakeFirstOrThrow();
+    if (result?.output) return result.output as Saved;
+    if (status === 'waiting') break;
+    if (status === 'queued' || status === 'running') continue;
+    throw new HttpError(
+      422,
+      'not_saved',
+      checkpoint?.cause ?? checkpoint?.result?.view.summary ?? 'Nothing was saved.',
+    );
+  }
+  throw new HttpError(409, 'pending', 'The change is on record, but not yet made. Its task says what it waits for.');
+}

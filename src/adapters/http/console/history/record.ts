@@ -1,0 +1,50 @@
+import type { Selectable } from 'kysely';
+import type { Scope } from '../../../../core/access/scope.ts';
+import type { AsksTable, Db, TracesTable } from '../../../../core/database/schema.ts';
+import type { ModelCallsTable } from '../../../../core/database/tables/models.ts';
+import type { Task } from '../../../../core/types/task.ts';
+import type { CallRecord, Effect } from '../../../../core/types/tool.ts';
+
+export const MAX_EVENTS = 1000;
+
+export type Trace = Omit<Selectable<TracesTable>, 'id' | 'taskId' | 'workspace'>;
+export type StoredTask = Task & { createdAt: Date };
+
+/** All that is kept of one task. */
+export interface TaskRecord {
+  task: StoredTask;
+  /** The first ones, and one more if there are too many. */
+  traces: Trace[];
+  effects: Effect[];
+  asks: AsksTable[];
+  /** Only where retention has taken the traces. */
+  calls: (CallRecord & { createdAt: Date })[];
+  modelCalls: ModelCallsTable[];
+  feedback: boolean[];
+}
+
+export async function findTask(db: Db, { workspace, person }: Scope, id: string): Promise<StoredTask | undefined> {
+  // By its id alone, so that no other index can tempt the planner.
+  const task = await db.selectFrom('tasks').selectAll().where('id', '=', id).executeTakeFirst();
+  return task?.workspace === workspace && (person === null || task.person === person) ? task : undefined;
+}
+
+export async function recordOf(db: Db, task: StoredTask): Promise<TaskRecord> {
+  const [traces, effects, asks, modelCalls, feedback] = await Promise.all([
+    db
+      .selectFrom('traces')
+      .select(['person', 'at', 'kind', 'name', 'outcome', 'ms', 'detail'])
+      .where('taskId', '=', task.id)
+      // Not by the bare column, or the planner may walk every trace in the primary key's order.
+      .orderBy((eb) => eb('id', '+', 0))
+      .limit(MAX_EVENTS + 1)
+      .execute(),
+    db.selectFrom('effects').selectAll().where('taskId', '=', task.id).execute(),
+    db.selectFrom('asks').selectAll().where('taskId', '=', task.id).execute(),
+    db.selectFrom('modelCalls').selectAll().where('taskId', '=', task.id).execute(),
+    db.selectFrom('feedback').select('helpful').where('taskId', '=', task.id).execute(),
+  ]);
+  const allCalls = db.selectFrom('toolCalls').selectAll().where('taskId', '=', task.id).orderBy('createdAt');
+  const calls = traces.length > 0 ? [] : await allCalls.limit(MAX_EVENTS).execute();
+  return { task, traces, effects, asks, calls, modelCalls, feedback: feedback.map(({ helpful }) => helpful) };
+}

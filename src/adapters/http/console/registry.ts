@@ -1,0 +1,73 @@
+import type { Registry } from '../../../console/contract.ts';
+import { shorten } from '../../../core/wording/format.ts';
+import { messages } from '../../../core/wording/index.ts';
+import { describeRecurrence } from '../../../lib/time/recurrence.ts';
+import type { Endpoint } from './endpoint.ts';
+import { schedulesIn, templatesIn } from './history/recurring.ts';
+import { wordingFor } from './names.ts';
+
+const DESCRIPTION_LENGTH = 300;
+
+export const readRegistry: Endpoint = async (parts, { who, scope }): Promise<Registry> => {
+  const { db, desk, host, workflows, agents, hooks } = parts;
+  const [{ language }, { skills, skipped }, templates, schedules] = await Promise.all([
+    desk.people.load(who),
+    parts.skills.current(),
+    templatesIn(db, scope),
+    schedulesIn(db, scope),
+  ]);
+  const { nameOf, plain, said } = await wordingFor(db, who.workspace, [templates, schedules]);
+  const { problem } = messages(language).skills;
+  return {
+    servers: host.servers().map((server) => ({
+      name: server.name,
+      state: server.health().state,
+      // It holds the tail of the server's stderr, which may tell of anyone's call.
+      problem: scope.person === null ? plain(server.health().problem) : '',
+      tools: [...server.tools.values()].map(({ name, risk, description }) => ({
+        name,
+        risk,
+        description: shorten(description, DESCRIPTION_LENGTH),
+      })),
+    })),
+    workflows: [...workflows.values()]
+      .map(({ name, title, version, command, states }) => ({
+        name,
+        version,
+        title: typeof title === 'string' ? title : title(language),
+        command: command ?? null,
+        states: Object.keys(states),
+      }))
+      .sort((a, b) => a.name.localeCompare(b.name)),
+    agents: agents.declarations.map(({ name, description, instructions, tier, tools = [], skills = [] }) => ({
+      name,
+      description: description ?? shorten(instructions, DESCRIPTION_LENGTH),
+      tier: tier ?? null,
+      tools,
+      skills,
+    })),
+    skills: skills.map(({ name, description, version, warnings }) => ({
+      name,
+      description,
+      version,
+      warnings: warnings.map((warning) => warning(problem)),
+    })),
+    skippedSkills: skipped.map(({ label, reason }) => ({ name: label, reason: reason(problem) })),
+    hooks: hooks.map(({ name, on, tier, only = [] }) => ({ name, on, tier, only })),
+    templates: templates.map(({ id, name, person, recipe, parameters }) => ({
+      id,
+      name,
+      owner: nameOf(person),
+      words: said(recipe.words.text),
+      parameters: parameters.map((parameter) => parameter.name),
+    })),
+    schedules: schedules.map(({ id, person, text, series, status, nextAt }) => ({
+      id,
+      owner: nameOf(person),
+      words: said(text),
+      repeat: series.rule && describeRecurrence(series.rule, language),
+      paused: status === 'paused',
+      nextAt: nextAt?.toISOString() ?? null,
+    })),
+  };
+};

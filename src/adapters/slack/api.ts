@@ -1,0 +1,99 @@
+import { format } from 'node:util';
+import {
+  LogLevel,
+  type Logger as SlackLogger,
+  WebAPIPlatformError,
+  WebAPIRateLimitedError,
+  WebClient,
+} from '@slack/web-api';
+import type { SlackSettings } from '../../core/config/settings.ts';
+import { messageOf, SetupError } from '../../core/errors.ts';
+import type { Logger } from '../../core/logger.ts';
+import { lightFetch } from './light-fetch.ts';
+
+const CALL_TIMEOUT_MS = 15_000;
+
+/** Who Errand is in the workspace. */
+export interface Installation {
+  workspace: string;
+  botUserId: string;
+  botId: string;
+}
+
+/**
+ * The library's own retries post a message twice after a time-out, and one 429 makes it pause every method. The outbox
+ * does both jobs with care, so both are off.
+ */
+export function createClient(settings: SlackSettings, log: Logger): WebClient {
+  return new WebClient(settings.botToken, {
+    slackApiUrl: settings.apiUrl,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+    timeout: CALL_TIMEOUT_MS,
+    fetch: lightFetch,
+    logger: slackLogger(log),
+  });
+}
+
+export async function identify(client: WebClient): Promise<Installation> {
+  try {
+    const { team_id: workspace = '', user_id: botUserId = '', bot_id: botId = '' } = await client.auth.test();
+    return { workspace, botUserId, botId };
+  } catch (error) {
+    const code = errorCode(error);
+    throw new SetupError(
+      code
+        ? `SLACK_BOT_TOKEN: Slack refused it (${code}). Copy the Bot User OAuth Token from the app's OAuth & Permissions page.`
+        : `Slack cannot be reached at ${client.slackApiUrl} (${messageOf(error)}). Check the network, and SLACK_API_URL if it is set.`,
+    );
+  }
+}
+
+/** Slack's own name for a refusal, or null when the call got no clear answer. */
+export function errorCode(error: unknown): string | null {
+  if (error instanceof ResponseRefused) return error.code;
+  return error instanceof WebAPIPlatformError ? error.data.error : null;
+}
+
+export function retryAfterMs(error: unknown): number | null {
+  if (error instanceof WebAPIRateLimitedError) return error.retryAfter * 1000;
+  return errorCode(error) === 'ratelimited' ? 30_000 : null;
+}
+
+export function slackLogger(log: Logger): SlackLogger {
+  return {
+    // The libraries' debug lines hold whole payloads.
+    debug: () => {},
+    info: (...parts) => log.debug(format(...parts)),
+    warn: (...parts) => log.warn(format(...parts)),
+    error: (...parts) => log.error(format(...parts)),
+    getLevel: () => LogLevel.INFO,
+    setLevel: () => {},
+    setName: () => {},
+  };
+}
+
+class ResponseRefused extends Error {
+  override readonly name = 'ResponseRefused';
+  readonly code: string | null;
+
+  /** The body is the error's name, bare or in JSON. */
+  constructor(status: number, body: string) {
+    super(`${status} ${body.slice(0, 100)}`);
+    const named = /^\w+$|(?<="error":\s?")\w+/.exec(body.trim())?.[0];
+    this.code = status >= 500 ? null : status === 404 ? 'expired_url' : (named ?? `http_${status}`);
+  }
+}
+
+/** Answers through a command's or a click's URL, which works even where Errand is not a member. */
+export async function respond(url: string, message: object): Promise<void> {
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ response_type: 'ephemeral', unfurl_links: false, unfurl_media: false, ...message }),
+    signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
+  });
+  const answer = await response.text();
+  if (response.status === 429) throw new WebAPIRateLimitedError(Number(response.headers.get('retry-after')) || 1);
+  if (!response.ok || /"ok":\s?false/.test(answer)) throw new ResponseRefused(response.status, answer);
+}

@@ -1,0 +1,106 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import {
+  App,
+  type AppOptions,
+  HTTPModuleFunctions,
+  HTTPReceiver,
+  type ReceiverEvent,
+  SocketModeReceiver,
+} from '@slack/bolt';
+import type { SlackSettings } from '../../core/config/settings.ts';
+import { messageOf, SetupError } from '../../core/errors.ts';
+import { waitAtMost } from '../../lib/async/deadline.ts';
+import { errorCode, slackLogger } from './api.ts';
+import { type EventPayload, saveEvent } from './events.ts';
+import { type InteractionDependencies, Interactions } from './interactions/index.ts';
+
+/** Bolt acknowledges an event before any listener runs, so a crash would lose it. This saves it first. */
+class SavingApp extends App {
+  readonly #save: (payload: EventPayload) => Promise<void>;
+
+  constructor(options: AppOptions, save: (payload: EventPayload) => Promise<void>) {
+    super(options);
+    this.#save = save;
+  }
+
+  override async processEvent(received: ReceiverEvent): Promise<void> {
+    if (!received.body.event) return super.processEvent(received);
+    // If this throws there is no ack, and Slack delivers the event again.
+    await this.#save(received.body as EventPayload);
+    await received.ack();
+  }
+}
+
+export interface Connection {
+  /** In HTTP mode, what answers `POST /slack/events`. */
+  handleRequest: ((request: IncomingMessage, response: ServerResponse) => Promise<void>) | null;
+  start(): Promise<void>;
+  isConnected(): boolean;
+  stop(): Promise<void>;
+}
+
+export function createConnection(settings: SlackSettings, deps: InteractionDependencies): Connection {
+  const { desk, installation, log } = deps;
+  const logger = slackLogger(log);
+  const receiver =
+    settings.mode === 'http'
+      ? new HTTPReceiver({ signingSecret: settings.signingSecret, logger })
+      : new SocketModeReceiver({
+          appToken: settings.appToken,
+          logger,
+          // Its own options, with retries: one failed attempt to reconnect must not be the last.
+          installerOptions: {
+            clientOptions: {
+              slackApiUrl: settings.apiUrl,
+              timeout: 15_000,
+              retryConfig: { forever: true, retries: 20, factor: 1.5, maxTimeout: 15_000, unref: true },
+            },
+          },
+        });
+  const { botId, botUserId } = installation;
+  const app = new SavingApp(
+    { receiver, logger, convoStore: false, authorize: async () => ({ botToken: settings.botToken, botId, botUserId }) },
+    (payload) => saveEvent(desk, installation, payload),
+  );
+  new Interactions(deps).listen(app);
+  app.error(async (error) => log.error({ cause: messageOf(error) }, 'a Slack listener failed'));
+
+  if (receiver instanceof SocketModeReceiver) return socketConnection(receiver);
+  // Errand's one listener serves the route, so this receiver is never started.
+  return {
+    handleRequest: (request, response) => receive(receiver, request, response),
+    start: async () => {},
+    isConnected: () => true,
+    stop: async () => {},
+  };
+}
+
+/** The listener has limited the body's size. On a signed body of `null`, Bolt throws where nothing can catch it. */
+async function receive(receiver: HTTPReceiver, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const buffered = Object.assign(request, { rawBody: await buffer(request) });
+  let isNull = false;
+  try {
+    isNull = HTTPModuleFunctions.parseHTTPRequestBody(buffered) === null;
+  } catch {
+    // Bolt refuses it, after the signature.
+  }
+  if (isNull) response.writeHead(400).end();
+  else receiver.requestListener(buffered, response);
+}
+
+function socketConnection({ client }: SocketModeReceiver): Connection {
+  return {
+    handleRequest: null,
+    async start() {
+      await client.start().catch((error: unknown) => {
+        throw new SetupError(
+          `SLACK_APP_TOKEN: Socket Mode did not connect (${errorCode(error) ?? messageOf(error)}). Make an app-level token with connections:write, and turn Socket Mode on.`,
+        );
+      });
+    },
+    // The client closes a socket whose pings go unanswered, so a silent one counts as down.
+    isConnected: () => client.websocket?.isActive() ?? false,
+    stop: () => waitAtMost(client.disconnect(), 1000),
+  };
+}

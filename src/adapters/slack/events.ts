@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import { threadKey } from '../../core/outbox/store.ts';
+import type { Desk } from '../../core/tasks/task-service.ts';
+import type { Visitor } from '../../core/types/person.ts';
+import type { Origin, Request, Upload } from '../../core/types/request.ts';
+import { fingerprint } from '../../lib/ids.ts';
+import type { Installation } from './api.ts';
+import { toProfile } from './profiles.ts';
+
+/** The kinds of message that a person wrote. */
+const HUMAN_SUBTYPES = new Set([undefined, 'thread_broadcast', 'file_share', 'me_message']);
+
+const text = z
+  .string()
+  .nullish()
+  .transform((value) => value ?? undefined);
+
+const messageSchema = z.object({
+  ts: z.string(),
+  user: text,
+  bot_id: text,
+  subtype: text,
+  text,
+  thread_ts: text,
+  team: text,
+  user_team: text,
+  edited: z.object({ ts: text }).nullish(),
+  files: z.array(z.object({ id: z.string(), name: text, size: z.number().nullish(), url_private: text })).nullish(),
+});
+type Message = z.infer<typeof messageSchema>;
+
+const messageEventSchema = messageSchema.extend({
+  type: z.string(),
+  channel: z.string(),
+  channel_type: text,
+  message: messageSchema.nullish(),
+  previous_message: messageSchema.partial().nullish(),
+});
+type MessageEvent = z.infer<typeof messageEventSchema>;
+
+const homeSchema = z.object({ user: z.string(), tab: z.literal('home') });
+
+export interface EventPayload {
+  event_id?: string;
+  is_ext_shared_channel?: boolean;
+  event: { type: string; user?: unknown };
+}
+
+/** Saves what an event asks for. It throws if that fails, and the event must then go without its ack. */
+export async function saveEvent(desk: Desk, installation: Installation, payload: EventPayload): Promise<void> {
+  const { event } = payload;
+  const { workspace } = installation;
+  if (event.type === 'message' || event.type === 'app_mention') {
+    const message = messageEventSchema.safeParse(event).data;
+    const requests = message ? await readMessageEvent(desk, installation, message, payload) : [];
+    await Promise.all(requests.map((request) => desk.intake.submit(request)));
+  } else if (event.type === 'app_home_opened') {
+    const person = homeSchema.safeParse(event).data?.user;
+    if (!person) return;
+    await desk.intake.submit({
+      key: `home:${payload.event_id ?? fingerprint(event)}`,
+      workspace,
+      person,
+      origin: { via: 'home', channel: null, direct: true },
+      body: { kind: 'run', workflow: 'todo.home', input: {} },
+    });
+  } else if (event.type === 'user_change') {
+    const user = event.user as Parameters<typeof toProfile>[0] | undefined;
+    if (user?.id) await desk.people.update({ workspace, person: user.id }, toProfile(user));
+  }
+}
+
+async function readMessageEvent(
+  desk: Desk,
+  { workspace, botUserId }: Installation,
+  event: MessageEvent,
+  { is_ext_shared_channel: sharedOutside = false }: EventPayload,
+): Promise<Omit<Request, 'receivedAt'>[]> {
+  const isEdit = event.subtype === 'message_changed';
+  const message = isEdit ? event.message : event;
+  // Edits of Errand's own cards come back as events too, and a message without a subtype can still be a bot's.
+  if (!message?.user || message.user === botUserId || message.bot_id || !HUMAN_SUBTYPES.has(message.subtype)) return [];
+
+  const { channel } = event;
+  const direct = event.channel_type ? event.channel_type === 'im' : channel.startsWith('D');
+  const team = message.user_team ?? message.team;
+  const seemsOutside = team ? team !== workspace : sharedOutside;
+  const who: Visitor = { workspace, person: message.user, ...(seemsOutside && { seemsOutside }) };
+  const threadTs = message.thread_ts === message.ts ? undefined : message.thread_ts;
+  const origin: Origin = { via: 'message', channel, direct, ts: message.ts, threadTs };
+  // A mention arrives as both `message` and `app_mention`, with different event ids. This key is the same for both.
+  const key = `message:${channel}:${message.ts}`;
+  const mention = new RegExp(`<@${botUserId}(?:\\|[^<>]*)?>[,:，：]?`, 'g');
+  const isAddressed = (said: string): boolean => direct || event.type === 'app_mention' || said.search(mention) >= 0;
+  const withoutMention = (said: string): string => said.replace(mention, '').trim();
+  const asRequest = (said: string): Omit<Request, 'receivedAt'> => ({
+    key,
+    ...who,
+    origin,
+    body: { kind: 'text', text: withoutMention(said), addressed: isAddressed(said), files: uploads(message) },
+  });
+
+  const said = message.text ?? '';
+  if (!isEdit) {
+    const heard = isAddressed(said) || (threadTs && (await desk.isRequesterIn(who, threadKey(channel, threadTs))));
+    return heard ? [asRequest(said)] : [];
+  }
+  // An unfurl or a new reply also "changes" a message.
+  const before = event.previous_message?.text ?? said;
+  if (before === said || !isAddressed(said)) return [];
+  const body = {
+    kind: 'edit',
+    text: withoutMention(said),
+    previousText: withoutMention(before),
+    originalKey: key,
+  } as const;
+  // The original goes first in case Slack delivers it later. If it has been saved already, its key makes this a no-op.
+  return [
+    asRequest(isAddressed(before) ? before : said),
+    { key: `${key}:edit:${fingerprint([message.edited?.ts ?? event.ts, said])}`, ...who, origin, body },
+  ];
+}
+
+function uploads({ files }: Message): Upload[] {
+  return (files ?? []).map((file) => ({
+    id: file.id,
+    name: file.name ?? file.id,
+    size: file.size ?? 0,
+    url: file.url_private ?? null,
+  }));
+}

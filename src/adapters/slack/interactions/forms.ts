@@ -1,0 +1,78 @@
+import type { MessageShortcut, ViewOutput } from '@slack/bolt';
+import type { WebClient } from '@slack/web-api';
+import { Refusal } from '../../../core/errors.ts';
+import type { FormRequest } from '../../../core/tasks/forms.ts';
+import type { Desk } from '../../../core/tasks/task-service.ts';
+import type { Visitor } from '../../../core/types/person.ts';
+import type { Origin } from '../../../core/types/request.ts';
+import { messages } from '../../../core/wording/index.ts';
+import { decodeSlackText } from '../../../features/todos/language/index.ts';
+import { fingerprint } from '../../../lib/ids.ts';
+import { type FormMemo, readValues, renderForm } from '../modal.ts';
+import type { Notice } from './problems.ts';
+
+/** The form behind a question's choice. Submitting it answers the question, where any other starts a task. */
+const CHOICE_FORM = 'ask.choice';
+
+type ChoiceMemo = { askId: string; choice: string };
+
+export interface FormOpener {
+  desk: Desk;
+  client: WebClient;
+}
+
+export async function openForm(
+  { desk, client }: FormOpener,
+  request: FormRequest,
+  params: Record<string, unknown>,
+  triggerId: string,
+): Promise<null> {
+  const { form, state } = await desk.forms.open(request, params);
+  const view = renderForm(form, { name: request.name, origin: request.origin, state });
+  await client.views.open({ trigger_id: triggerId, view });
+  return null;
+}
+
+export async function openChoice(
+  { desk, client }: FormOpener,
+  { origin, ...who }: Visitor & { origin: Origin },
+  { askId, choice }: ChoiceMemo,
+  triggerId: string,
+): Promise<Notice | null> {
+  const form = await desk.formOfChoice(who, askId, choice);
+  if (typeof form === 'string') return form === 'ok' ? null : form;
+  const view = renderForm(form, { name: CHOICE_FORM, origin, state: { askId, choice } });
+  await client.views.open({ trigger_id: triggerId, view });
+  return null;
+}
+
+export function openShortcut(opener: FormOpener, who: Visitor, shortcut: MessageShortcut): Promise<null> {
+  const { channel, message, message_ts: ts, team } = shortcut;
+  const thread = typeof message.thread_ts === 'string' ? `?thread_ts=${message.thread_ts}` : '';
+  const link = `https://${team?.domain ?? 'app'}.slack.com/archives/${channel.id}/p${ts.replace('.', '')}${thread}`;
+  // No `ts`: the receipt is private, and does not belong under someone else's message.
+  const origin: Origin = {
+    via: 'click',
+    channel: channel.id,
+    direct: channel.id.startsWith('D'),
+    responseUrl: shortcut.response_url,
+  };
+  const params = { text: decodeSlackText(message.text ?? ''), link };
+  return openForm(opener, { ...who, name: 'todo.add', origin }, params, shortcut.trigger_id);
+}
+
+/** Returns what is wrong, by field. */
+export async function saveForm(desk: Desk, who: Visitor, view: ViewOutput): Promise<Record<string, string> | null> {
+  const { name, origin, state } = JSON.parse(view.private_metadata) as FormMemo;
+  const values = readValues(view.state.values);
+  if (name === CHOICE_FORM) {
+    const outcome = await desk.act(who, { ...(state as ChoiceMemo), kind: 'answer', values });
+    if (outcome === 'ok') return null;
+    throw new Refusal(messages((await desk.people.load(who)).language).click[outcome]);
+  }
+  const checked = await desk.forms.submit({ ...who, name, origin }, values, state);
+  if (!checked || 'errors' in checked) return checked?.errors ?? null;
+  const key = `form:${fingerprint([view.id, values])}`;
+  await desk.intake.submit({ key, ...who, origin, body: { kind: 'run', ...checked } });
+  return null;
+}

@@ -1,0 +1,75 @@
+import { type AccessConfig, groupsNamed } from '../../core/config/access.ts';
+
+/** docs/slack.md says what each is for. */
+const SCOPES = [
+  'app_mentions:read',
+  'channels:history',
+  'channels:read',
+  'chat:write',
+  'commands',
+  'files:read',
+  'files:write',
+  'groups:history',
+  'groups:read',
+  'im:history',
+  'im:write',
+  'users:read',
+];
+
+export const MAKE_TODO_SHORTCUT = 'make_todo';
+
+/** The fewest that this config needs. */
+export function scopesFor(config: { access: AccessConfig }): string[] {
+  return groupsNamed(config).length > 0 ? [...SCOPES, 'usergroups:read'] : SCOPES;
+}
+
+/** `publicUrl` is where Slack reaches Errand over HTTP; without it the app uses Socket Mode. */
+export function buildManifest(name: string, publicUrl: string | null, scopes = SCOPES): object {
+  const url = publicUrl ? `${publicUrl.replace(/\/$/, '')}/slack/events` : undefined;
+  const command = (word: string, description: string, hint: string): object => ({
+    command: word,
+    description,
+    usage_hint: hint,
+    should_escape: true,
+    url,
+  });
+  return {
+    display_information: { name, description: 'Keeps your to-dos, and asks before anything risky.' },
+    features: {
+      bot_user: { display_name: name, always_online: true },
+      app_home: { home_tab_enabled: true, messages_tab_enabled: true, messages_tab_read_only_enabled: false },
+      shortcuts: [
+        {
+          name: 'Make a to-do',
+          type: 'message',
+          callback_id: MAKE_TODO_SHORTCUT,
+          description: 'Add this message to your list',
+        },
+      ],
+      slash_commands: [
+        command('/todo', 'Add, list and finish to-dos', 'send the report tomorrow 10am | list | done 3'),
+        command('/errand', 'Ask Errand for something', 'help'),
+      ],
+    },
+    oauth_config: { scopes: { bot: scopes } },
+    settings: {
+      socket_mode_enabled: !url,
+      interactivity: { is_enabled: true, request_url: url },
+      event_subscriptions: {
+        request_url: url,
+        bot_events: [
+          'app_home_opened',
+          'app_mention',
+          'message.channels',
+          'message.groups',
+          'message.im',
+          'user_change',
+        ],
+      },
+    },
+  };
+}
+
+export function creationLink(manifest: object): string {
+  return `https://api.slack.com/apps?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(manifest))}`;
+}

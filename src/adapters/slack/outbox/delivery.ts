@@ -1,0 +1,126 @@
+import { isUncertain, obstacleOf } from '../../../core/outbox/slack-errors.ts';
+import { POINTER, threadKey } from '../../../core/outbox/store.ts';
+import { errorCode, retryAfterMs } from '../api.ts';
+import { type Attempt, afterError, afterLostEphemeral, sent, toDirect, undelivered } from './attempt.ts';
+import { HeldBack } from './breaker.ts';
+import { continuationOf, isToBeRemoved } from './continuations.ts';
+import { Paused } from './pauses.ts';
+import type { Ephemeral, Place, Poster } from './poster.ts';
+import { ALL_SWEEPS, type OutboxRow } from './rows.ts';
+
+const MAX_LOOKUP_FAILURES = 5;
+
+/** Brings Slack up to date with one leased row, and says how the row changes. It never throws. */
+export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> {
+  const continuation = continuationOf(row);
+  try {
+    const { address, channel, ts } = row;
+    if (address.kind === 'home') {
+      await poster.publishHome(row);
+      return sent(row);
+    }
+    if (address.kind === 'ephemeral') return await whisperOnce(poster, row, address);
+    if (isToBeRemoved(row)) return await takeDown(poster, row);
+    if (row.file && row.sentVersion === row.version) return await sweepFile(poster, row);
+    if (channel && ts) return await revise(poster, row, channel, ts);
+    const refusal = continuation && (await poster.refusalBefore(row, continuation.firstId));
+    return refusal ? undelivered(row, refusal) : await postOnce(poster, row);
+  } catch (error) {
+    const code = errorCode(error);
+    if (!continuation || !code || obstacleOf(code) !== 'content') return afterError(row, error);
+    return poster.simplifyWhole(row, continuation.firstId).then(
+      (isReplaced) => (isReplaced ? sent(row, { error: code }) : undelivered(row, code)),
+      (cause: unknown) => afterError(row, cause),
+    );
+  }
+}
+
+async function whisperOnce(poster: Poster, row: OutboxRow, address: Ephemeral): Promise<Attempt> {
+  // It cannot be looked up, so after an uncertain send it is not sent again.
+  if (row.unsureSends > 1) return afterLostEphemeral(row, 'the first send got no answer');
+  const view = row.id.endsWith(POINTER) ? await poster.pointerView(row) : row.view;
+  if (!view) throw new Paused(1000);
+  const rendered = await poster.renderAlone({ ...row, view });
+  if (!rendered) {
+    // Several ephemerals could be neither looked up nor redrawn together, so a long view goes to the DM.
+    await poster.queuePointer(row, address);
+    return toDirect(null);
+  }
+  await poster.whisper(row, address, rendered);
+  return sent(row);
+}
+
+/** Removes a page or message that is no longer wanted, with any copy that an uncertain send left. */
+async function takeDown(poster: Poster, row: OutboxRow): Promise<Attempt> {
+  const isUnsure = row.unsureSends > 1;
+  if (isUnsure || row.sweeps > 0) {
+    const place = await poster.locate(row);
+    for (const ts of await copiesOf(poster, row, place)) if (ts !== row.ts) await poster.remove(place.channel, ts);
+  }
+  if (row.channel && row.ts) await poster.remove(row.channel, row.ts);
+  // A send that got no answer may still arrive.
+  const left = row.version > row.sentVersion ? row.sweeps : row.sweeps - 1;
+  return sent(row, { ts: null, sweeps: isUnsure ? ALL_SWEEPS : Math.max(0, left) });
+}
+
+async function postOnce(poster: Poster, row: OutboxRow): Promise<Attempt> {
+  const place = await poster.locate(row);
+  const [found, ...duplicates] = row.unsureSends > 1 ? await copiesOf(poster, row, place) : [];
+  const unaccounted = row.unsureSends - 1 - (found ? 1 : 0);
+  const sweeps = unaccounted > 0 || duplicates.length > 0 ? ALL_SWEEPS : 0;
+  if (row.file) {
+    if (!found) await poster.upload(row.file, place);
+    // Its thread may come to be only later, and the sweeps must look where it went.
+    return sent(row, sweeps > 0 ? { sweeps, address: { kind: 'channel', ...place } } : {});
+  }
+  const { channel, ts } = found ? { ...place, ts: found } : await poster.post(row, place);
+  const at = { channel, ts, thread: threadKey(channel, place.threadTs ?? ts) };
+  // The copy that was found may be of an earlier version, so it is left due for an edit.
+  if (found && row.version > 1) return { changes: { ...at, sweeps, sentVersion: 1, unsureSends: 0 }, againInMs: 0 };
+  return { ...sent(row, { ...at, sweeps }), posted: !found };
+}
+
+/** Slack gives an upload no `ts`, so the oldest copy is the one that stays. */
+async function sweepFile(poster: Poster, row: OutboxRow): Promise<Attempt> {
+  const place = await poster.locate(row);
+  for (const ts of (await copiesOf(poster, row, place)).slice(1)) await poster.remove(place.channel, ts);
+  return sent(row, { sweeps: Math.max(0, row.sweeps - 1) });
+}
+
+async function revise(poster: Poster, row: OutboxRow, channel: string, ts: string): Promise<Attempt> {
+  let { sweeps } = row;
+  const removeCopies = async (): Promise<void> => {
+    const root = row.thread?.split(':')[1];
+    const copies = await copiesOf(poster, row, { channel, threadTs: root === ts ? undefined : root });
+    for (const copy of copies) if (copy !== ts) await poster.remove(channel, copy);
+  };
+  if (row.version > row.sentVersion) {
+    await poster.update(row, channel, ts);
+    // A late copy would go on showing what has just been withdrawn.
+    if (row.exact && sweeps > 0) await removeCopies();
+  } else if (sweeps > 0) {
+    await removeCopies();
+    // An edit that got no answer may have landed since, over a newer one.
+    if (row.unsureSends > 0) {
+      await poster.update(row, channel, ts).catch((error: unknown) => {
+        if (!obstacleOf(errorCode(error))) throw error;
+      });
+    }
+    sweeps -= 1;
+  }
+  return sent(row, { sweeps, unsureSends: sweeps > 0 ? row.unsureSends : 0 });
+}
+
+/** Where Errand may not read, or has long had no clear answer, a second copy is the lesser harm than none. */
+async function copiesOf(poster: Poster, row: OutboxRow, place: Place): Promise<string[]> {
+  try {
+    return await poster.findCopies(row, place);
+  } catch (error) {
+    const cause = error instanceof HeldBack ? error.cause : error;
+    if (cause instanceof Paused || retryAfterMs(cause) !== null) throw error;
+    const code = errorCode(cause);
+    const mayNotRead = obstacleOf(code) !== null || /^(?:missing_scope|no_permission|access_denied)$/.test(code ?? '');
+    if (mayNotRead || (row.failures >= MAX_LOOKUP_FAILURES && isUncertain(code))) return [];
+    throw error;
+  }
+}

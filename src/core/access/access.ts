@@ -1,0 +1,106 @@
+import type { Language } from '../../features/todos/language/reading.ts';
+import type { Clock } from '../clock.ts';
+import { groupsNamed } from '../config/access.ts';
+import type { Config } from '../config/config-file.ts';
+import type { Db } from '../database/schema.ts';
+import { Refusal } from '../errors.ts';
+import type { Logger } from '../logger.ts';
+import { mayStillDecide, type SentAsk } from '../tools/authorise.ts';
+import type { Role } from '../types/access.ts';
+import type { Chat } from '../types/chat.ts';
+import type { Person, Visitor } from '../types/person.ts';
+import type { Identity } from '../types/request.ts';
+import { SlackBusy } from '../types/slack-busy.ts';
+import { messages } from '../wording/index.ts';
+import { recordAudit } from './audit-store.ts';
+import type { Arrival, People } from './people.ts';
+import { Roles } from './roles.ts';
+import { UserGroups } from './user-groups.ts';
+
+const MINUTE_MS = 60_000;
+
+/** The person has no role. */
+export class NoAccess extends Refusal {}
+
+/** Slack has yet to describe a newcomer, and there is no task that could wait for it. */
+export class ProfileAwaited extends Refusal {}
+
+/** The person's role hangs on a user group that Slack will not list. Not a refusal: a task tries again. */
+export class RoleUnknown extends Error {
+  readonly group: string;
+
+  constructor(group: string, language: Language) {
+    super(messages(language).access.groupUnknown(group));
+    this.group = group;
+  }
+}
+
+export function whyNoAccess({ profileWithheld }: Person, language: Language): string {
+  const t = messages(language).access;
+  return profileWithheld ? t.profileWithheld : t.noAccess;
+}
+
+export interface Access {
+  /** Null for someone who may not use Errand at all. */
+  roleOf(who: Identity): Promise<Role | null>;
+  /** The person, with their rights where the request came from, or with none. It may throw `SlackBusy`. */
+  identify(who: Arrival): Promise<Person>;
+  /** Like `identify`, outside a task. With no role it records the refusal of this `way` in, and throws `NoAccess`. */
+  require(who: Arrival, way: string): Promise<Person>;
+  /** Whether someone who was asked to approve another's call still may. Slack's groups are read afresh. */
+  mayDecide(who: Visitor, ask: SentAsk): Promise<boolean>;
+  admins(): Promise<string[]>;
+}
+
+interface AccessDependencies {
+  db: Db;
+  chat: Chat;
+  clock: Clock;
+  log: Logger;
+  people: People;
+  config(): Config;
+}
+
+export function createAccess({ db, chat, clock, log, people, config }: AccessDependencies): Access {
+  const groups = new UserGroups({ chat, clock, log });
+
+  async function currentRoles(options?: { fresh: boolean }): Promise<Roles> {
+    const settings = config();
+    return new Roles(settings, await groups.membersOf(groupsNamed(settings), options));
+  }
+
+  async function identify(who: Arrival, options?: { fresh: boolean }): Promise<Person> {
+    const [{ person, standing }, roles] = await Promise.all([people.identify(who), currentRoles(options)]);
+    if (!standing) return { ...person, profileWithheld: true };
+    const group = roles.groupInDoubt(person.id, standing);
+    if (group) throw new RoleUnknown(group, person.language);
+    const role = roles.roleOf(person.id, standing);
+    return role ? { ...person, rights: roles.rightsOf(person.id, role, who.origin) } : person;
+  }
+
+  return {
+    identify,
+    roleOf: async (who) => (await identify(who)).rights?.role ?? null,
+    async require(who, way) {
+      const found = await identify(who).catch((error: unknown) => {
+        if (!(error instanceof SlackBusy)) throw error;
+        // Their language is not known yet either.
+        const said = [messages('en'), messages('zh')].map(({ access }) => access.profileAwaited(error.detail));
+        throw new ProfileAwaited(said.join('\n'));
+      });
+      if (found.rights) return found;
+      const { workspace, person } = who;
+      const at = clock.now();
+      // One entry a minute, however often a program tries.
+      const id = `refused:${workspace}:${person}:${way}:${Math.floor(at.getTime() / MINUTE_MS)}`;
+      const detail = { by: 'role' };
+      await recordAudit(db, { id, workspace, person, at, action: 'refused', subject: way, taskId: null, detail });
+      throw new NoAccess(whyNoAccess(found, found.language));
+    },
+    async mayDecide(who, ask) {
+      const person = await identify(who, { fresh: true });
+      return person.rights !== undefined && mayStillDecide(person, ask, config());
+    },
+    admins: async () => (await currentRoles()).holders('admin'),
+  };
+}

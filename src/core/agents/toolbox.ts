@@ -1,0 +1,82 @@
+import { fingerprint } from '../../lib/ids.ts';
+import type { OfferedTool } from '../models/exchange.ts';
+import type { ToolHost } from '../tools/host.ts';
+import { matches, type Tool } from '../tools/mcp/tool.ts';
+import { mayHold, type ToolRules } from '../tools/rules.ts';
+import { mayUse } from '../types/access.ts';
+import type { Agent } from '../types/agent.ts';
+import type { StepContext } from '../types/workflow.ts';
+import { ANY_TOOL } from './plan.ts';
+
+const MAX_WIRE_NAME = 64;
+/** These hold one person's data. */
+const PERSONAL_SERVERS = ['todos', 'drafts'];
+/** These serve Errand's own workflows, and would only lengthen every prompt. */
+const HOUSEKEEPING = ['todos.import', 'todos.catch_up'];
+
+/** Whom an agent works for, and where. */
+export type Principal = Pick<StepContext, 'person' | 'inChannel'>;
+
+/** All that an agent may call for this person. Where a channel reads the answer, that is nothing personal. */
+export function toolsHeld(host: ToolHost, rules: ToolRules, agent: Agent, { person, inChannel }: Principal): Tool[] {
+  const servers = host.servers().filter(({ name }) => !(inChannel && PERSONAL_SERVERS.includes(name)));
+  const all = servers
+    .flatMap((server) => [...server.tools.values()])
+    .filter(({ name }) => !HOUSEKEEPING.includes(name) && mayUse(person, 'tools', name));
+  return toolsNamed(all, agent.tools ?? []).filter(
+    (tool) => mayHold(tool, agent.name, rules) && (!agent.readOnly || tool.risk === 'read'),
+  );
+}
+
+/** By name, wire name, pattern or server. */
+export function toolsNamed(tools: Tool[], wanted: string[]): Tool[] {
+  const fits = ({ name }: Tool, given: string): boolean =>
+    given === ANY_TOOL ||
+    given === name ||
+    given === wireName(name) ||
+    name.startsWith(`${given}.`) ||
+    (/[*?{[]/.test(given) && matches(name, given));
+  return tools.filter((tool) => wanted.some((given) => fits(tool, given)));
+}
+
+/** One tool, by the name that it was offered under or by its own. */
+export function toolCalled(tools: Tool[], called: string): Tool | undefined {
+  return tools.find(({ name }) => name === called || wireName(name) === called);
+}
+
+/** Providers allow only letters, digits, `_` and `-`. Where more than the dot is lost, a hash keeps names apart. */
+export function wireName(name: string): string {
+  const plain = name.replace('.', '__');
+  if (/^[\w-]+$/.test(plain) && plain.length <= MAX_WIRE_NAME && !name.includes('__')) return plain;
+  return `${plain.replace(/[^\w-]/g, '_').slice(0, MAX_WIRE_NAME - 9)}_${fingerprint(name).slice(0, 8)}`;
+}
+
+/** Without `confirm`, which only an approval supplies. */
+export function schemaFor({ inputSchema }: Tool): object {
+  const { $schema: _draft, required, properties: { confirm: _confirm, ...properties } = {}, ...rest } = inputSchema;
+  const schema = { ...rest, properties, required: required?.filter((name) => name !== 'confirm') };
+  return JSON.parse(JSON.stringify(schema, withoutNoise));
+}
+
+/** Zod spells out each date format as a long pattern, and each integer's largest value. The check still has them. */
+function withoutNoise(this: { format?: unknown }, key: string, value: unknown): unknown {
+  const repeatsFormat = key === 'pattern' && typeof value === 'string' && typeof this.format === 'string';
+  const isNoBound = typeof value === 'number' && Math.abs(value) === Number.MAX_SAFE_INTEGER;
+  return repeatsFormat || isNoBound ? undefined : value;
+}
+
+export function offer(tool: Tool): OfferedTool {
+  return { name: wireName(tool.name), description: tool.description, inputSchema: schemaFor(tool) };
+}
+
+/** Those first whose name or description shares most words with the text, and then other servers' before Errand's own. */
+export function mostRelevant(tools: Tool[], text: string): Tool[] {
+  const words = new Set(text.toLowerCase().match(/[a-z\d]{3,}|\p{Script=Han}{2}/gu));
+  const scored = tools.map((tool) => {
+    const about = `${tool.name} ${tool.description}`.toLowerCase();
+    return { tool, score: [...words].filter((word) => about.includes(word)).length };
+  });
+  return scored
+    .sort((a, b) => b.score - a.score || Number(a.tool.internal) - Number(b.tool.internal))
+    .map(({ tool }) => tool);
+}

@@ -1,0 +1,159 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { experimentSettings } from '../../../servers/experiments/contract/settings.ts';
+import { gitSettings } from '../../../servers/git/contract/settings.ts';
+import { publishSettings } from '../../../servers/publish/contract/settings.ts';
+import { builtInServerSettings } from '../../../servers/shell/contract/settings.ts';
+import { aliasSettings } from '../../features/tools/settings.ts';
+import { decodeText } from '../../lib/text/decode-text.ts';
+import { messageOf, SetupError } from '../errors.ts';
+import { accessSettings } from './access.ts';
+import { extensionSettings } from './extensions.ts';
+import { list, members, pathFrom, positive } from './fields.ts';
+import { guardrailSettings } from './guardrails.ts';
+import { mcpServersSchema, resolveServers } from './mcp-servers.ts';
+import { modelSettings } from './models.ts';
+import { operationSettings } from './operations.ts';
+import { toolRulesSchema } from './tool-rules.ts';
+
+const MAX_BYTES = 1_000_000;
+const DEFAULT_FILE = 'errand.yaml';
+/** Without these, Errand would allow or delete more than it was told to. */
+const RULE_SECTIONS = ['admins', 'access', 'tools', 'guardrails', 'publish', 'extensions', 'retention'] as const;
+
+/** `folder` holds the config file, and relative paths start there. */
+function settingsIn(folder: string) {
+  return {
+    admins: members.default([]),
+    requestsPerMinute: positive(60).default(60),
+    approvalExpiryDays: positive(7).pipe(z.number().max(3650, 'must be at most 3650')).default(7),
+    calendar: pathFrom(folder).optional(),
+    mcpServers: mcpServersSchema.transform((entries) => resolveServers(entries, folder)),
+    tools: toolRulesSchema,
+    skills: list(pathFrom(folder), '[./more-skills]').default([]),
+    ...builtInServerSettings(folder),
+    ...aliasSettings(folder),
+    ...modelSettings(folder),
+    ...guardrailSettings(folder),
+    ...extensionSettings(folder),
+    ...experimentSettings(folder),
+    ...publishSettings(folder),
+    ...gitSettings(folder),
+    ...operationSettings(),
+    ...accessSettings(),
+  };
+}
+
+export type Config = z.output<z.ZodObject<ReturnType<typeof settingsIn>>>;
+
+export interface ConfigFile {
+  path: string;
+  stamp: string | null;
+  /** See `rulesIn`. Missing until the file has been read. */
+  rules?: string[];
+}
+
+/** The sections in which the config has rules of its own. */
+export function rulesIn(config: Config): string[] {
+  const defaults = checkConfig({}, DEFAULT_FILE);
+  return RULE_SECTIONS.filter((section) => !isDeepStrictEqual(config[section], defaults[section]));
+}
+
+export function findConfigFile(env: Record<string, string | undefined>): ConfigFile {
+  const path = resolve(env.ERRAND_CONFIG ?? DEFAULT_FILE);
+  return { path, stamp: stampOf(path) };
+}
+
+/** Changes when the file does, however it is replaced. Null when it is not there. */
+export function stampOf(path: string): string | null {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
+    return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+  } catch {
+    return null;
+  }
+}
+
+export function readConfigFile(env: Record<string, string | undefined>): Config {
+  const { path } = findConfigFile(env);
+  const document = env.ERRAND_CONFIG || existsSync(path) ? readDocument(path) : {};
+  // A failed save or mount leaves this, and the defaults have no admins and no limits.
+  if (isBlank(document)) {
+    throw new SetupError(
+      `${path} is empty: it holds no settings. Put them back. To run on the defaults, write {} in it.`,
+    );
+  }
+  const open = valueless(document);
+  if (open) throw new SetupError(`${path}: ${open} has no value. Give it one, or remove the line.`);
+  const config = checkConfig(expand(document, env, path), path);
+  const perMinute = env.ERRAND_REQUESTS_PER_MINUTE;
+  if (perMinute && !/^[1-9]\d*$/.test(perMinute)) {
+    throw new SetupError('ERRAND_REQUESTS_PER_MINUTE must be a whole number above 0, such as 60.');
+  }
+  return { ...config, requestsPerMinute: perMinute ? Number(perMinute) : config.requestsPerMinute };
+}
+
+/** Checks a config as if it stood in the file at `path`. */
+export function checkConfig(document: unknown, path: string): Config {
+  const schema = z.strictObject(settingsIn(dirname(path)), {
+    error: 'must hold settings, such as "admins: [U012AB3CD]"',
+  });
+  const parsed = schema.safeParse(document);
+  if (parsed.success) return parsed.data;
+  throw new SetupError(parsed.error.issues.map((issue) => describe(issue, path)).join('\n'));
+}
+
+/** Nothing but space, comments, or names with no values. */
+function isBlank(document: unknown): boolean {
+  if (document === null) return true;
+  const values = typeof document === 'object' ? Object.values(document) : [];
+  return values.length > 0 && values.every((value) => value === null);
+}
+
+/** A rule with no value would be dropped, and allow everything. A file that was cut short may end in one. */
+function valueless(document: unknown): string | undefined {
+  const below = (value: unknown, path: string): string[] =>
+    value === null
+      ? [path]
+      : Object.entries(typeof value === 'object' ? value : {}).flatMap(([key, item]) => below(item, `${path}.${key}`));
+  return RULE_SECTIONS.flatMap((name) => below(Object(document)[name] ?? {}, name))[0];
+}
+
+function readDocument(path: string): unknown {
+  try {
+    if (statSync(path).size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
+    const decoded = decodeText(readFileSync(path));
+    if (decoded.kind === 'binary') throw new Error('it is not text');
+    // In a list such as [${ADMIN}], YAML would take the braces for its own, so private-use characters stand in.
+    return parse(decoded.text.replace(/\$\{(\w+)\}/g, '$$\uE000$1\uE001'));
+  } catch (error) {
+    // The parser goes on to quote the lines, which may hold a secret.
+    const cause = messageOf(error).split(':\n', 1)[0];
+    throw new SetupError(`ERRAND_CONFIG: cannot read ${path} as YAML or JSON. Correct it: ${cause}`);
+  }
+}
+
+/** Expands after parsing, so that a variable's value can never change the file's structure. */
+function expand(value: unknown, env: Record<string, string | undefined>, path: string): unknown {
+  if (Array.isArray(value)) return value.map((item) => expand(item, env, path));
+  if (value && typeof value === 'object') {
+    const given = Object.entries(value).filter(([, item]) => item !== null);
+    return Object.fromEntries(given.map(([key, item]) => [key, expand(item, env, path)]));
+  }
+  if (typeof value !== 'string') return value;
+  return value.replace(/\$\uE000(\w+)\uE001/g, (_match, name: string) => {
+    const found = env[name];
+    if (found === undefined) throw new SetupError(`${path} uses the variable ${name}, which is not set. Set it.`);
+    return found;
+  });
+}
+
+function describe(issue: z.core.$ZodIssue, path: string): string {
+  const where = issue.path.join('.');
+  if (issue.code !== 'unrecognized_keys') return `${path}: ${where || 'the file'} ${issue.message}.`;
+  const known = where ? `${where} ${issue.message}` : `The settings are ${Object.keys(settingsIn('')).join(', ')}`;
+  return `${path}: there is no setting "${issue.keys.join('", "')}". ${known}.`;
+}

@@ -1,0 +1,115 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Pump } from '../../lib/async/pump.ts';
+import { loadCalendar, WEEKENDS_ONLY, type WorkCalendar } from '../../lib/calendar/index.ts';
+import { rememberSecrets } from '../../lib/text/secrets.ts';
+import { messageOf, SetupError } from '../errors.ts';
+import { type Config, readConfigFile, rulesIn, stampOf } from './config-file.ts';
+import { secretsOfServers } from './mcp-servers.ts';
+import { secretsOfConfig } from './secrets.ts';
+import type { Settings } from './settings.ts';
+
+/** By polling, which also sees a file that is renamed into place, mounted anew, or reached through a swapped link. */
+const POLL_MS = 400;
+
+export interface Reloading {
+  /** Does all that can fail, and changes nothing. Returns what puts `next` to use. */
+  prepare(next: Config): Promise<() => Promise<void>>;
+  onReloaded(needRestart: string[], rules: string[]): Promise<void>;
+  /** Once for a fault, however often the file is saved with it. */
+  onRefused(cause: string): Promise<void>;
+}
+
+export function secretsIn(settings: Settings): string[] {
+  return [...secretsOfServers(settings.mcpServers), ...secretsOfConfig(settings)];
+}
+
+export async function readCalendar(path: string | undefined): Promise<WorkCalendar> {
+  try {
+    return path ? await loadCalendar(path) : WEEKENDS_ONLY;
+  } catch (error) {
+    throw new SetupError(`calendar: ${messageOf(error)}`);
+  }
+}
+
+/** The last good config, with the calendar that it names. */
+export class LiveConfig {
+  readonly config = (): Config => this.#config;
+  readonly calendar: WorkCalendar = { dayOff: (day) => this.#calendar.dayOff(day) };
+  /** Why what is on disk is not in use. */
+  problem: string | null = null;
+
+  readonly #atStart: Settings;
+  #config: Config;
+  #calendar: WorkCalendar;
+  /** What the file last said, usable or not, and its stamp then. */
+  #read: { config: Config; stamp: string | null };
+  #handled: string;
+  #lastSeen: string;
+
+  constructor(settings: Settings, calendar: WorkCalendar) {
+    this.#atStart = this.#config = settings;
+    this.#calendar = calendar;
+    this.#read = { config: settings, stamp: settings.configFile?.stamp ?? null };
+    this.#handled = this.#lastSeen = this.#stamps(this.#read.stamp);
+  }
+
+  /** Returns what stops it. */
+  watch(reloading: Reloading, onError: (error: unknown) => void): () => Promise<void> {
+    const { configFile } = this.#atStart;
+    if (!configFile) return async () => {};
+    const pump = new Pump(() => this.#look(configFile.path, reloading), onError);
+    const timer = setInterval(() => pump.wake(), POLL_MS).unref();
+    return () => {
+      clearInterval(timer);
+      return pump.stop();
+    };
+  }
+
+  #stamps(ofConfig: string | null): string {
+    const { calendar } = this.#read.config;
+    return `${ofConfig} ${calendar && stampOf(calendar)}`;
+  }
+
+  async #look(path: string, reloading: Reloading): Promise<void> {
+    const stamp = stampOf(path);
+    const seen = this.#stamps(stamp);
+    // An editor empties a file before it writes it, so it must first lie still.
+    const still = seen === this.#lastSeen;
+    this.#lastSeen = seen;
+    if (!still || seen === this.#handled) return;
+    this.#handled = seen;
+    try {
+      if (stamp !== this.#read.stamp) this.#readFile(path, stamp);
+      await this.#adopt(this.#read.config, reloading);
+    } catch (error) {
+      const told = this.problem;
+      this.problem = messageOf(error);
+      if (this.problem !== told) await reloading.onRefused(this.problem);
+    }
+  }
+
+  #readFile(path: string, stamp: string | null): void {
+    // Named outright, so that a file which has gone is a fault and not a return to the defaults.
+    const config = readConfigFile({ ...this.#atStart.env, ERRAND_CONFIG: path });
+    rememberSecrets(secretsIn({ ...this.#atStart, ...config }));
+    this.#read = { config, stamp };
+    this.#handled = this.#stamps(stamp);
+  }
+
+  async #adopt(given: Config, reloading: Reloading): Promise<void> {
+    const next = { ...given, ...this.#atStart.additions?.(given) };
+    // When only the calendar has changed, `given` is still the settings of the start, with their additions.
+    const rules = given === this.#atStart ? (this.#atStart.configFile?.rules ?? []) : rulesIn(given);
+    const calendar = await readCalendar(next.calendar);
+    const putToUse = await reloading.prepare(next);
+    // Node cannot unload a module.
+    const changed = [this.#atStart, this.#config].every(
+      ({ extensions }) => !isDeepStrictEqual(extensions, next.extensions),
+    );
+    this.#config = next;
+    this.#calendar = calendar;
+    this.problem = null;
+    await putToUse();
+    await reloading.onReloaded(changed ? ['extensions'] : [], rules);
+  }
+}

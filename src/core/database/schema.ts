@@ -1,0 +1,198 @@
+import type { ColumnType, Generated, Kysely } from 'kysely';
+import type { DraftTables } from '../../../servers/drafts/contract/tables.ts';
+import type { ExperimentTables } from '../../../servers/experiments/contract/tables.ts';
+import type { DigestSettings, Reversal, StoredTodo } from '../../../servers/todos/contract/list.ts';
+import type { Language } from '../../features/todos/language/reading.ts';
+import type { Standing } from '../types/access.ts';
+import type { Ask } from '../types/ask.ts';
+import type { AuditEntry } from '../types/audit.ts';
+import type { Address, Attachment, Subject, Urgency } from '../types/chat.ts';
+import type { Preferences } from '../types/person.ts';
+import type { Request } from '../types/request.ts';
+import type { Checkpoint, Decision, TaskStatus } from '../types/task.ts';
+import type { Repeat, TimerAction, TimerState } from '../types/timer.ts';
+import type { CallRecord, Effect } from '../types/tool.ts';
+import type { ScreenRef, View } from '../types/view.ts';
+import type { AccessTables } from './tables/access.ts';
+import type { ConsoleTables } from './tables/console.ts';
+import type { MemoryTables } from './tables/memory.ts';
+import type { ModelTables } from './tables/models.ts';
+import type { OperationTables } from './tables/operations.ts';
+import type { ScheduleTables } from './tables/schedules.ts';
+import type { TokenTables } from './tables/tokens.ts';
+
+/** Drivers disagree on whether a bigint is a string or a number, so it is only ever compared in SQL. */
+type Sequence = ColumnType<unknown, never, never>;
+
+export interface PeopleTable {
+  workspace: string;
+  id: string;
+  name: string;
+  slackZone: string | null;
+  locale: string | null;
+  /** Null where Slack has not said. */
+  standing: Standing | null;
+  lastLanguage: Language | null;
+  preferences: Generated<Preferences>;
+  directChannel: string | null;
+  refreshedAt: Date;
+}
+
+export interface TasksTable {
+  id: string;
+  seq: Sequence;
+  workspace: string;
+  person: string;
+  requestKey: string;
+  request: Request;
+  lane: string;
+  thread: string | null;
+  decision: Decision | null;
+  workflowVersion: number | null;
+  status: Generated<TaskStatus>;
+  attempt: Generated<number>;
+  recoveries: Generated<number>;
+  jobId: string | null;
+  checkpoint: Checkpoint | null;
+  createdAt: Date;
+  claimedAt: Date | null;
+  touchedAt: Date;
+}
+
+export interface AsksTable extends Ask {
+  createdAt: Date;
+  expiresAt: Date;
+  settledAt: Date | null;
+}
+
+export interface OutboxTable {
+  id: string;
+  seq: Sequence;
+  workspace: string;
+  person: string;
+  taskId: string | null;
+  lane: string;
+  address: Address;
+  urgency: Urgency;
+  view: View;
+  shared: boolean;
+  screen: ScreenRef | null;
+  about: Subject | null;
+  file: Attachment | null;
+  version: number;
+  sentVersion: number;
+  channel: string | null;
+  ts: string | null;
+  /** `channel:ts` of the thread that the message is in, or starts. */
+  thread: string | null;
+  /** Null when there is nothing to do. */
+  dueAt: Date | null;
+  lease: string | null;
+  leasedUntil: Date | null;
+  /** Posts begun that Slack has not clearly refused. Once there is a `ts`, 1 after an edit that got no answer. */
+  unsureSends: number;
+  /** Checks for a late duplicate or a late edit still to make. */
+  sweeps: number;
+  failures: number;
+  error: string | null;
+  exact: boolean;
+  awaitedBy: string | null;
+  /** When delivery of this version ended without success, for the reason in `error`. A new version is tried again. */
+  undeliveredAt: Date | null;
+  /** Until then, later messages of its lane need not wait for it. */
+  passableUntil: Date | null;
+  /** How bad the trouble with this version was when people were last told of it; 0 if they were not. */
+  reported: number;
+  createdAt: Date;
+}
+
+export interface TimersTable {
+  id: Generated<string>;
+  key: string;
+  workspace: string;
+  person: string;
+  dueAt: Date;
+  action: TimerAction;
+  repeat: Repeat | null;
+  state: Generated<TimerState>;
+  firedAt: Date | null;
+}
+
+export interface TracesTable {
+  id: Sequence;
+  taskId: string | null;
+  workspace: string;
+  person: string;
+  at: Date;
+  kind: string;
+  name: string;
+  outcome: string;
+  ms: number | null;
+  detail: unknown;
+}
+
+export interface TodoListsTable {
+  workspace: string;
+  list: string;
+  zone: string;
+  lastNumber: Generated<number>;
+  revision: Generated<number>;
+  digest: DigestSettings | null;
+}
+
+export interface TodosTable {
+  workspace: string;
+  list: string;
+  number: number;
+  status: StoredTodo['status'];
+  deadline: Date | null;
+  rank: number;
+  completedAt: Date | null;
+  title: string;
+  search: string;
+  todo: StoredTodo;
+}
+
+export interface TodoChangesTable {
+  id: string;
+  workspace: string;
+  list: string;
+  revision: number;
+  person: string;
+  tool: string;
+  result: Record<string, unknown>;
+  reversal: Reversal | null;
+  undone: Generated<boolean>;
+  createdAt: Date;
+}
+
+export interface Schema
+  extends AccessTables,
+    ConsoleTables,
+    OperationTables,
+    TokenTables,
+    ModelTables,
+    MemoryTables,
+    ScheduleTables,
+    ExperimentTables,
+    DraftTables {
+  people: PeopleTable;
+  tasks: TasksTable;
+  effects: Effect & { taskId: string; createdAt: Date };
+  toolCalls: CallRecord & { taskId: string; createdAt: Date };
+  featureValues: { workspace: string; feature: string; key: string; person: string | null; value: unknown };
+  /** Stretches of a large tool result or attachment. */
+  textParts: { id: string; taskId: string; text: string; createdAt: Date };
+  toolLocks: { workspace: string; key: string; holder: string; heldUntil: Date };
+  asks: AsksTable;
+  audit: AuditEntry & { seq: Sequence };
+  outbox: OutboxTable;
+  timers: TimersTable;
+  traces: TracesTable;
+  todoLists: TodoListsTable;
+  todos: TodosTable;
+  todoChanges: TodoChangesTable;
+}
+
+/** The database, or a transaction on it. */
+export type Db = Kysely<Schema>;

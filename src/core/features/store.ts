@@ -1,0 +1,52 @@
+import { sql } from 'kysely';
+import { storableText } from '../database/json.ts';
+import type { Db } from '../database/schema.ts';
+import { FinalError } from '../errors.ts';
+import type { Store } from './define-feature.ts';
+
+const MAX_KEY_LENGTH = 500;
+const MAX_VALUE_LENGTH = 100_000;
+const PAGE = 200;
+
+export function createFeatureStore(db: Db, owner: { workspace: string; feature: string }): Store {
+  const isOwn = sql<boolean>`workspace = ${owner.workspace} and feature = ${owner.feature}`;
+  // The comparison is what lets a plan that was made for any prefix use the index.
+  const beginsWith = (prefix: string) => sql<boolean>`key >= ${checked(prefix)} and starts_with(key, ${prefix})`;
+  const rows = db
+    .selectFrom('featureValues')
+    .select(['key', 'person', sql<string>`value #>> '{}'`.as('text')])
+    .where(isOwn);
+  const deletion = db.deleteFrom('featureValues').where(isOwn);
+  return {
+    async get(key) {
+      const row = await rows.where('key', '=', checked(key)).executeTakeFirst();
+      return row && JSON.parse(row.text);
+    },
+    async set(key, given, { person = null }: { person?: string | null } = {}) {
+      const text: string | undefined = JSON.stringify(given);
+      if (text === undefined) throw new FinalError(`The value for "${key}" cannot be stored: it is not JSON.`);
+      if (text.length > MAX_VALUE_LENGTH) {
+        throw new FinalError(`The value for "${key}" is over the limit of ${MAX_VALUE_LENGTH} characters of JSON.`);
+      }
+      // As a string, since jsonb would reorder an object's keys and refuse some characters.
+      const value = sql`to_jsonb(${text}::text)`;
+      await db
+        .insertInto('featureValues')
+        .values({ ...owner, key: checked(key), person, value })
+        .onConflict((conflict) => conflict.columns(['workspace', 'feature', 'key']).doUpdateSet({ person, value }))
+        .execute();
+    },
+    async list(prefix, { after } = {}) {
+      const page = rows.where(beginsWith(prefix)).orderBy('key').limit(PAGE);
+      const found = await (after === undefined ? page : page.where('key', '>', checked(after))).execute();
+      return found.map(({ text, ...row }) => ({ ...row, value: JSON.parse(text) }));
+    },
+    delete: async (key) => (await deletion.where('key', '=', checked(key)).executeTakeFirst()).numDeletedRows > 0n,
+    clear: async (prefix) => void (await deletion.where(beginsWith(prefix)).execute()),
+  };
+}
+
+function checked(key: string): string {
+  if (typeof key === 'string' && key.length <= MAX_KEY_LENGTH && storableText(key) === key) return key;
+  throw new FinalError(`A store's key must be well-formed text of at most ${MAX_KEY_LENGTH} characters.`);
+}

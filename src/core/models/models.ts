@@ -1,0 +1,164 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { newId } from '../../lib/ids.ts';
+import { hideSecrets } from '../../lib/text/secrets.ts';
+import { recordAudit } from '../access/audit-store.ts';
+import type { Clock } from '../clock.ts';
+import type { AccessConfig } from '../config/access.ts';
+import type { ModelConfig } from '../config/models.ts';
+import type { Environment } from '../config/settings.ts';
+import type { Db } from '../database/schema.ts';
+import type { ModelCallsTable } from '../database/tables/models.ts';
+import { FinalError, Refusal } from '../errors.ts';
+import type { Tier } from '../types/agent.ts';
+import type { StepContext } from '../types/workflow.ts';
+import { messages } from '../wording/index.ts';
+import { overBudget } from './budget.ts';
+import { costOf, limitReached, spentOnTask } from './cost.ts';
+import { ModelError, type Prompt, type Reply } from './exchange.ts';
+import { type Endpoint, type Lineup, readLineup } from './lineup.ts';
+
+const TRIES = 2;
+const USUAL_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 10_000;
+const TRACED_LENGTH = 2000;
+
+/** The task that a call is made for. */
+export type Payer = Pick<StepContext, 'id' | 'person' | 'language'> &
+  Partial<Pick<StepContext, 'signal' | 'trace' | 'waitFor'>>;
+
+export interface ModelRequest extends Prompt {
+  agent: string;
+  tier: Tier;
+  timeoutSeconds?: number;
+  /** What the task has spent in tools, which counts towards its time. */
+  toolMs?: number;
+}
+
+/** The task has used up one of its caps, or its person or workspace a spending limit. */
+export class OverLimit extends Refusal {}
+
+/** No model gave an answer. */
+export class ModelDown extends FinalError {}
+
+export interface ModelsDependencies {
+  db: Db;
+  clock: Clock;
+  env: Environment;
+  config(): { models: ModelConfig; access: AccessConfig };
+}
+
+export class Models {
+  readonly #deps: ModelsDependencies;
+
+  constructor(deps: ModelsDependencies) {
+    this.#deps = deps;
+    // A bad setting stops start-up, and not the first request.
+    this.lineup();
+  }
+
+  lineup(): Lineup | null {
+    return readLineup(this.#deps.env, this.settings());
+  }
+
+  settings(): ModelConfig {
+    return this.#deps.config().models;
+  }
+
+  /** The one way to a model: caps → the tier's model → once more → the fallback. Each request is a row. */
+  async call(task: Payer, request: ModelRequest): Promise<Reply> {
+    const t = messages(task.language).agents;
+    const lineup = this.lineup();
+    if (!lineup) throw new Refusal(t.needsModel);
+    const { limits, timeoutSeconds } = this.settings();
+    const { db, clock, config } = this.#deps;
+    const spent = await spentOnTask(db, task.person.workspace, task.id);
+    const ms = spent.ms + (request.toolMs ?? 0);
+    const reached = limitReached({ ...spent, ms }, limits);
+    const spender = { person: task.person, language: task.language, now: clock.now() };
+    const why = reached
+      ? t.overLimit(reached, limits[reached])
+      : await overBudget(db, config().access.spending, spender);
+    if (why) await this.#refuse(task, request, why);
+
+    const timeoutMs = Math.ceil(
+      Math.min((request.timeoutSeconds ?? timeoutSeconds) * 1000, limits.minutes * 60_000 - ms),
+    );
+    const first = lineup[request.tier];
+    const causes: string[] = [];
+    for (const endpoint of lineup.fallback && lineup.fallback.id !== first.id ? [first, lineup.fallback] : [first]) {
+      for (let tries = 1; ; tries++) {
+        const asking = this.#request(task, endpoint, request, timeoutMs);
+        const answer = await (task.waitFor?.(asking) ?? asking);
+        if (!(answer instanceof ModelError)) return answer;
+        const waitMs = answer.retryAfterMs ?? USUAL_WAIT_MS;
+        if (tries === TRIES || answer.kind === 'rejected' || answer.kind === 'timed_out' || waitMs > LONGEST_WAIT_MS) {
+          causes.push(t.modelFailed(endpoint.id, answer.kind, hideSecrets(answer.message)));
+          break;
+        }
+        await sleep(waitMs, undefined, { signal: task.signal });
+      }
+    }
+    throw new ModelDown(causes.join('\n'));
+  }
+
+  async #refuse({ id, person }: Payer, { agent }: ModelRequest, why: string): Promise<never> {
+    const { db, clock } = this.#deps;
+    const who = { workspace: person.workspace, person: person.id, taskId: id, at: clock.now() };
+    await recordAudit(db, { ...who, id: `limit:${id}`, action: 'refused', subject: agent, detail: { by: 'limit' } });
+    throw new OverLimit(why);
+  }
+
+  async #request(
+    task: Payer,
+    endpoint: Endpoint,
+    request: ModelRequest,
+    timeoutMs: number,
+  ): Promise<Reply | ModelError> {
+    const { send } = await import('./send.ts');
+    const { db, clock } = this.#deps;
+    const { maxOutputTokens, prices } = this.settings();
+    const { agent } = request;
+    const deadline = AbortSignal.timeout(timeoutMs);
+    const signal = task.signal ? AbortSignal.any([task.signal, deadline]) : deadline;
+    const began = performance.now();
+    const answer = await send(endpoint, withoutSecrets(request), maxOutputTokens, signal).catch((error: unknown) => {
+      if (deadline.aborted) return new ModelError('timed_out', `${timeoutMs / 1000} s`);
+      if (error instanceof ModelError) return error;
+      throw error;
+    });
+
+    const ms = Math.round(performance.now() - began);
+    const { inputTokens, outputTokens } = answer instanceof ModelError ? { inputTokens: 0, outputTokens: 0 } : answer;
+    const usage = { inputTokens, outputTokens, cost: costOf({ inputTokens, outputTokens }, prices[endpoint.id]) };
+    const outcome = outcomeOf(answer, task.signal);
+    const who = { workspace: task.person.workspace, person: task.person.id, taskId: task.id };
+    await db
+      .insertInto('modelCalls')
+      .values({ id: newId(), ...who, agent, model: endpoint.id, ...usage, ms, outcome, createdAt: clock.now() })
+      .execute();
+    const said = answer instanceof ModelError ? { cause: answer.message } : { text: answer.text, calls: answer.calls };
+    const detail = { agent, ...usage, ...said, asked: lastWords(request) };
+    task.trace?.({ kind: 'model', name: endpoint.id, outcome, ms, detail });
+    task.signal?.throwIfAborted();
+    return answer;
+  }
+}
+
+/** Whichever tool or person brought them in. The model's own messages may be signed, and must go back unchanged. */
+function withoutSecrets({ system, messages: said, tools }: Prompt): Prompt {
+  const hidden = <Value>(value: Value): Value => JSON.parse(hideSecrets(JSON.stringify(value)));
+  const conversation = said.map((message) => (message.role === 'assistant' ? message : hidden(message)));
+  return { system: hideSecrets(system), messages: conversation, tools: hidden(tools ?? []) };
+}
+
+/** The end of the last message. Secrets go first, since a cut could leave half of one unrecognised. */
+function lastWords({ messages: said }: Prompt): string {
+  const content = said.at(-1)?.content ?? '';
+  const text = typeof content === 'string' ? content : JSON.stringify(content);
+  return hideSecrets(text).slice(-TRACED_LENGTH).toWellFormed();
+}
+
+function outcomeOf(answer: Reply | ModelError, signal: AbortSignal | undefined): ModelCallsTable['outcome'] {
+  if (answer instanceof ModelError) return signal?.aborted ? 'cancelled' : answer.kind;
+  return answer.truncated ? 'truncated' : 'done';
+}

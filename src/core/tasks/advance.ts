@@ -1,0 +1,211 @@
+import { withDeadline } from '../../lib/async/deadline.ts';
+import { FinalError, messageOf, NotApproved, Refusal, ToolError } from '../errors.ts';
+import type { Person } from '../types/person.ts';
+import { SlackBusy } from '../types/slack-busy.ts';
+import type { Result } from '../types/task.ts';
+import { textView } from '../types/view.ts';
+import type { Outcome, State, Wording, Workflow } from '../types/workflow.ts';
+import { messages } from '../wording/index.ts';
+import { type Conclusion, conclude } from './conclude.ts';
+import { routeFor } from './route.ts';
+import type { Runtime } from './runtime.ts';
+import { readingScope, StepScope } from './step-scope.ts';
+import type { TaskRun } from './task-run.ts';
+import { turnAway } from './turn-away.ts';
+import { stillAwaited } from './wait-for-delivery.ts';
+import { keepOrder, waitForSlack, wakeEarly } from './wait-for-slack.ts';
+
+const MAX_STEPS = 1000;
+const DEFAULT_TIMEOUT_SECONDS = 900;
+/** For finding out the person's role, and deciding the request. */
+const PREPARING_RETRY = { attempts: 7, seconds: 1 };
+
+type AnyState = State<unknown, Record<string, unknown>>;
+
+/** Runs a task's steps until it has to wait, or ends. */
+export async function advance(runtime: Runtime, run: TaskRun, stopping: () => boolean): Promise<void> {
+  let person: Person | null = null;
+  let conclusion: Conclusion;
+  try {
+    person = await runtime.access.identify(run.task.request);
+    await keepOrder(runtime, run.task);
+    conclusion = person.rights ? await runSteps(runtime, run, person, stopping) : turnAway(run, person);
+  } catch (error) {
+    conclusion = await afterError(runtime, run, person, error, PREPARING_RETRY);
+  }
+  // For someone with no role, the ending runs no hook and draws no screen.
+  await conclude(runtime, run, person?.rights ? person : null, conclusion);
+  void wakeEarly(runtime, run);
+}
+
+async function runSteps(runtime: Runtime, run: TaskRun, person: Person, stopping: () => boolean): Promise<Conclusion> {
+  const workflow = await prepare(runtime, run, person);
+  if (!workflow) return { kind: 'end', status: 'done' };
+  while (!stopping()) {
+    const conclusion = await runStep(runtime, run, workflow, person);
+    if (conclusion) return conclusion;
+  }
+  return { kind: 'hand_over' };
+}
+
+/** Decides the request if that is still to do. Null means that it needs no answer. */
+async function prepare(runtime: Runtime, run: TaskRun, person: Person): Promise<Workflow | null> {
+  const { task } = run;
+  const { checkpoint } = task;
+  if (!task.decision) {
+    task.decision = await runtime.decide(task, person, (work) => run.waitFor(work));
+    const { input: _inTaskRow, ...detail } = task.decision;
+    run.trace({ kind: 'decision', name: detail.intent, outcome: detail.workflow ?? 'ignored', detail });
+    checkpoint.language = detail.language;
+    if (!checkpoint.shown) checkpoint.route = routeFor(task.id, task.request, detail.audience);
+  }
+  const { workflow: name, input } = task.decision;
+  if (name === null) return null;
+  const t = messages(checkpoint.language).task;
+  const workflow = runtime.workflows.get(name);
+  if (!workflow) throw new Refusal(t.noSuchWorkflow(name));
+  if (checkpoint.state !== null) {
+    if (workflow.version !== task.workflowVersion) throw new Refusal(t.upgraded(checkpoint.title));
+    return workflow;
+  }
+  checkpoint.title = word(workflow.title, run);
+  const checked = workflow.input?.safeParse(input);
+  if (checked?.error) throw new Refusal(t.badInput(checked.error.issues[0]?.message ?? ''));
+  const scope = readingScope(runtime, run, person, runtime.clock.now());
+  const data = await runtime.hooks.run('beforeTask', { workflow: name, value: checked ? checked.data : input }, scope);
+  task.workflowVersion = workflow.version;
+  enter(run, workflow, workflow.start, data, runtime.clock.now());
+  if (run.showProgress()) await run.commit({ status: 'running' });
+  return workflow;
+}
+
+/** Null means that the next step can run at once. */
+async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, person: Person): Promise<Conclusion | null> {
+  const { checkpoint } = run.task;
+  const { step } = run;
+  if (!step) throw new FinalError('The checkpoint has no current step.');
+  const state = stateOf(workflow, step.state);
+  const awaiting = await stillAwaited(runtime, run, step);
+  if (awaiting) return { kind: 'delivery', awaiting };
+  const scope = new StepScope(runtime, run, step, person);
+  const began = performance.now();
+  const stop = (outcome: string): void => {
+    scope.close();
+    const ms = performance.now() - began;
+    step.ms += Math.round(ms);
+    run.trace({ kind: 'step', name: step.state, outcome, ms });
+  };
+  step.status = 'running';
+
+  let outcome: Outcome<Record<string, unknown>>;
+  try {
+    outcome = await tryStep(runtime, run, workflow, scope);
+    if ('next' in outcome) stateOf(workflow, outcome.next);
+    if (checkpoint.steps.length >= MAX_STEPS)
+      throw new FinalError(messages(checkpoint.language).task.endless(MAX_STEPS));
+  } catch (error) {
+    const { pending } = scope.ledger;
+    const { awaited } = scope.sends;
+    const waits = pending || awaited || error instanceof SlackBusy;
+    stop(waits ? 'waiting' : error instanceof Refusal ? 'declined' : 'failed');
+    if (awaited) {
+      await scope.checkOutput(null);
+      return { kind: 'delivery', awaiting: scope.sends.suspend(awaited) };
+    }
+    if (pending) return { kind: 'ask', ask: await scope.checkAsk(pending.ask), expiryMs: pending.expiryMs };
+    scope.sends.fail();
+    return afterError(runtime, run, person, error, state.retry);
+  }
+  stop('done');
+  const skipped = run.effects.some((effect) => effect.step === scope.ledger.step && effect.status === 'skipped');
+  step.status = 'next' in outcome && outcome.failed ? 'failed' : skipped ? 'stopped' : 'done';
+  run.task.recoveries = 0;
+  const hasOutput = scope.succeed();
+
+  if ('done' in outcome) {
+    checkpoint.result = toResult(outcome.done);
+    checkpoint.data = null;
+    return { kind: 'end', status: 'done' };
+  }
+  const now = runtime.clock.now();
+  const later = outcome.at && outcome.at > now ? outcome.at : null;
+  enter(run, workflow, outcome.next, outcome.data, later ?? now, outcome.label);
+  if (outcome.ahead) checkpoint.ahead = outcome.ahead;
+  if (later) return { kind: 'sleep', until: later };
+  if (run.showProgress() || hasOutput || !state.repeatable) await run.commit({ status: 'running' });
+  return null;
+}
+
+async function tryStep(
+  runtime: Runtime,
+  run: TaskRun,
+  workflow: Workflow,
+  scope: StepScope,
+): Promise<Outcome<Record<string, unknown>>> {
+  const { state: name, data, language } = run.task.checkpoint;
+  const state = stateOf(workflow, name ?? '');
+  const at = { workflow: workflow.name, state: name ?? '' };
+  const seconds = state.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+  // Through JSON, so that the step sees the same data now as after a restart, and cannot alter the checkpoint.
+  const value = await runtime.hooks.run('beforeStep', { ...at, value: JSON.parse(JSON.stringify(data)) }, scope.calls);
+  const late = (): Error => new Error(messages(language).task.timedOut(seconds));
+  const outcome = await withDeadline(state.run(scope.context, value), seconds * 1000, late);
+  if (scope.ledger.pending || scope.sends.awaited) throw new Error('The step is waiting for an answer.');
+  scope.ledger.assertNothingRefused();
+  if (!outcome || !('next' in outcome || 'done' in outcome)) {
+    throw new FinalError(`The state "${name}" must return { next, data } or { done }.`);
+  }
+  const final = (await runtime.hooks.run('afterStep', { ...at, value: outcome }, scope.calls)) as typeof outcome;
+  const result = await scope.checkOutput('done' in final ? toResult(final.done) : null);
+  return result ? { done: result } : final;
+}
+
+async function afterError(
+  runtime: Runtime,
+  run: TaskRun,
+  person: Person | null,
+  error: unknown,
+  retry: AnyState['retry'],
+): Promise<Conclusion> {
+  if (run.broken) throw run.broken;
+  if (error instanceof SlackBusy) return waitForSlack(runtime, run, error);
+  if (error instanceof Refusal) return { kind: 'end', status: 'declined', cause: error.message };
+  if (error instanceof NotApproved)
+    return { kind: 'end', status: error.reason === 'expired' ? 'expired' : 'cancelled' };
+
+  const { checkpoint, decision } = run.task;
+  const cause = messageOf(error);
+  run.log.warn({ state: checkpoint.state, err: error }, 'a step failed');
+  if (person) {
+    const event = { workflow: decision?.workflow ?? '', state: checkpoint.state ?? '', cause, value: undefined };
+    // A hook's own failure is traced and alerted; the first error remains the cause.
+    await runtime.hooks.run('onError', event, readingScope(runtime, run, person, runtime.clock.now())).catch(() => {});
+  }
+  checkpoint.tries += 1;
+  const final = error instanceof FinalError || (error instanceof ToolError && !error.safeToRepeat);
+  if (final || !retry || checkpoint.tries >= retry.attempts) return { kind: 'end', status: 'failed', cause };
+  const waitMs = (retry.seconds ?? 1) * 1000 * 2 ** (checkpoint.tries - 1);
+  return { kind: 'sleep', until: new Date(runtime.clock.now().getTime() + waitMs) };
+}
+
+function enter(run: TaskRun, workflow: Workflow, state: string, data: unknown, at: Date, named?: string): void {
+  const { checkpoint } = run.task;
+  const label = named ?? word(stateOf(workflow, state).label, run);
+  const continues = (named !== undefined && named === run.step?.label) || undefined;
+  checkpoint.steps.push({ state, label, continues, status: 'running', startedAt: at.toISOString(), ms: 0 });
+  Object.assign(checkpoint, { state, data: data ?? null, tries: 0, slackWait: undefined });
+}
+
+function stateOf(workflow: Workflow, name: string): AnyState {
+  const state = workflow.states[name];
+  if (!state) throw new FinalError(`The workflow ${workflow.name} has no state "${name}".`);
+  return state;
+}
+
+function word(wording: Wording, run: TaskRun): string {
+  return typeof wording === 'string' ? wording : wording(run.task.checkpoint.language);
+}
+
+function toResult(done: Result | string | null): Result | null {
+  return typeof done === 'string' ? { view: textView(done) } : done;
+}

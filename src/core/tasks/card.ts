@@ -1,0 +1,160 @@
+import { hideSecrets } from '../../lib/text/secrets.ts';
+import { type Ask, REJECT } from '../types/ask.ts';
+import { type Checkpoint, type TaskStatus, unvouchedTools } from '../types/task.ts';
+import { type Effect, mayHaveChanged } from '../types/tool.ts';
+import type { Button, Part, View } from '../types/view.ts';
+import { type Messages, messages } from '../wording/index.ts';
+import { compactSteps, finishedSteps, stepLines } from './card-steps.ts';
+
+/** The rows that a card is drawn from. */
+export interface CardRows {
+  taskId: string;
+  status: TaskStatus;
+  checkpoint: Checkpoint;
+  effects: Effect[];
+  /** The pending ask, when it is shown on the card. */
+  inlineAsk?: Ask;
+  /** Takes out what the card's readers must not see. Secrets alone, by default. */
+  hide?(text: string): string;
+}
+
+/** A model may have written the labels of steps and writes, and no output hook sees them. */
+function withSafeLabels({ hide = hideSecrets, ...rows }: CardRows): CardRows {
+  const { checkpoint, effects } = rows;
+  const safe = <Row extends { label: string }>(row: Row): Row => ({ ...row, label: hide(row.label) });
+  const ahead = checkpoint.ahead?.map((label) => hide(label));
+  return {
+    ...rows,
+    effects: effects.map(safe),
+    checkpoint: { ...checkpoint, steps: checkpoint.steps.map(safe), ahead },
+  };
+}
+
+export function drawCard(stored: CardRows): View {
+  const rows = withSafeLabels(stored);
+  const { status, checkpoint, inlineAsk } = rows;
+  const t = messages(checkpoint.language);
+  if (inlineAsk) {
+    const asking = drawAsk(inlineAsk, t);
+    return { ...asking, parts: [...notesOf(checkpoint), ...asking.parts, ...compactSteps(checkpoint.steps)] };
+  }
+  if (status === 'done') return finished(checkpoint, t);
+  if (status === 'queued' || status === 'running' || status === 'waiting') return underWay(rows, t);
+  return stopped(rows, t);
+}
+
+export function drawAsk({ id, question, status, answer }: Ask, t: Messages, requester?: string): View {
+  const { view, choices } = question;
+  if (status === 'pending') {
+    const buttons = choices.map(
+      ({ value, label, style, form }): Button => ({
+        label,
+        style,
+        action: { kind: form ? 'fill' : 'answer', askId: id, choice: value },
+      }),
+    );
+    return { ...view, parts: [...view.parts, { kind: 'buttons', buttons }] };
+  }
+  const chosen = answer?.text ?? choices.find((choice) => choice.value === answer?.choice)?.label;
+  const by = answer && answer.by !== requester ? `  ·  <@${answer.by}>` : '';
+  const verdict = chosen ? t.ask.answered(chosen) + by : status === 'expired' ? t.ask.expired : t.ask.withdrawn;
+  return { ...view, parts: [...view.parts, { kind: 'note', text: verdict }] };
+}
+
+/** A workflow's question can always be called off. */
+export function withCancel(ask: Ask['question'], t: Messages): Ask['question'] {
+  if (ask.choices.some((choice) => choice.value === REJECT)) return ask;
+  return { ...ask, choices: [...ask.choices, { value: REJECT, label: t.button.cancel }] };
+}
+
+function notesOf({ notes }: Checkpoint): Part[] {
+  return notes.map((text) => ({ kind: 'note', text }));
+}
+
+function finished(checkpoint: Checkpoint, t: Messages): View {
+  const { result, steps, title } = checkpoint;
+  const summary = result?.view.summary ?? t.task.finished(title);
+  const answer: Part[] = result?.view.parts ?? [{ kind: 'text', text: summary }];
+  return {
+    summary,
+    parts: [...answer, ...notesOf(checkpoint), ...finishedSteps(steps, t)],
+  };
+}
+
+function stateOf(waitingFor: Checkpoint['waitingFor'], t: Messages): string {
+  if (!waitingFor) return t.task.working;
+  if ('label' in waitingFor) return waitingFor.label;
+  return waitingFor.onOthers ? t.task.waitingForApprover : t.task.waitingForAnswer;
+}
+
+function underWay({ taskId, checkpoint }: CardRows, t: Messages): View {
+  const { title, steps, ahead, waitingFor } = checkpoint;
+  const state = stateOf(waitingFor, t);
+  return {
+    summary: `${title}: ${state}`,
+    parts: [
+      { kind: 'text', text: title, strong: true },
+      ...stepLines(steps, t, ahead),
+      ...notesOf(checkpoint),
+      { kind: 'note', text: state },
+      { kind: 'buttons', buttons: [{ label: t.button.cancel, action: { kind: 'cancel', taskId } }] },
+    ],
+  };
+}
+
+function stopped({ taskId, status, checkpoint, effects }: CardRows, t: Messages): View {
+  const cause = checkpoint.cause ?? '';
+  const writes = writesMade(effects, t);
+  if (status === 'declined') return { summary: cause, parts: [{ kind: 'text', text: cause }, ...writes] };
+
+  const wording = status === 'failed' ? t.task.failed : status === 'expired' ? t.task.expired : t.task.cancelled;
+  const headline = wording(checkpoint.title);
+  const parts: Part[] = [{ kind: 'text', text: headline, strong: true }];
+  // What follows the first line is a tool's own output, such as its stderr.
+  const [why = '', ...output] = cause.split('\n');
+  if (why) parts.push({ kind: 'text', text: why });
+  if (output.join('').trim()) parts.push({ kind: 'code', text: output.join('\n') });
+  parts.push(...writes);
+  if (checkpoint.mayBeOut) parts.push({ kind: 'text', text: t.operations.delivery.mayBeOut });
+  else if (writes.length === 0) parts.push({ kind: 'text', text: noWrites(unvouchedTools(checkpoint), t) });
+  parts.push(...notesOf(checkpoint));
+  if (status !== 'failed')
+    return {
+      summary: headline,
+      parts: [
+        ...parts,
+        ...(checkpoint.steps.some((step) => step.calls)
+          ? stepLines(checkpoint.steps, t)
+          : compactSteps(checkpoint.steps)),
+      ],
+    };
+  parts.push(...stepLines(checkpoint.steps, t), {
+    kind: 'buttons',
+    buttons: [{ label: t.button.retry, style: 'primary', action: { kind: 'retry', taskId } }],
+  });
+  return { summary: `${headline} ${why}`, parts };
+}
+
+/** What a receipt says of a task that made no write. */
+export function noWrites(unvouched: string[], t: Messages): string {
+  return unvouched.length > 0 ? t.tools.onlyUnvouchedReads(unvouched.join(', ')) : t.task.nothingChanged;
+}
+
+/** The writes that may or may not have changed something, under a heading for each reason. */
+export function uncertainWrites(effects: Effect[], t: Messages): string[] {
+  const touched = effects.filter(mayHaveChanged);
+  return [
+    ...listing(t.task.maybeDone, touched, ['started', 'skipped']),
+    ...listing(t.tools.failedMidway, touched, ['failed']),
+  ];
+}
+
+function writesMade(effects: Effect[], t: Messages): Part[] {
+  const lists = [...listing(t.task.alreadyDone, effects, ['done', 'assumed']), ...uncertainWrites(effects, t)];
+  return lists.map((text) => ({ kind: 'text', text }));
+}
+
+function listing(heading: string, effects: Effect[], statuses: Effect['status'][]): string[] {
+  const lines = effects.filter(({ status }) => statuses.includes(status)).map(({ label }) => `• ${label}`);
+  return lines.length > 0 ? [[heading, ...lines].join('\n')] : [];
+}

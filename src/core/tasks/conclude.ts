@@ -1,0 +1,192 @@
+import { inZone, toDue } from '../../lib/time/due.ts';
+import type { Db } from '../database/schema.ts';
+import { messageOf } from '../errors.ts';
+import { findMessage } from '../outbox/store.ts';
+import { changeTimers } from '../timers/store.ts';
+import type { CallScope } from '../tools/scope.ts';
+import type { Ask } from '../types/ask.ts';
+import type { OutgoingMessage } from '../types/chat.ts';
+import type { Awaiting } from '../types/delivery.ts';
+import type { Person } from '../types/person.ts';
+import type { Ending, Result } from '../types/task.ts';
+import type { NewTimer, TimerAction } from '../types/timer.ts';
+import type { Part } from '../types/view.ts';
+import { formatDue } from '../wording/format.ts';
+import { messages } from '../wording/index.ts';
+import { askMessages, otherDeciders } from './ask-messages.ts';
+import { drawCard } from './card.ts';
+import { isPublic } from './route.ts';
+import type { Runtime } from './runtime.ts';
+import { readingScope } from './step-scope.ts';
+import { endingNotices, isLong, noticeOf, quickMessage, redrawnMessage } from './task-messages.ts';
+import type { TaskRun } from './task-run.ts';
+import { requeueTask, saveAsk } from './task-store.ts';
+import { waitForDelivery } from './wait-for-delivery.ts';
+import { expiryKey, nudgeKey, wakeKey } from './waits.ts';
+
+const NUDGE_AFTER_MS = 4 * 3600_000;
+
+/** Why a worker lets go of a task. */
+export type Conclusion =
+  | { kind: 'end'; status: Ending; cause?: string }
+  | { kind: 'ask'; ask: Ask; expiryMs: number | undefined }
+  | { kind: 'sleep'; until: Date }
+  | { kind: 'delivery'; awaiting: Awaiting }
+  | { kind: 'hand_over' };
+
+/** Makes the worker's last commit. A waiting task then holds no job and no memory. */
+export async function conclude(runtime: Runtime, run: TaskRun, person: Person | null, how: Conclusion): Promise<void> {
+  run.concluding = true;
+  switch (how.kind) {
+    case 'end':
+      return end(runtime, run, person, how);
+    case 'ask':
+      return waitForAnswer(runtime, run, how.ask, Math.min(how.expiryMs ?? Infinity, runtime.askExpiryMs));
+    case 'sleep':
+      return waitForTime(runtime, run, how.until, person?.zone ?? 'UTC');
+    case 'delivery':
+      return waitForDelivery(runtime, run, how.awaiting);
+    case 'hand_over':
+      return run.commit({
+        status: 'queued',
+        also: (trx) => requeueTask(trx, runtime.queue, run.task, runtime.clock.now()),
+      });
+  }
+}
+
+function timer({ task }: TaskRun, key: string, dueAt: Date, action: TimerAction): NewTimer {
+  return { key, workspace: task.workspace, person: task.person, dueAt: dueAt.toISOString(), action, repeat: null };
+}
+
+async function waitForAnswer(runtime: Runtime, run: TaskRun, ask: Ask, expiryMs: number): Promise<void> {
+  const { task } = run;
+  const { checkpoint } = task;
+  // A card not yet posted is itself a new message, so it can carry the question.
+  const forOthers = otherDeciders(task, ask).length > 0;
+  const inline = !checkpoint.shown && !forOthers && !(ask.question.private && isPublic(task.request, checkpoint.route));
+  checkpoint.waitingFor = { askId: ask.id, inline, onOthers: !ask.deciders.includes(task.person) };
+  if (run.step) run.step.status = 'waiting';
+  run.showCard('waiting', inline ? ask : undefined);
+  if (!inline) run.send(...askMessages(task, ask));
+  // A new version gives the clicked message new block ids, so the same button can be pressed again.
+  const clicked = await clickedMessage(runtime, run);
+  if (clicked) run.send(redrawnMessage(task, clicked, null, null));
+  run.trace({ kind: 'ask', name: ask.kind, outcome: 'pending', detail: { ask: ask.id } });
+
+  const createdAt = runtime.clock.now();
+  const also = async (trx: Db): Promise<void> => {
+    const expiresAt = await saveAsk(trx, ask, createdAt, expiryMs);
+    const set = [timer(run, expiryKey(ask.id), expiresAt, { kind: 'expire', askId: ask.id })];
+    const nudgeAt = new Date(createdAt.getTime() + Math.min(expiryMs / 2, NUDGE_AFTER_MS));
+    if (forOthers) set.push(timer(run, nudgeKey(ask.id), nudgeAt, { kind: 'nudge', askId: ask.id }));
+    await changeTimers(trx, { set });
+  };
+  await run.commit({ status: 'waiting', also });
+}
+
+async function waitForTime(runtime: Runtime, run: TaskRun, until: Date, zone: string): Promise<void> {
+  const { id, checkpoint, request } = run.task;
+  const { language } = checkpoint;
+  const when = formatDue(toDue(inZone(until.toISOString(), zone)), { zone, language, now: runtime.clock.now() });
+  checkpoint.waitingFor = { until: until.toISOString(), label: messages(language).task.waitingUntil(when) };
+  if (run.step) run.step.status = 'waiting';
+  if (checkpoint.shown || (checkpoint.state !== null && !request.origin.timer)) run.showCard('waiting');
+  const wake = timer(run, wakeKey(id), until, { kind: 'wake', taskId: id });
+  await run.commit({ status: 'waiting', also: (trx) => changeTimers(trx, { set: [wake] }) });
+}
+
+async function end(
+  runtime: Runtime,
+  run: TaskRun,
+  person: Person | null,
+  { status, cause }: { status: Ending; cause?: string },
+): Promise<void> {
+  const { task } = run;
+  const { checkpoint } = task;
+  const workflow = task.decision?.workflow ?? null;
+  checkpoint.cause = cause === undefined ? null : run.redacted(cause);
+  if (run.step && status !== 'done') run.step.status = status === 'failed' ? 'failed' : 'stopped';
+  const scope = person && readingScope(runtime, run, person, runtime.clock.now());
+  if (scope && workflow) {
+    // The work is done and cannot be refused any more, so an objection becomes a note.
+    await runtime.hooks
+      .run('afterTask', { workflow, status, value: undefined }, scope)
+      .catch((error: unknown) => scope.note(messageOf(error)));
+  }
+
+  const clicked = await clickedMessage(runtime, run);
+  const redraws = scope && clicked && !checkpoint.result?.screen;
+  const screen = redraws ? await drawAgain(runtime, run, scope, clicked).catch(() => null) : null;
+  sendAnswer(run, status, { clicked, screen }, runtime.clock.now());
+
+  run.trace({ kind: 'task', name: workflow ?? 'ignored', outcome: status, detail: cause && { cause } });
+  const timerId = status === 'done' && !checkpoint.result ? task.request.origin.timer?.id : undefined;
+  const markSkipped = async (trx: Db): Promise<void> => {
+    if (timerId) await trx.updateTable('timers').set({ state: 'skipped' }).where('id', '=', timerId).execute();
+  };
+  await run.commit({ status, also: timerId ? markSkipped : undefined });
+  run.log.info({ workflow, status }, 'task ended');
+}
+
+/** The clicked message from current rows. It passes the hooks as it did the first time, or a secret would show now. */
+async function drawAgain(
+  { screens, hooks }: Runtime,
+  { task }: TaskRun,
+  scope: CallScope,
+  { screen, address }: OutgoingMessage,
+): Promise<Result | null> {
+  const drawn = screen && (await screens[screen.name]?.(scope.hookContext, screen.params));
+  if (!drawn) return null;
+  const inChannel = address.kind !== 'ephemeral' && !task.request.origin.direct;
+  const event = { workflow: screen.name, inChannel, readOutside: false, said: '', value: drawn.view };
+  return { ...drawn, view: await hooks.run('beforeOutput', event, scope) };
+}
+
+function sendAnswer(
+  run: TaskRun,
+  status: Ending,
+  { clicked, screen }: { clicked: OutgoingMessage | null; screen: Result | null },
+  now: Date,
+): void {
+  const { task, effects } = run;
+  const { checkpoint } = task;
+  const { shown, route, result } = checkpoint;
+  if (!shown && (task.request.origin.via === 'api' || (status === 'done' && !result))) return;
+  if (!shown && status !== 'failed' && (clicked || route.quick)) {
+    // Where the person is looking at the thing itself, its steps would be noise.
+    const steps = clicked ? [] : checkpoint.steps;
+    const view = drawCard({ taskId: task.id, status, effects, checkpoint: { ...checkpoint, steps } });
+    if (clicked) run.send(redrawnMessage(task, clicked, screen, view));
+    else if (route.quick) run.send(quickMessage(task, route.quick, view));
+    return;
+  }
+  run.showCard(status);
+  if (shown) {
+    if (status === 'failed' || status === 'declined') tellOfFailure(run, status, now);
+    else run.send(...endingNotices(task, status, now));
+  }
+  if (clicked) run.send(redrawnMessage(task, clicked, screen, null));
+}
+
+/** Whoever has pressed Approve or Retry takes the work as under way, and would not see an edit of the card. */
+function tellOfFailure(run: TaskRun, status: 'failed' | 'declined', now: Date): void {
+  const { task, effects, asks } = run;
+  const { checkpoint } = task;
+  if (asks.length === 0 && !checkpoint.retries && !isLong(task, now)) return;
+  const hide = (text: string): string => run.redacted(text);
+  const card = drawCard({ taskId: task.id, status, effects, hide, checkpoint: { ...checkpoint, steps: [] } });
+  const headline = messages(checkpoint.language).task.failed(checkpoint.title);
+  const lead: Part[] = status === 'declined' ? [{ kind: 'text', text: headline, strong: true }] : [];
+  // In a channel, a reply reaches only those who follow the thread.
+  if (isPublic(task.request, checkpoint.route)) lead.unshift({ kind: 'text', text: '', notify: [`<@${task.person}>`] });
+  const notice = noticeOf(task, { ...card, parts: [...lead, ...card.parts] });
+  checkpoint.failureNotice = notice.id;
+  run.send(notice);
+}
+
+/** The message whose button began this task, if the person may change it. */
+async function clickedMessage(runtime: Runtime, { task }: TaskRun): Promise<OutgoingMessage | null> {
+  const { messageId } = task.request.origin;
+  const message = messageId ? await findMessage(runtime.db, task.workspace, messageId) : null;
+  return message && (message.shared || message.person === task.person) ? message : null;
+}

@@ -1,0 +1,54 @@
+import { decodeSlackText } from '../../features/todos/language/index.ts';
+import { batched } from '../../lib/async/batch.ts';
+import type { Clock } from '../clock.ts';
+import { MAX_MESSAGE_LENGTH, type Request, type RequestBody } from '../types/request.ts';
+import type { Engine } from './engine.ts';
+import { RateLimit } from './rate-limit.ts';
+
+/** Saves requests, in the order of their arrival. */
+export class Intake {
+  readonly #clock: Clock;
+  readonly #perMinute: () => number;
+  readonly #rate = new RateLimit();
+  readonly #engine = Promise.withResolvers<Engine>();
+  readonly #save = batched(async (requests: Request[]) => {
+    const created = await (await this.#engine.promise).accept(requests);
+    return created.map(({ task }) => task !== undefined);
+  });
+
+  constructor(clock: Clock, requestsPerMinute: () => number) {
+    this.#clock = clock;
+    this.#perMinute = requestsPerMinute;
+  }
+
+  /** The engine is made from features that submit requests, so it comes later. */
+  feed(engine: Engine): void {
+    this.#engine.resolve(engine);
+  }
+
+  /** Resolves once the request and its job are committed: true if it is new, false if it had been saved before. */
+  submit(given: Omit<Request, 'receivedAt'>): Promise<boolean> {
+    const now = this.#clock.now();
+    const refusal = this.#refusal(given, now);
+    // Talk that was not addressed to Errand deserves no refusal.
+    if (refusal && given.body.kind === 'text' && !given.body.addressed) return Promise.resolve(false);
+    return this.#save({ ...given, receivedAt: now.toISOString(), body: refusal ?? given.body });
+  }
+
+  /** Whether the request is within the person's limit. It is counted once, however often this is asked. */
+  admits({ workspace, person }: { workspace: string; person: string }, key: string): boolean {
+    return this.#rate.allows(`${workspace}:${person}`, key, this.#clock.now().getTime(), this.#perMinute());
+  }
+
+  /** A refusal is saved like any request, so it too is told exactly once. */
+  #refusal({ body, origin, workspace, person, key }: Omit<Request, 'receivedAt'>, now: Date): RequestBody | null {
+    const text = 'text' in body ? body.text : '';
+    if (text.length > MAX_MESSAGE_LENGTH && [...decodeSlackText(text)].length > MAX_MESSAGE_LENGTH) {
+      return { kind: 'refused', reason: 'too_long', limit: MAX_MESSAGE_LENGTH };
+    }
+    if (origin.via === 'home' || origin.via === 'task') return null;
+    const limit = this.#perMinute();
+    const allowed = this.#rate.allows(`${workspace}:${person}`, key, now.getTime(), limit);
+    return allowed ? null : { kind: 'refused', reason: 'too_many', limit };
+  }
+}

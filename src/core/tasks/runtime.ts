@@ -1,0 +1,27 @@
+import type { Access } from '../access/access.ts';
+import type { People } from '../access/people.ts';
+import type { HookRunner } from '../hooks/hook-runner.ts';
+import type { Logger } from '../logger.ts';
+import type { CallTool } from '../tools/scope.ts';
+import type { Chat } from '../types/chat.ts';
+import type { Person } from '../types/person.ts';
+import type { Decision, Task } from '../types/task.ts';
+import type { Screen, WaitFor, Workflow } from '../types/workflow.ts';
+import type { CrashWitness } from './crash-witness.ts';
+import type { TaskStorage } from './task-run.ts';
+
+/** What the engine is given to run tasks with. */
+export interface Runtime extends TaskStorage {
+  log: Logger;
+  chat: Chat;
+  people: People;
+  access: Access;
+  hooks: HookRunner;
+  callTool: CallTool;
+  workflows: Map<string, Workflow>;
+  screens: Record<string, Screen>;
+  witness: CrashWitness;
+  cardAfterMs: number;
+  askExpiryMs: number;
+  decide(task: Task, person: Person, waitFor: WaitFor): Promise<Decision>;
+}

@@ -1,0 +1,165 @@
+import { fingerprint } from '../../lib/ids.ts';
+import { planQuestion } from '../tools/questions.ts';
+import { readOnlyScope } from '../tools/reader.ts';
+import type { CallScope } from '../tools/scope.ts';
+import type { Answer, Ask } from '../types/ask.ts';
+import type { HookEvents } from '../types/hook.ts';
+import type { Person } from '../types/person.ts';
+import { wordsOf } from '../types/request.ts';
+import { type Result, type Step, unvouchedTools } from '../types/task.ts';
+import type { View } from '../types/view.ts';
+import type { StepContext } from '../types/workflow.ts';
+import { messages } from '../wording/index.ts';
+import { withCancel } from './card.ts';
+import { isPublic, threadOf } from './route.ts';
+import type { Runtime } from './runtime.ts';
+import { StepLedger } from './step-ledger.ts';
+import { StepSends } from './step-sends.ts';
+import { messageFor } from './task-messages.ts';
+import type { TaskRun } from './task-run.ts';
+
+/** For hooks and screens of a task. */
+export function readingScope(runtime: Runtime, run: TaskRun, person: Person, now: Date): CallScope {
+  const { id, request, checkpoint } = run.task;
+  const party = { person, now, language: checkpoint.language, taskId: id, origin: request.origin };
+  return readOnlyScope(runtime.callTool, party, {
+    log: run.log,
+    trace: (event) => run.trace(event),
+    note: (text) => {
+      const safe = run.redacted(text);
+      if (!checkpoint.notes.includes(safe)) checkpoint.notes.push(safe);
+    },
+  });
+}
+
+/** One try of one step: what it may do, and what it leaves to be committed. */
+export class StepScope {
+  readonly calls: CallScope;
+  readonly context: StepContext;
+  readonly ledger: StepLedger;
+  readonly sends: StepSends;
+
+  readonly #runtime: Runtime;
+  readonly #run: TaskRun;
+  readonly #over = new AbortController();
+  readonly #withdrawals: string[] = [];
+
+  constructor(runtime: Runtime, run: TaskRun, step: Step, person: Person) {
+    const { task } = run;
+    const signal = AbortSignal.any([run.abort.signal, this.#over.signal]);
+    const ledger = new StepLedger(runtime, run, step, signal);
+    this.#runtime = runtime;
+    this.#run = run;
+    this.ledger = ledger;
+    this.sends = new StepSends(runtime, run, step, () => this.close());
+    const now = new Date(step.startedAt);
+    const t = messages(task.checkpoint.language);
+    const question = (key: string, asked: Ask['question']): Answer =>
+      ledger.answerTo({ key, kind: 'question', call: null, question: withCancel(asked, t) });
+
+    this.calls = {
+      ...readingScope(runtime, run, person, now),
+      signal,
+      ledger,
+      confirm: (key, asked) => void question(`${ledger.step}:${key}`, asked),
+    };
+    const nextId = (): string => `${task.id}.${ledger.key('send')}`;
+    this.context = {
+      id: task.id,
+      person,
+      now,
+      language: task.checkpoint.language,
+      origin: task.request.origin,
+      inChannel: isPublic(task.request, task.checkpoint.route),
+      retries: ledger.retries,
+      signal,
+      log: run.log,
+      chat: runtime.chat,
+      call: (tool, args, options) =>
+        runtime.callTool(this.calls, tool, args, options).catch((error) => this.sends.afterFailedCall(error)),
+      // Keyed by what is asked, so that an answer is never taken for that to another question.
+      ask: async (asked) => {
+        const choices = asked.choices.map(({ form: _mayBeFilledAfresh, ...choice }) => choice);
+        return question(ledger.key(`ask:${fingerprint(choices)}`), asked);
+      },
+      approve: async (plan) => {
+        const calls = JSON.parse(JSON.stringify(plan.calls.map(({ tool, args }) => ({ tool, args }))));
+        const key = ledger.key(`plan:${fingerprint(calls)}`);
+        return ledger.answerTo({ key, kind: 'approval', call: calls, question: planQuestion(t, plan) });
+      },
+      withdraw: (taskId) => void this.#withdrawals.push(taskId),
+      effects: () => structuredClone(run.effects),
+      unvouchedTools: () => unvouchedTools(task.checkpoint),
+      markReadOutside: () => ledger.markReadOutside(),
+      runHooks: (point, event) =>
+        runtime.hooks.run(point, { ...event, workflow: ledger.workflow } as HookEvents[typeof point], this.calls),
+      trace: (event) => run.trace(event),
+      post: (view, file) =>
+        this.sends.send({ ...messageFor(task, nextId(), threadOf(task.id, task.checkpoint.route), view), file }),
+      postTo: (channel, view) => {
+        const id = nextId();
+        return this.sends.send({ ...messageFor(task, id, { kind: 'channel', channel }, view), lane: id, exact: true });
+      },
+      relabel: (label) => {
+        step.label = label;
+      },
+      tell: (other, view) => {
+        const id = nextId();
+        return this.sends.send({ ...messageFor(task, id, { kind: 'direct' }, view), person: other, lane: id });
+      },
+      start: (other, workflow, input) =>
+        this.sends.start({
+          key: `task:${nextId()}`,
+          workspace: task.workspace,
+          person: other,
+          receivedAt: runtime.clock.now().toISOString(),
+          origin: { via: 'task', channel: null, direct: true, scopes: task.request.origin.scopes },
+          body: { kind: 'run', workflow, input },
+        }),
+      delivered: (...ids) => this.sends.delivered(ids),
+      waitFor: (work) => run.waitFor(work),
+      savePreferences: async (preferences) => {
+        await runtime.people.savePreferences(task, preferences);
+        // The steps that follow use the new zone and language.
+        task.checkpoint.language = Object.assign(person, await runtime.people.load(task)).language;
+      },
+    };
+  }
+
+  /** Shows the hooks all that the step is about to say, and stores its large files. Returns the result as they left it. */
+  async checkOutput(result: Result | null): Promise<Result | null> {
+    const { inChannel } = this.context;
+    for (const message of this.sends.messages) {
+      const othersRead = message.exact || (inChannel && message.address.kind !== 'direct');
+      message.view = await this.#checked(message.view, { inChannel: othersRead });
+      message.file &&= await this.ledger.storeFile(message.file);
+    }
+    return result && { ...result, view: await this.#checked(result.view, { inChannel }) };
+  }
+
+  async checkAsk(ask: Ask): Promise<Ask> {
+    const { question, kind } = ask;
+    const inChannel = this.context.inChannel && !question.private;
+    const view = await this.#checked(question.view, { inChannel, approval: kind !== 'question' });
+    return { ...ask, question: { ...question, view } };
+  }
+
+  /** Tells whether the step left anything to commit. */
+  succeed(): boolean {
+    this.#run.withdraw(...this.#withdrawals);
+    return this.sends.commit() || this.#withdrawals.length > 0;
+  }
+
+  /** After this the step can start no write, even if its code runs on. */
+  close(): void {
+    this.#over.abort(STEP_OVER);
+  }
+
+  #checked(value: View, where: { inChannel: boolean; approval?: boolean }): Promise<View> {
+    const event = { ...where, workflow: this.ledger.workflow, readOutside: this.ledger.hasReadOutside(), value };
+    return this.#runtime.hooks.run('beforeOutput', { ...event, said: wordsOf(this.#run.task.request) }, this.calls);
+  }
+}
+
+// Made once: an abort with no reason builds a DOMException, stack and all, for every step.
+const STEP_OVER = new Error('The step is over.');

@@ -1,0 +1,71 @@
+import type { Access } from '../access/access.ts';
+import type { People } from '../access/people.ts';
+import { isRequesterIn } from '../routing/topic.ts';
+import { isAdmin } from '../types/access.ts';
+import type { Visitor } from '../types/person.ts';
+import type { Identity } from '../types/request.ts';
+import type { Action, Form, FormValues } from '../types/view.ts';
+import type { Workflow } from '../types/workflow.ts';
+import { type ActionOutcome, type Actor, answerAsk, cancelTask, formOfChoice, retryTask } from './actions.ts';
+import type { Engine } from './engine.ts';
+import type { Forms } from './forms.ts';
+import type { Intake } from './intake.ts';
+import type { TaskStorage } from './task-run.ts';
+
+export type TaskAction =
+  | { kind: 'answer'; askId: string; choice: string; values?: FormValues; text?: string }
+  | Extract<Action, { taskId: string }>;
+
+/** All that a way in may do. `act` and `formOfChoice` throw `NoAccess` for someone with no role. */
+export interface Desk {
+  intake: Intake;
+  forms: Forms;
+  people: People;
+  isRequesterIn(who: Identity, thread: string): Promise<boolean>;
+  anyoneMayClick(workflow: string): boolean;
+  act(who: Visitor, action: TaskAction): Promise<ActionOutcome>;
+  formOfChoice(who: Visitor, askId: string, choice: string): Promise<Form | ActionOutcome>;
+}
+
+interface DeskParts extends Pick<Desk, 'intake' | 'forms' | 'people'> {
+  access: Access;
+  workflows: ReadonlyMap<string, Workflow>;
+}
+
+export function createDesk(storage: TaskStorage, engine: Engine, { access, workflows, ...parts }: DeskParts): Desk {
+  /** An ask names those who could decide it when it was made. Slack is asked here, outside any transaction. */
+  async function hasLostRight(who: Visitor, askId: string): Promise<boolean> {
+    const ask = await storage.db
+      .selectFrom('asks')
+      .innerJoin('tasks', 'tasks.id', 'asks.taskId')
+      .select(['key', 'kind', 'call', 'deciders', 'person'])
+      .where('asks.id', '=', askId)
+      .where('tasks.workspace', '=', who.workspace)
+      .where('asks.status', '=', 'pending')
+      .executeTakeFirst();
+    if (!ask?.deciders.includes(who.person) || ask.deciders.join() === ask.person) return false;
+    return !(await access.mayDecide(who, ask));
+  }
+
+  return {
+    ...parts,
+    isRequesterIn: (who, thread) => isRequesterIn(storage.db, who, thread),
+    anyoneMayClick: (workflow) => workflows.get(workflow)?.anyoneMayClick === true,
+    async formOfChoice(who, askId, choice) {
+      await access.require(who, 'form');
+      return formOfChoice(storage, who, askId, choice);
+    },
+    async act(who, action) {
+      const actor: Actor = { ...who, isAdmin: isAdmin(await access.require(who, action.kind)) };
+      if (action.kind === 'answer') {
+        const { askId, choice, values, text = null } = action;
+        const decider = { ...actor, hasLostRight: await hasLostRight(who, askId) };
+        return answerAsk(storage, decider, askId, { choice, values, text });
+      }
+      if (action.kind === 'retry') return retryTask(storage, actor, action.taskId);
+      const outcome = await cancelTask(storage, actor, action.taskId);
+      void engine.abortLostRuns();
+      return outcome;
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { giveWayIfSlow } from '../../lib/async/give-way.ts';
+import { fingerprint } from '../../lib/ids.ts';
+import { FinalError, ToolError } from '../errors.ts';
+import { SLACK_BUSY, SlackBusy } from '../types/slack-busy.ts';
+import type { ToolArguments, ToolResult } from '../types/tool.ts';
+import { isUnvouchedRead, type Tool } from './mcp/tool.ts';
+import { mayHold, needsApproval } from './rules.ts';
+import type { CallTool } from './scope.ts';
+import { type PreparedCall, send } from './send.ts';
+import { readOnce } from './unvouched-read.ts';
+import { type WriteDependencies, writeInTurn } from './write.ts';
+
+/** The one way to a tool: validate → hooks → approval → effect → MCP → hooks → trace. */
+export function createCallTool(deps: WriteDependencies): CallTool {
+  const { host, hooks, config } = deps;
+  return async (scope, name, given = {}, options = {}) => {
+    // Its server may be restarting.
+    const finding = host.find(name);
+    const tool = await (scope.ledger?.waitFor(finding) ?? finding);
+    if (!tool) throw new FinalError(`There is no tool named ${name}.`);
+    const agent = options.agent ?? null;
+    if (agent !== null && !mayHold(tool, agent, config().tools)) {
+      throw new ToolError(`The agent ${agent} may not use ${name}.`, { code: 'not_allowed', safeToRepeat: false });
+    }
+    const began = performance.now();
+    const asked = validated(tool, given);
+    await giveWayIfSlow(began);
+    const { ledger } = scope;
+    const key = ledger?.keyFor(name, asked) ?? '';
+    await giveWayIfSlow(began);
+    const earlier = ledger?.effects().find((effect) => effect.key === key && effect.status !== 'failed');
+
+    // A write already begun has passed its hooks, and to them its own result would look like a conflict.
+    const about = { tool: name, risk: tool.risk, agent };
+    const hooked = earlier?.args ?? (await hooks.run('beforeTool', { ...about, value: asked }, scope, key));
+    const changed = hooked !== asked && fingerprint(hooked) !== fingerprint(asked);
+    const args = changed ? validated(tool, hooked) : asked;
+    const shown = !tool.internal || agent !== null || options.shown;
+    const watch = shown ? ledger?.watch({ tool: name, args }, key, agent) : undefined;
+    // The caller's description would not show what a hook changed.
+    const call: PreparedCall = {
+      tool,
+      key,
+      args,
+      watch,
+      options: changed ? { ...options, approval: undefined } : options,
+    };
+
+    const plainRead = tool.risk === 'read' && !needsApproval(tool, config().tools);
+    const make = async (): Promise<ToolResult> => {
+      const value = await (plainRead ? send(scope, call) : writeInTurn(deps, scope, call)).catch(passOnSlackBusy);
+      const result = await hooks.run('afterTool', { ...about, internal: tool.internal, args, value }, scope);
+      watch?.update({ result: await ledger?.store(result), status: result.outcome === 'skipped' ? 'unknown' : 'done' });
+      return result;
+    };
+    const result = await (plainRead && isUnvouchedRead(tool) ? readOnce(scope, call, make) : make());
+    return watch ? { ...result, callId: watch.id } : result;
+  };
+}
+
+function passOnSlackBusy(error: unknown): never {
+  throw error instanceof ToolError && error.code === SLACK_BUSY ? new SlackBusy(error.message) : error;
+}
+
+/** Drops any `confirm`: only an approval supplies it. */
+function validated(tool: Tool, given: ToolArguments): ToolArguments {
+  const { confirm: _claimed, ...args } = JSON.parse(JSON.stringify(given)) as ToolArguments;
+  const problem = tool.check(tool.takesConfirm ? { ...args, confirm: true } : args);
+  if (problem === null) return args;
+  throw new ToolError(`Bad arguments for ${tool.name}: ${problem}`, { code: 'bad_arguments', safeToRepeat: false });
+}

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { MAX_TOOL_SECONDS, type ServerConfig } from '../config/mcp-servers.ts';
+import { SetupError } from '../errors.ts';
+import { NotSent } from './mcp/failures.ts';
+import { connectLocal, type LocalServer } from './mcp/local-server.ts';
+import { OutsideServer, type Supervision } from './mcp/outside-server.ts';
+import { describeHealth, type HostedServer } from './mcp/server.ts';
+import type { Tool } from './mcp/tool.ts';
+
+/** Holds one long-lived MCP session for each server, and the catalogue of their tools. */
+export class ToolHost {
+  readonly #servers = new Map<string, HostedServer>();
+  /** Replaced or removed, and finishing their calls. */
+  readonly #retiring = new Set<HostedServer>();
+
+  /** By server, the rules that name none of its tools. Until they are mended, it makes no write. */
+  holds: ReadonlyMap<string, string[]> = new Map();
+
+  /** With `replace`, it takes the place of a server of that name in one step, so that no call finds the name empty. */
+  async connect(local: LocalServer, { replace = false } = {}): Promise<void> {
+    const server = await connectLocal(local);
+    const present = this.#servers.get(local.name);
+    if (present && !replace) throw new SetupError(`Two servers are named ${local.name}. Rename one.`);
+    this.#servers.set(local.name, server);
+    if (present) this.#retire(present);
+  }
+
+  /** Its calls under way still finish. */
+  disconnect(name: string): void {
+    const server = this.#servers.get(name);
+    this.#servers.delete(name);
+    if (server) this.#retire(server);
+  }
+
+  /**
+   * Makes these the outside servers: an unchanged one keeps its session, and a changed or removed one is closed once its
+   * calls have ended. Returns at once, as each connects in the background. If it throws, nothing has changed.
+   */
+  supervise(configs: ServerConfig[], supervision: Supervision): void {
+    for (const { name } of configs) {
+      const present = this.#servers.get(name);
+      if (present && !(present instanceof OutsideServer)) {
+        throw new SetupError(`mcpServers.${name}: a built-in server has that name. Rename it.`);
+      }
+    }
+    for (const server of this.servers()) {
+      if (!(server instanceof OutsideServer) || configs.some((config) => isDeepStrictEqual(config, server.config)))
+        continue;
+      this.disconnect(server.name);
+    }
+    for (const config of configs.filter(({ name }) => !this.#servers.has(name))) {
+      const { name, ignoredKeys } = config;
+      if (ignoredKeys.length > 0) supervision.log.warn(`mcpServers.${name}: ignoring ${ignoredKeys.join(', ')}`);
+      const server = new OutsideServer(config, supervision);
+      this.#servers.set(name, server);
+      if (!config.disabled) server.start();
+    }
+  }
+
+  servers(): HostedServer[] {
+    return [...this.#servers.values()];
+  }
+
+  /** Among the tools last listed, with no wait. */
+  known(name: string): Tool | undefined {
+    return this.#servers.get(name.split('.', 1)[0] ?? '')?.tools.get(name);
+  }
+
+  /** Waits briefly for a server that is on its way, before a write is on record. Throws if it never listed its tools. */
+  async find(name: string): Promise<Tool | undefined> {
+    const server = this.#servers.get(name.split('.', 1)[0] ?? '');
+    await server?.awaitRestart?.();
+    if (!server || server.tools.has(name)) return server?.tools.get(name);
+    const health = server.health();
+    if (health.state !== 'ready') throw new NotSent(describeHealth(server.name, health));
+    return server.tools.get(name);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.servers(), ...this.#retiring].map((server) => server.close()));
+  }
+
+  #retire(server: HostedServer): void {
+    this.#retiring.add(server);
+    // A server in this process costs little to keep, so it simply outlasts the longest call.
+    const closed =
+      server instanceof OutsideServer
+        ? server.retire()
+        : sleep(2 * MAX_TOOL_SECONDS * 1000, undefined, { ref: false }).then(() => server.close());
+    void closed.then(() => this.#retiring.delete(server));
+  }
+}

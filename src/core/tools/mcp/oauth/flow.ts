@@ -1,0 +1,95 @@
+import { auth, type OAuthClientProvider } from '@modelcontextprotocol/sdk/client/auth.js';
+import { createPrivateKeyJwtAuth } from '@modelcontextprotocol/sdk/client/auth-extensions.js';
+import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { OAuthConfig } from '../../../config/mcp-oauth.ts';
+import { type Challenge, type Grant, joinScopes } from './store.ts';
+
+const REQUEST_TIMEOUT_MS = 20_000;
+
+/** The entry's headers are for the MCP server alone, so these requests carry none. */
+const briefFetch: FetchLike = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+
+export interface FlowSetup {
+  url: string;
+  oauth: OAuthConfig;
+  challenge: Challenge;
+  /** Where to begin. */
+  grant: Grant;
+  /** Where the configured secret went before. It goes nowhere else. */
+  knownIssuer: string | undefined;
+  /** Only a login has one, and only a login may register a client. */
+  state?: string;
+}
+
+/** One exchange with an authorization server, through the SDK. It keeps nothing: `grant` is what came of it. */
+export class Flow {
+  readonly grant: Grant;
+  /** Where the person must go, once `run` has returned false. */
+  authorizationUrl: URL | undefined;
+  readonly #setup: FlowSetup;
+  readonly #provider: OAuthClientProvider;
+
+  constructor(setup: FlowSetup) {
+    this.#setup = setup;
+    this.grant = { ...setup.grant };
+    this.#provider = this.#createProvider();
+  }
+
+  /** Whether it ended with tokens. */
+  async run(authorizationCode?: string): Promise<boolean> {
+    const { url, challenge } = this.#setup;
+    const result = await auth(this.#provider, {
+      serverUrl: url,
+      authorizationCode,
+      scope: this.#provider.clientMetadata.scope,
+      resourceMetadataUrl: challenge.resourceMetadataUrl ? new URL(challenge.resourceMetadataUrl) : undefined,
+      fetchFn: briefFetch,
+    });
+    return result === 'AUTHORIZED';
+  }
+
+  #createProvider(): OAuthClientProvider {
+    const { oauth, challenge, knownIssuer, state } = this.#setup;
+    const { clientId, clientSecret, privateKey, algorithm: alg } = oauth;
+    const { grant } = this;
+    const unattended = oauth.grant === 'client_credentials';
+    const configured = clientId && { client_id: clientId, client_secret: clientSecret };
+    let verifier = '';
+    const provider: OAuthClientProvider = {
+      redirectUrl: unattended ? undefined : grant.redirectUrl,
+      clientMetadataUrl: oauth.clientMetadataUrl,
+      clientMetadata: {
+        client_name: 'Errand',
+        redirect_uris: grant.redirectUrl ? [grant.redirectUrl] : [],
+        grant_types: unattended ? ['client_credentials'] : ['authorization_code', 'refresh_token'],
+        response_types: ['code'],
+        scope: joinScopes(oauth.scope, challenge.scope),
+      },
+      state: () => state ?? '',
+      clientInformation: () => (configured ? { ...configured, issuer: oauth.issuer ?? knownIssuer } : grant.client),
+      tokens: () => grant.tokens,
+      saveTokens: (tokens) => void Object.assign(grant, { tokens }),
+      redirectToAuthorization: (url) => {
+        this.authorizationUrl = url;
+      },
+      saveCodeVerifier: (made) => {
+        verifier = made;
+      },
+      codeVerifier: () => verifier,
+    };
+    if (state && !configured) provider.saveClientInformation = (client) => void Object.assign(grant, { client });
+    if (unattended) {
+      provider.prepareTokenRequest = (scope) =>
+        new URLSearchParams({ grant_type: 'client_credentials', ...(scope && { scope }) });
+    }
+    if (clientId && privateKey) {
+      provider.addClientAuthentication = createPrivateKeyJwtAuth({
+        issuer: clientId,
+        subject: clientId,
+        privateKey,
+        alg,
+      });
+    }
+    return provider;
+  }
+}

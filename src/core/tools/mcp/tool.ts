@@ -1,0 +1,117 @@
+import type { CallToolRequest, CallToolResult, Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
+import picomatch from 'picomatch';
+import {
+  CALLER_META,
+  type CallChannel,
+  type Caller,
+  type Risk,
+  type ToolArguments,
+  type ToolResult,
+} from '../../types/tool.ts';
+import { readResult } from './result.ts';
+import { type Check, quickCheck, wholeCheck } from './schema.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 60;
+const RISKIEST_FIRST: Risk[] = ['destructive', 'write', 'read'];
+
+export interface Tool {
+  /** `server.tool` */
+  name: string;
+  description: string;
+  risk: Risk;
+  /** False when it counts as destructive only because neither the config nor its annotations say. */
+  riskStated: boolean;
+  /** The config, or Errand's own server, says that calling it twice does no more than calling it once. */
+  repeatable: boolean;
+  needsApproval: boolean;
+  takesConfirm: boolean;
+  internal: boolean;
+  /** No agent may hold it. */
+  publishes: boolean;
+  /** Names or patterns of the agents that may call it. Null allows all. */
+  allowedAgents: string[] | null;
+  inputSchema: McpTool['inputSchema'];
+  /** What is wrong with the arguments, or null. */
+  check(args: ToolArguments): string | null;
+  send(args: ToolArguments, caller: Caller, channel?: CallChannel): Promise<ToolResult>;
+}
+
+/** How one server's tools are treated. Tools are given by name or glob pattern. */
+export interface Policy {
+  name: string;
+  risk?: Record<string, Risk>;
+  /** Writes that need no approval. A destructive tool always needs one. */
+  waived?: string[];
+  /** Writes that may be sent again with no harm. */
+  idempotent?: string[];
+  /** Its annotations are only its own word, so no call is repeated on them. */
+  outside?: boolean;
+  /** It changes only Errand's own rows, so its writes are not outside writes. */
+  internal?: boolean;
+  timeoutSeconds?: number;
+  publishes?: string[];
+  allowedAgents?: string[];
+}
+
+export interface Call extends CallChannel {
+  params: CallToolRequest['params'];
+  timeoutMs: number;
+  /** Whose call it is, so that the server's questions reach nobody else. */
+  person: string;
+  task: string;
+}
+
+export function describeTool(listed: McpTool, policy: Policy, send: (call: Call) => Promise<CallToolResult>): Tool {
+  const configured = configuredRisk(listed.name, policy.risk ?? {});
+  const risk = configured ?? annotatedRisk(listed);
+  const repeatable = policy.outside
+    ? configured === 'read' || Boolean(policy.idempotent?.some((pattern) => matches(listed.name, pattern)))
+    : risk === 'read' || listed.annotations?.idempotentHint === true;
+  const waived = policy.waived?.some((pattern) => matches(listed.name, pattern));
+  const timeoutMs = (policy.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000;
+  let check: Check | undefined;
+  return {
+    name: `${policy.name}.${listed.name}`,
+    description: listed.description ?? '',
+    risk,
+    riskStated: risk !== 'destructive' || listed.annotations?.destructiveHint === true || configured !== undefined,
+    repeatable,
+    needsApproval: risk === 'destructive' || (risk === 'write' && !waived),
+    takesConfirm: listed.inputSchema.properties?.confirm !== undefined,
+    internal: policy.internal ?? false,
+    publishes:
+      /(?<![a-z])(?:un)?publish|[a-z]Publish/.test(listed.name) || Boolean(policy.publishes?.includes(listed.name)),
+    allowedAgents: policy.allowedAgents ?? null,
+    inputSchema: listed.inputSchema,
+    check(args) {
+      check ??= (policy.internal ? quickCheck : wholeCheck)(listed.inputSchema);
+      return check(args);
+    },
+    async send(args, caller, channel) {
+      const params = { name: listed.name, arguments: args, _meta: { [CALLER_META]: caller } };
+      const call = { ...channel, params, timeoutMs, person: caller.person, task: `${caller.person}:${caller.traceId}` };
+      return readResult(await send(call), { risk, repeatable, internal: policy.internal ?? false });
+    },
+  };
+}
+
+/** A tool's name is no path, so `*` matches dots and slashes too. */
+export function matches(name: string, pattern: string): boolean {
+  return picomatch.isMatch(name, pattern, { dot: true, bash: true, nonegate: true });
+}
+
+/** It counts as a read only on its own server's word, so for all that Errand knows it changes things. */
+export function isUnvouchedRead({ risk, repeatable }: Tool): boolean {
+  return risk === 'read' && !repeatable;
+}
+
+function configuredRisk(name: string, configured: Record<string, Risk>): Risk | undefined {
+  const rules = Object.entries(configured).filter(([pattern]) => matches(name, pattern));
+  const exact = rules.find(([pattern]) => pattern === name)?.[1];
+  return exact ?? RISKIEST_FIRST.find((risk) => rules.some(([, given]) => given === risk));
+}
+
+function annotatedRisk({ annotations }: McpTool): Risk {
+  if (annotations?.readOnlyHint) return 'read';
+  return annotations?.destructiveHint === false ? 'write' : 'destructive';
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { Endpoint } from '../../config/mcp-servers.ts';
+import { bodyMessage, checkedEvents } from './read-messages.ts';
+
+let patientFetch: Promise<FetchLike> | undefined;
+
+/** Adds to a remote server's requests. */
+export type WrapFetch = (send: FetchLike) => FetchLike;
+
+/** Each transport is loaded only once a server needs it. */
+export async function createTransport(
+  endpoint: Endpoint,
+  onStderr: (text: string) => void,
+  wrap: WrapFetch = (send) => send,
+): Promise<Transport> {
+  if (endpoint.kind === 'stdio') {
+    // Node would blame the command.
+    if (!existsSync(endpoint.cwd)) throw new Error(`Its cwd ${endpoint.cwd} does not exist`);
+    const { StdioTransport } = await import('./stdio-transport.ts');
+    return new StdioTransport(endpoint, onStderr);
+  }
+  patientFetch ??= loadFetch();
+  const options = { requestInit: { headers: endpoint.headers }, fetch: wrap(await patientFetch) };
+  if (endpoint.kind === 'sse') {
+    const { SSEClientTransport } = await import('@modelcontextprotocol/sdk/client/sse.js');
+    return new SSEClientTransport(new URL(endpoint.url), options);
+  }
+  const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
+  return new StreamableHTTPClientTransport(new URL(endpoint.url), options);
+}
+
+/** Node's own fetch gives up after 300 s of silence, whatever the tool's time-out. */
+async function loadFetch(): Promise<FetchLike> {
+  const { Agent, fetch } = await import('undici');
+  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  return async (url, init) =>
+    withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
+}
+
+/** The SDK would read a body of any size into memory, and parse it. */
+function withinLimits(response: Response): Response {
+  const { body, headers, url } = response;
+  if (!body) return response;
+  const read = headers.get('content-type')?.toLowerCase().startsWith('text/event-stream') ? checkedEvents : bodyMessage;
+  const texts = read(body);
+  const checked = new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        const { done, value } = await texts.next();
+        if (done) controller.close();
+        else controller.enqueue(Buffer.from(value));
+      },
+      // A generator that has not begun would not let go of the connection.
+      cancel: () => void (body.locked ? texts.return(undefined) : body.cancel()).catch(() => {}),
+    },
+    { highWaterMark: 0 },
+  );
+  return Object.defineProperty(new Response(checked, response), 'url', { value: url });
+}

@@ -1,0 +1,40 @@
+import type { ToolRule } from '../config/tool-rules.ts';
+import type { ToolArguments } from '../types/tool.ts';
+import { matches, type Tool } from './mcp/tool.ts';
+
+const LOCK_ARGUMENT = /\{([\w-]+)\}/g;
+
+export type ToolRules = Record<string, ToolRule>;
+
+/** Each pattern that fits adds its keys, in order, and the tool's own entry comes last. */
+export function ruleFor(name: string, rules: ToolRules): ToolRule {
+  const fitting = Object.entries(rules).filter(([pattern]) => pattern !== name && matches(name, pattern));
+  return Object.assign({}, ...fitting.map(([, rule]) => rule), Object.hasOwn(rules, name) ? rules[name] : {});
+}
+
+/** Nothing waives a destructive tool, or one that names who must approve it. */
+export function needsApproval(tool: Tool, rules: ToolRules): boolean {
+  const { approvers, secondPerson, waive } = ruleFor(tool.name, rules);
+  if (tool.risk === 'destructive' || approvers || secondPerson) return true;
+  return waive === undefined ? tool.needsApproval : !waive;
+}
+
+export function mayHold(tool: Tool, agent: string, rules: ToolRules): boolean {
+  const rule = ruleFor(tool.name, rules);
+  if (tool.publishes || rule.publishes) return false;
+  const allows = (patterns: string[] | null | undefined): boolean =>
+    !patterns || patterns.some((pattern) => matches(agent, pattern));
+  return allows(tool.allowedAgents) && allows(rule.allowed_agents);
+}
+
+export function lockArguments(template: string): string[] {
+  return [...template.matchAll(LOCK_ARGUMENT)].map(([, name = '']) => name);
+}
+
+/** `deploy:{env}` with the call's own `env`. */
+export function lockKey(template: string, args: ToolArguments): string {
+  return template.replace(LOCK_ARGUMENT, (_placeholder, name: string) => {
+    const value = args[name] ?? '';
+    return typeof value === 'string' ? value : JSON.stringify(value);
+  });
+}

@@ -1,0 +1,188 @@
+import { consoleZh } from '../../features/console/wording/zh.ts';
+import { documentsZh } from '../../features/documents/wording/zh.ts';
+import { draftsZh } from '../../features/drafts/wording/zh.ts';
+import { experimentsZh } from '../../features/experiments/wording/zh.ts';
+import { followUpsZh } from '../../features/follow-ups/wording/zh.ts';
+import { memoryZh } from '../../features/memory/wording/zh.ts';
+import { schedulesZh } from '../../features/schedules/wording/zh.ts';
+import { templatesZh } from '../../features/templates/wording/zh.ts';
+import { todosZh } from '../../features/todos/wording/zh.ts';
+import { tokensZh } from '../../features/tokens/wording/zh.ts';
+import { accessZh } from './access.zh.ts';
+import { agentsZh } from './agents.zh.ts';
+import type { en } from './en.ts';
+import { guardrailsZh } from './guardrails.zh.ts';
+import { operationsZh } from './operations.zh.ts';
+import { skillsZh } from './skills.zh.ts';
+import { toolsZh } from './tools.zh.ts';
+
+const WEEKDAYS = ['周一', '周二', '周三', '周四', '周五', '周六', '周日'];
+
+export const zh: typeof en = {
+  date: {
+    weekdays: WEEKDAYS,
+    day: ({ weekday, month, day, year }) => `${year ? `${year}年` : ''}${month}月${day}日 ${WEEKDAYS[weekday - 1]}`,
+  },
+
+  ...todosZh,
+  agents: agentsZh,
+  followUps: followUpsZh,
+  memory: memoryZh,
+  guardrails: guardrailsZh,
+  schedules: schedulesZh,
+  templates: templatesZh,
+  experiments: experimentsZh,
+  drafts: draftsZh,
+  documents: documentsZh,
+  access: accessZh,
+  console: consoleZh,
+  operations: operationsZh,
+  skills: skillsZh,
+  tokens: tokensZh,
+  tools: toolsZh,
+
+  button: {
+    approve: '批准',
+    reject: '拒绝',
+    delete: '删除',
+    cancel: '取消',
+    edit: '编辑',
+    retry: '重试',
+    itHappened: '已经执行',
+    skip: '跳过',
+    done: '完成',
+    undo: '撤销',
+    snoozeMinutes: '20 分钟后提醒',
+    snoozeHour: '1 小时后提醒',
+    snoozeTomorrow: '明天提醒',
+    stop: '停止',
+    resume: '恢复',
+    previous: '上一页',
+    next: '下一页',
+    add: '新建待办',
+    addAsTodo: '记为待办',
+    addAnyway: '仍然添加',
+    accept: '接受',
+    decline: '婉拒',
+    thisOne: '仅这一次',
+    all: '全部',
+    save: '保存',
+    send: '发送',
+    answer: '回答',
+    details: '详情',
+    settings: '设置',
+    archive: '归档已完成',
+  },
+
+  task: {
+    untitled: '你的请求',
+    working: '处理中…',
+    waitingForApprover: '等待审批人处理。',
+    waitingForAnswer: '等待你的回复。',
+    whereAsked: '问题在这个消息列里；如果涉及个人内容，则在私信里。',
+    waitingUntil: (when) => `等待至 ${when}。`,
+    waitingForLock: (key) => `正在等待另一个调用释放 ${key}。`,
+    seeDirect: '已在私信中回复你。',
+    askedDirect: '有个问题需要你确认，请到“消息”页查看。',
+    finished: (title) => `${title}：已完成。`,
+    failed: (title) => `${title}：失败。`,
+    cancelled: (title) => `${title}：已取消。`,
+    expired: (title) => `${title}：无人回复，已过期。如仍需要，请重新发起。`,
+    nothingChanged: '没有做任何更改。',
+    alreadyDone: '已经完成的操作：',
+    maybeDone: '已发起、可能已生效的操作：',
+    timedOut: (seconds) => `这一步没有在 ${seconds} 秒内完成。`,
+    endless: (steps) => `任务运行了 ${steps} 步，已被停止。`,
+    tooManyRecoveries: (times) => `这一步被中断了 ${times} 次，已停止尝试。`,
+    upgraded: (title) => `${title}：失败，进行期间的一次升级改变了它的步骤。请重新发起。`,
+    noSuchWorkflow: (name) => `工作流“${name}”已不存在，无法继续。`,
+    badInput: (problem) => `无法开始：${problem}`,
+    hookFailed: (hook, cause) => `检查“${hook}”无法运行，已停止：${cause}`,
+    adminAlert: (hook, cause, task) => `系统钩子“${hook}”出错，它所保护的操作已停止。原因：${cause}（任务 ${task}）`,
+    status: {
+      queued: '排队中',
+      running: '运行中',
+      waiting: '等待中',
+      done: '已完成',
+      declined: '未执行',
+      failed: '失败',
+      cancelled: '已取消',
+      expired: '已过期',
+    },
+    recent: '你最近的任务',
+    none: '你还没有任务。',
+    statusTitle: '状态',
+    statusLine: (version, zone, open) => `Errand ${version} 正在运行。你的时区是 ${zone}，进行中的任务有 ${open} 个。`,
+  },
+
+  ask: {
+    runTool: (tool) => `要用以下参数运行 ${tool} 吗？`,
+    stale: (write) => `这个任务已中断一个多小时。还要继续执行“${write}”吗？`,
+    unknownOutcome: (write) => `无法确定“${write}”是否已经执行。请核实后告诉我。`,
+    answered: (choice) => `已回复：${choice}`,
+    expired: '无人回复，已过期。',
+    withdrawn: '此项已失效。',
+    fromTool: (tool, message) => `${tool} 询问：${message}`,
+    forApprover: (requester, title) => `${requester} 需要你的批准：${title}`,
+    sentTo: (people) => `等待 ${people.join('、')} 审批。`,
+    nudge: (requester, title) => `${requester} 仍在等你决定：${title}`,
+    noSecondPerson: (tool) => `${tool} 需要另一个人批准，但没有其他可以审批的人。管理员可以在配置中指定审批人。`,
+  },
+
+  typed: {
+    yes: ['是', '是的', '好', '好的', '要', '可以', '添加'],
+    no: ['不', '不要', '不用', '不用了', '取消', '算了'],
+    one: ['这次', '这一次', '仅这次', '仅这一次', '就这次', '就这一次', '只改这次', '本次'],
+    all: ['全部', '所有', '都改', '都删', '每次'],
+  },
+
+  click: {
+    gone: '这个按钮已失效，没有做任何更改。',
+    not_yours: '只有发起人才能使用这个按钮，没有做任何更改。',
+    not_approver: '只有这个工具的审批人可以决定。没有任何改动。',
+    already: '这件事已经处理过了。',
+    expired: '这个请求已过期，没有做任何更改。如仍需要，请重新发起。',
+    notSaved: '没有保存任何内容：连不上数据库或 Slack，请稍后再试。',
+    notConfirmed: '无法确定是否已保存。如果之后没有回复，请再试一次。',
+  },
+
+  reply: {
+    title: '回复',
+    help: [
+      '像对同事一样直接告诉我就行，中英文都可以：',
+      '• 明天上午 10 点准备周报，优先级高',
+      '• 每周一早上提醒我写周报，顺手把上周的任务归档',
+      '• 有哪些逾期的待办？  ·  安排一下今天  ·  把逾期的都改到明天',
+      '• 提醒 @某人 周五前看一下草稿  ·  提醒 #频道 每周一 10 点发进展',
+      '',
+      '`/todo 内容` 添加待办。可以用编号或标题里的词来指定待办：',
+      '`/todo list`  `done`  `snooze`  `edit`  `delete`  `skip`  `pause`  `resume`  `undo`  `archive`  `plan`',
+      '`/todo digest 08:30`  `digest now`  `digest off`  ·  `/todo team list` 查看频道清单',
+      '`/todo export`  `export ics`  ·  在这里上传 CSV 即可导入',
+      '`/errand tools` 列出已连接的工具  ·  `/errand tool SERVER.TOOL {json}` 调用工具',
+      '`/errand status`  `/errand tasks`  `/errand skills`  ·  设置在我的主页里',
+    ].join('\n'),
+    thanks: '不客气。',
+    unknown: '我没有理解这句话，没有做任何更改。可以说“提醒我……”，或查看 /errand help。',
+    unknownCommand: (name) => `没有“${name}”这个命令。/errand help 列出了我能做的事。`,
+    unknownName: (name) => `我不知道 ${name} 是谁或哪个频道。输入时请从 Slack 的列表里选择。`,
+    needsChannel: '共享清单属于某个频道。请在频道里告诉我，或写明频道。',
+    tooLong: (limit) => `消息超过了 ${limit} 个字符的上限，没有处理。请缩短后再发。`,
+    tooMany: (limit) => `超过了每分钟 ${limit} 次请求的上限，这一条没有处理。请过一分钟再发。`,
+    stillWaiting: '还在等你的回复，请点上面的按钮。',
+    editWhileWaiting: '这条消息还没有处理完，所以没有采用这次修改。请在处理完之后重新编辑，或发一条新消息。',
+  },
+
+  step: {
+    understand: '理解',
+    check: '检查',
+    create: '创建',
+    setReminder: '设置提醒',
+    find: '查找',
+    update: '更新',
+    delete: '删除',
+    read: '读取',
+    send: '发送',
+    ask: '询问',
+  },
+};

@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from 'node:util';
+import { messages } from '../../core/wording/index.ts';
+import { buttonLabels, type SandboxMessage, visibleText } from '../sandbox/index.ts';
+import type { Write } from './point.ts';
+
+const WORDINGS = [messages('en'), messages('zh')];
+
+/** A message of Errand's, as its reader sees it. */
+export interface Seen {
+  message: SandboxMessage;
+  text: string;
+  buttons: string[];
+}
+
+export const seen = (message: SandboxMessage): Seen => ({
+  message,
+  text: visibleText(message),
+  buttons: buttonLabels(message),
+});
+
+/** The button that answers a question which a fault brought on, and which no script foresees. */
+export function reflexTo({ text, buttons }: Seen, writes: Write[]): string | null {
+  for (const { button, ask } of WORDINGS) {
+    if (buttons.includes(button.itHappened)) return happened(text, writes) ? button.itHappened : button.retry;
+    if (buttons.includes(button.retry)) return button.retry;
+    const [staleOpening = ''] = ask.stale('\n').split('\n');
+    if (buttons.includes(button.approve) && text.includes(staleOpening)) return button.approve;
+  }
+  return null;
+}
+
+/** The question shows the call's arguments, and the tool server's record has the truth. */
+function happened(question: string, writes: Write[]): boolean {
+  const shown = /^\{(?:\}|$.*?^\})/ms.exec(question)?.[0];
+  return writes.some(({ idempotent, args: { confirm: _fromApproval, ...args } }) => {
+    return !idempotent && shown !== undefined && isDeepStrictEqual(args, JSON.parse(shown));
+  });
+}
+
+/** Errand has said that it did not take the request, and that it should be made again. */
+export function asksForRepeat({ text }: Seen): boolean {
+  return WORDINGS.some(({ click, agents }) => [click.notSaved, agents.modelDown].some((told) => text.includes(told)));
+}
+
+/** Such a notice opens with the button's label, and may come after the person has moved on. */
+export function isAboutClick({ text }: Seen): boolean {
+  return text.startsWith('“');
+}
+
+export function isUnconfirmed({ text }: Seen): boolean {
+  return WORDINGS.some(({ click }) => text.includes(click.notConfirmed));
+}
+
+/** A card that is still at work, or a question that is still open. */
+export function isUnderWay({ buttons }: Seen): boolean {
+  return WORDINGS.some(({ button }) =>
+    [button.cancel, button.reject, button.retry].some((label) => buttons.includes(label)),
+  );
+}

@@ -1,0 +1,64 @@
+import { contextOf, type Summary, type SummaryInput, summarise } from '../../adapters/cli/parse-summary.ts';
+import { readMessage } from '../../features/todos/language/index.ts';
+import type { Corpus, DateRow, IntentRow } from './corpus.ts';
+import { type Figure, figure, type Report, share } from './report.ts';
+
+const WRITES: Summary['intent'][] = [
+  'todo.add',
+  'todo.done',
+  'todo.delete',
+  'todo.edit',
+  'todo.snooze',
+  'todo.skip',
+  'todo.pause',
+  'todo.resume',
+  'todo.archive',
+];
+
+function read(row: SummaryInput): Summary {
+  return summarise(row.text, contextOf(row));
+}
+
+/** A date must match the day, and a time the minute. No answer is neither right nor wrong: Errand asks. */
+function judgeDate(row: DateRow): 'right' | 'wrong' | 'unanswered' {
+  const { due } = read(row);
+  if (due === null) return 'unanswered';
+  const matches = (accepted: string): boolean => due.startsWith(accepted.slice(0, 16));
+  return row.accept.some(matches) ? 'right' : 'wrong';
+}
+
+function labelOf(row: SummaryInput): IntentRow['label'] {
+  const { intent } = read(row);
+  if (intent === 'todo.list') return 'todo_read';
+  return WRITES.includes(intent) ? 'todo_write' : 'other';
+}
+
+export function accuracyFigures({ dates, repeats, intents }: Corpus): Figure[] {
+  const verdicts = dates.filter(({ accept }) => accept.length > 0).map(judgeDate);
+  const undated = dates.filter(({ accept }) => accept.length === 0);
+  const todos = intents.filter(({ label }) => label !== 'other');
+  const others = intents.filter(({ label }) => label === 'other').map(labelOf);
+  return [
+    share('dates right', verdicts, (verdict) => verdict === 'right', { atLeast: 90 }),
+    share('dates wrong', verdicts, (verdict) => verdict === 'wrong', { atMost: 3 }),
+    share('no date found where there is none', undated, (row) => read(row).due === null, { atLeast: 95 }),
+    share('repeats found', repeats, (row) => read(row).recurrence !== null),
+    share('to-do requests recognised', todos, (row) => labelOf(row) === row.label, { atLeast: 92 }),
+    share('other messages taken as a write', others, (label) => label === 'todo_write', { atMost: 2 }),
+    share('other messages taken as a read', others, (label) => label === 'todo_read'),
+  ];
+}
+
+/** Measured after the accuracy pass, which has compiled the patterns, as a running bot has. */
+function timePerMessage({ dates, repeats, intents }: Corpus): Figure {
+  const messages = [...dates, ...repeats, ...intents].map((row) => ({ text: row.text, context: contextOf(row) }));
+  const started = performance.now();
+  for (const { text, context } of messages) readMessage(text, context);
+  const value = (performance.now() - started) / messages.length;
+  return figure({ name: 'time per message', value, unit: 'ms', rows: messages.length, target: { atMost: 2 } });
+}
+
+export function evaluateLanguage(corpus: Corpus): Report {
+  const figures = [...accuracyFigures(corpus), timePerMessage(corpus)];
+  return { met: figures.every(({ met }) => met), figures };
+}

@@ -1,0 +1,12 @@
+import type { PlanStep } from '../../core/agents/plan.ts';
+import type { ToolHost } from '../../core/tools/host.ts';
+import type { Tool } from '../../core/tools/mcp/tool.ts';
+
+/** Those that the step names. One that may use any tool names none. */
+export function toolsOfStep(host: ToolHost, { tools }: PlanStep): Tool[] {
+  return tools.flatMap((name) => host.known(name) ?? []);
+}
+
+export function writesOf(host: ToolHost, step: PlanStep): Tool[] {
+  return toolsOfStep(host, step).filter(({ risk }) => risk !== 'read');
+}

@@ -1,0 +1,71 @@
+import type { NewDraft } from '../../../../servers/drafts/contract/draft.ts';
+import type { Parts } from '../../../core/services.ts';
+import type { StepContext } from '../../../core/types/workflow.ts';
+import { messages } from '../../../core/wording/index.ts';
+import { documentWriter } from '../agents/document-writer.ts';
+import { experimentReviewer } from '../agents/experiment-reviewer.ts';
+import { analyseChanges, metricsOfChange, sourceOfChange, textOfChange } from '../changes/describe.ts';
+import { paragraphs } from '../markdown.ts';
+import { byCitation } from '../material.ts';
+import { askForSections } from '../prose.ts';
+import { commonValues, draftFrom, type Facts, readTemplate, type Texts, vouched } from '../template.ts';
+import type { Dossier } from './collect.ts';
+import { citationOf, snapshotOf, sourcesOf } from './evidence.ts';
+import { sectionsOfReview } from './sections.ts';
+
+/** Code writes a whole review. With a model, three agents add to it in turn, each reading what the last one left. */
+export async function writeReview(
+  { skills, agents }: Pick<Parts, 'skills' | 'agents'>,
+  task: StepContext,
+  dossier: Dossier,
+): Promise<NewDraft> {
+  const { scope, material, runs, code } = dossier;
+  const { language } = scope;
+  const template = await readTemplate(skills, task, 'experiment-review', language);
+  const sources = sourcesOf(dossier);
+  const changes = code.flatMap((one) => ('change' in one ? one.change : []));
+  const facts: Facts = {
+    title: messages(language).documents.title.review,
+    values: {
+      ...commonValues(task, sources, material.gaps),
+      ...sectionsOfReview({ ...dossier, sources, zone: task.person.zone }),
+    },
+    sources,
+    metrics: [...snapshotOf(runs), ...changes.flatMap(metricsOfChange)],
+    read: [...material.documents.map(({ text }) => text), ...changes.map(textOfChange)],
+  };
+  const bare = draftFrom(task, template, facts);
+  if (!agents.available()) return bare;
+
+  const prose: Texts = {};
+  const add = (written: Texts | null): void => void Object.assign(prose, vouched(task, bare, written ?? {}));
+  const ask = (agent: string, job: string, headings: Texts): Promise<Texts | null> => {
+    const prompt = paragraphs(job, scope.focus && `The person asked: ${scope.focus}`);
+    const draft = draftFrom(task, template, facts, prose).markdown;
+    return askForSections(agents, task, {
+      agent,
+      language,
+      prompt,
+      material: { draft, ...byCitation(material) },
+      headings,
+    });
+  };
+  const cited = changes.map(
+    (change) => [citationOf(sourceOfChange(change), sources), change] as [number, typeof change],
+  );
+  add(await analyseChanges(agents, task, cited, { language, headings: { code_change: 'What changed' } }));
+  add(
+    await ask(experimentReviewer.name, 'Add to this draft of a review what its tables and lists do not say.', {
+      metrics: 'Analysis',
+      risks: 'Risks',
+      next_steps: 'Next steps',
+    }),
+  );
+  add(
+    await ask(documentWriter.name, 'Write one short paragraph to add to each of two sections of this draft.', {
+      summary: 'Summary',
+      background: 'Background',
+    }),
+  );
+  return draftFrom(task, template, facts, prose);
+}

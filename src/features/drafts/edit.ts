@@ -1,0 +1,104 @@
+import { Refusal } from '../../core/errors.ts';
+import type { Parts } from '../../core/services.ts';
+import type { Field, FormValues } from '../../core/types/view.ts';
+import { textView } from '../../core/types/view.ts';
+import type { FormDefinition, Workflow } from '../../core/types/workflow.ts';
+import { shorten } from '../../core/wording/format.ts';
+import { messages, worded } from '../../core/wording/index.ts';
+import { callDrafts, readDraft } from './call.ts';
+import { afterSaving, saving, showAgain } from './change.ts';
+import { checkText } from './check/index.ts';
+import { MAX_NAMED_PROBLEMS } from './check/wording.ts';
+import { defineChange } from './define.ts';
+import { pagesOf, withPieces } from './store/pieces.ts';
+
+const MAX_INPUT_LENGTH = 3000;
+const MAX_LABEL_LENGTH = 150;
+
+/** The inputs of one page of the modal, or the whole text. */
+type Edit = { draft: number; base: number } & ({ page: number; values: FormValues } | { markdown: string });
+
+/** The modal carries only the version that it was opened on, which is enough to find its pieces again. */
+export const editForm: FormDefinition = {
+  async open(reader, params) {
+    const { drafts: t, button } = messages(reader.language);
+    const { number, shown } = await callDrafts(reader, 'drafts.read', { draft: Number(params.draft) });
+    const pages = pagesOf(shown.markdown);
+    const page = Math.min(Number(params.page ?? 0), pages.length - 1);
+    const fields = (pages[page] ?? []).map(({ name, heading, part, text }, _index, all): Field => {
+      const section = shorten(heading ?? (all.length === 1 ? t.form.whole : t.form.opening), MAX_LABEL_LENGTH);
+      const label = part > 1 ? t.form.part(section, part) : section;
+      return { kind: 'text', name, label, value: text, multiline: true, optional: true, maxLength: MAX_INPUT_LENGTH };
+    });
+    return {
+      form: { title: t.form.title, submit: button.save, close: button.cancel, fields },
+      state: { draft: number, base: shown.version, page },
+    };
+  },
+  submit: (_reader, values, state) => ({ workflow: 'drafts.edit', input: { ...state, values } }),
+};
+
+export function editWorkflows(parts: Pick<Parts, 'config'>): Workflow[] {
+  return [
+    defineChange<Edit>(parts, {
+      name: 'drafts.edit',
+      title: worded((t) => t.drafts.title.edit),
+      tool: 'drafts.edit',
+      async run(task, edit) {
+        const { draft, base } = edit;
+        const before = (await readDraft(task, draft, base)).shown.markdown;
+        const markdown =
+          'markdown' in edit ? edit.markdown : withPieces(before, pagesOf(before)[edit.page] ?? [], edit.values);
+        return afterSaving(task, draft, await callDrafts(task, 'drafts.edit', { draft, base, markdown }, saving(task)));
+      },
+    }),
+
+    defineChange<{ draft: number; conflict: string }>(parts, {
+      name: 'drafts.resolve',
+      title: worded((t) => t.drafts.title.edit),
+      tool: 'drafts.resolve',
+      run: async (task, input) =>
+        afterSaving(task, input.draft, await callDrafts(task, 'drafts.resolve', input, saving(task))),
+    }),
+
+    defineChange<{ draft: number; version?: number }>(parts, {
+      name: 'drafts.rollback',
+      title: worded((t) => t.drafts.title.rollBack),
+      tool: 'drafts.roll_back',
+      async run(task, input) {
+        const { number: draft, latest } = await readDraft(task, input.draft);
+        if (latest === 1) throw new Refusal(messages(task.language).drafts.noEarlierVersion);
+        const version = input.version ?? latest - 1;
+        return afterSaving(task, draft, await callDrafts(task, 'drafts.roll_back', { draft, version }, saving(task)));
+      },
+    }),
+
+    defineChange<{ draft: number; version?: number; links?: boolean }>(parts, {
+      name: 'drafts.confirm',
+      title: worded((t) => t.drafts.title.confirm),
+      tool: 'drafts.confirm',
+      async run(task, input) {
+        const t = messages(task.language).drafts;
+        const draft = await readDraft(task, input.draft, input.version);
+        // Only those that the preview named.
+        const named = (await checkText(draft)).slice(0, MAX_NAMED_PROBLEMS);
+        const figures = named.flatMap((problem) => {
+          if (input.links) return problem.kind === 'link' ? { figure: problem.citation, line: problem.text } : [];
+          return problem.kind === 'figure' ? { figure: problem.figure, line: problem.text } : [];
+        });
+        if (figures.length === 0) throw new Refusal(input.links ? t.noLinkToKeep : t.nothingToConfirm);
+        const told = t.confirmed(
+          `<@${task.person.id}>`,
+          figures.map(({ figure }) => figure),
+        );
+        await callDrafts(
+          task,
+          'drafts.confirm',
+          { draft: draft.number, version: draft.shown.version, figures },
+          { label: told },
+        );
+        return showAgain(task, { draft: draft.number, version: draft.latest }, textView(told));
+      },
+    }),
+  ];
+}

@@ -1,0 +1,55 @@
+import type { Draft } from '../../../servers/drafts/contract/draft.ts';
+import type { Config } from '../../core/config/config-file.ts';
+import { FinalError } from '../../core/errors.ts';
+import type { Part, View } from '../../core/types/view.ts';
+import type { CallOptions, StepContext } from '../../core/types/workflow.ts';
+import { messages } from '../../core/wording/index.ts';
+import { readDraft, translated } from './call.ts';
+import { checkText, mayPublish } from './check/index.ts';
+import { placeName, publishCall } from './destination.ts';
+import type { Candidate } from './path.ts';
+import { approvalParts } from './preview.ts';
+
+/** Makes the approved call, and returns the URL. The hook `publish-check` may still refuse it. */
+export async function publishVersion(task: StepContext, candidate: Candidate, config: Config): Promise<string> {
+  const t = messages(task.language).drafts;
+  const { version, destination } = candidate;
+  const draft = await readDraft(task, candidate.draft, version);
+  const { title } = draft.shown;
+  const asked = t.secondAsked(`<@${task.person.id}>`);
+  const parts: Part[] = [{ kind: 'text', text: asked }, ...(await approvalParts(task, draft, destination, config))];
+  // Nobody else is troubled with what the hook will refuse.
+  const passes = mayPublish(task.person, draft, config) && (await checkText(draft)).length === 0;
+  const options: CallOptions = {
+    label: t.published(title, version, placeName(destination, config.publish, task.language)),
+    approval: { view: { summary: asked, parts } },
+    secondPerson: passes && config.publish.secondPerson,
+  };
+
+  const { tool, args } = publishCall(draft, destination, task.language);
+  const { output } = await task.call(tool, args, options).catch((error: unknown) => {
+    throw translated(task, error);
+  });
+  const url = output?.url;
+  if (typeof url !== 'string') throw new FinalError(t.notRecorded);
+  return url;
+}
+
+export function receipt(
+  task: StepContext,
+  draft: Draft,
+  { destination, url }: Candidate & { url: string },
+  config: Config,
+): View {
+  const { title, version } = draft.shown;
+  const told = messages(task.language).drafts.published(
+    title,
+    version,
+    placeName(destination, config.publish, task.language),
+  );
+  const parts: Part[] = [
+    { kind: 'text', text: told, strong: true },
+    { kind: 'text', text: url.startsWith('http') ? `<${url}>` : url },
+  ];
+  return { summary: `${told}\n${url}`, parts };
+}

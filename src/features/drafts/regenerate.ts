@@ -1,0 +1,73 @@
+import type { NewDraft } from '../../../servers/drafts/contract/draft.ts';
+import { Refusal } from '../../core/errors.ts';
+import type { Parts } from '../../core/services.ts';
+import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
+import type { Outcome, StepContext, Workflow } from '../../core/types/workflow.ts';
+import { messages, worded } from '../../core/wording/index.ts';
+import { callDrafts, readDraft } from './call.ts';
+import { afterSaving, type ReviewStates, reviewStates, saving } from './change.ts';
+import { contentOf } from './content.ts';
+
+interface States extends ReviewStates {
+  findRecipe: { draft: number };
+  /** One state of the workflow that first wrote the draft. */
+  rewrite: { draft: number; workflow: string; state: string; data: unknown };
+  saveRegenerated: { draft: number; fresh: NewDraft };
+}
+
+export function regenerate(parts: Pick<Parts, 'config' | 'workflows'>): Workflow {
+  const stateOf = (task: StepContext, { workflow, state }: States['rewrite']) => {
+    const found = parts.workflows.get(workflow)?.states[state];
+    if (!found) throw new Refusal(messages(task.language).drafts.cannotRegenerate);
+    return found;
+  };
+  const goTo = (task: StepContext, data: States['rewrite'], given?: string): Outcome<States> => {
+    const { label } = stateOf(task, data);
+    return { next: 'rewrite', data, label: given ?? (typeof label === 'string' ? label : label(task.language)) };
+  };
+
+  return defineWorkflow<States>({
+    name: 'drafts.regenerate',
+    version: 1,
+    title: worded((t) => t.drafts.title.regenerate),
+    audience: 'origin',
+    risk: 'write',
+    start: 'findRecipe',
+    states: {
+      ...reviewStates(parts),
+      findRecipe: {
+        label: worded((t) => t.drafts.step.open),
+        async run(task, { draft }) {
+          const recipe = (await readDraft(task, draft)).regenerate;
+          const workflow = recipe && parts.workflows.get(recipe.workflow);
+          if (!workflow) throw new Refusal(messages(task.language).drafts.cannotRegenerate);
+          const data = workflow.input ? workflow.input.parse(recipe.input) : recipe.input;
+          return goTo(task, { draft, workflow: workflow.name, state: workflow.start, data });
+        },
+      },
+      rewrite: {
+        label: worded((t) => t.drafts.title.regenerate),
+        async run(task, at) {
+          const { draft } = at;
+          const outcome = await stateOf(task, at).run(task, at.data);
+          if ('done' in outcome) return outcome;
+          const { next, data, label } = outcome;
+          return next === 'saveDraft'
+            ? { next: 'saveRegenerated', data: { draft, fresh: data as NewDraft } }
+            : goTo(task, { ...at, state: next, data }, label);
+        },
+      },
+      saveRegenerated: {
+        label: worded((t) => t.drafts.step.save),
+        retry: { attempts: 3 },
+        async run(task, { draft, fresh }) {
+          return afterSaving(
+            task,
+            draft,
+            await callDrafts(task, 'drafts.regenerate', { draft, ...contentOf(fresh) }, saving(task)),
+          );
+        },
+      },
+    },
+  });
+}

@@ -1,0 +1,89 @@
+import type { NewDraft } from '../../../../servers/drafts/contract/draft.ts';
+import { Refusal } from '../../../core/errors.ts';
+import type { Parts } from '../../../core/services.ts';
+import { readSkillFile } from '../../../core/skills/files.ts';
+import { fillPlaceholders } from '../../../core/skills/placeholders.ts';
+import { findSkill } from '../../../core/skills/use.ts';
+import type { Chat } from '../../../core/types/chat.ts';
+import type { StepContext } from '../../../core/types/workflow.ts';
+import { messages } from '../../../core/wording/index.ts';
+import { escapeMarkdown, filledHeadings } from '../../../lib/markdown/text.ts';
+import { addDays } from '../../../lib/time/due.ts';
+import type { Language } from '../../todos/language/reading.ts';
+import { withoutLinkTokens } from '../language/draft-changes.ts';
+import { withNames } from './names.ts';
+
+/** Three lists of the longest titles must still fit in a draft. */
+export const MAX_LISTED = 300;
+const MAX_LIST_LENGTH = 25_000;
+
+interface Listed {
+  items: string[];
+  total: number;
+}
+
+export interface Week {
+  monday: string;
+  language: Language;
+  todos: Listed;
+  tasks: Listed;
+  next: Listed;
+}
+
+export async function listed(chat: Chat, texts: string[], total = texts.length): Promise<Listed> {
+  const items: string[] = [];
+  let left = MAX_LIST_LENGTH;
+  for (const text of await withNames(chat, texts.slice(0, MAX_LISTED))) {
+    const item = escapeMarkdown(withoutLinkTokens(text));
+    left -= item.length;
+    if (left >= 0) items.push(item);
+  }
+  return { items, total };
+}
+
+/** The template gives the layout and code the facts. A model, if there is one, writes only the summary. */
+export async function writeReport(
+  { skills, agents }: Pick<Parts, 'skills' | 'agents'>,
+  task: StepContext,
+  { monday, language, todos, tasks, next }: Week,
+): Promise<NewDraft> {
+  const t = messages(language).drafts.weekly;
+  const skill = findSkill((await skills.current()).skills, 'weekly-report');
+  if (!skill) throw new Refusal(t.noSkill);
+  const file = `templates/${language}.md`;
+  const template = await readSkillFile(skill, file, messages(task.language).skills);
+
+  const bullets = ({ items, total }: Listed): string =>
+    [...items, ...(total > items.length ? [t.more(total - items.length)] : [])].map((item) => `- ${item}`).join('\n') ||
+    t.nothing;
+  const facts = {
+    person: escapeMarkdown(task.person.name),
+    from: monday,
+    to: addDays(monday, 6),
+    summary: t.summary(todos.total, tasks.total),
+    todo_count: todos.total,
+    task_count: tasks.total,
+    todos: bullets(todos),
+    tasks: bullets(tasks),
+    next: bullets(next),
+  };
+  const { missing } = fillPlaceholders(template, facts);
+  if (missing.length > 0) throw new Refusal(t.unknownPlaceholders(file, missing, Object.keys(facts)));
+
+  const prompt = `Write only the summary of this weekly report, in ${language === 'zh' ? 'Chinese' : 'English'}: two or three sentences, with no heading. The method:\n\n${skill.body}`;
+  const material = { Finished: facts.todos, Tasks: facts.tasks, Next: facts.next, Counts: facts.summary };
+  const hasWork = todos.total + tasks.total > 0;
+  const prose = hasWork ? await agents.ask(task, 'document-writer', { prompt, material }) : null;
+  const summary = prose ? `${prose}\n\n${facts.summary}` : facts.summary;
+
+  const count = ([name = '', ...aliases]: string[], value: number) => ({ name, aliases, value });
+  return {
+    kind: 'weekly-report',
+    title: `${t.title} ${monday}`,
+    markdown: fillPlaceholders(template, { ...facts, summary }).text,
+    sources: [{ title: t.todoSource }, { title: t.taskSource }],
+    metrics: [count(t.finishedTodos, todos.total), count(t.completedTasks, tasks.total)],
+    quoted: [template, facts.person, facts.todos, facts.tasks, facts.next],
+    requiredSections: filledHeadings(fillPlaceholders(template, facts).text),
+  };
+}

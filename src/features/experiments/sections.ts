@@ -1,0 +1,110 @@
+import type { Report, ReportedRun } from '../../../servers/experiments/contract/tools.ts';
+import type { Button, Part } from '../../core/types/view.ts';
+import type { Reader } from '../../core/types/workflow.ts';
+import { messages } from '../../core/wording/index.ts';
+import type { Language } from '../todos/language/reading.ts';
+import type { Brief } from './brief.ts';
+import { bulleted, describeFinding, describeProblem, localTime, nextSteps, someNames } from './describe.ts';
+import { metricTables } from './tables.ts';
+
+const REVIEWED = 5;
+/** Slack allows a button's value 2,000 characters. */
+const BUTTON_LENGTH = 1800;
+
+type Viewer = Pick<Reader, 'language' | 'person'>;
+
+export function summaryOf({ language, person }: Viewer, { since }: Brief, { scope, runs, findings }: Report): string {
+  const t = messages(language).experiments;
+  const last = since ? localTime(since, person.zone) : null;
+  const latest =
+    runs
+      .map(({ updatedAt }) => updatedAt)
+      .sort()
+      .at(-1) ?? '';
+  const covers = {
+    named: () => t.scope.named(runs.length),
+    active: () => (last ? t.scope.since(runs.length, last) : t.scope.today(runs.length)),
+    latest: () => t.scope.latest(runs.length, last, localTime(latest, person.zone)),
+  };
+  return [covers[scope](), t.verdict(findings.length)].join(language === 'zh' ? '' : ' ');
+}
+
+/** What each placeholder of the skill's template stands for. */
+export function sectionsOf(viewer: Viewer, brief: Brief, report: Report): Record<string, Part[]> {
+  const { language, person } = viewer;
+  const t = messages(language).experiments;
+  const { runs, findings, problems, missingBaseline, omitted } = report;
+  const isUncompared = runs.every(({ comparison, isBaseline }) => !comparison && !isBaseline);
+  const notes = [
+    ...brief.notes,
+    ...(missingBaseline ? [t.missingBaseline(missingBaseline)] : isUncompared ? [t.noBaseline] : []),
+    ...(omitted > 0 ? [t.scope.omitted(omitted)] : []),
+  ];
+  const bullets = (lines: string[]): Part[] =>
+    lines.length > 0 ? [{ kind: 'text', text: bulleted(lines, language) }] : [];
+  return {
+    summary: [
+      { kind: 'text', text: summaryOf(viewer, brief, report) },
+      { kind: 'note', text: notes.join('\n') },
+    ],
+    findings: bullets(findings.map((finding) => describeFinding(finding, language, person.zone))),
+    metrics: metricTables(runs, language),
+    runs: [{ kind: 'note', text: bulleted(runLines(runs, language), language) }],
+    next_steps: bullets(stepsAfter(report, language)),
+    problems: bullets(problems.map((problem) => describeProblem(problem, language))),
+  };
+}
+
+/** Runs of which the same is to be said, as those of one table, share a line. */
+function runLines(runs: ReportedRun[], language: Language): string[] {
+  const t = messages(language).experiments;
+  const names = new Map<string, string[]>();
+  for (const { name, status, comparison, speed, axis, parameterCount, source } of runs) {
+    const facts = [
+      t.status[status],
+      comparison && t.comparedWith(comparison.baseline),
+      speed.secondsPerStep && `${speed.secondsPerStep} ${t.pace(t.axis[axis])}`,
+      parameterCount && t.parameters(parameterCount),
+      source,
+    ];
+    const line = facts.filter(Boolean).join(' · ');
+    names.set(line, [...(names.get(line) ?? []), name]);
+  }
+  return [...names].map(([line, those]) => `${someNames(those, language)} · ${line}`);
+}
+
+function stepsAfter({ runs, findings }: Report, language: Language): string[] {
+  const t = messages(language).experiments;
+  const better = runs.filter(({ id, status, comparison }) => {
+    const isSound = findings.every(({ runId, kind }) => runId !== id || kind === 'slowdown');
+    return isSound && status !== 'running' && comparison?.metrics[0]?.verdict === 'better';
+  });
+  const praise =
+    better.length > 0
+      ? [
+          t.nextIfBetter(
+            someNames(
+              better.map(({ name }) => name),
+              language,
+            ),
+          ),
+        ]
+      : [];
+  const steps = [...nextSteps(findings, language), ...praise];
+  return steps.length > 0 ? steps : [t.nextIfWell];
+}
+
+export function reviewButton(language: Language, { baseline, metrics }: Brief, report: Report): Button {
+  const others = report.runs.filter(({ isBaseline }) => !isBaseline);
+  const runs = (others.length > 0 ? others : report.runs).slice(0, REVIEWED);
+  const inputs = runs.map((_run, at) => {
+    const taken = runs.slice(0, runs.length - at);
+    return { runs: taken.map(({ name }) => name), ids: taken.map(({ id }) => id), baseline, metrics };
+  });
+  const input = inputs.find((one) => JSON.stringify(one).length <= BUTTON_LENGTH) ?? { runs: [], ids: [] };
+  return {
+    label: messages(language).experiments.writeReview,
+    style: 'primary',
+    action: { kind: 'run', name: 'review', input },
+  };
+}

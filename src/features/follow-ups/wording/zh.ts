@@ -1,0 +1,38 @@
+import type { followUpsEn } from './en.ts';
+
+export const followUpsZh: typeof followUpsEn = {
+  verbs: {
+    undo: '撤销',
+    revert: '回滚',
+    withdraw: '撤回',
+    delete: '删除',
+    forget: '忘掉它',
+    cancel: '取消',
+    stop: '停止',
+    pause: '暂停',
+    resume: '恢复',
+    done: '完成',
+    snooze: '稍后提醒',
+    skip: '跳过',
+    publish: '发布',
+    run: '运行',
+  },
+  cannot: (name) => `无法对“${name}”这样做，没有做任何改动。`,
+  cannotUndo: (name) => `无法撤销“${name}”，没有做任何改动。`,
+  canSay: (words) => `在这里可以说：${words.join('、')}。`,
+  which: (count) => `${count === 1 ? '你指的是这个吗？' : '你指的是哪一个？'}目前没有做任何改动。`,
+  orInThread: '请点按钮，或在它的消息列里回复。',
+  todo: (name) => `待办：${name}`,
+  schedule: (number, title) => `定时任务 #${number}：${title}`,
+  lastChange: (titles) => `上一次待办改动：${titles}`,
+  notInTitle: (words, title) => `标题“${title}”里没有“${words}”，没有做任何改动。`,
+
+  offer: {
+    title: '收回转交',
+    takenBack: (to, titles) => `已收回给 ${to} 的转交：${titles}`,
+    takenBackBy: (from, titles) => `${from} 收回了这次转交：${titles}`,
+    accepted: (to) => `${to} 已经接受，无法收回。只有对方能改自己的清单。`,
+    closed: '这次转交已经结束，没有可以收回的。',
+    notThereYet: '转交还在发送中，尚未收回。',
+  },
+};

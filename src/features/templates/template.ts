@@ -1,0 +1,30 @@
+import type { Identity } from '../../core/types/request.ts';
+import type { Audience } from '../../core/types/task.ts';
+
+export const MAX_TEMPLATES = 100;
+export const MAX_PARAMETERS = 10;
+export const MAX_TEMPLATE_NAME = 60;
+
+/** A parameter stands wherever its example did in the task that was saved. */
+export interface Parameter {
+  name: string;
+  example: string;
+}
+
+/** What a template runs. */
+export interface Recipe {
+  workflow: string;
+  version: number;
+  input: unknown;
+  /** The request that was saved, as Slack sent it. */
+  words: { command: 'todo' | 'errand'; text: string };
+  audience: Audience;
+}
+
+export interface Template extends Identity {
+  id: string;
+  name: string;
+  recipe: Recipe;
+  parameters: Parameter[];
+  createdAt: Date;
+}

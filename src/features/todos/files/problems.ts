@@ -1,0 +1,33 @@
+import type { Language } from '../language/reading.ts';
+import {
+  type ImportProblem,
+  type ImportProblemCatalogue,
+  type ImportProblemKind,
+  importProblemsEn,
+} from '../wording/import-problems.en.ts';
+import { importProblemsZh } from '../wording/import-problems.zh.ts';
+
+const CATALOGUES: Record<Language, ImportProblemCatalogue> = { en: importProblemsEn, zh: importProblemsZh };
+const MAX_QUOTED_LENGTH = 60;
+
+export function describeImportProblem<Kind extends ImportProblemKind>(
+  problem: ImportProblem<Kind>,
+  language: Language,
+): string {
+  return CATALOGUES[language][problem.kind](problem);
+}
+
+/** Ends the reading of a row, or of the file. It never leaves `readTodoCsv`, which returns the problem. */
+export class Unreadable extends Error {
+  readonly problem: ImportProblem;
+
+  constructor(problem: ImportProblem) {
+    super(problem.kind);
+    this.problem = 'value' in problem ? { ...problem, value: excerpt(problem.value) } : problem;
+  }
+}
+
+function excerpt(value: string): string {
+  const line = value.replace(/\s+/g, ' ');
+  return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}…` : line;
+}

@@ -1,0 +1,92 @@
+import { DateTime } from 'luxon';
+import type { Due } from '../../../../servers/todos/contract/todo.ts';
+import { giveWay } from '../../../lib/async/give-way.ts';
+import { dayOf, isValidZone, toDue, today } from '../../../lib/time/due.ts';
+import type { ReadingContext } from '../language/reading.ts';
+import type { ImportCell } from '../wording/import-problems.en.ts';
+import { settleOrder } from './date-order.ts';
+import { Unreadable } from './problems.ts';
+import type { Row } from './row.ts';
+import { MAX_SCHEDULE_LENGTH, readDueWords, readRepeat, type Schedule } from './schedule-words.ts';
+import { type Clock, readClock, readWrittenDate, type WrittenDate } from './written-date.ts';
+
+const SCHEDULE_FIELDS = ['due', 'deadline', 'time', 'zone', 'repeat', 'dateLanguage'] as const;
+
+/** Reads when the rows of one file are due. It sees them all first, since one date can settle the order of another. */
+export class ScheduleReader {
+  readonly #context: ReadingContext;
+  readonly #written: Map<string, WrittenDate | null>;
+  readonly #daysOf: (date: WrittenDate) => string[];
+  /** Long lists repeat a few dates, and words are slow to read. */
+  readonly #known = new Map<string, Schedule>();
+
+  static async of(rows: Row[], context: ReadingContext): Promise<ScheduleReader> {
+    const day = today(context.now, context.zone);
+    const written = new Map<string, WrittenDate | null>();
+    for (const text of new Set(rows.flatMap((row) => [row.filled('due')?.value, row.filled('deadline')?.value]))) {
+      await giveWay();
+      if (text && text.length <= MAX_SCHEDULE_LENGTH) written.set(text, readWrittenDate(text, day));
+    }
+    return new ScheduleReader(written, context);
+  }
+
+  private constructor(written: Map<string, WrittenDate | null>, context: ReadingContext) {
+    this.#context = context;
+    this.#written = written;
+    const dates = [...this.#written.values()].filter((date) => date !== null);
+    this.#daysOf = settleOrder(dates, context.locale);
+  }
+
+  read(row: Row): Schedule {
+    const key = SCHEDULE_FIELDS.map((field) => row.text(field).value).join('\0');
+    const schedule = this.#known.get(key) ?? this.#readAfresh(row);
+    this.#known.set(key, schedule);
+    return schedule;
+  }
+
+  #readAfresh(row: Row): Schedule {
+    const [date, repeat, time] = [dateCellOf(row), row.filled('repeat'), row.filled('time')];
+    // A repeat keeps its clock time: moved from another zone, "every Friday" could fall on a Saturday.
+    const zone = (date && !repeat && zoneOf(row)) || this.#context.zone;
+    const dated = date ? this.#readDate(date, zone, row) : { due: null, recurrence: null };
+    const { due, recurrence } = repeat ? readRepeat(repeat, dated.due, this.#context) : dated;
+    if (!time) return { due, recurrence };
+
+    const clock = readClock(time.value);
+    if (!clock) throw new Unreadable({ kind: 'bad_time', ...time });
+    if (!due) throw new Unreadable({ kind: 'needs_date', ...time });
+    const clockZone = recurrence ? this.#context.zone : zone;
+    return { due: this.#moment(dayOf(due, clockZone), clock, clockZone), recurrence };
+  }
+
+  #readDate(cell: ImportCell, zone: string, row: Row): Schedule {
+    const written = this.#written.get(cell.value);
+    if (!written) {
+      // Of words in another language, only the digits would be understood.
+      const isForeign = !/^(en|zh|tw|$)/i.test(row.text('dateLanguage').value);
+      if (isForeign) throw new Unreadable({ kind: 'bad_date', ...cell });
+      return readDueWords(cell, zone, this.#context);
+    }
+    const [day, ...others] = this.#daysOf(written);
+    if (!day) throw new Unreadable({ kind: 'bad_date', ...cell });
+    if (others.length > 0) throw new Unreadable({ kind: 'ambiguous_date', ...cell, readings: [day, ...others] });
+    const { clock } = written;
+    // Spreadsheets and databases write a whole day as its midnight.
+    const isWholeDay = !clock || (clock.time === '00:00:00' && !clock.offset);
+    return { due: isWholeDay ? day : this.#moment(day, clock, zone), recurrence: null };
+  }
+
+  #moment(day: string, { time, offset }: Clock, zone: string): Due {
+    return toDue(DateTime.fromISO(`${day}T${time}${offset}`, { zone }).setZone(this.#context.zone));
+  }
+}
+
+function dateCellOf(row: Row): ImportCell | null {
+  return row.filled('due') ?? row.filled('deadline');
+}
+
+function zoneOf(row: Row): string | null {
+  const cell = row.filled('zone');
+  if (cell && !isValidZone(cell.value)) throw new Unreadable({ kind: 'bad_zone', ...cell });
+  return cell?.value ?? null;
+}

@@ -1,0 +1,77 @@
+import { MAX_TITLE_LENGTH } from '../../../../../servers/todos/contract/todo.ts';
+import { type Folded, fold, shown, slice, strip, without } from '../../../../lib/text/fold.ts';
+import { decodeSlackText } from '../../../../lib/text/slack-entities.ts';
+import type { Calendar } from '../../../../lib/time/calendar.ts';
+import { findTiming } from '../../../../lib/time/timing.ts';
+import type { TodoDraft } from '../reading.ts';
+import { findPriority } from './priority.ts';
+import { findTags } from './tags.ts';
+
+/** How a to-do was asked for. */
+export interface Framing {
+  /** "Remind me …", as against "add …". */
+  isReminder?: boolean;
+  /** Words that tie the request to the title, which show at its start once the time is taken out: "to", "about". */
+  link?: RegExp;
+}
+
+const LOOSE_EDGE = /[ ,;:.!~-]/;
+
+/** Without the punctuation that a cut leaves at either end, or quotation marks around the whole. */
+export function tidy(folded: Folded): Folded {
+  const { text } = folded;
+  let [start, end] = [0, text.length];
+  // ".env" and "-v" begin with their mark.
+  while (start < end && LOOSE_EDGE.test(text.charAt(start)) && !/^(?:\.|--?)[a-z]/.test(text.slice(start, start + 3)))
+    start += 1;
+  while (end > start && LOOSE_EDGE.test(text.charAt(end - 1))) end -= 1;
+  const trimmed = end - start === text.length ? folded : slice(folded, start, end);
+  const quoted = /^(?:"([^"]+)"|“([^“”]+)”|「([^「」]+)」|'([^']+)'|‘([^‘’]+)’)$/.exec(trimmed.raw.trim());
+  return quoted ? fold(quoted.slice(1).join('')) : trimmed;
+}
+
+/** A title that is too long is cut between words, and never inside a link or a character. */
+function fitTitle(words: string): [title: string, overflow: string] {
+  if (words.length <= MAX_TITLE_LENGTH) return [words, ''];
+  const head = words.slice(0, MAX_TITLE_LENGTH);
+  const openToken = head.lastIndexOf('<') > head.lastIndexOf('>') ? head.lastIndexOf('<') : -1;
+  const pause = Math.max(...[' ', '，', '。'].map((mark) => head.lastIndexOf(mark) + 1));
+  const hardCut = /[\ud800-\udbff]$/.test(head) ? head.length - 1 : head.length;
+  const cut = openToken > 0 ? openToken : pause > MAX_TITLE_LENGTH / 2 ? pause : hardCut;
+  return [words.slice(0, cut).trimEnd(), words.slice(cut).trimStart()];
+}
+
+const EARLY_REMINDER = /\b(?:minutes?|mins?|hours?) (?:before|early|ahead)\b|提前/;
+
+/** One line as a to-do. */
+export function draftOfLine(line: Folded, calendar: Calendar, framing: Framing = {}): TodoDraft {
+  const { tags, spans: tagSpans } = findTags(line);
+  const { priority, spans: prioritySpans } = findPriority(line);
+  const rest = without(line, [...tagSpans, ...prioritySpans]);
+  const { timing, spans, isDeadline } = findTiming(rest, calendar);
+  const untimed = tidy(without(rest, spans));
+  const words = framing.link ? tidy(strip(untimed, framing.link)) : untimed;
+  const [title, description] = fitTitle(shown(words));
+  const isAtThatTime = timing.stated.time && !isDeadline && !EARLY_REMINDER.test(words.text);
+  return { title, description, priority, tags, timing, remindAtDue: framing.isReminder === true && isAtThatTime };
+}
+
+export function withDescription(draft: TodoDraft, raw: string): TodoDraft {
+  return { ...draft, description: [draft.description, decodeSlackText(raw).trim()].filter(Boolean).join('\n') };
+}
+
+export function saysTime({ stated }: TodoDraft['timing']): boolean {
+  return stated.day || stated.time;
+}
+
+/** The draft, with whatever it does not say taken from another. */
+export function inheriting(draft: TodoDraft, from: TodoDraft): TodoDraft {
+  const timed = saysTime(draft.timing) ? draft : from;
+  return {
+    ...draft,
+    timing: timed.timing,
+    remindAtDue: timed.remindAtDue,
+    priority: draft.priority ?? from.priority,
+    tags: [...new Set([...draft.tags, ...from.tags])],
+  };
+}

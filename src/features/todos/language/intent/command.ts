@@ -1,0 +1,64 @@
+import type { Folded } from '../../../../lib/text/fold.ts';
+import { anyOf, part, pattern } from '../../../../lib/text/pattern.ts';
+import type { Calendar } from '../../../../lib/time/calendar.ts';
+import type { Meaning } from '../reading.ts';
+import { done, pause, remove, resume, skip, snooze } from './actions.ts';
+import { explicitAdds } from './add.ts';
+import { edit } from './edit.ts';
+import { dropsException } from './exceptions.ts';
+import { digest, keyword } from './keywords.ts';
+import { listCommand, listQuestion } from './list.ts';
+import { addOf } from './new-todo.ts';
+import { firstMeaning, type IntentRule, type Request } from './request.ts';
+import { splitLeadingList } from './shared-list.ts';
+
+/** A rule that counts only after its own word, since any other text after `/todo` is a new to-do. */
+function onlyAfter(word: RegExp, rule: IntentRule): IntentRule {
+  return (request) => (word.test(request.line.text) ? rule(request) : null);
+}
+
+const emptyList: IntentRule = ({ line, more, list }) =>
+  line.text === '' && more === '' ? { intent: 'todo.list', filter: {}, list } : null;
+
+/** With an id, "complete 3" is a command; with words, "complete the form" is a to-do. */
+const OTHER_VERB = anyOf('complete finish close cancel move reschedule postpone change update set mark tag untag');
+const BY_ID = part`${OTHER_VERB} #?\d+(?: |,|$)`;
+
+/** It looks like a command that Errand does not have, and would make a senseless to-do. */
+const unknownById: IntentRule = ({ line }) =>
+  /^(?:reopen|undone|uncheck|restore|show|view|assign) #?\d+$/.test(line.text)
+    ? { intent: 'unknown', smallTalk: null }
+    : null;
+
+const SUBCOMMANDS: IntentRule[] = [
+  emptyList,
+  keyword,
+  unknownById,
+  onlyAfter(/^(?:digest|(?:每日)?(?:摘要|简报)|每日汇总)/, digest),
+  snooze,
+  listCommand,
+  onlyAfter(pattern`^(?:done\b|已?完成|搞定|${BY_ID})`, done),
+  onlyAfter(pattern`^(?:(?:delete|del|rm|remove)\b|删|移除|清空|取消#?\d|${BY_ID})`, remove),
+  onlyAfter(pattern`^(?:(?:edit|rename)\b|编辑|修改|重命名|${BY_ID})`, edit),
+  onlyAfter(/^(?:skip\b|跳过)/, skip),
+  onlyAfter(/^(?:pause\b|暂停)/, pause),
+  onlyAfter(/^(?:resume\b|unpause\b|恢复|继续#?\d)/, resume),
+  onlyAfter(/^what(?:'s|s| is| are| do)\b|^(?:overdue|today)$|^我的待办$|^待办$/, listQuestion),
+  ...explicitAdds.map((rule) => onlyAfter(/^add\b|^(?:添加|新增|新建)/, rule)),
+];
+
+function commandIn(line: Folded, more: string, calendar: Calendar, followUp: boolean): Meaning {
+  const request: Request = { line, more, calendar, list: null, followUp, asksBot: false, isCommand: true };
+  const shared = splitLeadingList(line);
+  const sharedRequest = shared && { ...request, line: shared.line, list: shared.list };
+  const meaning = (sharedRequest && firstMeaning(SUBCOMMANDS, sharedRequest)) ?? firstMeaning(SUBCOMMANDS, request);
+  if (meaning) return meaning;
+  // "Team lunch" is a title, but a channel's token can only name its list.
+  const adding = shared?.isToken && sharedRequest ? sharedRequest : request;
+  return firstMeaning(explicitAdds, adding) ?? addOf(adding.line, adding);
+}
+
+export function meaningOfCommand(line: Folded, more: string, calendar: Calendar, followUp: boolean): Meaning {
+  const meaning = commandIn(line, more, calendar, followUp);
+  return dropsException(line.text, meaning) ? { intent: 'unknown', smallTalk: null } : meaning;
+}

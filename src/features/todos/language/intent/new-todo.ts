@@ -1,0 +1,38 @@
+import { type Folded, fold, strip } from '../../../../lib/text/fold.ts';
+import { anyOf, pattern } from '../../../../lib/text/pattern.ts';
+import type { Framing } from '../draft/draft.ts';
+import { draftsOf } from '../draft/lines.ts';
+import type { Meaning, Recipient, TodoDraft } from '../reading.ts';
+import type { Request } from './request.ts';
+import { CHINESE_ITEM, TODO } from './vocabulary.ts';
+
+const ABOUT_THIS = pattern`^(?:
+  (?:${anyOf('do look_at read check reply_to follow_up_on')} )?(?:this|that|it)(?: message| thread| one)?|
+  [这那](?:个|件事|条消息|条|事)
+)$`;
+
+const ALSO_ARCHIVE = pattern`
+  [,;]? (?:and|then)(?: also| then)? archive (?:[a-z']+ ){0,4}(?:tasks|${TODO}s|items|ones)$|
+  [,;]?${anyOf('并且 并 顺手 顺便 同时 然后 再')}{1,2}
+    (?:[把将].{0,10}${CHINESE_ITEM}都?归档|归档.{0,10}${CHINESE_ITEM})(?:一下|掉)?[.!]?$`;
+
+/** The meaning of a request for a new to-do, once the words that ask for it have been taken off. */
+export function addOf(
+  body: Folded,
+  request: Request,
+  framing: Framing = {},
+  recipient: Recipient = { kind: 'self' },
+): Meaning {
+  const task = strip(body, ALSO_ARCHIVE);
+  const { drafts, unread } = draftsOf(task, request.more, request.calendar, framing);
+  const aboutThis = drafts.length === 1 && !unread && ABOUT_THIS.test(fold(drafts[0]?.title ?? '').text);
+  return {
+    intent: 'todo.add',
+    drafts: aboutThis ? drafts.map((draft): TodoDraft => ({ ...draft, title: '' })) : drafts,
+    ...(unread && { unread }),
+    recipient,
+    list: request.list,
+    aboutThis,
+    alsoArchive: task.text !== body.text,
+  };
+}

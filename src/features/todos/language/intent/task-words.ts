@@ -1,0 +1,81 @@
+import { anyOf, part, pattern } from '../../../../lib/text/pattern.ts';
+
+/** Verbs of work that a person does. A sentence that starts with one is a to-do even with no time. */
+const CHORES = anyOf(`
+  prepare prep finish finalize finalise submit review write rewrite draft file fix repair debug deploy ship merge refactor
+  test retest document investigate migrate publish proofread sign print scan mail return renew buy purchase pick_up
+  drop_off collect clean tidy wash vacuum mow water feed walk iron pack unpack declutter take_out throw_out bake
+  follow_up followup reply respond email e-mail ping chase call phone pay invoice meet visit attend study practice practise
+  revise rehearse exercise meditate hand_in turn_in fill_out fill_in sign_up back_up backup upload reach_out talk_to
+  sync_with catch_up discuss interview onboard approve work_on sort_out wrap_up circle_back get_back_to look_into
+  do_the do_laundry do_homework implement design reconcile audit rotate
+`);
+
+/** Verbs that are as often a command to an assistant. They make a to-do only with a time, a priority or a tag. */
+const ERRANDS = anyOf(`
+  send text message book schedule order check update make get go do take bring read plan organize organise set_up setup
+  start run create build cancel confirm ask tell give put move change replace install upgrade release push share present
+  complete delete remove archive close open cook apply register research contact leave see watch drop pick grab charge
+  arrange reserve transfer deposit post record learn try stop help join host lead deliver edit export import list wake
+  stretch drink eat have verify restart train analyze analyse summarize summarise translate compare evaluate remind
+`);
+
+const CHINESE_CHORES = anyOf(`
+  准备 提交 写 撰写 起草 整理 修复 修改 修 部署 上线 发布 合并 测试 审核 审批 审阅 评审 复习 练习 打印 签
+  寄 取 拿 还 续费 续 缴 交 买 购买 采购 洗 打扫 收拾 浇 喂 遛 倒垃圾 跟进 回复 联系 报销 开会 参加 拜访
+  面试 汇报 备份 处理 锻炼 健身 跑步 吃药 接 送 约 去 做 打电话 发邮件 回电话
+`);
+/** Makes the character before it part of another word, or of a remark: 还没, 去年, 做得好. */
+const NOT_AN_OBJECT = '[了过着吗呢吧的么年有是好不得没行要在可能需差]|下来';
+const WITH_SOMEONE = part`[给跟和找向].{1,12}${anyOf('打电话 打个电话 回电 发邮件 发消息 开会 确认 沟通 讨论 汇报')}`;
+
+const CHINESE_ERRANDS = part`
+  ${CHINESE_CHORES}|[发看读学见吃喝订付办查改开打]|完成|删除|取消|更新|确认|检查|安排|讨论|会议|[例周晨早年站]会|截止|
+  到期|上课|考试|体检|聚餐|起床|
+  出差|出发|复盘|总结|同步|沟通|生日|联调|评估|调研|设计|开发|实现|优化|分析|演示|答辩|申请|报名|预约|搬|
+  值班|培训|运动|睡觉`;
+
+const STARTS_WITH_CHORE = pattern`^(?:${CHORES}\b(?!')|${CHINESE_CHORES}(?!${NOT_AN_OBJECT})|${WITH_SOMEONE})`;
+const STARTS_WITH_ERRAND = pattern`^${ERRANDS}\b(?!')`;
+const HAS_CHINESE_ERRAND = new RegExp(CHINESE_ERRANDS);
+
+export function startsWithChore(text: string): boolean {
+  return STARTS_WITH_CHORE.test(text);
+}
+
+export function startsWithTaskVerb(text: string): boolean {
+  return STARTS_WITH_CHORE.test(text) || STARTS_WITH_ERRAND.test(text);
+}
+
+const WORK_THING = anyOf(`
+  invoice deck slide doc documentation readme changelog contract proposal roadmap spec wiki runbook pr
+  timesheet spreadsheet newsletter draft nda okr postmortem retro dashboard
+`);
+const NAMES_WORK = pattern`\b${WORK_THING}s?\b`;
+
+/** "Send the invoice" needs no time to be a to-do, though "send a text" does. */
+export function isOfficeWork(text: string): boolean {
+  return STARTS_WITH_ERRAND.test(text) && NAMES_WORK.test(text);
+}
+
+export function hasChineseTaskVerb(text: string): boolean {
+  return HAS_CHINESE_ERRAND.test(text);
+}
+
+/** What people ask of a voice assistant, a bank's bot or a search engine. */
+const OTHER_ASSISTANTS = pattern`
+  \b(?:
+    play ?lists?|songs?|albums?|tunes?|music|artists?|radio|weather|forecast|temperature|humidity|rain|snow|
+    alarms?|timers?|volume|whisper|accent|reservations?|restaurants?|a table|uber|lyft|taxi|showtimes?|
+    movie (?:times|schedules?)|
+    (?:shopping|grocery|wish|contacts?|reading|watch) list|cart|(?:my|the) calendar|credit (?:score|limit)|
+    (?:checking|savings?|bank|my|my [a-z]+) account|(?:my|credit|debit|visa|express) card|playing|routing number|
+    pin number|jokes?|recipes?|calories|dice|a coin|
+    (?:out of|of) (?:\d|five|six|ten)|(?:\d|one|two|three|four|five|zero) (?:stars?|points)
+  )\b|
+  天气|气温|温度|预报|下雨|下雪|湿度|暴风|播放|歌|音乐|专辑|曲|艺术家|闹钟|闹铃|计时|音量|评分|评级|颗星|餐厅|餐馆|酒馆|
+  酒吧|座位|桌|放映|电影院|影院|笑话|购物车`;
+
+export function isForAnotherAssistant(text: string): boolean {
+  return OTHER_ASSISTANTS.test(text);
+}

@@ -1,0 +1,112 @@
+import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
+import type { Due } from '../../../../servers/todos/contract/todo.ts';
+import type { NewTodo, TodoOutput } from '../../../../servers/todos/contract/tools.ts';
+import type { Button, Part } from '../../../core/types/view.ts';
+import type { Reader } from '../../../core/types/workflow.ts';
+import { formatDue, shorten } from '../../../core/wording/format.ts';
+import { messages } from '../../../core/wording/index.ts';
+import { DOT, runButton, when } from '../../../core/wording/view-parts.ts';
+import { deadlineOf, hasTime } from '../../../lib/time/due.ts';
+import { describeRecurrence } from '../../../lib/time/recurrence.ts';
+
+const SHOWN_DESCRIPTION = 300;
+
+/** A stored to-do, or one that is about to be. */
+export type Describable = NewTodo | StoredTodo | Pick<StoredTodo, 'number' | 'title' | 'due' | 'recurrence'>;
+
+export function isPast({ person, now }: Reader, due: Due): boolean {
+  return deadlineOf(due, person.zone) < now;
+}
+
+/** One row of a list. */
+export function item(reader: Reader, todo: Describable, buttons?: Button[]): Part {
+  return { kind: 'item', title: todo.title, detail: facts(reader, todo, false).join(DOT), buttons };
+}
+
+/** For a receipt or a reminder: with the zone, the reminder and the notes. */
+export function fullItem(reader: Reader, todo: Describable): Part {
+  const notes = 'description' in todo && todo.description ? `\n${shorten(todo.description, SHOWN_DESCRIPTION)}` : '';
+  return { kind: 'item', title: todo.title, detail: facts(reader, todo, true).join(DOT) + notes };
+}
+
+function facts(reader: Reader, given: Describable, full: boolean): string[] {
+  const t = messages(reader.language).todo;
+  const todo: Partial<StoredTodo> = given;
+  const { number, due, priority = 'medium', recurrence, status = 'open', tags = [], link } = todo;
+  const open = status === 'open';
+  const zone = full && due && hasTime(due) ? ` (${reader.person.zone})` : '';
+  const deadline = due && (open && !todo.paused && isPast(reader, due) ? t.overdue : t.due)(when(reader, due) + zone);
+  return [
+    number !== undefined && `#${number}`,
+    status === 'deleted' && t.deleted,
+    status === 'archived' && t.archived,
+    status === 'done' && t.finished(todo.completedAt ? when(reader, todo.completedAt) : '').trim(),
+    open && (deadline || (full && t.noDue)),
+    open && (full || priority !== 'medium') && t.priority[priority],
+    open && recurrence && t.repeats(describeRecurrence(recurrence, reader.language)),
+    open && todo.alsoArchive && t.archives,
+    open && todo.paused && t.paused,
+    ...(open && !todo.paused && number !== undefined ? reminders(reader, todo, full) : []),
+    open && full && todo.notify?.length && t.notifies(todo.notify.join(' ')),
+    tags.map((tag) => `#${tag}`).join(' '),
+    link && (/^https?:\/\/[^\s<>|]+$/.test(link) ? `<${link}|${t.source}>` : link),
+  ].filter((fact): fact is string => Boolean(fact));
+}
+
+function reminders(reader: Reader, { snoozedUntil, remindAt, due }: Partial<StoredTodo>, full: boolean): string[] {
+  const t = messages(reader.language).todo;
+  const snoozed = snoozedUntil && !isPast(reader, snoozedUntil) ? [t.snoozed(when(reader, snoozedUntil))] : [];
+  if (!full || !due || remindAt === undefined) return snoozed;
+  if (remindAt === null) return snoozed.length > 0 ? snoozed : [t.noReminder];
+  return isPast(reader, remindAt) ? snoozed : [...snoozed, t.reminder(when(reader, remindAt))];
+}
+
+/** Everyone in a channel reads the same text, so it says whose clock that is. */
+export function sharedNote({ language, person }: Reader, list: string | null): Part[] {
+  const t = messages(language).todo;
+  return list ? [{ kind: 'note', text: `${t.onList(`<#${list}>`)}${DOT}${t.timesIn(person.zone)}` }] : [];
+}
+
+/** The first few, and how many more there are. */
+export function preview(reader: Reader, todos: Describable[], total: number, shown = 10): Part[] {
+  const items = todos.slice(0, shown).map((todo) => (total <= 3 ? fullItem(reader, todo) : item(reader, todo)));
+  const left = total - items.length;
+  return left > 0 ? [...items, { kind: 'note', text: messages(reader.language).todo.more(String(left)) }] : items;
+}
+
+export function titles(todos: { title: string }[]): string {
+  return (
+    todos
+      .slice(0, 10)
+      .map(({ title }) => title)
+      .join('; ') + (todos.length > 10 ? '; …' : '')
+  );
+}
+
+export function totalOf({ total, uncounted }: TodoOutput<'list'>, less = 0): string {
+  return `${total - less}${uncounted ? '+' : ''}`;
+}
+
+export function describeDigest(
+  reader: Reader,
+  { digest, zone, nextDigest }: TodoOutput<'settings'>,
+  list: string | null = null,
+): string {
+  const t = messages(reader.language).digest;
+  if (!digest.enabled) return list ? t.offShared : t.off;
+  if (!nextDigest) return t.onOnceUsed(digest.time, zone);
+  return t.on(digest.time, zone, formatDue(nextDigest, { zone, language: reader.language, now: reader.now }));
+}
+
+/** It names the occurrence of a series, so that a click on an old message cannot complete a later one. */
+export function doneButton(reader: Reader, list: string | null, { number, recurrence, due }: StoredTodo): Button {
+  const input = { list, numbers: [number], ...(recurrence && { occurrence: due }) };
+  return runButton(messages(reader.language).button.done, 'todo.done', input);
+}
+
+export function editButton(reader: Reader, list: string | null, number: number): Button {
+  return {
+    label: messages(reader.language).button.edit,
+    action: { kind: 'form', name: 'todo.edit', input: { list, number } },
+  };
+}

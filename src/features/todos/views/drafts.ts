@@ -1,0 +1,62 @@
+import { MAX_TODOS_PER_CALL, type NewTodo } from '../../../../servers/todos/contract/tools.ts';
+import { Refusal } from '../../../core/errors.ts';
+import type { StepContext } from '../../../core/types/workflow.ts';
+import { shorten } from '../../../core/wording/format.ts';
+import { messages } from '../../../core/wording/index.ts';
+import { decodeSlackText, readDraft } from '../language/index.ts';
+import type { TodoDraft } from '../language/reading.ts';
+import { readingContext, settleTiming } from './timing.ts';
+
+const QUOTED_TITLE_LENGTH = 120;
+
+type Worded = Pick<NewTodo, 'title' | 'description'>;
+
+export interface Drafted {
+  drafts?: TodoDraft[];
+  /** In place of drafts: a text to take as one to-do. */
+  text?: string;
+  aboutThis?: boolean;
+  link?: string | null;
+}
+
+/** Turns what was read into to-dos that can be stored, asking where a time is open. */
+export async function settleDrafts(task: StepContext, input: Drafted): Promise<NewTodo[]> {
+  const t = messages(task.language);
+  const drafts = input.drafts ?? [readDraft(input.text ?? '', readingContext(task))];
+  if (drafts.length > MAX_TODOS_PER_CALL) throw new Refusal(t.problem.tooManyAtOnce(MAX_TODOS_PER_CALL));
+  const source = input.aboutThis ? await sourceOf(task) : null;
+  const todos: NewTodo[] = [];
+  for (const { timing, priority, ...draft } of drafts) {
+    const title = draft.title.trim() || source?.title;
+    if (!title) throw new Refusal(input.aboutThis ? t.problem.needsThread : t.problem.emptyTitle);
+    const { due, recurrence } = await settleTiming(task, timing, title);
+    const { description, tags, remindAtDue } = draft;
+    const link = source?.link ?? input.link ?? null;
+    todos.push({ title, description, tags, remindAtDue, priority: priority ?? 'medium', due, recurrence, link });
+  }
+  if (todos.length === 0) throw new Refusal(t.problem.emptyTitle);
+  return todos;
+}
+
+/** A token may carry a label before its closing bracket. */
+function tokensIn({ title, description = '' }: Worded): Set<string> {
+  return new Set(`${title} ${description}`.match(/<[@!][^<>|]+(?=[>|])/g)?.map((token) => `${token}>`));
+}
+
+/** For each of the to-dos, which of a message's mentions are on its line or on no line at all. */
+export function notifiedBy(todos: Worded[], mentions: string[]): string[][] {
+  const named = todos.map(tokensIn);
+  const onSomeLine = new Set(named.flatMap((tokens) => [...tokens]));
+  return named.map((tokens) => mentions.filter((mention) => tokens.has(mention) || !onSomeLine.has(mention)));
+}
+
+/** The thread that "this" stands for. Its first line is only ever a title: none of it is read as a request. */
+async function sourceOf(task: StepContext): Promise<{ title: string; link: string } | null> {
+  const { channel, threadTs } = task.origin;
+  if (!channel || !threadTs) return null;
+  const { text, link } = await task.chat.quote(channel, threadTs);
+  const firstLine = decodeSlackText(text ?? '')
+    .trim()
+    .split('\n')[0];
+  return { title: shorten(firstLine || messages(task.language).todo.thisThread, QUOTED_TITLE_LENGTH), link };
+}

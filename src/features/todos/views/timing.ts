@@ -1,0 +1,43 @@
+import type { Due } from '../../../../servers/todos/contract/todo.ts';
+import { Refusal } from '../../../core/errors.ts';
+import { textView } from '../../../core/types/view.ts';
+import type { Reader, StepContext } from '../../../core/types/workflow.ts';
+import { shorten } from '../../../core/wording/format.ts';
+import { messages } from '../../../core/wording/index.ts';
+import { when } from '../../../core/wording/view-parts.ts';
+import type { ReadingContext, Timing } from '../language/reading.ts';
+import { isPast } from './describe.ts';
+
+export function readingContext({ person, now }: Reader): ReadingContext {
+  return { now, zone: person.zone, locale: person.locale ?? undefined };
+}
+
+/** A timing that is already certain, as a form or a button gives. */
+export function exactly(due: Due | null, recurrence: string | null = null): Timing {
+  return { due, recurrence, options: [], problem: null, stated: { day: true, time: true } };
+}
+
+/** Refuses a time that cannot be kept, and asks where two readings are open. */
+export async function settleTiming(task: StepContext, timing: Timing, title: string): Promise<Timing> {
+  const t = messages(task.language);
+  const { problem, options } = timing;
+  if (problem) {
+    const words = shorten(problem.words, 100);
+    if (problem.kind === 'past') throw new Refusal(t.problem.pastDate(timing.due ? when(task, timing.due) : words));
+    throw new Refusal(
+      problem.kind === 'impossible' ? t.problem.impossibleDate(words) : t.problem.unsupportedRepeat(words),
+    );
+  }
+  if (options.length === 0) return timing;
+  const { choice } = await task.ask({
+    view: textView(t.question.whichTime(title)),
+    choices: options.map((due) => ({ value: due, label: when(task, due) })),
+    acceptsTime: true,
+  });
+  refusePast(task, choice);
+  return { ...timing, due: choice, options: [] };
+}
+
+export function refusePast(reader: Reader, due: Due): void {
+  if (isPast(reader, due)) throw new Refusal(messages(reader.language).problem.pastDate(when(reader, due)));
+}

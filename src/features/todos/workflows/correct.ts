@@ -1,0 +1,67 @@
+import type { TodoEdit } from '../../../../servers/todos/contract/tools.ts';
+import { Refusal } from '../../../core/errors.ts';
+import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
+import type { TodoSubject } from '../../../core/types/subject.ts';
+import type { StepContext, Workflow } from '../../../core/types/workflow.ts';
+import { messages, worded } from '../../../core/wording/index.ts';
+import { fingerprint } from '../../../lib/ids.ts';
+import type { TodoDraft } from '../language/reading.ts';
+import { changesSomething } from '../views/changes.ts';
+import { titles } from '../views/describe.ts';
+import { notifiedBy } from '../views/drafts.ts';
+import { settleTiming } from '../views/timing.ts';
+import { applyEdits, type Edits } from './edit.ts';
+
+interface States {
+  compare: TodoSubject & { before: TodoDraft[]; after: TodoDraft[]; notify?: string[] };
+  update: Edits;
+}
+
+/** Carries an edit of a message over to the to-dos that it made. */
+export const correct: Workflow = defineWorkflow<States>({
+  name: 'todo.correct',
+  version: 1,
+  title: worded((t) => t.title.edit),
+  risk: 'write',
+  tools: ['todos.edit'],
+  start: 'compare',
+  states: {
+    compare: {
+      label: worded((t) => t.step.understand),
+      repeatable: true,
+      async run(task, { list, numbers, before, after, notify }) {
+        if (after.length !== numbers.length) throw new Refusal(messages(task.language).problem.cannotCorrect);
+        const notified = notify && notifiedBy(after, notify);
+        const edits: TodoEdit[] = [];
+        for (const [index, draft] of after.entries()) {
+          const fields = await difference(task, before[index], draft);
+          edits.push({ number: numbers[index] ?? 0, ...fields, notify: notified?.[index] });
+        }
+        const changed = edits.filter(changesSomething);
+        if (changed.length === 0) return { done: null };
+        return { next: 'update', data: { list, edits: changed, scope: 'all', names: titles(after) } };
+      },
+    },
+    update: applyEdits,
+  },
+});
+
+/** Only what the edit changed, so that what the person has changed in other ways since is kept. */
+async function difference(
+  task: StepContext,
+  before: TodoDraft | undefined,
+  after: TodoDraft,
+): Promise<Omit<TodoEdit, 'number'>> {
+  const differs = (field: keyof TodoDraft): boolean =>
+    !before || fingerprint(before[field]) !== fingerprint(after[field]);
+  if (differs('title') && !after.title) throw new Refusal(messages(task.language).problem.cannotCorrect);
+  const timing = differs('timing') ? await settleTiming(task, after.timing, after.title) : null;
+  return {
+    ...(differs('title') && { title: after.title }),
+    ...(differs('description') && { description: after.description }),
+    ...(differs('priority') && { priority: after.priority ?? 'medium' }),
+    ...(differs('tags') && { tags: after.tags }),
+    ...(differs('remindAtDue') && { remindAtDue: after.remindAtDue }),
+    ...(timing && { due: timing.due, recurrence: timing.recurrence }),
+  };
+}

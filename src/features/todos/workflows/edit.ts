@@ -1,0 +1,86 @@
+import { MAX_TITLE_LENGTH } from '../../../../servers/todos/contract/todo.ts';
+import type { TodoEdit } from '../../../../servers/todos/contract/tools.ts';
+import { Refusal } from '../../../core/errors.ts';
+import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
+import type { Result } from '../../../core/types/task.ts';
+import type { StepContext, Workflow } from '../../../core/types/workflow.ts';
+import { messages, worded } from '../../../core/wording/index.ts';
+import { mapGivingWay } from '../../../lib/async/give-way.ts';
+import { callTodos } from '../call.ts';
+import type { SeriesScope } from '../language/reading.ts';
+import { type Changes, changesSomething, editOf } from '../views/changes.ts';
+import { titles } from '../views/describe.ts';
+import { type Found, findTodos, seriesScope, type Target } from '../views/find.ts';
+import { receipt } from '../views/receipt.ts';
+import { settleTiming } from '../views/timing.ts';
+
+export interface Edits {
+  list: string | null;
+  edits: TodoEdit[];
+  scope: 'one' | 'all';
+  names: string;
+}
+
+interface States {
+  find: Target & { changes: Changes; scope?: SeriesScope };
+  check: { list: string | null; todos: Found[]; changes: Changes; scope?: SeriesScope };
+  update: Edits;
+}
+
+/** The new text is written once for each to-do. */
+const MAX_WRITTEN_LENGTH = 1_000_000;
+
+function refuseTooMuch(
+  { language }: StepContext,
+  { title = '', description = '', addTags = [] }: Changes,
+  todos: Found[],
+): void {
+  const { problem } = messages(language);
+  if (title.length > MAX_TITLE_LENGTH) throw new Refusal(problem.titleTooLong(MAX_TITLE_LENGTH));
+  const length = title.length + description.length + addTags.join().length;
+  if (length * todos.length > MAX_WRITTEN_LENGTH) throw new Refusal(problem.editTooLarge(MAX_WRITTEN_LENGTH));
+}
+
+export const applyEdits = {
+  label: worded((t) => t.step.update),
+  retry: { attempts: 3 },
+  async run(task: StepContext, { list, edits, scope, names }: Edits): Promise<{ done: Result }> {
+    const t = messages(task.language);
+    const change = await callTodos(task, 'edit', { list, edits, scope }, { label: `${t.title.edit}: ${names}` });
+    return { done: receipt(task, list, t.receipt.edited(change.count), change) };
+  },
+};
+
+export const edit: Workflow = defineWorkflow<States>({
+  name: 'todo.edit',
+  version: 1,
+  title: worded((t) => t.title.edit),
+  risk: 'write',
+  tools: ['todos.list', 'todos.edit'],
+  start: 'find',
+  states: {
+    find: {
+      label: worded((t) => t.step.find),
+      repeatable: true,
+      async run(task, { changes, scope, ...target }) {
+        return { next: 'check', data: { list: target.list, todos: await findTodos(task, target), changes, scope } };
+      },
+    },
+    check: {
+      label: worded((t) => t.step.check),
+      repeatable: true,
+      async run(task, { list, todos, changes, scope: said }) {
+        refuseTooMuch(task, changes, todos);
+        const names = titles(todos);
+        const timing = changes.timing && (await settleTiming(task, changes.timing, names));
+        const edits = await mapGivingWay(todos, (todo) => editOf(task, todo, { ...changes, timing }));
+        if (!edits.some(changesSomething)) throw new Refusal(messages(task.language).problem.nothingToChange);
+        // A change to the repeat itself can only mean the series.
+        const aboutSeries = edits.some(({ recurrence }) => recurrence !== undefined);
+        const scope = aboutSeries ? 'all' : await seriesScope(task, todos, said);
+        return { next: 'update', data: { list, edits, scope, names } };
+      },
+    },
+    update: applyEdits,
+  },
+});

@@ -1,0 +1,57 @@
+import { type PortableTodo, TODO_STATUSES } from '../../../../servers/todos/contract/todo.ts';
+import { MAX_TODOS_PER_CALL } from '../../../../servers/todos/contract/tools.ts';
+import { Refusal } from '../../../core/errors.ts';
+import { receiptOnDelivery, type Sent } from '../../../core/outbox/receipt-on-delivery.ts';
+import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
+import { textView } from '../../../core/types/view.ts';
+import type { Reader, Workflow } from '../../../core/types/workflow.ts';
+import { messages, worded } from '../../../core/wording/index.ts';
+import { inZone } from '../../../lib/time/due.ts';
+import { callTodos } from '../call.ts';
+
+export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'ics' }; send: Sent }>({
+  name: 'todo.export',
+  version: 1,
+  title: worded((t) => t.title.export),
+  risk: 'read',
+  tools: ['todos.list'],
+  start: 'write',
+  states: {
+    write: {
+      label: worded((t) => t.title.export),
+      retry: { attempts: 3 },
+      async run(task, { format }) {
+        const t = messages(task.language);
+        const { zone } = task.person;
+        const todos = await everyTodo(task);
+        if (todos.length === 0) throw new Refusal(t.problem.nothingToExport);
+        const { writeTodoCalendar, writeTodoCsv } = await import('../files/index.ts');
+        const file = await (format === 'ics' ? writeTodoCalendar(todos, zone, task.now) : writeTodoCsv(todos, zone));
+        // After an uncertain upload the outbox looks for this name, so no two exports share one.
+        const name = `todos-${inZone(task.now.toISOString(), zone).toFormat('yyyy-MM-dd')}-${task.id.slice(-4)}.${format}`;
+        const message = task.post(textView(name), { name, base64: file.toString('base64') });
+        const hasTasks = format === 'ics' && todos.some(({ due, status }) => due === null || status !== 'open');
+        const notes = hasTasks ? [t.receipt.exportedTasks] : [];
+        // A program fetches the file from the API, whatever Slack makes of it.
+        if (task.origin.via === 'api')
+          return { done: [t.operations.delivery.fileForProgram(name), ...notes].join('\n') };
+        return { next: 'send', data: { message, receipt: [t.receipt.exported(todos.length), ...notes].join('\n') } };
+      },
+    },
+    send: receiptOnDelivery,
+  },
+});
+
+async function everyTodo(reader: Reader): Promise<(PortableTodo & { id: string })[]> {
+  const { workspace, id } = reader.person;
+  const todos: (PortableTodo & { id: string })[] = [];
+  const limit = MAX_TODOS_PER_CALL;
+  for (const status of TODO_STATUSES) {
+    for (let offset = 0, more = true; more; offset += limit) {
+      const page = (await callTodos(reader, 'list', { filter: { status }, offset, limit })).todos;
+      todos.push(...page.map((todo) => ({ ...todo, status, id: `${workspace}-${id}-${todo.number}` })));
+      more = page.length === limit;
+    }
+  }
+  return todos;
+}

@@ -1,0 +1,77 @@
+import type { PortableTodo } from '../../../../servers/todos/contract/todo.ts';
+import { Refusal } from '../../../core/errors.ts';
+import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
+import type { Upload } from '../../../core/types/request.ts';
+import type { Part } from '../../../core/types/view.ts';
+import type { Workflow } from '../../../core/types/workflow.ts';
+import { messages, worded } from '../../../core/wording/index.ts';
+import { inTurn } from '../../../lib/async/large-work.ts';
+import { callTodos } from '../call.ts';
+import { preview } from '../views/describe.ts';
+import { receipt } from '../views/receipt.ts';
+import { readingContext } from '../views/timing.ts';
+
+const SHOWN_PROBLEMS = 10;
+/** A smaller file is read without waiting for a turn. */
+const SMALL_BYTES = 200_000;
+/** Todoist fills these in by itself, so nothing of the person's is lost with them. */
+const BOOKKEEPING = /^(?:IS_COLLAPSED|INDENT|AUTHOR|DATE_LANG|DEADLINE_LANG|DURATION_UNIT)$/;
+
+interface States {
+  read: { files?: Upload[] };
+  create: { name: string; todos: PortableTodo[]; ignoredColumns: string[] };
+}
+
+export const importFile: Workflow = defineWorkflow<States>({
+  name: 'todo.import',
+  version: 1,
+  title: worded((t) => t.title.import),
+  risk: 'write',
+  tools: ['todos.import'],
+  start: 'read',
+  states: {
+    read: {
+      label: worded((t) => t.step.read),
+      repeatable: true,
+      retry: { attempts: 3 },
+      async run(task, { files: [file, another] = [] }) {
+        const t = messages(task.language);
+        if (!file || another) throw new Refusal(t.problem.needsFile);
+        // Loaded on use, to keep start-up short.
+        const { describeImportProblem, MAX_IMPORT_BYTES, readTodoCsv } = await import('../files/index.ts');
+        const bytes = await task.chat.download(file, MAX_IMPORT_BYTES);
+        if (!bytes) throw new Refusal(t.problem.fileTooLarge(file.name, Math.round(MAX_IMPORT_BYTES / 1e6)));
+        const parse = (): ReturnType<typeof readTodoCsv> => readTodoCsv(bytes, readingContext(task));
+        const read = await (bytes.length > SMALL_BYTES ? inTurn(bytes.length, parse) : parse());
+        if (read.ok) {
+          const isTodoist = read.ignoredColumns.includes('INDENT');
+          const ignoredColumns = read.ignoredColumns.filter((name) => !(isTodoist && BOOKKEEPING.test(name)));
+          return { next: 'create', data: { name: file.name, todos: read.todos, ignoredColumns } };
+        }
+        const lines = read.problems
+          .slice(0, SHOWN_PROBLEMS)
+          .map((problem) => `• ${describeImportProblem(problem, task.language)}`);
+        const left = read.problems.length - lines.length;
+        throw new Refusal(
+          [t.problem.notImported(file.name), ...lines, ...(left > 0 ? [t.todo.more(String(left))] : [])].join('\n'),
+        );
+      },
+    },
+    create: {
+      label: worded((t) => t.step.create),
+      retry: { attempts: 3 },
+      async run(task, { name, todos, ignoredColumns }) {
+        const t = messages(task.language);
+        const text = t.question.import(todos.length, name);
+        const ignored: Part[] =
+          ignoredColumns.length > 0
+            ? [{ kind: 'note', text: t.receipt.ignoredColumns(ignoredColumns.join(', ')) }]
+            : [];
+        const parts: Part[] = [{ kind: 'text', text }, ...preview(task, todos, todos.length), ...ignored];
+        const options = { label: `${t.title.import}: ${name}`, approval: { view: { summary: text, parts } } };
+        const change = await callTodos(task, 'import', { todos }, options);
+        return { done: receipt(task, null, t.receipt.imported(change.count), change) };
+      },
+    },
+  },
+});

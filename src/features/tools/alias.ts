@@ -1,0 +1,93 @@
+import type { Config } from '../../core/config/config-file.ts';
+import { Refusal } from '../../core/errors.ts';
+import type { Rule } from '../../core/features/feature.ts';
+import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
+import type { ToolHost } from '../../core/tools/host.ts';
+import { fieldOf } from '../../core/tools/mcp/fields.ts';
+import type { Question } from '../../core/types/ask.ts';
+import { type FormValues, textView } from '../../core/types/view.ts';
+import type { Workflow } from '../../core/types/workflow.ts';
+import { type Messages, messages, worded } from '../../core/wording/index.ts';
+import { escapeMarkdown } from '../../lib/markdown/text.ts';
+import { redactInTurns } from '../../lib/text/long-text.ts';
+import type { Language } from '../todos/language/reading.ts';
+import { argumentsOf, isGiven, type Slot, slotsOf } from './alias-arguments.ts';
+import type { Alias } from './language/alias-pattern.ts';
+import { matchAlias } from './language/aliases.ts';
+import { CALL_STEP_SECONDS, type DirectCall, findTool, runTool } from './run-tool.ts';
+
+interface States {
+  /** `fromForm`: what is still empty was left so on purpose. */
+  fill: { pattern: string; values: FormValues; fromForm?: boolean };
+  call: DirectCall;
+}
+
+export function aliasRule(host: ToolHost, aliases: () => Alias[]): Rule {
+  return ({ text, addressed }) => {
+    const match = addressed ? matchAlias(aliases(), text) : null;
+    if (!match) return null;
+    const { alias, values } = match;
+    // Errand's own servers hold personal data.
+    const isPersonal = host.servers().some(({ tools }) => tools.get(alias.tool)?.internal);
+    const audience = alias.private || isPersonal ? 'private' : 'origin';
+    return { workflow: 'alias', input: { pattern: alias.pattern, values }, audience };
+  };
+}
+
+export function aliasHelp(aliases: Alias[], language: Language): string[] {
+  if (aliases.length === 0) return [];
+  const lines = aliases.map(
+    ({ pattern, tool, description }) => `• \`${pattern}\`  ${escapeMarkdown(description ?? tool)}`,
+  );
+  return ['', messages(language).tools.aliasHelp, ...lines];
+}
+
+export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' | 'guardrails'>): Workflow {
+  return defineWorkflow<States>({
+    name: 'alias',
+    version: 1,
+    title: worded((t) => t.tools.callTitle),
+    start: 'fill',
+    states: {
+      fill: {
+        label: worded((t) => t.tools.fillStep),
+        repeatable: true,
+        async run(task, { pattern, values, fromForm }) {
+          const t = messages(task.language).tools;
+          const alias = config().aliases.find((candidate) => candidate.pattern === pattern);
+          if (!alias) throw new Refusal(t.aliasGone(pattern));
+          const tool = await findTool(host, alias.tool, t);
+          const slots = slotsOf(alias, tool.inputSchema);
+          const missing = fromForm ? [] : slots.filter((slot) => !isGiven(values, slot)).map(({ name }) => name);
+          const args = argumentsOf(alias, slots, values);
+          const wrong = missing.length > 0 ? null : tool.check(tool.takesConfirm ? { ...args, confirm: true } : args);
+          const call = { tool: tool.name, args, allowExitCodes: alias.allowExitCodes };
+          if (missing.length === 0 && !wrong) return { next: 'call', data: call };
+
+          const problem = wrong ? t.aliasWrong(pattern, wrong) : t.aliasMissing(pattern, missing);
+          if (slots.length === 0) throw new Refusal(problem);
+          const answer = await task.ask(formQuestion(problem, alias, slots, values, t));
+          return { next: 'fill', data: { pattern, values: answer.values ?? values, fromForm: Boolean(answer.values) } };
+        },
+      },
+      call: {
+        label: worded((t) => t.tools.callStep),
+        timeoutSeconds: CALL_STEP_SECONDS,
+        async run(task, call) {
+          const personal = task.inChannel ? config().guardrails.personalData : [];
+          return {
+            done: await runTool(task, call, (text) => redactInTurns(text, personal, JSON.stringify(call.args))),
+          };
+        },
+      },
+    },
+  });
+}
+
+function formQuestion(text: string, alias: Alias, slots: Slot[], values: FormValues, t: Messages['tools']): Question {
+  const fields = slots.map((slot) =>
+    fieldOf(slot.name, slot.property, true, isGiven(values, slot) ? values[slot.name] : undefined),
+  );
+  const form = { title: alias.tool, submit: t.run, close: t.close, fields };
+  return { view: textView(text), choices: [{ value: 'fill', label: t.fillIn, style: 'primary', form }] };
+}

@@ -1,0 +1,104 @@
+import type { Alias, AliasToken } from './alias-pattern.ts';
+import { straightened, unlinked, withFlagDashes } from './as-typed.ts';
+
+/** Each opening mark, with those that close it. A keyboard may curl one of a pair and not the other. */
+const QUOTES: Record<string, string> = {
+  '"': '"”',
+  '“': '”"“',
+  '”': '”"',
+  '„': '“”"',
+  "'": "'’",
+  '‘': "’'",
+  '「': '」',
+  '`': '`',
+};
+const HAN = /\p{Script=Han}/u;
+
+export interface AliasMatch {
+  alias: Alias;
+  /** By placeholder. Those that the text left out are absent. */
+  values: Record<string, string>;
+}
+
+/** The alias that a text means: one that it fills whole before one that it only begins, then the one with most words. */
+export function matchAlias(aliases: Alias[], text: string): AliasMatch | null {
+  if (aliases.length === 0) return null;
+  const typed = withFlagDashes(unlinked(text))
+    .replace(/^\/errand\s+/i, '')
+    .replace(/^(`{1,3})([^`]+)\1$/, '$2')
+    .trim();
+  const found = aliases.flatMap((alias) => read(alias, typed) ?? []);
+  const best = found.sort((a, b) => Number(b.whole) - Number(a.whole) || b.worded - a.worded)[0];
+  return best ? { alias: best.alias, values: best.values } : null;
+}
+
+/** One pass, with no backtracking. A placeholder takes one word, so a sentence that only begins alike is no match. */
+function read(alias: Alias, text: string): (AliasMatch & { whole: boolean; worded: number }) | null {
+  const values = new Map<string, string>();
+  let at = 0;
+  let worded = 0;
+  let whole = true;
+  let skipped = false;
+  for (const [index, token] of alias.tokens.entries()) {
+    const start = skipSpaces(text, at);
+    if (start === text.length) {
+      // Only an argument can be missing: "deploy" alone is not "deploy status".
+      const lacksWords = values.size === 0 && token.kind === 'word';
+      if (lacksWords || !alias.tokens.slice(index).some(({ kind }) => kind === 'slot')) return null;
+      whole = false;
+      break;
+    }
+    if (token.spaced && start === at && !skipped) return null;
+    const next = alias.tokens[index + 1];
+    if (token.kind === 'word') {
+      if (!startsWith(text, start, token.text)) return null;
+      at = start + token.text.length;
+      worded += token.text.length;
+    } else {
+      const { value, end, quoted } = readValue(text, start, token, next);
+      // "Deploy to staging" leaves the service out.
+      skipped = !quoted && next?.kind === 'word' && (value === '' || value.toLowerCase() === next.text.toLowerCase());
+      if (skipped) whole = false;
+      else values.set(token.name, value);
+      at = skipped ? start : end;
+      continue;
+    }
+    skipped = false;
+  }
+  if (skipSpaces(text, at) < text.length) return null;
+  // Chinese has no spaces, so one "word" may be a whole sentence.
+  if (!whole && [...values.values()].some((value) => HAN.test(value))) return null;
+  return { alias, values: Object.fromEntries(values), whole, worded };
+}
+
+function readValue(
+  text: string,
+  start: number,
+  { rest }: { rest: boolean },
+  next: AliasToken | undefined,
+): { value: string; end: number; quoted: boolean } {
+  const endsAt = (index: number): boolean =>
+    index >= text.length ||
+    (!rest && /\s/.test(text.charAt(index))) ||
+    (next?.kind === 'word' && !next.spaced && startsWith(text, index, next.text));
+  const closers = QUOTES[text.charAt(start)];
+  for (let index = start + 1; closers && index < text.length; index++) {
+    if (!closers.includes(text.charAt(index))) continue;
+    if (endsAt(index + 1)) return { value: straightened(text.slice(start + 1, index)), end: index + 1, quoted: true };
+    // In `"a" and "b"`, the outer marks are no pair.
+    if (rest) break;
+  }
+  let end = start;
+  while (!endsAt(end)) end++;
+  return { value: straightened(text.slice(start, end)), end, quoted: false };
+}
+
+function startsWith(text: string, at: number, word: string): boolean {
+  return text.slice(at, at + word.length).toLowerCase() === word.toLowerCase();
+}
+
+function skipSpaces(text: string, from: number): number {
+  let at = from;
+  while (/\s/.test(text.charAt(at))) at++;
+  return at;
+}

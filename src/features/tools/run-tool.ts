@@ -1,0 +1,56 @@
+import { MAX_TOOL_SECONDS } from '../../core/config/mcp-servers.ts';
+import { Refusal, ToolError } from '../../core/errors.ts';
+import type { ToolHost } from '../../core/tools/host.ts';
+import { outputOf } from '../../core/tools/large-results.ts';
+import type { Tool } from '../../core/tools/mcp/tool.ts';
+import type { Result } from '../../core/types/task.ts';
+import { COMMAND_FAILED, type ToolCall } from '../../core/types/tool.ts';
+import type { Part } from '../../core/types/view.ts';
+import type { CallOptions, StepContext } from '../../core/types/workflow.ts';
+import { shorten } from '../../core/wording/format.ts';
+import { type Messages, messages } from '../../core/wording/index.ts';
+import { findServer } from './find-server.ts';
+import { type Hide, showArguments, showResult } from './output.ts';
+
+/** The server's own time-out is the one that counts, and a read has three tries. */
+export const CALL_STEP_SECONDS = 4 * MAX_TOOL_SECONDS;
+
+/** Any other code is a refusal of the call as asked, which Retry would not change. */
+const FAILURES = [
+  null,
+  COMMAND_FAILED,
+  'not_sent',
+  'not_started',
+  'no_answer',
+  'timed_out',
+  'rate_limited',
+  'http_error',
+  'git_failed',
+  'refused',
+];
+
+export type DirectCall = ToolCall & Pick<CallOptions, 'allowExitCodes'>;
+
+export async function findTool(host: ToolHost, name: string, t: Messages['tools']): Promise<Tool> {
+  const [server = ''] = name.split('.', 1);
+  if (findServer(host, server, t).health().state === 'disabled') throw new Refusal(t.disabled(server));
+  const tool = await host.find(name);
+  if (!tool) throw new Refusal(t.unknownTool(server, shorten(name.slice(server.length + 1), 80)));
+  return tool;
+}
+
+/** Makes one call, and shows what went in and what came out. */
+export async function runTool(task: StepContext, call: DirectCall, hide?: Hide): Promise<Result> {
+  const { tool: name, args, allowExitCodes } = call;
+  const result = await task.call(name, args, { allowExitCodes }).catch((error: unknown) => {
+    const refused = error instanceof ToolError && !error.mayHaveChanged && !FAILURES.includes(error.code);
+    throw refused ? new Refusal(error.message) : error;
+  });
+  const summary = messages(task.language).tools.outcome[result.outcome](name);
+  const parts: Part[] = [
+    { kind: 'text', text: summary, strong: true },
+    ...(Object.keys(args).length > 0 ? await showArguments(task, args, hide) : []),
+    ...(await showResult(task, result, hide)),
+  ];
+  return { view: { summary, parts }, output: outputOf(result) };
+}

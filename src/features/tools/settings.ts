@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { exitCodes } from '../../../servers/shell/contract/settings.ts';
+import { flag, list, section, text } from '../../core/config/fields.ts';
+import { type Alias, type AliasToken, PLACEHOLDER, slotNames } from './language/alias-pattern.ts';
+
+const EXAMPLE = '{"deploy {service} to {env}": shell.deploy}';
+const TOOL = 'must name a tool, such as shell.deploy';
+const PIECE = new RegExp(`(\\s*)(?:${PLACEHOLDER.source}|([^\\s{}]+|[{}]))`, 'gu');
+
+const entry = section({
+  pattern: text.transform((pattern) => pattern.trim()),
+  tool: z.string({ error: TOOL }).regex(/^[\w-]+\.\S+$/, TOOL),
+  args: z.record(z.string(), z.unknown(), { error: 'must map arguments to values' }).default({}),
+  description: text.optional(),
+  allowExitCodes: exitCodes.optional(),
+  private: flag.default(false),
+}).transform((given, context): Alias => {
+  const alias = { ...given, tokens: tokensOf(given.pattern) };
+  const problem = problemOf(alias);
+  if (problem) context.addIssue({ code: 'custom', message: `("${alias.pattern}") ${problem}` });
+  return alias;
+});
+
+const aliases = list(
+  entry,
+  `[{pattern: "restart {service}", tool: shell.restart}], or a map, such as ${EXAMPLE}`,
+).superRefine((all, context) => {
+  const shapes = all.map(({ pattern }) => pattern.replace(PLACEHOLDER, '{}').replace(/\s+/g, ' ').toLowerCase());
+  const twice = all.find((_alias, index) => shapes.indexOf(shapes[index] ?? '') < index);
+  if (twice) context.addIssue({ code: 'custom', message: `has two patterns like "${twice.pattern}". Remove one` });
+});
+
+export function aliasSettings(_folder: string) {
+  return { aliases: z.preprocess(asList, aliases).default([]) };
+}
+
+/** A map from patterns to tools, or to entries, is the short form of the list. */
+function asList(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.entries(value).map(([pattern, to]) => ({ pattern, ...(typeof to === 'object' ? to : { tool: to }) }));
+}
+
+function tokensOf(pattern: string): AliasToken[] {
+  return [...pattern.matchAll(PIECE)].map(([, space, name, rest, word = '']) => {
+    const spaced = Boolean(space);
+    return name ? { kind: 'slot', name, rest: Boolean(rest), spaced } : { kind: 'word', text: word, spaced };
+  });
+}
+
+function problemOf(alias: Alias): string | null {
+  const { tokens, args } = alias;
+  const names = slotNames(alias);
+  if (tokens.some((token) => token.kind === 'word' && /[{}]/.test(token.text))) {
+    return 'has a brace that is no placeholder. Write one as {name}, or as {name...} for the rest of the text';
+  }
+  if (tokens[0]?.kind !== 'word') return 'must begin with a word, or it would take every message';
+  if (/^help$/i.test(alias.pattern)) return 'is taken by Errand';
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated) return `has {${repeated}} twice`;
+  for (const [index, token] of tokens.entries()) {
+    const next = tokens[index + 1];
+    if (token.kind !== 'slot' || !next) continue;
+    if (token.rest) return `must end with {${token.name}...}, which takes the rest of the text`;
+    if (next.kind === 'slot' && !next.spaced) return `needs a space or a word after {${token.name}}`;
+  }
+  // YAML reads an unquoted {env} as a map.
+  const unquoted = names.find((name) => JSON.stringify(args).includes(`{"${name}":null}`));
+  const emptied = names.length > 0 && Object.values(args).some((value) => JSON.stringify(value) === '{}');
+  if (unquoted || emptied) return `needs quotes around each placeholder in its args, as in "{${unquoted ?? names[0]}}"`;
+  const unknown = Object.values(args).find(
+    (value) => typeof value === 'string' && /^\{[\w-]+\}$/.test(value) && !names.includes(value.slice(1, -1)),
+  );
+  return unknown ? `uses ${unknown} in its args, which is not in its pattern` : null;
+}

@@ -1,8 +1,0 @@
-import { type DestinationStream, type Logger, pino } from 'pino';
-import { hideSecrets } from './secrets.ts';
-
-export type { DestinationStream, Logger };
-
-export function createLogger(level: string, secrets: string[], destination?: DestinationStream): Logger {
-  return pino({ level, base: null, hooks: { streamWrite: (line) => hideSecrets(line, secrets) } }, destination);
-}

@@ -1,0 +1,33 @@
+import { waitAtMost } from './deadline.ts';
+
+/**
+ * Lets a few tasks begin at a time. In a burst each then still ends quickly and posts once, where all at once would all
+ * turn slow and each need a card. A task gives up its place when it calls `leave`, or after `holdMs`, so a slow one
+ * keeps nobody out.
+ */
+export class Gate {
+  readonly #holdMs: number;
+  readonly #waiting: (() => void)[] = [];
+  #free: number;
+
+  constructor(places: number, holdMs: number) {
+    this.#free = places;
+    this.#holdMs = holdMs;
+  }
+
+  get free(): number {
+    return this.#free;
+  }
+
+  async pass(work: (leave: () => void) => Promise<void>): Promise<void> {
+    if (this.#free > 0) this.#free -= 1;
+    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    const left = Promise.withResolvers<void>();
+    const working = work(left.resolve);
+    await waitAtMost(Promise.race([working, left.promise]), this.#holdMs);
+    const next = this.#waiting.shift();
+    if (next) next();
+    else this.#free += 1;
+    return working;
+  }
+}

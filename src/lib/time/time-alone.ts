@@ -1,0 +1,18 @@
+import { saysTime, tidy } from '../../features/todos/language/draft/draft.ts';
+import type { Timing } from '../../features/todos/language/reading.ts';
+import { type Folded, fold, without } from '../text/fold.ts';
+import type { Calendar } from './calendar.ts';
+import { findTiming } from './timing.ts';
+
+/** For a text that was asked to be a time, where "9" and "3.30" need no "at". `rest` is what was no time. */
+export function readTimeAlone(folded: Folded, calendar: Calendar): { timing: Timing; rest: Folded } {
+  const found = findTiming(folded, calendar);
+  const rest = tidy(without(folded, found.spans));
+  if (rest.text !== '' && folded.text.length < 80) {
+    const cued = fold(`at ${folded.raw}`);
+    const { timing, spans } = findTiming(cued, calendar);
+    const left = tidy(without(cued, spans));
+    if (saysTime(timing) && left.text === '') return { timing, rest: left };
+  }
+  return { timing: found.timing, rest };
+}

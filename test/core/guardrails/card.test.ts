@@ -1,0 +1,31 @@
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { calls, plan, type Stage, setStage, TASK } from '../../features/assistant/stage.ts';
+import { GENERAL } from '../../support/bot.ts';
+
+const KEY = `ghp_${'a1'.repeat(18)}`;
+
+let stage: Stage;
+beforeAll(async () => {
+  stage = await setStage();
+});
+afterAll(() => stage.close());
+
+test("secrets and personal data in a model's step titles or a write's label are not on a channel's card", async () => {
+  const person = stage.bot.newPerson();
+  const call = { tool: 'files.write', args: { path: 'key.md', content: KEY } };
+  stage.model.will(
+    TASK,
+    plan(
+      { title: `Keep ${KEY}`, call },
+      { title: 'Copy it', tools: ['files.write'] },
+      { title: 'Mail buyer@example.com' },
+    ),
+    calls('files__write', { path: 'copy.md', content: 'a copy' }),
+  );
+  const asked = await person.clicks(await person.says('@errand is the key on file?', { channel: GENERAL }), 'Approve');
+  expect(person.sees()[0]?.shows).toContain('○ 3. Mail [email]');
+
+  await person.clicks(asked, 'Reject');
+  expect(person.sees()[0]?.shows).toMatch(/content: \[hidden\].*1\. Keep \[hidden\]/s);
+  expect(JSON.stringify(person.sees())).not.toContain('ghp_');
+});

@@ -1,0 +1,51 @@
+import { resolve } from 'node:path';
+import { expect, test } from '@jest/globals';
+import { builtInCatalogue } from '../../../servers/index.ts';
+import { checkConfig } from '../../../src/core/config/config-file.ts';
+import { refuseStrayRules } from '../../../src/core/tools/rule-check.ts';
+
+const env = { description: 'Where' };
+const shell = {
+  folder: '.',
+  commands: { deploy: { run: ['true', '{env}'], arguments: { env } }, rollback: { run: ['true'] } },
+};
+const guard = { secondPerson: true };
+
+function check(settings: object, outside: string[] = []) {
+  const config = checkConfig({ shell, ...settings }, resolve('errand.yaml'));
+  return () => refuseStrayRules(config, builtInCatalogue(config), outside);
+}
+
+test.each([
+  [{ tools: { 'shell.rolback': guard } }, /"shell\.rolback" names no tool of shell.*shell\.rollback/],
+  [{ tools: { 'shel.rollback': guard } }, /names no server/],
+  [{ tools: { rollback: guard } }, /names no server/],
+  [{ tools: { shell: guard } }, /names no tool of shell/],
+  [{ tools: { 'shell.Rollback': guard } }, /names no tool/],
+  [{ tools: { 'shell.rol_*': guard } }, /names no tool/],
+  [{ tools: { '*.rolback': guard } }, /names no tool/],
+  [{ tools: { 'shell.{deploy,rolback}': guard } }, /names no tool/],
+  [{ tools: { 'todos.delet': guard } }, /names no tool of todos/],
+  [{ tools: { 'shell.deploy': { lock: 'deploy:{environment}' } } }, /lock uses \{environment\}/],
+  [{ access: { roles: { member: { tools: ['!shell.rolback'] } } } }, /access\.roles\.member\.tools "!shell\.rolback"/],
+  [{ access: { channels: { other: { tools: ['!shel'] } } } }, /access\.channels\.other.*names no server/],
+])('%j is refused', (settings, says) => {
+  expect(check(settings)).toThrow(says);
+});
+
+test.each([
+  {
+    tools: {
+      'shell.rollback': guard,
+      'shell.*': { lock: 'deploy:{env}' },
+      '*': { expiryMinutes: 5 },
+      '*.roll*': guard,
+    },
+  },
+  { tools: { 'files.overwrite': guard, 'publish.publish': guard, 'web.*': guard } },
+  { tools: { 'wiki.anything': guard, '*.purge': guard } },
+  { access: { roles: { member: { tools: ['*', '!SHELL.Deploy', '!git', 'wiki'] } } } },
+  { shell: undefined, access: { roles: { member: { tools: ['!shell'] } } } },
+])('%j is taken', (settings) => {
+  expect(check(settings, ['wiki'])).not.toThrow();
+});

@@ -1,0 +1,67 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test } from '@jest/globals';
+import type { Browser } from 'playwright-core';
+import { openChromium, withoutChromium } from '../../support/chromium.ts';
+import { launch } from '../../support/process.ts';
+
+const home = mkdtempSync(join(tmpdir(), 'errand-browser-'));
+let errand: ReturnType<typeof launch>;
+let browser: Browser;
+
+afterAll(async () => {
+  await browser?.close();
+  await errand?.kill('SIGTERM');
+  rmSync(home, { recursive: true });
+});
+
+(withoutChromium ? test.skip : test)(
+  'from a first start: write, watch the steps, list, get the digest, and delete by approval',
+  async () => {
+    errand = launch(['bin/errand.js', 'start'], { ERRAND_HOME: home, PORT: '0', ERRAND_SANDBOX_PORT: '0' });
+    const [, url] = await errand.prints(/Open (http\S+)/);
+    browser = await openChromium();
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    const errors: Error[] = [];
+    page.on('pageerror', (error) => errors.push(error));
+    await page.goto(url);
+
+    const thread = page.getByRole('region', { name: 'Thread' });
+    const shot = (name: string) => page.screenshot({ path: `test-output/${name}.png` });
+    const write = async (text: string) => {
+      await page.getByRole('textbox', { name: 'Message' }).fill(text);
+      await page.keyboard.press('Enter');
+    };
+
+    await write('Prepare the weekly report tomorrow 10am, high priority');
+    await thread.getByText('✓ Set reminder').waitFor();
+    expect(await thread.innerText()).toMatch(
+      /10:00 \(America\/New_York\).*High priority.*Reminder .* 09:30.*Understand.*Check.*Create/s,
+    );
+    await shot('1-receipt');
+
+    await write('/todo list');
+    await page.getByText('Open to-dos').waitFor();
+    await write('/todo digest now');
+    await page.getByText('Your plan for').waitFor();
+    await shot('2-digest');
+    await write('/todo delete weekly report');
+    await page.getByRole('button', { name: 'Cancel', exact: true }).waitFor();
+    await shot('3-approval');
+    await page.getByRole('button', { name: 'Delete', exact: true }).click();
+    await page.getByText('Deleted', { exact: true }).waitFor();
+    await write('/todo list');
+    await page.getByText('Nothing on the list').waitFor();
+
+    // What is typed right after a switch must not go out as the person before.
+    await page.route(/feed\?user=U0SHANGHAI/, (route) => void setTimeout(() => route.continue(), 1000));
+    await page.getByLabel('Person').selectOption('U0SHANGHAI');
+    await write('明天上午 10 点开会，需要准备项目周报材料，优先级高');
+    await thread.getByText('✓ 设置提醒').waitFor();
+    expect(await thread.innerText()).toMatch(/10:00 \(Asia\/Shanghai\).*优先级高.*提醒 .* 09:30/s);
+    await shot('4-chinese');
+    expect(errors).toEqual([]);
+  },
+  180_000,
+);

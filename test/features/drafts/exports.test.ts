@@ -1,0 +1,52 @@
+import { expect, test } from '@jest/globals';
+import mammoth from 'mammoth';
+import { extractText } from 'unpdf';
+import { exportDocument } from '../../../src/lib/markdown/export/index.ts';
+
+const markdown = `# 实验复盘 DIN
+
+这是**“重点”**内容 & a [link](https://wiki.example/a), <script>alert(1)</script>\u0007 [bad](javascript:alert(1)).
+
+3. third
+   - 嵌套
+4. fourth
+
+| 指标 | DIN |
+|---|--:|
+| gAUC | 0.6674 |
+${Array.from({ length: 60 }, (_unused, row) => `| row${row} | ${row} |`).join('\n')}
+
+\`\`\`
+if (a < b) run();
+\`\`\`
+`;
+const document = { title: '实验复盘 DIN', markdown };
+
+test('Word gets real headings, lists and tables, and HTML stays text', async () => {
+  const { value: html } = await mammoth.convertToHtml({ buffer: (await exportDocument(document, 'docx')).file });
+  expect(html).toContain('<h1>实验复盘 DIN</h1>');
+  expect(html).toContain(
+    '<strong>“重点”</strong>内容 &amp; a <a href="https://wiki.example/a">link</a>, &lt;script&gt;',
+  );
+  expect(html).toContain('<ol><li>third<ul><li>嵌套</li></ul></li><li>fourth</li></ol>');
+  expect(html).toContain('<td><p>gAUC</p></td><td><p>0.6674</p></td>');
+  expect(html).not.toContain('javascript:');
+});
+
+test('a PDF holds all the text, Chinese too, over several pages', async () => {
+  const { text, totalPages } = await extractText(new Uint8Array((await exportDocument(document, 'pdf')).file), {
+    mergePages: true,
+  });
+  expect(totalPages).toBeGreaterThan(1);
+  for (const part of [
+    '实验复盘 DIN',
+    '<script>alert(1)</script>',
+    '3. third',
+    '嵌套',
+    'gAUC 0.6674',
+    'row59 59',
+    'if (a < b) run();',
+  ]) {
+    expect(text).toContain(part);
+  }
+});
