@@ -1,16 +1,100 @@
-export { FinalError, NotApproved, Refusal, ToolError } from './core/errors.ts';
+export { readAudit, recordAudit } from './core/access/audit-store.ts';
+export { rightsHooks, whyDenied } from './core/access/hooks.ts';
+export { inScope, type Scope } from './core/access/scope.ts';
+export { isApproval, lacksScope } from './core/access/token-scopes.ts';
+export { buildContext, type ContextTask, type Material, type Recall } from './core/agents/context/build-context.ts';
+export type { Entry } from './core/agents/context/section.ts';
+export { estimateTokens, startWithin } from './core/agents/context/tokens.ts';
+export { checkedArguments } from './core/agents/normalise.ts';
+export { AgentRuntime } from './core/agents/runtime.ts';
+export { paragraphs, skillsInUse, skillsPrompt, skillText } from './core/agents/skills.ts';
+export {
+  ANY_TOOL,
+  mostRelevant,
+  offer,
+  type Principal,
+  schemaFor,
+  tierFor,
+  toolCalled,
+  toolsNamed,
+} from './core/agents/toolbox.ts';
+export type { Config } from './core/config/config-file.ts';
+export { MAX_TOOL_SECONDS } from './core/config/mcp-servers.ts';
+export type { TableRules } from './core/data/table-rules.ts';
+export { json, storableText } from './core/database/json.ts';
+export type { Db, Schema } from './core/database/schema.ts';
+export { type Matching, matchesSearch, searchRank, searchVector } from './core/database/text-search.ts';
+export { transact } from './core/database/transaction.ts';
+export { FinalError, NotApproved, OutcomeUnknown, Refusal, ToolError } from './core/errors.ts';
 export {
   defineFeature,
+  type Feature,
   type FeatureDefinition,
   type FeatureServices,
-  type Store,
 } from './core/features/define-feature.ts';
-export type { Match, Rule, Utterance } from './core/features/feature.ts';
+export type { Store } from './core/features/store.ts';
+export { FENCE_RULE, fence } from './core/guardrails/fence.ts';
+export { emptyResult } from './core/hooks/empty-result.ts';
+export { amountOf, money, overBudget, resetOf } from './core/models/budget.ts';
+export { type ModelUse, useByModel } from './core/models/cost.ts';
+export {
+  type Message,
+  type ModelReply,
+  type OfferedTool,
+  type RequestedCall,
+  toolAnswer,
+  toolProblem,
+} from './core/models/exchange.ts';
+export { ModelDown, Models, OverLimit } from './core/models/models.ts';
+export { isUsedUp, limitsOn, spendingOf } from './core/models/spending.ts';
+export { type Checked, callChecked, correction, jsonIn, jsonInstruction, readReply } from './core/models/structured.ts';
+export { readTrouble } from './core/outbox/delivery-trouble.ts';
+export { describeTrouble } from './core/outbox/describe-trouble.ts';
+export { receiptOnDelivery, type Sent } from './core/outbox/receipt-on-delivery.ts';
+export { threadKey } from './core/outbox/store.ts';
+export { type Option, type Reply, reply } from './core/routing/reply.ts';
+export type { Match, Rule, Utterance } from './core/routing/rule.ts';
+export { type Edit, ignore, type LateRule, pauseIfLong, run } from './core/routing/rule.ts';
+export { type FollowUp, readFollowUp } from './core/routing/verbs.ts';
+export type { Services } from './core/services.ts';
+export { readSkillFile } from './core/skills/files.ts';
+export { SkillLibrary } from './core/skills/library.ts';
+export { fillPlaceholders } from './core/skills/placeholders.ts';
+export { nameKey, type Skill, type SkillSet, type Skipped } from './core/skills/skill.ts';
+export { describeSkills, fillSkill, findSkill, skillsFor } from './core/skills/use.ts';
+export { answerAsk, cancelTask } from './core/tasks/actions.ts';
+export { noWrites, uncertainWrites } from './core/tasks/card.ts';
 export { defineWorkflow, type Task } from './core/tasks/define-workflow.ts';
+export { asksOf } from './core/tasks/store/asks.ts';
+export { effectsOf } from './core/tasks/store/changes.ts';
+export { findTask, summariseTasks, type TaskFilter, type TaskSummary } from './core/tasks/store/find.ts';
+export {
+  lastOriginIn,
+  NO_TOPIC,
+  RECENT_MS,
+  recentTopics,
+  type Topic,
+  topicOfDirect,
+  topicOfThread,
+  undeclared,
+} from './core/tasks/store/topics.ts';
+export { changeTimers } from './core/timers/store.ts';
+export { ToolHost } from './core/tools/host.ts';
+export { outputOf, wholeResult } from './core/tools/large-results.ts';
+export { fieldOf, type ObjectSchema, type Property, propertyOf, typedValue } from './core/tools/mcp/fields.ts';
+export type { HostedServer } from './core/tools/mcp/server.ts';
+export type { Tool } from './core/tools/mcp/tool.ts';
+export { isPublishing, needsApproval, type ToolRules } from './core/tools/rules.ts';
+export { toolDetails } from './core/tools/show/details.ts';
+export { attach, type Hide, showArguments, showResult } from './core/tools/show/output.ts';
+export { hasCode, NOT_REPEATED } from './core/tools/tool-failure.ts';
+export { typedCall } from './core/tools/typed-call.ts';
+export { isAdmin, mayCall, mayRun } from './core/types/access.ts';
 export { type Agent, defineAgent, type Tier } from './core/types/agent.ts';
-export { type Answer, APPROVE, type Choice, type Question, REJECT } from './core/types/ask.ts';
-export type { Attachment } from './core/types/chat.ts';
-export { Undelivered } from './core/types/delivery.ts';
+export { type Answer, APPROVE, type Ask, type Choice, type Question, REJECT } from './core/types/ask.ts';
+export type { AuditAction, AuditEntry } from './core/types/audit.ts';
+export type { Attachment, Chat } from './core/types/chat.ts';
+export { CALLED_OFF, UNDELIVERED, Undelivered } from './core/types/delivery.ts';
 export {
   defineHook,
   type Hook,
@@ -21,12 +105,35 @@ export {
   type Verdict,
 } from './core/types/hook.ts';
 export type { Person } from './core/types/person.ts';
+export { languageFor, type Preferences } from './core/types/person.ts';
+export { type Identity, MAX_MESSAGE_LENGTH, type Origin, type Request, type Upload } from './core/types/request.ts';
+export { SlackBusy } from './core/types/slack-busy.ts';
 export type { Thing, Verb } from './core/types/subject.ts';
+export {
+  type Assumption,
+  allMean,
+  isThing,
+  type ListSubject,
+  listSubjectOf,
+  type Start,
+  type Subject,
+} from './core/types/subject.ts';
 export type { Result } from './core/types/task.ts';
+export { type Audience, hasEnded, OPEN_STATUSES, type TaskRecord, type TaskStatus } from './core/types/task.ts';
+export type { TimerState } from './core/types/timer.ts';
 export type { Effect, ToolArguments, ToolCall, ToolResult } from './core/types/tool.ts';
+export {
+  type CallRecord,
+  COMMAND_FAILED,
+  mayHaveChanged,
+  PARTLY_DONE,
+  type Risk,
+  type ToolFailure,
+} from './core/types/tool.ts';
 export {
   type Button,
   type Field,
+  type FieldOption,
   type Form,
   type FormValues,
   type Part,
@@ -45,4 +152,9 @@ export type {
   StepContext,
   Workflow,
 } from './core/types/workflow.ts';
-export type { Language } from './features/todos/language/reading.ts';
+export { type Wording, type Workflows, withDefaults, workflowsUpTo } from './core/types/workflow.ts';
+export { VERSION } from './core/version.ts';
+export { formatClock, formatDue, shorten } from './core/wording/format.ts';
+export { type Messages, messages, withCommonWording } from './core/wording/index.ts';
+export { DOT, readingContext, runButton, when } from './core/wording/view-parts.ts';
+export type { Language } from './lib/text/language.ts';

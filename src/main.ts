@@ -1,17 +1,16 @@
 import { announceBot } from './adapters/http/bot-address.ts';
 import { listen } from './adapters/http/listener.ts';
 import { createConnection } from './adapters/slack/connection.ts';
-import { noteRules, refuseLostConfig } from './core/config/lost-config.ts';
-import { noteDatabase, refuseOldCopy } from './core/database/last-used.ts';
+import { refuseStrayWorkflows } from './core/access/stray-workflows.ts';
+import { refuseOldCopy } from './core/database/last-used.ts';
 import type { Db } from './core/database/schema.ts';
+import { tableRulesOf } from './core/features/define-feature.ts';
+import { definitionsOf, setUpFeatures } from './core/features/registry.ts';
 import { warmUp } from './features/todos/language/index.ts';
 import { startEngine } from './wiring/engine.ts';
-import { gatherFeatures } from './wiring/features.ts';
-import { layFoundation } from './wiring/foundation.ts';
 import type { ErrandOptions, Start } from './wiring/options.ts';
-import { buildParts } from './wiring/parts.ts';
 import { allRoutes } from './wiring/routes.ts';
-import { connectServers } from './wiring/servers.ts';
+import { startServices } from './wiring/services.ts';
 import { startUpkeep } from './wiring/upkeep.ts';
 
 export type { ErrandOptions };
@@ -44,28 +43,25 @@ export async function startErrand(settings: Start['settings'], options: ErrandOp
 }
 
 async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
-  const { settings, options, onStop } = start;
+  const { settings, onStop } = start;
   refuseOldCopy(settings);
-  const foundation = await layFoundation(start);
-  const { log, client, installation, database } = foundation;
-  const { configFile } = settings;
-  if (configFile) {
-    await refuseLostConfig(database.db, configFile, installation.workspace);
-    await noteRules(database.db, installation.workspace, configFile.path, configFile.rules ?? []);
-  }
-  // Before the first timer can fire.
-  noteDatabase(settings.home, settings.database);
-  const servers = await connectServers(start, foundation);
   let listeningAt = '';
-  const publicUrl = (): string => settings.env.ERRAND_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningAt;
-  const parts = buildParts(start, foundation, { host: servers.host, publicUrl });
-  const features = gatherFeatures(parts, foundation, options);
-  const { desk, fireTimers } = await startEngine(start, foundation, parts, features);
-  startUpkeep(start, foundation, parts, servers);
+  const services = await startServices(start, () => settings.env.ERRAND_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningAt);
+  const { db, log, client, installation, sources } = services;
+  const registry = setUpFeatures(sources, services);
+  const { workflows, hooks } = registry;
+  refuseStrayWorkflows(settings.access, [...workflows.keys()]);
+  const { tasks, fireTimers } = await startEngine(start, services, registry);
+  startUpkeep(start, services, workflows);
 
-  const connection = createConnection(settings.slack, { desk, client, installation, log });
-  const httpParts = { ...parts, desk, hooks: features.hooks, workspace: installation.workspace, home: settings.home };
-  const routes = allRoutes(settings, foundation, httpParts, connection);
+  const connection = createConnection(settings.slack, { tasks, client, installation, log });
+  const tables = tableRulesOf(definitionsOf(sources));
+  const routes = allRoutes(
+    settings,
+    services,
+    { ...services, desk: tasks, workflows, hooks, tables, home: settings.home },
+    connection,
+  );
   const listener = await listen(settings, routes, log);
   onStop(listener.close);
   listeningAt = listener.url;
@@ -77,5 +73,5 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   void warmUp(stopping.signal);
 
   log.info({ url: listener.url, mode: settings.slack.mode, database: settings.database.kind }, 'Errand is ready');
-  return { url: listener.url, db: parts.db, routes: Object.keys(routes), fireTimers };
+  return { url: listener.url, db, routes: Object.keys(routes), fireTimers };
 }

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../src/core/errors.ts';
+import { messageOf } from '../../src/lib/errors.ts';
 import { printTable } from '../statistics.ts';
 import { SCENES, type SceneName } from './scenes.ts';
 import { type Measure, type Player, type Stage, startStage } from './stage.ts';

@@ -1,6 +1,7 @@
 import type { Clock } from '../../src/core/clock.ts';
 import type { Config } from '../../src/core/config/config-file.ts';
 import type { Db } from '../../src/core/database/schema.ts';
+import type { Policy } from '../../src/core/tools/mcp/tool.ts';
 import type { Chat } from '../../src/core/types/chat.ts';
 import type { McpServer } from './mcp-server.ts';
 
@@ -13,15 +14,7 @@ export interface ServerNeeds {
   bot: { db: Db; chat: Chat; wakeOutbox(): void } | null;
 }
 
-/** A built-in server, and how its host should treat it. */
-export interface BuiltServer {
+/** A built-in server, and how its host should treat it. A server gives up before `timeoutSeconds`, so that the caller learns why. */
+export interface BuiltServer extends Omit<Policy, 'name'> {
   server: McpServer;
-  /** How long to wait for one call. A server gives up sooner, so that the caller learns why. */
-  timeoutSeconds?: number;
-  /** Writes that need no approval. */
-  waived?: string[];
-  /** It changes and reads only Errand's own rows. */
-  internal?: boolean;
-  /** Tools that no agent may hold. */
-  publishes?: string[];
 }

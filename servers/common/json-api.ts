@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { messageOf } from '../../src/core/errors.ts';
-import { ToolRefusal } from './mcp-server.ts';
+import { messageOf, ToolRefusal } from '../../src/lib/errors.ts';
 
 const MAX_REPLY_BYTES = 20_000_000;
 const MAX_REASON_LENGTH = 300;

@@ -1,7 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { z } from 'zod';
-import { messageOf } from '../../src/core/errors.ts';
 import {
   CALLER_META,
   type Caller,
@@ -11,20 +10,10 @@ import {
   PROBLEM_META,
   type Risk,
 } from '../../src/core/types/tool.ts';
+import { messageOf, ToolRefusal } from '../../src/lib/errors.ts';
 import { isValidZone } from '../../src/lib/time/due.ts';
 
 export type { McpServer };
-
-/** A server declines a call, and has changed nothing. */
-export class ToolRefusal<Code extends string = string> extends Error {
-  override readonly name = 'ToolRefusal';
-  readonly code: Code;
-
-  constructor(code: Code, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
 
 /** A command ran and failed. Unlike a refusal, it may have changed things, and it has an output. */
 export class CommandFailure extends Error {
@@ -107,17 +96,6 @@ function errorResult(error: unknown): CallToolResult {
   });
   if (error instanceof CommandFailure) return { ...failed(COMMAND_FAILED), structuredContent: error.output };
   return failed(error instanceof ToolRefusal ? error.code : OUTCOME_UNKNOWN);
-}
-
-export const PAGE_CHARACTERS = 8000;
-
-/** One page of a long text, counted from 1. */
-export function pageOf(text: string, page: number): { text: string; page: number; pages: number } {
-  const pages = Math.max(1, Math.ceil(text.length / PAGE_CHARACTERS));
-  if (page > pages) throw new ToolRefusal('no_such_page', `There is no page ${page}. The last is page ${pages}.`);
-  // A cut never falls between the two halves of an emoji.
-  const cut = (at: number): number => (/[\uDC00-\uDFFF]/.test(text.charAt(at)) && at > 0 ? at - 1 : at);
-  return { text: text.slice(cut((page - 1) * PAGE_CHARACTERS), cut(page * PAGE_CHARACTERS)), page, pages };
 }
 
 function readCaller(meta: unknown): Caller | null {

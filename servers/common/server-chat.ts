@@ -1,6 +1,6 @@
 import type { Chat } from '../../src/core/types/chat.ts';
 import { SLACK_BUSY, SlackBusy } from '../../src/core/types/slack-busy.ts';
-import { ToolRefusal } from './mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 
 /** A server makes these checks before it changes anything, so when Slack is busy the call is refused, and not in doubt. */
 export function chatForServers(chat: Chat): Chat {

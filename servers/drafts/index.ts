@@ -14,5 +14,5 @@ export function build({ bot, clock }: ServerNeeds): BuiltServer | null {
     { list, read, history, reviewer, ...writes },
   );
   // What an agent wrote would pass for a person's edit, or for evidence.
-  return { server, internal: true, waived: Object.keys(writes), publishes: Object.keys(writes) };
+  return { server, internal: true, personal: true, waived: Object.keys(writes), publishes: Object.keys(writes) };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sql } from 'kysely';
 import type { Db } from '../../src/core/database/schema.ts';
+import { summariseTasks, type TaskSummary } from '../../src/core/tasks/store/find.ts';
+import { OPEN_STATUSES } from '../../src/core/types/task.ts';
 import type { DraftsTable } from './contract/tables.ts';
 import type { DraftArguments, DraftOutput } from './contract/tools.ts';
 import { type DraftCall, openDraft, publicationsOf, versionOf } from './shared/server.ts';
@@ -53,13 +54,8 @@ export async function reviewer(
   }
 }
 
-function reviewOf(db: Db, { reviewTask }: DraftsTable) {
-  return db
-    .selectFrom('tasks')
-    .select(['id', 'status'])
-    .where('id', '=', sql<string>`${reviewTask}::uuid`)
-    .where('status', 'in', ['queued', 'running', 'waiting'])
-    .executeTakeFirst();
+async function reviewOf(db: Db, { reviewTask }: DraftsTable): Promise<TaskSummary | undefined> {
+  return reviewTask ? (await summariseTasks(db, { id: reviewTask, statuses: OPEN_STATUSES }))[0] : undefined;
 }
 
 export async function history(

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { ToolArguments } from '../../src/core/types/tool.ts';
 import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
 import { createMcpServer, type ServedTool, serveTool } from '../common/mcp-server.ts';
 import { EXPERIMENT_TOOLS, type ExperimentToolName } from './contract/tools.ts';
@@ -18,5 +19,7 @@ export function build(needs: ServerNeeds): BuiltServer {
     };
     serveTool<z.ZodObject, z.ZodObject>(server, name, { ...EXPERIMENT_TOOLS[name], idempotent: true, run });
   }
-  return { server, timeoutSeconds: 300, waived: ['upload'] };
+  // It leaves other projects' runs out by itself, so a call need not name one.
+  const projectOf = (_tool: string, args: ToolArguments): unknown => args.project;
+  return { server, timeoutSeconds: 300, waived: ['upload'], bookkeeping: ['upload'], projectOf };
 }

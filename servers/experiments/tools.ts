@@ -1,7 +1,8 @@
 import { listAllows } from '../../src/core/types/access.ts';
 import type { Caller } from '../../src/core/types/tool.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import type { ServerNeeds } from '../common/built-server.ts';
-import { type ToolCall, ToolRefusal } from '../common/mcp-server.ts';
+import type { ToolCall } from '../common/mcp-server.ts';
 import { Examiner } from './analysis/examiner.ts';
 import { findRun, inProject } from './analysis/lookup.ts';
 import { Measures } from './analysis/measures.ts';

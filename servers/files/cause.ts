@@ -1,4 +1,4 @@
-import { messageOf } from '../../src/core/errors.ts';
+import { messageOf } from '../../src/lib/errors.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'it does not exist',

@@ -1,9 +1,10 @@
 import type { z } from 'zod';
 import { pageOfPieces } from '../../src/lib/documents/pieces.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
-import { createMcpServer, type McpServer, serveTool, ToolRefusal } from '../common/mcp-server.ts';
-import type { FilesConfig } from '../shell/contract/settings.ts';
+import { createMcpServer, type McpServer, serveTool } from '../common/mcp-server.ts';
 import { causeOf } from './cause.ts';
+import type { FilesConfig } from './contract/settings.ts';
 import {
   ENTRIES_PER_PAGE,
   HITS_PER_PAGE,

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { type Document, withDocument } from '../../src/lib/documents/read-bytes.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 
 type Use<Result> = (document: Document) => Promise<Result>;
 

@@ -1,10 +1,9 @@
 import { lstat, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { SetupError } from '../../src/core/errors.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
-import type { FilesConfig } from '../shell/contract/settings.ts';
+import { SetupError, ToolRefusal } from '../../src/lib/errors.ts';
 import { causeOf } from './cause.ts';
+import type { FilesConfig } from './contract/settings.ts';
 
 /** The folders that the server may touch. Every path that leaves here has its symlinks resolved. */
 export class Roots {

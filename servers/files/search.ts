@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import picomatch from 'picomatch';
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import { causeOf } from './cause.ts';
 import type { Entry, Skip } from './list-folder.ts';
 import type { ReadDocument } from './read-document.ts';

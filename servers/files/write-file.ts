@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmod, constants, copyFile, link, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 
 export type Written = 'created' | 'replaced' | 'unchanged';
 

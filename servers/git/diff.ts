@@ -1,4 +1,5 @@
-import { pageOf, ToolRefusal } from '../common/mcp-server.ts';
+import { pageOf } from '../../src/lib/documents/pieces.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import { type ChangedFile, type GitArguments, type GitOutput, LISTED_FILES } from './contract/tools.ts';
 import { limitedTo, type Repository } from './repository.ts';
 

@@ -6,5 +6,11 @@ const MOST_REQUESTS = 3;
 export async function build({ config: { git } }: ServerNeeds): Promise<BuiltServer | null> {
   if (!git) return null;
   const { createGitServer } = await import('./server.ts');
-  return { server: createGitServer(git), timeoutSeconds: git.timeoutSeconds * MOST_REQUESTS + 5 };
+  const [first, second] = Object.keys(git.repositories);
+  return {
+    server: createGitServer(git),
+    timeoutSeconds: git.timeoutSeconds * MOST_REQUESTS + 5,
+    projectOf: (tool, { repository }) =>
+      tool === 'repositories' || !first ? null : (repository ?? (second ? null : first)),
+  };
 }

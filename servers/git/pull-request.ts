@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import { ApiRefusal, callApi, type JsonApi, nullIfMissing } from '../common/json-api.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
 import type { GitArguments, GitOutput } from './contract/tools.ts';
 import type { Repository } from './repository.ts';
 

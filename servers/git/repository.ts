@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import type { GitSettings } from './contract/settings.ts';
 import { type Printed, runGit } from './run-git.ts';
 

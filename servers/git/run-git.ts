@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { realpath } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { dirname } from 'node:path';
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 
 const MAX_OUTPUT_BYTES = 2_000_000;
 

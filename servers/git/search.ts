@@ -1,4 +1,4 @@
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import { type GitArguments, type GitOutput, HITS_PER_PAGE } from './contract/tools.ts';
 import { limitedTo, type Repository } from './repository.ts';
 

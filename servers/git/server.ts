@@ -1,4 +1,5 @@
-import { messageOf } from '../../src/core/errors.ts';
+import { listAllows } from '../../src/core/types/access.ts';
+import { messageOf } from '../../src/lib/errors.ts';
 import { createMcpServer, type McpServer, serveTool } from '../common/mcp-server.ts';
 import type { GitSettings } from './contract/settings.ts';
 import { GIT_TOOLS, type GitOutput } from './contract/tools.ts';
@@ -13,8 +14,11 @@ export function createGitServer(settings: GitSettings): McpServer {
   serveTool(server, 'repositories', {
     ...GIT_TOOLS.repositories,
     idempotent: true,
-    async run(_args, _caller, { signal }) {
-      const all = Object.keys(settings.repositories).map((name) => new Repository(settings, name, signal));
+    async run(_args, caller, { signal }) {
+      const isAllowed = (name: string): boolean => (caller?.projects ?? []).every((list) => listAllows(list, name));
+      const all = Object.keys(settings.repositories)
+        .filter(isAllowed)
+        .map((name) => new Repository(settings, name, signal));
       return { repositories: await Promise.all(all.map(describe)) };
     },
   });

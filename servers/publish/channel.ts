@@ -15,14 +15,14 @@ import {
 import { AWAITING_SLACK, CALLED_OFF, UNDELIVERED } from '../../src/core/types/delivery.ts';
 import { PARTLY_DONE } from '../../src/core/types/tool.ts';
 import { textView, type View } from '../../src/core/types/view.ts';
-import type { Messages } from '../../src/core/wording/index.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import { newId } from '../../src/lib/ids.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
 import type { DraftVersion, Publication } from '../drafts/contract/draft.ts';
 import type { DraftsTable } from '../drafts/contract/tables.ts';
 import { publicationsAt } from '../drafts/shared/publication-ledger.ts';
 import { discard, type Outlet } from '../drafts/shared/publish-once.ts';
 import { type DraftCall, openDraft, refuse, versionOf } from '../drafts/shared/server.ts';
+import type { Messages } from './wording.ts';
 
 /** Slack usually answers within this. After it the calling task waits in its row, and calls again. */
 const ANSWER_WAIT_MS = 1000;
@@ -52,7 +52,7 @@ export async function channelOutlet(
       throw refusal(error, [words.notPublished(`<#${channel}>`), words.cause(error), ...partly]);
     },
     discard: retractMessage,
-    retire: (trx, replaced, url) => editPost(trx, call, replaced.place, textView(t.drafts.replacedPost(version, url))),
+    retire: (trx, replaced, url) => editPost(trx, call, replaced.place, textView(t.post.replacedPost(version, url))),
   };
 
   const there = await publicationsAt(db, await openDraft(call, draft), { kind: 'channel', channel });
@@ -80,7 +80,7 @@ export async function withdrawPost(
   const stillThere = words.notWithdrawn(`<${url}>`);
   const awaiter = await awaiterOf(db, place);
   if (awaiter === undefined) throw refusal(UNDELIVERED, [stillThere, words.notOnRecord]);
-  if (awaiter !== caller.traceId) await editPost(db, call, place, textView(t.drafts.withdrawnPost), caller.traceId);
+  if (awaiter !== caller.traceId) await editPost(db, call, place, textView(t.post.withdrawnPost), caller.traceId);
   wakeOutbox();
   const error = await refusalOf(db, place);
   if (error === null) return removeLeftOvers(call, draft, publication, t, wakeOutbox);
@@ -146,7 +146,7 @@ function documentView({ title, markdown, version }: DraftVersion, author: string
     summary: title,
     parts: [
       { kind: 'markdown', text: markdown },
-      { kind: 'note', text: t.drafts.byline(`<@${author}>`, version) },
+      { kind: 'note', text: t.post.byline(`<@${author}>`, version) },
     ],
   };
 }

@@ -1,9 +1,8 @@
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../src/core/errors.ts';
+import { messageOf, ToolRefusal } from '../../src/lib/errors.ts';
 import { newId } from '../../src/lib/ids.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
 import type { Outlet } from '../drafts/shared/publish-once.ts';
 
 export function folderOutlet(folder: string): Outlet {

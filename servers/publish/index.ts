@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
-import { draftServer } from '../drafts/shared/server.ts';
+import { draftServer, publishingPolicy } from '../drafts/shared/server.ts';
 import { type Outlets, publish, withdraw } from './publish.ts';
 
 export function build({ bot, clock, config, home }: ServerNeeds): BuiltServer | null {
@@ -14,5 +14,5 @@ export function build({ bot, clock, config, home }: ServerNeeds): BuiltServer | 
       withdraw: (call, args) => withdraw(outlets, call, args),
     },
   );
-  return { server, publishes: ['publish', 'withdraw'] };
+  return { server, keepsLedger: true, ...publishingPolicy(config) };
 }

@@ -1,4 +1,3 @@
-import { messages } from '../../src/core/wording/index.ts';
 import type { Publication } from '../drafts/contract/draft.ts';
 import type { DraftArguments, DraftOutput } from '../drafts/contract/tools.ts';
 import { markWithdrawn } from '../drafts/shared/publication-ledger.ts';
@@ -6,6 +5,7 @@ import { publishOnce } from '../drafts/shared/publish-once.ts';
 import { type DraftCall, openDraft, publicationsOf, refuse, withDraft } from '../drafts/shared/server.ts';
 import { channelOutlet, withdrawPost } from './channel.ts';
 import { folderOutlet, removeFile } from './folder.ts';
+import { messages } from './wording.ts';
 
 export interface Outlets {
   folder: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import type { ArgumentConfig, CommandConfig } from './contract/settings.ts';
 
 const PLACEHOLDER = /\{([\w-]+)\}/g;

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
-import { SetupError } from '../../src/core/errors.ts';
+import { SetupError } from '../../src/lib/errors.ts';
 import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
 import { CommandFailure, createMcpServer, type McpServer, serveTool, type ToolCall } from '../common/mcp-server.ts';
 import { commandLine, inputSchemaOf } from './arguments.ts';

@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../src/core/errors.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { messageOf, ToolRefusal } from '../../src/lib/errors.ts';
 import { descendantsOf, signalAll } from './process-tree.ts';
 import { startWatchdog } from './watchdog.ts';
 

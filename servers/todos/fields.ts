@@ -1,7 +1,6 @@
-import { dayOf, hasTime, inZone, toDue, wallClock } from '../../src/lib/time/due.ts';
+import { type Due, dayOf, hasTime, inZone, toDue, wallClock } from '../../src/lib/time/due.ts';
 import { isValidRule, nextOccurrence, type Series } from '../../src/lib/time/recurrence.ts';
 import type { StoredTodo } from './contract/list.ts';
-import type { Due } from './contract/todo.ts';
 import type { TodoEdit } from './contract/tools.ts';
 import { refuse } from './refuse.ts';
 import { moveRule, shiftRule, withCountLessBy } from './rule-days.ts';

@@ -66,5 +66,11 @@ export function build({ bot, clock }: ServerNeeds): BuiltServer | null {
   if (!bot) return null;
   // Each of these can be undone, so none asks first.
   const waived = ['add', 'edit', 'complete', 'skip', 'snooze', 'pause', 'catch_up', 'archive', 'undo', 'configure'];
-  return { server: createTodosServer({ db: bot.db, clock, isMember: bot.chat.isMember }), waived, internal: true };
+  return {
+    server: createTodosServer({ db: bot.db, clock, isMember: bot.chat.isMember }),
+    waived,
+    internal: true,
+    personal: true,
+    notForAgents: ['import', 'catch_up'],
+  };
 }

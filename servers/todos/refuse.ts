@@ -1,4 +1,4 @@
-import { ToolRefusal } from '../common/mcp-server.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import type { TodoProblem } from './contract/tools.ts';
 
 export function refuse(problem: TodoProblem, message: string): never {

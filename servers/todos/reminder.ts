@@ -1,9 +1,8 @@
 import { DateTime } from 'luxon';
-import { hasTime, inZone, toDue } from '../../src/lib/time/due.ts';
+import { type Due, hasTime, inZone, toDue } from '../../src/lib/time/due.ts';
 import { nextOccurrence, type Series } from '../../src/lib/time/recurrence.ts';
 import { zoneNamed } from '../../src/lib/time/zone.ts';
 import type { StoredTodo } from './contract/list.ts';
-import type { Due } from './contract/todo.ts';
 
 const WHOLE_DAY_TIME = 'T09:00:00';
 const MINUTE_MS = 60_000;

@@ -1,7 +1,6 @@
-import { dayOf, deadlineOf, hasTime } from '../../src/lib/time/due.ts';
+import { type Due, dayOf, deadlineOf, hasTime } from '../../src/lib/time/due.ts';
 import { latestOccurrence, nextOccurrence, type Series } from '../../src/lib/time/recurrence.ts';
 import type { StoredTodo } from './contract/list.ts';
-import type { Due } from './contract/todo.ts';
 import { leadMinutes, timedSeries, usualReminder } from './reminder.ts';
 
 export function seriesOf({ recurrence, seriesStart }: StoredTodo, zone: string): Series | null {

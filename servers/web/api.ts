@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { messageOf } from '../../src/core/errors.ts';
+import { PAGE_CHARACTERS, pageOf } from '../../src/lib/documents/pieces.ts';
+import { messageOf, ToolRefusal } from '../../src/lib/errors.ts';
 import { hideSecretsInTurns } from '../../src/lib/text/long-text.ts';
 import { hideSecrets } from '../../src/lib/text/secrets.ts';
-import { type McpServer, PAGE_CHARACTERS, pageOf, serveTool, ToolRefusal } from '../common/mcp-server.ts';
-import type { ApiConfig, WebConfig } from '../shell/contract/settings.ts';
+import { type McpServer, serveTool } from '../common/mcp-server.ts';
+import type { ApiConfig, WebConfig } from './contract/settings.ts';
 import { textOf } from './readable.ts';
 import { send } from './request.ts';
 

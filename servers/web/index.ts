@@ -1,17 +1,11 @@
 import { z } from 'zod';
 import { WORK_SECONDS } from '../../src/lib/async/in-thread.ts';
-import { pageOfPieces, slicesOf } from '../../src/lib/documents/pieces.ts';
+import { PAGE_CHARACTERS, pageOf, pageOfPieces, slicesOf } from '../../src/lib/documents/pieces.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
-import {
-  createMcpServer,
-  type McpServer,
-  PAGE_CHARACTERS,
-  pageOf,
-  serveTool,
-  ToolRefusal,
-} from '../common/mcp-server.ts';
-import type { WebConfig } from '../shell/contract/settings.ts';
+import { createMcpServer, type McpServer, serveTool } from '../common/mcp-server.ts';
 import { serveApi } from './api.ts';
+import type { WebConfig } from './contract/settings.ts';
 import { isHtml, textOf } from './readable.ts';
 import { send } from './request.ts';
 

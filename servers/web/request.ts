@@ -2,10 +2,9 @@ import { request as http, type IncomingMessage } from 'node:http';
 import { request as https } from 'node:https';
 import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate } from 'node:zlib';
-import { messageOf } from '../../src/core/errors.ts';
 import { VERSION } from '../../src/core/version.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
-import type { WebConfig } from '../shell/contract/settings.ts';
+import { messageOf, ToolRefusal } from '../../src/lib/errors.ts';
+import type { WebConfig } from './contract/settings.ts';
 import { checkUrl, guardedLookup } from './guard.ts';
 
 const MAX_REDIRECTS = 5;

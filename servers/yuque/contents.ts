@@ -1,5 +1,5 @@
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import { ApiRefusal } from '../common/json-api.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
 import type { Book, Document, Entry } from './book.ts';
 
 /** How a site answers a kind of call that it does not serve. */

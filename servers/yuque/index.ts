@@ -1,4 +1,5 @@
 import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
+import { publishingPolicy } from '../drafts/shared/server.ts';
 
 /** A publication makes up to this many requests. */
 const MOST_REQUESTS = 10;
@@ -10,6 +11,6 @@ export async function build(needs: ServerNeeds): Promise<BuiltServer | null> {
   return {
     server: createYuqueServer(settings, needs),
     timeoutSeconds: settings.timeoutSeconds * MOST_REQUESTS,
-    publishes: ['publish', 'withdraw'],
+    ...publishingPolicy(needs.config),
   };
 }

@@ -1,4 +1,5 @@
-import { pageOf, ToolRefusal } from '../common/mcp-server.ts';
+import { pageOf } from '../../src/lib/documents/pieces.ts';
+import { ToolRefusal } from '../../src/lib/errors.ts';
 import type { Book, Document } from './book.ts';
 import type { YuqueArguments, YuqueOutput } from './contract/tools.ts';
 

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import { messageOf } from '../../src/core/errors.ts';
+import { messageOf, ToolRefusal } from '../../src/lib/errors.ts';
 import { ApiRefusal } from '../common/json-api.ts';
-import { ToolRefusal } from '../common/mcp-server.ts';
 import { type Book, type Content, type Document, PUBLIC_CODES } from './book.ts';
 import type { Contents } from './contents.ts';
 import type { YuqueSettings } from './contract/settings.ts';

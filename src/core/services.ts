@@ -1,5 +1,6 @@
+import type { WorkCalendar } from '../lib/calendar/work-calendar.ts';
 import type { Access } from './access/access.ts';
-import type { AgentRuntime } from './agents/index.ts';
+import type { AgentRuntime } from './agents/runtime.ts';
 import type { Clock } from './clock.ts';
 import type { Config } from './config/config-file.ts';
 import type { Db } from './database/schema.ts';
@@ -7,22 +8,23 @@ import type { Logger } from './logger.ts';
 import type { SkillLibrary } from './skills/library.ts';
 import type { ToolHost } from './tools/host.ts';
 import type { Chat } from './types/chat.ts';
-import type { Workflow } from './types/workflow.ts';
 
-/** What `wiring/` has built. Each feature picks what it needs. */
-export interface Parts {
+/** All that Errand offers its features and adapters. A function takes the ones that it needs, with `Pick`. */
+export interface Services {
+  /** The id of the Slack workspace. */
+  workspace: string;
   db: Db;
   clock: Clock;
   log: Logger;
   chat: Chat;
   /** Ask for it at each use: the file may have been edited. */
   config(): Config;
+  /** Weekends, and the holidays of the config's `calendar`. */
+  calendar: WorkCalendar;
   access: Access;
-  /** The base of links to the console. Known once Errand listens. */
+  /** The base of links to Errand's own pages. It is known once Errand listens. */
   publicUrl(): string;
   host: ToolHost;
   skills: SkillLibrary;
   agents: AgentRuntime;
-  /** All of them, once Errand has started. */
-  workflows: ReadonlyMap<string, Workflow>;
 }

@@ -18,3 +18,8 @@ export function fingerprint(value: unknown): string {
   );
   return createHash('sha256').update(canonical).digest('base64url').slice(0, 22);
 }
+
+/** A secret is 192 random bits, so its hash needs no salt and need not be slow. */
+export function hashOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex');
+}

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
+import type { Registry } from '../core/features/registry.ts';
 import { HookRunner } from '../core/hooks/hook-runner.ts';
 import { hookAlerts } from '../core/outbox/alerts.ts';
 import { startDeliveryReports } from '../core/outbox/delivery-reports.ts';
-import { Orchestrator } from '../core/routing/router.ts';
-import { rulesOf } from '../core/routing/rules.ts';
+import { Router, type TaskActions } from '../core/routing/router.ts';
+import { answerAsk, cancelTask } from '../core/tasks/actions.ts';
 import { CrashWitness } from '../core/tasks/crash-witness.ts';
 import { Engine } from '../core/tasks/engine.ts';
 import { Forms } from '../core/tasks/forms.ts';
-import { createDesk, type Desk } from '../core/tasks/task-service.ts';
+import { Intake } from '../core/tasks/intake.ts';
+import { createTaskService, type TaskService } from '../core/tasks/task-service.ts';
 import { startScheduler } from '../core/timers/scheduler.ts';
 import { createCallTool } from '../core/tools/call-tool.ts';
-import type { Features } from './features.ts';
-import type { Foundation } from './foundation.ts';
 import type { Start } from './options.ts';
-import type { BuiltParts } from './parts.ts';
+import type { AllServices } from './services.ts';
 
 const DAY_MS = 86_400_000;
 const STEP_GRACE_MS = 10_000;
@@ -21,15 +21,19 @@ const STEP_GRACE_MS = 10_000;
 /** Sets tasks, timers and the outbox going. Returns what the ways in may do with them. */
 export async function startEngine(
   { settings, options, onStop }: Start,
-  { storage, sender, live, database: { embedded } }: Foundation,
-  parts: BuiltParts,
-  features: Features,
-): Promise<{ desk: Desk; fireTimers(): void }> {
-  const { db, clock, log, chat, config, access, host, agents, workflows, intake, people } = parts;
-  const hooks = new HookRunner(features.hooks, hookAlerts(parts.tellAdmins, log));
+  services: AllServices,
+  registry: Registry,
+): Promise<{ tasks: TaskService; fireTimers(): void }> {
+  const { db, clock, log, chat, config, calendar, access, host, people, storage, sender, tellAdmins } = services;
+  const { embedded } = services.database;
+  const { features, workflows } = registry;
+  const hooks = new HookRunner(registry.hooks, hookAlerts(tellAdmins, log));
   const callTool = createCallTool({ db, host, hooks, config });
-  const rules = rulesOf(features.all);
-  const orchestrator = new Orchestrator({ ...storage, people, workflows, rules, agents, calendar: live.calendar });
+  const actions: TaskActions = {
+    answer: (...given) => answerAsk(storage, ...given),
+    cancel: (...given) => cancelTask(storage, ...given),
+  };
+  const router = new Router({ db, actions, calendar, features, workflows });
   const engine = new Engine({
     ...storage,
     access,
@@ -39,26 +43,27 @@ export async function startEngine(
     hooks,
     callTool,
     workflows,
-    screens: features.screens,
+    screens: registry.screens,
     witness: new CrashWitness(join(settings.home, 'recovering'), log),
     cardAfterMs: options.cardAfterMs ?? 500,
     get askExpiryMs() {
       return config().approvalExpiryDays * DAY_MS;
     },
-    decide: (task, person, waitFor) => orchestrator.decide(task, person, waitFor),
+    router,
   });
   onStop(() => engine.stop(STEP_GRACE_MS));
   await storage.queue.open();
-  intake.feed(engine);
   await sender.start(embedded);
   await engine.start();
   const scheduler = startScheduler(storage, engine, { embedded, log });
   onStop(scheduler.stop);
-  const reports = startDeliveryReports({ ...storage, log, tellAdmins: parts.tellAdmins });
+  const reports = startDeliveryReports({ ...storage, log, tellAdmins });
   onStop(reports.stop);
   sender.events.on('awaited', scheduler.fireTimers).on('trouble', reports.wake);
 
-  const forms = new Forms({ access, db, clock, log, callTool, forms: features.forms });
-  const desk = createDesk(storage, engine, { access, intake, people, forms, workflows });
-  return { desk, fireTimers: scheduler.fireTimers };
+  const forms = new Forms({ access, db, clock, log, callTool, workflows, forms: registry.forms });
+  const intake = new Intake(engine, clock, () => config().requestsPerMinute);
+  const commands = features.flatMap(({ commands = {} }) => Object.keys(commands));
+  const tasks = createTaskService(storage, engine, { access, intake, people, forms, workflows, commands });
+  return { tasks, fireTimers: scheduler.fireTimers };
 }

@@ -8,11 +8,11 @@ import type { HttpParts } from '../adapters/http/parts.ts';
 import { storedDataRoutes } from '../adapters/http/stored-data.ts';
 import type { Connection } from '../adapters/slack/connection.ts';
 import type { Settings } from '../core/config/settings.ts';
-import type { Foundation } from './foundation.ts';
+import type { AllServices } from './services.ts';
 
 export function allRoutes(
   { env, database }: Settings,
-  { metrics, live, database: { fault } }: Foundation,
+  { metrics, live, database: { fault } }: AllServices,
   parts: HttpParts,
   connection: Connection,
 ): Routes {

@@ -3,11 +3,12 @@ import { builtInCatalogue, builtInServers } from '../../servers/index.ts';
 import type { Config } from '../core/config/config-file.ts';
 import { secretsIn } from '../core/config/live-config.ts';
 import { secretsOf } from '../core/config/settings.ts';
-import { SetupError } from '../core/errors.ts';
+import type { Services } from '../core/services.ts';
+import type { TaskStorage } from '../core/tasks/task-run.ts';
 import { ToolHost } from '../core/tools/host.ts';
 import { refuseStrayRules } from '../core/tools/rule-check.ts';
 import { RuleWatch } from '../core/tools/rule-watch.ts';
-import type { Foundation } from './foundation.ts';
+import { SetupError } from '../lib/errors.ts';
 import type { Start } from './options.ts';
 
 export interface Servers {
@@ -17,7 +18,10 @@ export interface Servers {
   prepare(config: Config): Promise<() => Promise<void>>;
 }
 
-export async function connectServers(start: Start, { clock, log, chat, storage }: Foundation): Promise<Servers> {
+export async function connectServers(
+  start: Start,
+  { clock, log, chat, storage }: Pick<Services, 'clock' | 'log' | 'chat'> & { storage: TaskStorage },
+): Promise<Servers> {
   const { settings, options } = start;
   const { home } = settings;
   const host = options.host ?? new ToolHost();

@@ -3,24 +3,22 @@ import { refuseStrayWorkflows } from '../core/access/stray-workflows.ts';
 import type { Reloading } from '../core/config/live-config.ts';
 import { noteRules } from '../core/config/lost-config.ts';
 import { startPruning } from '../core/data/retention.ts';
-import { messageOf } from '../core/errors.ts';
+import { tableRulesOf } from '../core/features/define-feature.ts';
+import { definitionsOf } from '../core/features/registry.ts';
 import { checkFeatureSettings, settingsOf } from '../core/features/settings.ts';
-import { readLineup } from '../core/models/lineup.ts';
+import { readModelConfig } from '../core/models/model-config.ts';
+import { skillFolders } from '../core/skills/folders.ts';
+import type { Workflows } from '../core/types/workflow.ts';
 import { messages } from '../core/wording/index.ts';
-import type { Foundation } from './foundation.ts';
+import { messageOf } from '../lib/errors.ts';
 import type { Start } from './options.ts';
-import type { BuiltParts } from './parts.ts';
-import type { Servers } from './servers.ts';
+import type { AllServices } from './services.ts';
 
 /** Deletes old rows, and follows the config file. Most parts ask for the config at each use, and need no telling. */
-export function startUpkeep(
-  { settings, onStop }: Start,
-  { live, installation, extensions }: Foundation,
-  parts: BuiltParts,
-  servers: Servers,
-): void {
-  const { log, tellAdmins } = parts;
-  const pruning = startPruning(parts);
+export function startUpkeep({ settings, onStop }: Start, services: AllServices, workflows: Workflows): void {
+  const { db, workspace, log, tellAdmins, live, servers, skills } = services;
+  const features = definitionsOf(services.sources);
+  const pruning = startPruning(services, tableRulesOf(features));
   onStop(pruning.stop);
 
   servers.rules.onHold((server, rules) => {
@@ -33,23 +31,22 @@ export function startUpkeep(
   const reloading: Reloading = {
     async prepare(next) {
       // Throws if a model has no key.
-      readLineup(settings.env, next.models);
-      refuseStrayWorkflows(next.access, [...parts.workflows.keys()]);
+      readModelConfig(settings.env, next.models);
+      refuseStrayWorkflows(next.access, [...workflows.keys()]);
       // A new extension loads only at a restart, so its section cannot be checked yet.
-      if (isDeepStrictEqual(next.extensions, settings.extensions)) checkFeatureSettings(extensions.features, next);
-      else for (const feature of extensions.features) settingsOf(feature, next);
+      if (isDeepStrictEqual(next.extensions, settings.extensions)) checkFeatureSettings(features, next);
+      else for (const feature of features) settingsOf(feature, next);
       const switchServers = await servers.prepare(next);
       const retentionChanged = !isDeepStrictEqual(next.retention, live.config().retention);
       return async () => {
-        parts.useSkillFolders(next.skills);
+        skills.reload(skillFolders(next.skills, process.cwd()));
         await switchServers();
         if (retentionChanged) pruning.wake();
       };
     },
     async onReloaded(needRestart, rules) {
-      await noteRules(parts.db, installation.workspace, settings.configFile?.path ?? '', rules).catch(
-        (error: unknown) =>
-          log.warn({ cause: messageOf(error) }, 'could not record that the config has rules; the next start does'),
+      await noteRules(db, workspace, settings.configFile?.path ?? '', rules).catch((error: unknown) =>
+        log.warn({ cause: messageOf(error) }, 'could not record that the config has rules; the next start does'),
       );
       log.info({ file: settings.configFile?.path }, 'the config was reloaded');
       if (needRestart.length === 0) return;

@@ -1,34 +1,59 @@
 import { expect, test } from '@jest/globals';
-import { importProblem, importsOf } from '../../scripts/check-imports.js';
+import { cyclesIn, featureNamesIn, importProblem, importsOf } from '../../scripts/check-imports.js';
 
 test.each([
-  ['src/main.ts', '../servers/todos/index.ts'],
-  ['src/cli/start.ts', '../main.ts'],
-  ['src/cli/start.ts', '../sandbox/index.ts'],
-  ['src/slack/app.ts', '@slack/bolt'],
-  ['src/workflows/todo/add.ts', '../../domain/todo.ts'],
-  ['src/hooks/index.ts', '../guardrails/size.ts'],
-  ['src/tools/host.ts', '@modelcontextprotocol/sdk/client/index.js'],
-  ['src/infra/database/index.ts', '../../../migrations/index.ts'],
-  ['src/sandbox/api/chat.ts', '../model.ts'],
+  ['src/wiring/servers.ts', '../../servers/index.ts'],
+  ['src/adapters/cli/start.ts', '../../main.ts'],
+  ['src/adapters/slack/connection.ts', '@slack/bolt'],
+  ['src/features/todos/workflows/add.ts', '../../../index.ts'],
+  ['src/features/todos/workflows/add.ts', '../call.ts'],
+  ['src/features/todos/call.ts', '../../../servers/todos/contract/tools.ts'],
+  ['src/features/todos/call.ts', '../../lib/ids.ts'],
+  ['src/core/tools/host.ts', '@modelcontextprotocol/sdk/client/index.js'],
+  ['src/core/database/index.ts', '../../../migrations/index.ts'],
   ['servers/todos/index.ts', '../../src/lib/time/recurrence.ts'],
 ])('%s may import %s', (file, specifier) => {
   expect(importProblem(file, specifier)).toBeNull();
 });
 
 test.each([
-  ['src/domain/todo.ts', '../infra/clock.ts', 'domain may not import infra'],
-  ['src/slack/app.ts', '../main.ts', 'slack may not import main'],
-  ['src/slack/app.ts', '../sandbox/index.ts', 'slack may not import sandbox'],
-  ['src/workflows/add.ts', '../../servers/todos/index.ts', 'workflows may not import servers'],
-  ['src/runtime/card.ts', '@slack/types', 'only slack'],
-  ['src/runtime/step.ts', '@modelcontextprotocol/sdk/client/index.js', 'only tools'],
-  ['src/sandbox/model.ts', '../domain/todo.ts', 'sandbox may not import domain'],
-  ['servers/todos/index.ts', '../../src/core/tools/host.ts', 'servers may not import tools'],
-  ['servers/todos/index.ts', '../files/index.ts', 'one server may not import another'],
-  ['src/utils/text.ts', 'zod', 'utils has no place'],
+  ['src/core/routing/router.ts', '../../features/todos/index.ts', 'src/core/ may not import src/features/todos'],
+  ['src/core/routing/router.ts', '../../../servers/todos/contract/tools.ts', 'src/core/ may not import servers'],
+  ['src/features/todos/index.ts', '../../core/errors.ts', 'may not import src/core'],
+  ['src/features/todos/index.ts', '../../../servers/todos/index.ts', 'may not import servers/todos/index.ts'],
+  ['src/features/todos/index.ts', '../drafts/call.ts', 'may not import src/features/drafts'],
+  ['src/lib/ids.ts', '../core/errors.ts', 'src/lib/ may not import'],
+  ['src/adapters/slack/events.ts', '../../main.ts', 'may not import src/main.ts'],
+  ['src/core/tasks/card.ts', '@slack/types', 'only src/adapters/slack/'],
+  ['src/core/tasks/card.ts', '@modelcontextprotocol/sdk/client/index.js', 'only src/core/tools/'],
+  ['src/dev/sandbox/model.ts', '../../core/types/view.ts', 'src/dev/sandbox/ may not import'],
+  ['servers/todos/index.ts', '../files/index.ts', 'servers/todos/ may not import servers/files'],
+  ['src/utils/text.ts', 'zod', 'has no place'],
 ])('%s may not import %s', (file, specifier, reason) => {
   expect(importProblem(file, specifier)).toContain(reason);
+});
+
+test('a feature may import one that it declares', () => {
+  expect(importProblem('src/features/documents/rule.ts', '../drafts/call.ts', ['drafts'])).toBeNull();
+});
+
+test('a cycle is found however long, and a diamond is none', () => {
+  const graph = (edges) => new Map(Object.entries(edges));
+  expect(cyclesIn(graph({ a: ['b', 'c'], b: ['d'], c: ['d'] }))).toEqual([]);
+  expect(cyclesIn(graph({ a: ['b'], b: ['c'], c: ['d'], d: ['b'] }))).toEqual([['b', 'c', 'd', 'b']]);
+});
+
+test.each([
+  ["name.startsWith('todo.')", true],
+  ['/^(?:publish|yuque)\\.publish$/.test(name)', true],
+  ["['drafts.read'].includes(name)", true],
+  ["sql`decision->>'workflow' not in ('todo.home')`", true],
+  ['const todo = 1', true],
+  ["throw new Error('Ask someone to publish. Then try again.')", false],
+  ['// todo.add', false],
+])('%s names a feature: %s', (source, names) => {
+  const found = featureNamesIn(source, { families: ['todo', 'drafts', 'publish', 'yuque'], words: ['todo'] });
+  expect(found.length > 0).toBe(names);
 });
 
 test('type, dynamic and re-exporting imports count; comments and strings do not', () => {

@@ -7,8 +7,8 @@ import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import { builtInServer } from '../../servers/index.ts';
 import { systemClock } from '../../src/core/clock.ts';
-import { checkConfig } from '../../src/core/config/config-file.ts';
 import { PROBLEM_META } from '../../src/core/types/tool.ts';
+import { checkConfig } from '../../src/wiring/config.ts';
 
 /** A folder for the test file, and real sessions with built-in servers whose config stands in it. */
 export function useFolder() {

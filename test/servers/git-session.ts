@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { builtInServer } from '../../servers/index.ts';
-import { checkConfig } from '../../src/core/config/config-file.ts';
 import { CALLER_META, PROBLEM_META } from '../../src/core/types/tool.ts';
+import { checkConfig } from '../../src/wiring/config.ts';
 
 const CALLER = { workspace: 'T1', person: 'UOWNER', zone: 'Asia/Shanghai', channel: null, traceId: 'trace' };
 

@@ -1,8 +1,8 @@
 // The real bot, with a workflow on an outside system. With DIE set, it kills itself straight after each write.
 import { appendFileSync } from 'node:fs';
-import { readSettings } from '../../src/core/config/settings.ts';
 import { defineHook, defineWorkflow } from '../../src/index.ts';
 import { startErrand } from '../../src/main.ts';
+import { readSettings } from '../../src/wiring/config.ts';
 import { ticketServer } from './tickets.ts';
 
 const die = () => void (process.env.DIE && process.kill(process.pid, 'SIGKILL'));

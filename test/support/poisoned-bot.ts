@@ -1,9 +1,9 @@
 // The real bot, with requests that take its process down in several ways, and one that only waits for a file to appear.
 import { appendFileSync, existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readSettings } from '../../src/core/config/settings.ts';
 import { defineWorkflow } from '../../src/index.ts';
 import { startErrand } from '../../src/main.ts';
+import { readSettings } from '../../src/wiring/config.ts';
 
 const { JOURNAL, GO } = process.env;
 const note = (line: string) => appendFileSync(JOURNAL, `${line}\n`);

@@ -28,17 +28,19 @@ export interface OfDraft {
   createdAt: Date;
 }
 
-export interface DraftTables {
-  drafts: DraftsTable;
-  draftVersions: OfDraft & DraftVersion & { linesAdded: number; linesRemoved: number };
-  draftChanges: OfDraft & {
-    id: string;
-    person: string;
-    result: Saved;
-    kept: Pick<DraftVersion, 'markdown' | 'cause' | 'typedNumbers'> | null;
-  };
-  draftReviews: OfDraft & { taskId: string };
-  draftApprovals: OfDraft & { id: string; version: number; taskId: string; approver: string };
-  draftConfirmations: OfDraft & { id: string; version: number; person: string; figures: Confirmation[] };
-  publications: OfDraft & Publication & { withdrawnBy: string | null; withdrawnAt: Date | null };
+declare module '../../../src/core/database/schema.ts' {
+  interface Schema {
+    drafts: DraftsTable;
+    draftVersions: OfDraft & DraftVersion & { linesAdded: number; linesRemoved: number };
+    draftChanges: OfDraft & {
+      id: string;
+      person: string;
+      result: Saved;
+      kept: Pick<DraftVersion, 'markdown' | 'cause' | 'typedNumbers'> | null;
+    };
+    draftReviews: OfDraft & { taskId: string };
+    draftApprovals: OfDraft & { id: string; version: number; taskId: string; approver: string };
+    draftConfirmations: OfDraft & { id: string; version: number; person: string; figures: Confirmation[] };
+    publications: OfDraft & Publication & { withdrawnBy: string | null; withdrawnAt: Date | null };
+  }
 }

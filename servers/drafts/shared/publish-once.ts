@@ -1,7 +1,7 @@
 import type { Db } from '../../../src/core/database/schema.ts';
 import { transact } from '../../../src/core/database/transaction.ts';
 import { AWAITING_SLACK, CALLED_OFF, UNDELIVERED } from '../../../src/core/types/delivery.ts';
-import { ToolRefusal } from '../../common/mcp-server.ts';
+import { ToolRefusal } from '../../../src/lib/errors.ts';
 import type { Destination, DraftVersion, Publication } from '../contract/draft.ts';
 import type { DraftsTable } from '../contract/tables.ts';
 import { abandon, begin, finish, publicationsAt, stands } from './publication-ledger.ts';

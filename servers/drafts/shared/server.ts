@@ -1,10 +1,13 @@
 import type { z } from 'zod';
+import type { Config } from '../../../src/core/config/config-file.ts';
 import type { Db } from '../../../src/core/database/schema.ts';
 import { transact } from '../../../src/core/database/transaction.ts';
+import type { Policy } from '../../../src/core/tools/mcp/tool.ts';
 import type { Chat } from '../../../src/core/types/chat.ts';
 import type { Caller } from '../../../src/core/types/tool.ts';
+import { ToolRefusal } from '../../../src/lib/errors.ts';
 import { newId } from '../../../src/lib/ids.ts';
-import { createMcpServer, type McpServer, serveTool, ToolRefusal } from '../../common/mcp-server.ts';
+import { createMcpServer, type McpServer, serveTool } from '../../common/mcp-server.ts';
 import type { DraftVersion } from '../contract/draft.ts';
 import type { DraftsTable } from '../contract/tables.ts';
 import {
@@ -113,4 +116,10 @@ export function publicationsOf(db: Db, { workspace, number }: DraftsTable) {
     .where((where) => where.and({ workspace, draft: number }))
     .orderBy('createdAt')
     .execute();
+}
+
+/** For a server that puts drafts out, and takes them back. */
+export function publishingPolicy({ publish: { secondPerson } }: Config): Pick<Policy, 'publishes' | 'secondPeople'> {
+  const named = Array.isArray(secondPerson) ? secondPerson : null;
+  return { publishes: ['publish', 'withdraw'], secondPeople: { publish: named } };
 }

@@ -1,4 +1,4 @@
-import { ToolRefusal } from '../../common/mcp-server.ts';
+import { ToolRefusal } from '../../../src/lib/errors.ts';
 import { isTrainingLoss } from '../contract/metrics.ts';
 import type { Run } from '../run.ts';
 import { counterpart } from './compare.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { list, pathFrom, positive, section, text } from '../../../src/core/config/fields.ts';
+import { list, pathFrom, positive, section, text } from '../../../src/lib/settings-fields.ts';
 import { DIRECTIONS } from './experiment.ts';
 
 const TOLERANCE = 'must be a difference such as 0.001, or a share such as "1%"';

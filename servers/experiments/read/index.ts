@@ -1,4 +1,4 @@
-import { messageOf } from '../../../src/core/errors.ts';
+import { messageOf } from '../../../src/lib/errors.ts';
 import type { ReadProblem } from '../contract/experiment.ts';
 import { type Found, type RunData, Unreadable } from '../run.ts';
 import { layoutOf, readCsv } from './csv.ts';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../src/core/errors.ts';
+import { messageOf } from '../../../src/lib/errors.ts';
 import type { MlflowConfig } from '../contract/settings.ts';
 import { isObject, type JsonObject, objectsIn, parseKeepingDigits, textOf } from '../read/json-values.ts';
 import { Unreadable } from '../run.ts';

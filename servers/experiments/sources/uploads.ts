@@ -1,10 +1,10 @@
-import { sql } from 'kysely';
 import { json } from '../../../src/core/database/json.ts';
 import type { Db } from '../../../src/core/database/schema.ts';
+import { findTask } from '../../../src/core/tasks/store/find.ts';
 import type { Chat } from '../../../src/core/types/chat.ts';
 import type { Upload } from '../../../src/core/types/request.ts';
 import type { Caller } from '../../../src/core/types/tool.ts';
-import { ToolRefusal } from '../../common/mcp-server.ts';
+import { ToolRefusal } from '../../../src/lib/errors.ts';
 import { MAX_UPLOAD_BYTES } from '../contract/tools.ts';
 import { readRuns } from '../read/index.ts';
 import type { Bytes } from '../read/text.ts';
@@ -105,14 +105,7 @@ export class Uploads {
 
   /** Errand's token can fetch other people's files too, so the file must be in one of the caller's own requests. */
   async #sentBy({ workspace, person }: Caller, id: string): Promise<Upload> {
-    const task = await this.#db
-      .selectFrom('tasks')
-      .select('request')
-      .where('workspace', '=', workspace)
-      .where('person', '=', person)
-      .where(sql<boolean>`request -> 'body' -> 'files' @> ${json([{ id }])}`)
-      .limit(1)
-      .executeTakeFirst();
+    const task = await findTask(this.#db, { workspace, person, requestHas: { body: { files: [{ id }] } } });
     const file = task?.request.body.kind === 'text' && task.request.body.files.find((sent) => sent.id === id);
     if (!file) throw new ToolRefusal('no_such_upload', `You have sent Errand no file with the id ${id}.`);
     return file;

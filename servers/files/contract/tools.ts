@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PAGE_CHARACTERS } from '../../common/mcp-server.ts';
+import { PAGE_CHARACTERS } from '../../../src/lib/documents/pieces.ts';
 
 export const HITS_PER_PAGE = 50;
 export const ENTRIES_PER_PAGE = 200;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pathFrom, positive, section, text } from '../../../src/core/config/fields.ts';
+import { pathFrom, positive, section, text } from '../../../src/lib/settings-fields.ts';
 
 const ON_GITHUB = 'must be an owner and a name, such as team/ranker';
 const REPOSITORIES = 'must give each repository a name and a folder, such as {ranker: ./ranker}';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, members, pathFrom, section } from '../../../src/core/config/fields.ts';
+import { flag, members, pathFrom, section } from '../../../src/lib/settings-fields.ts';
 import { yuqueSettings } from '../../yuque/contract/settings.ts';
 
 const CHANNEL_ID = 'must be a Slack channel id, such as C012AB3CD';

@@ -1,3 +1,4 @@
+import type { Generated } from 'kysely';
 import { z } from 'zod';
 import { MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH, PRIORITIES, TODO_STATUSES } from './todo.ts';
 
@@ -49,3 +50,46 @@ export type DigestSettings = z.infer<typeof digestSchema>;
 
 /** Each to-do that a change touched: as it was (null if the change made it), and the revision that the change left. */
 export type Reversal = { number: number; before: StoredTodo | null; revision: number }[];
+
+export interface TodoListsTable {
+  workspace: string;
+  list: string;
+  zone: string;
+  lastNumber: Generated<number>;
+  revision: Generated<number>;
+  digest: DigestSettings | null;
+}
+
+export interface TodosTable {
+  workspace: string;
+  list: string;
+  number: number;
+  status: StoredTodo['status'];
+  deadline: Date | null;
+  rank: number;
+  completedAt: Date | null;
+  title: string;
+  search: string;
+  todo: StoredTodo;
+}
+
+export interface TodoChangesTable {
+  id: string;
+  workspace: string;
+  list: string;
+  revision: number;
+  person: string;
+  tool: string;
+  result: Record<string, unknown>;
+  reversal: Reversal | null;
+  undone: Generated<boolean>;
+  createdAt: Date;
+}
+
+declare module '../../../src/core/database/schema.ts' {
+  interface Schema {
+    todoLists: TodoListsTable;
+    todos: TodosTable;
+    todoChanges: TodoChangesTable;
+  }
+}

@@ -1,11 +1,10 @@
+import type { Due } from '../../../src/lib/time/due.ts';
+
 export const PRIORITIES = ['low', 'medium', 'high'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
 export const TODO_STATUSES = ['open', 'done', 'archived'] as const;
 export type TodoStatus = (typeof TODO_STATUSES)[number];
-
-/** A whole day, `2026-12-26`, or a moment with its offset, `2026-12-26T10:00:00+08:00`. */
-export type Due = string;
 
 export const MAX_TITLE_LENGTH = 500;
 export const MAX_DESCRIPTION_LENGTH = 40_000;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { positive, section, text } from '../../../src/core/config/fields.ts';
+import { positive, section, text } from '../../../src/lib/settings-fields.ts';
 import { VISIBILITIES, YUQUE_BOOK } from './tools.ts';
 
 const BOOK = "must be the two names in the book's address, such as team/notes, or its number";

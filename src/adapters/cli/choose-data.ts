@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { type DatabaseSettings, describeDatabase, type Variables } from '../../core/config/settings.ts';
 import { connectDatabase, type Database } from '../../core/database/index.ts';
 import { lastPostgres, noteDatabase, refuseOldCopy } from '../../core/database/last-used.ts';
-import { SetupError } from '../../core/errors.ts';
 import { createLogger } from '../../core/logger.ts';
+import { SetupError } from '../../lib/errors.ts';
 import { botIn, type RunningBot } from './running-bot.ts';
 
 /** The data that a command works on. */

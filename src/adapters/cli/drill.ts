@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { type Command, InvalidArgumentError } from 'commander';
-import { SetupError } from '../../core/errors.ts';
 import type { DrillFlags } from '../../dev/drill/command.ts';
+import { SetupError } from '../../lib/errors.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 
 const EXIT = { passed: 0, failed: 1, couldNotRun: 2, interrupted: 130 };

@@ -2,7 +2,12 @@ import { createInterface } from 'node:readline';
 import { readVariables } from '../../core/config/settings.ts';
 import { type Erasure, type ErasureReport, erasePerson } from '../../core/data/erase.ts';
 import { appliedMigrations, MIGRATIONS } from '../../core/database/migrate.ts';
-import { SetupError } from '../../core/errors.ts';
+import { tableRulesOf } from '../../core/features/define-feature.ts';
+import { loadExtensions } from '../../core/features/extensions.ts';
+import { definitionsOf } from '../../core/features/registry.ts';
+import { BUILT_IN_FEATURES } from '../../features/index.ts';
+import { SetupError } from '../../lib/errors.ts';
+import { readConfigFile } from '../../wiring/config.ts';
 import { type DataFlags, dataByFlags, type Reached, withData } from './choose-data.ts';
 import { counted } from './progress.ts';
 
@@ -37,7 +42,8 @@ async function run(reached: Reached, erasure: Erasure): Promise<ErasureReport> {
   if ((await appliedMigrations(db)).length < MIGRATIONS.length) {
     throw new SetupError('This release of Errand has not run on that database yet. Start it once, and try again.');
   }
-  return erasePerson(db, erasure, new Date());
+  const features = [...BUILT_IN_FEATURES, ...definitionsOf(await loadExtensions(readConfigFile(process.env)))];
+  return erasePerson(db, tableRulesOf(features), erasure, new Date());
 }
 
 async function ask(question: string): Promise<string> {

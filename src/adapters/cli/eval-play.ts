@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '../../core/database/schema.ts';
 import { spentOnTask } from '../../core/models/cost.ts';
+import { findTask } from '../../core/tasks/store/find.ts';
 import { APPROVE, type Ask, REJECT } from '../../core/types/ask.ts';
-import { hasEnded } from '../../core/types/task.ts';
+import { hasEnded, type TaskRecord } from '../../core/types/task.ts';
 import type { Observed, Scenario } from '../../dev/evals/scenarios.ts';
 import { judge, type Verdict } from '../../dev/evals/tasks.ts';
 import type { Sandbox } from '../../dev/sandbox/index.ts';
@@ -28,7 +29,11 @@ export async function play({ slack, db, folder, site }: Stage, scenario: Scenari
   slack.addPerson({ id: user, name: `person${people}`, tz: 'UTC', locale: 'en-US' });
   const channel = slack.dmChannel(user);
   const { ts } = await slack.say({ user, channel, text: scenario.says.replace('{site}', site) });
-  const first = db.selectFrom('tasks').select(['id', 'status', 'checkpoint']).where('person', '=', user).orderBy('seq');
+  const firstTask = async (): Promise<TaskRecord> => {
+    const task = await findTask(db, { person: user, oldestFirst: true });
+    if (!task) throw new Error('The request was not saved.');
+    return task;
+  };
   const asked = new Map<string, Observed['asked'][number]>();
 
   /** False while the question has not reached the thread. */
@@ -45,14 +50,14 @@ export async function play({ slack, db, folder, site }: Stage, scenario: Scenari
     return true;
   }
 
-  let task = await first.executeTakeFirstOrThrow();
+  let task = await firstTask();
   for (const deadline = Date.now() + PATIENCE_MS; !hasEnded(task.status) && Date.now() < deadline; ) {
     const pending = db.selectFrom('asks').selectAll().where('taskId', '=', task.id).where('status', '=', 'pending');
     const ask = await pending.executeTakeFirst();
     if (ask && !asked.has(ask.id) && (await respond(ask)))
       asked.set(ask.id, ask.kind === 'approval' ? 'approval' : 'question');
     await sleep(POLL_MS);
-    task = await first.executeTakeFirstOrThrow();
+    task = await firstTask();
   }
 
   const { id, status, checkpoint } = task;

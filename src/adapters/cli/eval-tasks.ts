@@ -3,14 +3,14 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { checkConfig } from '../../core/config/config-file.ts';
-import { readSettings, type Settings } from '../../core/config/settings.ts';
-import { SetupError } from '../../core/errors.ts';
-import { readLineup } from '../../core/models/lineup.ts';
+import type { Settings } from '../../core/config/settings.ts';
+import { readModelConfig } from '../../core/models/model-config.ts';
 import { FILES, PAGES, SCENARIOS, type Scenario } from '../../dev/evals/scenarios.ts';
 import { formatVerdict, type Verdict } from '../../dev/evals/tasks.ts';
 import { startSandbox } from '../../dev/sandbox/index.ts';
+import { SetupError } from '../../lib/errors.ts';
 import { startErrand } from '../../main.ts';
+import { checkConfig, readSettings } from '../../wiring/config.ts';
 import { play, type Stage } from './eval-play.ts';
 import { keepEval } from './keep-eval.ts';
 
@@ -19,7 +19,7 @@ const LOOPBACK = '127.0.0.1';
 export async function evaluateTasks(names: string[], json: boolean): Promise<void> {
   const scenarios = chosen(names);
   const settings = readSettings(process.env);
-  const model = readLineup(settings.env, settings.models)?.strong.id;
+  const model = readModelConfig(settings.env, settings.models)?.strong.id;
   if (!model)
     throw new SetupError('The task scenarios need a model. Set ERRAND_MODEL to anthropic/NAME or openai/NAME.');
 

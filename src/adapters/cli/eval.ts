@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../../lib/errors.ts';
 
 interface EvalOptions {
   corpus?: string;
@@ -22,7 +22,7 @@ export function registerEval(program: Command): void {
         if (error instanceof SetupError) command.error(`error: ${error.message}`);
         throw error;
       });
-      const report = evaluateLanguage(rows);
+      const report = await evaluateLanguage(rows);
       process.stdout.write(`${json ? JSON.stringify(report) : formatReport(report)}\n`);
       await (await import('./keep-eval.ts')).keepEval('language', { at: new Date().toISOString(), ...report });
       if (!report.met) process.exitCode = 1;

@@ -1,7 +1,7 @@
 import type { Evals } from '../../console/contract.ts';
-import { readSettings } from '../../core/config/settings.ts';
-import { messageOf } from '../../core/errors.ts';
 import { saveEval } from '../../dev/evals/saved.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { readSettings } from '../../wiring/config.ts';
 import { dataFolder } from './data-folder.ts';
 
 /** For the console. The results have been printed, so failing to keep them does not fail the command. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ServerConfig } from '../../core/config/mcp-servers.ts';
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../../lib/errors.ts';
 import { rememberSecrets } from '../../lib/text/secrets.ts';
 
 export function registerLogin(program: Command): void {
@@ -44,7 +44,7 @@ async function logout(name: string): Promise<void> {
 
 async function findServer(name: string): Promise<{ server: ServerConfig; home: string }> {
   const [{ readSettings }, { secretsOfServers }] = await Promise.all([
-    import('../../core/config/settings.ts'),
+    import('../../wiring/config.ts'),
     import('../../core/config/mcp-servers.ts'),
   ]);
   const { mcpServers, home } = readSettings(process.env);

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { SetupError } from '../../core/errors.ts';
 import { VERSION } from '../../core/version.ts';
+import { SetupError } from '../../lib/errors.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 import { registerAsk } from './ask.ts';
 import { registerBackup } from './backup.ts';

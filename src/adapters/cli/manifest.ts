@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { readConfigFile } from '../../core/config/config-file.ts';
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../../lib/errors.ts';
+import { readConfigFile } from '../../wiring/config.ts';
 import { buildManifest, creationLink, scopesFor } from '../slack/manifest.ts';
 
 interface ManifestOptions {

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import type { Settings } from '../../core/config/settings.ts';
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../../lib/errors.ts';
 import { stopOnSignal } from './signals.ts';
 
 /** How long the calls in hand may go on once the host has closed standard input. */
@@ -25,8 +25,7 @@ export function registerMcp(program: Command): void {
     .addArgument(new Argument('<server>', 'the server').choices(['todos', ...Object.keys(EXAMPLES)]))
     .addHelpText('after', '\n"todos" needs a running bot and ERRAND_TOKEN, and for a bot elsewhere ERRAND_URL.')
     .action(async (name: 'todos' | keyof typeof EXAMPLES) => {
-      if (name !== 'todos')
-        return serve(name, (await import('../../core/config/settings.ts')).readSettings(process.env));
+      if (name !== 'todos') return serve(name, (await import('../../wiring/config.ts')).readSettings(process.env));
       const { ERRAND_HOME, ERRAND_TOKEN, ERRAND_URL } = process.env;
       // The config file is not read: the host's folder and variables are not the bot's.
       const home = resolve(ERRAND_HOME?.trim() || join(homedir(), '.errand'));

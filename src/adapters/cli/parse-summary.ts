@@ -1,11 +1,20 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import type { Priority } from '../../../servers/todos/contract/todo.ts';
-import { workflowFor } from '../../core/routing/workflow-for.ts';
-import { decodeSlackText, readDraft, readMessage } from '../../features/todos/language/index.ts';
-import type { Meaning, ReadingContext } from '../../features/todos/language/reading.ts';
+import { Refusal } from '../../core/errors.ts';
+import { setUpFeatures } from '../../core/features/registry.ts';
+import { Router, type TaskActions } from '../../core/routing/router.ts';
+import type { Person } from '../../core/types/person.ts';
+import type { Origin, RequestBody } from '../../core/types/request.ts';
+import type { Decision } from '../../core/types/task.ts';
+import { BUILT_IN_FEATURES } from '../../features/index.ts';
+import { readDraft, readMessage } from '../../features/todos/language/index.ts';
+import type { Meaning } from '../../features/todos/language/reading.ts';
 import { isValidZone, wallClock } from '../../lib/time/due.ts';
+import type { ReadingContext } from '../../lib/time/reading.ts';
 import { instantOf } from '../../lib/time/wall-clock.ts';
+import { checkConfig } from '../../wiring/config.ts';
+import { idleServices } from '../../wiring/idle-services.ts';
 
 /** A reading in the flat form that `errand parse` prints and `errand eval` scores. */
 export interface Summary {
@@ -62,12 +71,52 @@ function subjectOf(
   return { title, priority: meaning.intent === 'todo.edit' ? meaning.changes.priority : null };
 }
 
-export function summarise(text: string, context: ReadingContext): Summary {
+let router: Router | undefined;
+
+/** The bot's own router, for a DM from someone with nothing stored, no config and no model. */
+async function route(text: string, { now, zone, locale }: ReadingContext): Promise<Decision> {
+  if (!router) {
+    const services = idleServices(checkConfig({}, 'errand.yaml'));
+    router = new Router({
+      ...setUpFeatures([{ features: BUILT_IN_FEATURES }], services),
+      ...services,
+      actions: NO_ACTIONS,
+    });
+  }
+  const who = { workspace: 'T0', person: 'U0' };
+  const preferences = { zone: null, language: null };
+  const person: Person = {
+    workspace: who.workspace,
+    id: who.person,
+    name: '',
+    zone,
+    locale: locale ?? null,
+    language: 'en',
+    preferences,
+  };
+  const origin: Origin = { via: 'message', channel: 'D0', direct: true };
+  const body: RequestBody = { kind: 'text', text, addressed: true, files: [] };
+  return router.decide(
+    { id: '', request: { ...who, key: '', receivedAt: now.toISOString(), origin, body } },
+    person,
+    (work) => work,
+  );
+}
+
+/** With nothing stored, there is no question to answer and no task to cancel. */
+const NO_ACTIONS: TaskActions = { answer: async () => 'gone', cancel: async () => 'gone' };
+
+export async function summarise(text: string, context: ReadingContext): Promise<Summary> {
   const { meaning, timing } = readMessage(text, context);
-  const workflow = workflowFor(decodeSlackText(text).trim(), context);
-  const { title, priority } = workflow ? {} : subjectOf(meaning, text, context);
+  const { workflow } = await route(text, context).catch((error: unknown) => {
+    if (error instanceof Refusal) return { workflow: null };
+    throw error;
+  });
+  // Of a message that is left to the to-do rules, their reading says more than the workflow's name.
+  const other = workflow && workflow !== 'reply' && !workflow.startsWith('todo.') ? workflow : null;
+  const { title, priority } = other ? {} : subjectOf(meaning, text, context);
   return {
-    intent: workflow ?? meaning.intent,
+    intent: other ?? meaning.intent,
     title: title ?? null,
     due: timing.due && wallClock(timing.due, context.zone),
     recurrence: timing.recurrence,

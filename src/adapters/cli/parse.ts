@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Summary } from './parse-summary.ts';
 
 interface ParseOptions {

@@ -1,4 +1,4 @@
-import type { OnProgress } from '../../core/data/backup/format.ts';
+import type { OnProgress } from '../backup/format.ts';
 
 /** On standard error: a line that is redrawn in a terminal, and one every two seconds in a log. Quick work shows none. */
 export function showProgress(verb: string): OnProgress {

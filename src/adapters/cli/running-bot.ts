@@ -1,4 +1,4 @@
-import { messageOf, SetupError } from '../../core/errors.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { type BotAddress, readBotAddress } from '../http/bot-address.ts';
 
 const PING_TIMEOUT_MS = 10_000;

@@ -1,7 +1,8 @@
 import { cpSync, existsSync, renameSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { type Config, checkConfig } from '../../core/config/config-file.ts';
+import type { Config } from '../../core/config/config-file.ts';
+import { checkConfig } from '../../wiring/config.ts';
 
 // By the package's own name, which resolves from the source and from the build alike.
 const SAMPLES = join(dirname(createRequire(import.meta.url).resolve('errand-bot/package.json')), 'samples');

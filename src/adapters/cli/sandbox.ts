@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { Settings } from '../../core/config/settings.ts';
 import { lockFolder } from '../../core/database/folder-lock.ts';
-import { SetupError } from '../../core/errors.ts';
 import type { Sandbox } from '../../dev/sandbox/index.ts';
+import { SetupError } from '../../lib/errors.ts';
 import { stopOnSignal } from './signals.ts';
 
 const USUAL_PORT = 3100;
@@ -27,7 +27,7 @@ export function registerSandbox(program: Command): void {
     .description('run the local Slack stand-in alone, for a bot that is started separately')
     .option('--port <port>', `port on 127.0.0.1 (default: ERRAND_SANDBOX_PORT, else ${USUAL_PORT})`)
     .action(async ({ port }: { port?: string }) => {
-      const { readSettings } = await import('../../core/config/settings.ts');
+      const { readSettings } = await import('../../wiring/config.ts');
       const { ERRAND_HOME, ERRAND_SANDBOX_PORT } = process.env;
       const settings = readSettings({ ERRAND_HOME, ERRAND_SANDBOX_PORT: port ?? ERRAND_SANDBOX_PORT });
       const sandbox = await openSandbox(settings);

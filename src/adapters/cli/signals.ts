@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 
 /** Stops in good order on the first signal, or on an error that nothing handles. A later signal ends it at once. */

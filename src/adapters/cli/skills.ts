@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { messageOf, SetupError } from '../../core/errors.ts';
 import type { SkillReport } from '../../core/skills/report.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 
 interface CheckOptions {
   json?: boolean;

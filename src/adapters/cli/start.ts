@@ -19,7 +19,7 @@ export function registerStart(program: Command): void {
     .description('run the bot; with no Slack setting, run it in the sandbox')
     .option('--embedded', 'go back to the embedded database, as it was before a move to PostgreSQL')
     .action(async ({ embedded }: { embedded?: boolean }) => {
-      const settings = (await import('../../core/config/settings.ts')).readSettings(process.env);
+      const settings = (await import('../../wiring/config.ts')).readSettings(process.env);
       if (embedded) (await import('./choose-data.ts')).goBackToEmbedded(settings);
       const { startErrand } = await import('../../main.ts');
       if (settings.slack) return run((await startErrand({ ...settings, slack: settings.slack })).stop);

@@ -1,6 +1,6 @@
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { ErrorCode, isJSONRPCRequest, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import { messageOf, SetupError } from '../../core/errors.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { dataFolder } from './data-folder.ts';
 import { botIn, fetchFromBot } from './running-bot.ts';
 

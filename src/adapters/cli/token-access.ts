@@ -1,9 +1,11 @@
 import { systemClock } from '../../core/clock.ts';
-import { readSettings, type Settings } from '../../core/config/settings.ts';
+import type { Settings } from '../../core/config/settings.ts';
 import { refuseOldCopy } from '../../core/database/last-used.ts';
-import { Refusal, SetupError } from '../../core/errors.ts';
+import { Refusal } from '../../core/errors.ts';
 import { createLogger, type Logger } from '../../core/logger.ts';
 import type { Token } from '../../features/tokens/store.ts';
+import { SetupError } from '../../lib/errors.ts';
+import { readSettings } from '../../wiring/config.ts';
 import type { TokenCheck } from '../http/authenticate.ts';
 import { manageTokens, type TokenCommand } from '../http/manage-tokens.ts';
 import { hasRealData } from './choose-data.ts';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { SetupError } from '../../core/errors.ts';
-import { DEFAULT_SCOPES, DEFAULT_TOKEN_DAYS, type TokenScope } from '../../core/types/token-scope.ts';
+import { DEFAULT_SCOPES, DEFAULT_TOKEN_DAYS, type TokenScope } from '../../features/tokens/scopes.ts';
+import { SetupError } from '../../lib/errors.ts';
+import { hashOf } from '../../lib/ids.ts';
 import type { TokenCommand } from '../http/manage-tokens.ts';
 import type { ShownToken } from './token-access.ts';
 
@@ -65,7 +66,7 @@ async function create(person: string | undefined, { name, scopes, expires }: Cre
       'Say whose token it is: errand token create U012AB3CD (in the sandbox, U0NEWYORK). There are also "list" and "revoke".',
     );
   }
-  const { hashOf, newSecret } = await import('../../features/tokens/store.ts');
+  const { newSecret } = await import('../../features/tokens/store.ts');
   const secret = newSecret();
   const [token] = await run({ action: 'create', person, name, hash: hashOf(secret), scopes, days: daysIn(expires) });
   const terms = `Scopes: ${token?.scopes.join(', ')}. Expires: ${minute(token?.expiresAt ?? null)}.`;

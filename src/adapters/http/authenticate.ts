@@ -6,9 +6,10 @@ import type { Role } from '../../core/types/access.ts';
 import type { Chat } from '../../core/types/chat.ts';
 import type { Identity } from '../../core/types/request.ts';
 import { SlackBusy } from '../../core/types/slack-busy.ts';
-import type { TokenScope } from '../../core/types/token-scope.ts';
 import { messages } from '../../core/wording/index.ts';
-import { findToken, hasExpired, hashOf, recordUse, type Token } from '../../features/tokens/store.ts';
+import type { TokenScope } from '../../features/tokens/scopes.ts';
+import { findToken, hasExpired, recordUse, type Token } from '../../features/tokens/store.ts';
+import { hashOf } from '../../lib/ids.ts';
 import { HttpError } from './listener.ts';
 
 const MINUTE_MS = 60_000;
@@ -70,7 +71,7 @@ export async function authenticate(
 
 export function requireScopes(held: TokenScope[], ...needed: TokenScope[]): void {
   const scope = needed.find((one) => !held.includes(one));
-  if (scope) throw new HttpError(403, 'missing_scope', messages('en').tokens.lacksScope(scope), { scope });
+  if (scope) throw new HttpError(403, 'missing_scope', messages('en').access.lacksScope(scope), { scope });
 }
 
 /** Programs send no Origin. That a page's equals the Host proves nothing, except on loopback: DNS can be rebound. */

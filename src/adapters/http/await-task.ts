@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '../../core/database/schema.ts';
 import type { Identity } from '../../core/types/request.ts';
-import { hasEnded, type Task } from '../../core/types/task.ts';
+import { hasEnded, type TaskRecord } from '../../core/types/task.ts';
 
 const FIRST_POLL_MS = 10;
 const SLOWEST_POLL_MS = 250;
 
-export type TaskState = Pick<Task, 'id' | 'status' | 'checkpoint'>;
+export type TaskState = Pick<TaskRecord, 'id' | 'status' | 'checkpoint'>;
 
 /** Most tasks end at once, so their rows are read often at first, and then less. */
 export function pollPause(reads: number): number {

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { messageOf } from '../../core/errors.ts';
 import type { Logger } from '../../core/logger.ts';
+import { messageOf } from '../../lib/errors.ts';
 
 const FILE = 'running-bot.json';
 

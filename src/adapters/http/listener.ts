@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { messageOf, SetupError } from '../../core/errors.ts';
 import type { Logger } from '../../core/logger.ts';
 import { SlackBusy } from '../../core/types/slack-busy.ts';
 import { waitAtMost } from '../../lib/async/deadline.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { discardBody, fitsLimit, MAX_BODY_MEGABYTES } from './body-limit.ts';
 import { findRoute, type Params } from './find-route.ts';
 

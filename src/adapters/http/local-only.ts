@@ -1,6 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { hashOf } from '../../features/tokens/store.ts';
+import { hashOf } from '../../lib/ids.ts';
 import { bearerOf, refuseForeignOrigin } from './authenticate.ts';
 import { readBotAddress } from './bot-address.ts';
 import { type Handler, HttpError } from './listener.ts';

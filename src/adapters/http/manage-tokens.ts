@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { storableText } from '../../core/database/json.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
-import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from '../../core/types/token-scope.ts';
+import { Refusal } from '../../core/errors.ts';
+import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from '../../features/tokens/scopes.ts';
 import {
   listTokens,
   MAX_TOKEN_NAME,
@@ -10,6 +10,7 @@ import {
   saveToken,
   type Token,
 } from '../../features/tokens/store.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { TokenCheck } from './authenticate.ts';
 
 const person = z.string().regex(/^[UW]\w+$/, 'Name the person by their Slack member id, such as U012AB3CD.');

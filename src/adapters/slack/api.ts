@@ -7,8 +7,8 @@ import {
   WebClient,
 } from '@slack/web-api';
 import type { SlackSettings } from '../../core/config/settings.ts';
-import { messageOf, SetupError } from '../../core/errors.ts';
 import type { Logger } from '../../core/logger.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { lightFetch } from './light-fetch.ts';
 
 const CALL_TIMEOUT_MS = 15_000;

@@ -1,10 +1,10 @@
 import type { WebClient } from '@slack/web-api';
 import { type Clock, systemClock } from '../../core/clock.ts';
-import { messageOf } from '../../core/errors.ts';
 import type { Chat, ThreadReading } from '../../core/types/chat.ts';
 import type { ProfileSource } from '../../core/types/person.ts';
 import type { Upload } from '../../core/types/request.ts';
 import { SlackBusy } from '../../core/types/slack-busy.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { errorCode } from './api.ts';
 import { Pauses } from './outbox/pauses.ts';
 import { Patience } from './patience.ts';

@@ -9,8 +9,8 @@ import {
   SocketModeReceiver,
 } from '@slack/bolt';
 import type { SlackSettings } from '../../core/config/settings.ts';
-import { messageOf, SetupError } from '../../core/errors.ts';
 import { waitAtMost } from '../../lib/async/deadline.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { errorCode, slackLogger } from './api.ts';
 import { type EventPayload, saveEvent } from './events.ts';
 import { type InteractionDependencies, Interactions } from './interactions/index.ts';
@@ -41,7 +41,7 @@ export interface Connection {
 }
 
 export function createConnection(settings: SlackSettings, deps: InteractionDependencies): Connection {
-  const { desk, installation, log } = deps;
+  const { tasks, installation, log } = deps;
   const logger = slackLogger(log);
   const receiver =
     settings.mode === 'http'
@@ -61,7 +61,7 @@ export function createConnection(settings: SlackSettings, deps: InteractionDepen
   const { botId, botUserId } = installation;
   const app = new SavingApp(
     { receiver, logger, convoStore: false, authorize: async () => ({ botToken: settings.botToken, botId, botUserId }) },
-    (payload) => saveEvent(desk, installation, payload),
+    (payload) => saveEvent(tasks, installation, payload),
   );
   new Interactions(deps).listen(app);
   app.error(async (error) => log.error({ cause: messageOf(error) }, 'a Slack listener failed'));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { threadKey } from '../../core/outbox/store.ts';
-import type { Desk } from '../../core/tasks/task-service.ts';
+import type { TaskService } from '../../core/tasks/task-service.ts';
 import type { Visitor } from '../../core/types/person.ts';
 import type { Origin, Request, Upload } from '../../core/types/request.ts';
 import { fingerprint } from '../../lib/ids.ts';
@@ -47,31 +47,31 @@ export interface EventPayload {
 }
 
 /** Saves what an event asks for. It throws if that fails, and the event must then go without its ack. */
-export async function saveEvent(desk: Desk, installation: Installation, payload: EventPayload): Promise<void> {
+export async function saveEvent(tasks: TaskService, installation: Installation, payload: EventPayload): Promise<void> {
   const { event } = payload;
   const { workspace } = installation;
   if (event.type === 'message' || event.type === 'app_mention') {
     const message = messageEventSchema.safeParse(event).data;
-    const requests = message ? await readMessageEvent(desk, installation, message, payload) : [];
-    await Promise.all(requests.map((request) => desk.intake.submit(request)));
+    const requests = message ? await readMessageEvent(tasks, installation, message, payload) : [];
+    await Promise.all(requests.map((request) => tasks.intake.submit(request)));
   } else if (event.type === 'app_home_opened') {
     const person = homeSchema.safeParse(event).data?.user;
     if (!person) return;
-    await desk.intake.submit({
+    await tasks.intake.submit({
       key: `home:${payload.event_id ?? fingerprint(event)}`,
       workspace,
       person,
       origin: { via: 'home', channel: null, direct: true },
-      body: { kind: 'run', workflow: 'todo.home', input: {} },
+      body: { kind: 'event', event: 'homeOpened' },
     });
   } else if (event.type === 'user_change') {
     const user = event.user as Parameters<typeof toProfile>[0] | undefined;
-    if (user?.id) await desk.people.update({ workspace, person: user.id }, toProfile(user));
+    if (user?.id) await tasks.people.update({ workspace, person: user.id }, toProfile(user));
   }
 }
 
 async function readMessageEvent(
-  desk: Desk,
+  tasks: TaskService,
   { workspace, botUserId }: Installation,
   event: MessageEvent,
   { is_ext_shared_channel: sharedOutside = false }: EventPayload,
@@ -102,7 +102,7 @@ async function readMessageEvent(
 
   const said = message.text ?? '';
   if (!isEdit) {
-    const heard = isAddressed(said) || (threadTs && (await desk.isRequesterIn(who, threadKey(channel, threadTs))));
+    const heard = isAddressed(said) || (threadTs && (await tasks.isRequesterIn(who, threadKey(channel, threadTs))));
     return heard ? [asRequest(said)] : [];
   }
   // An unfurl or a new reply also "changes" a message.

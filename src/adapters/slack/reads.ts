@@ -1,5 +1,5 @@
-import { messageOf } from '../../core/errors.ts';
 import { SlackBusy } from '../../core/types/slack-busy.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { errorCode } from './api.ts';
 import type { Pauses } from './outbox/pauses.ts';
 import type { Patience } from './patience.ts';

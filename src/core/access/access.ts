@@ -1,4 +1,4 @@
-import type { Language } from '../../features/todos/language/reading.ts';
+import type { Language } from '../../lib/text/language.ts';
 import type { Clock } from '../clock.ts';
 import { groupsNamed } from '../config/access.ts';
 import type { Config } from '../config/config-file.ts';
@@ -6,6 +6,7 @@ import type { Db } from '../database/schema.ts';
 import { Refusal } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import { mayStillDecide, type SentAsk } from '../tools/authorise.ts';
+import type { ToolHost } from '../tools/host.ts';
 import type { Role } from '../types/access.ts';
 import type { Chat } from '../types/chat.ts';
 import type { Person, Visitor } from '../types/person.ts';
@@ -58,10 +59,11 @@ interface AccessDependencies {
   clock: Clock;
   log: Logger;
   people: People;
+  host: ToolHost;
   config(): Config;
 }
 
-export function createAccess({ db, chat, clock, log, people, config }: AccessDependencies): Access {
+export function createAccess({ db, chat, clock, log, people, host, config }: AccessDependencies): Access {
   const groups = new UserGroups({ chat, clock, log });
 
   async function currentRoles(options?: { fresh: boolean }): Promise<Roles> {
@@ -99,7 +101,7 @@ export function createAccess({ db, chat, clock, log, people, config }: AccessDep
     },
     async mayDecide(who, ask) {
       const person = await identify(who, { fresh: true });
-      return person.rights !== undefined && mayStillDecide(person, ask, config());
+      return person.rights !== undefined && mayStillDecide(person, ask, config(), host);
     },
     admins: async () => (await currentRoles()).holders('admin'),
   };

@@ -1,6 +1,6 @@
-import type { Language } from '../../features/todos/language/reading.ts';
 import { batched } from '../../lib/async/batch.ts';
 import { waitAtMost } from '../../lib/async/deadline.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { isValidZone } from '../../lib/time/due.ts';
 import type { Clock } from '../clock.ts';
 import { json } from '../database/json.ts';

@@ -1,5 +1,5 @@
+import { SetupError } from '../../lib/errors.ts';
 import type { AccessConfig } from '../config/access.ts';
-import { SetupError } from '../errors.ts';
 import { listAllows } from '../types/access.ts';
 
 /** Throws if an exception, such as `"!tol"`, names no workflow, and so forbids nothing. */

@@ -1,6 +1,6 @@
 import { waitAtMost } from '../../lib/async/deadline.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Clock } from '../clock.ts';
-import { messageOf } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import type { Chat } from '../types/chat.ts';
 

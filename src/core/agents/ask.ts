@@ -1,13 +1,12 @@
 import type { z } from 'zod';
 import { FENCE_RULE, fence } from '../guardrails/fence.ts';
-import type { Reply } from '../models/exchange.ts';
-import { ModelDown, OverLimit } from '../models/models.ts';
+import type { ModelReply } from '../models/exchange.ts';
+import { ModelDown, type Models, OverLimit } from '../models/models.ts';
 import { type Checked, callChecked, jsonInstruction, readReply } from '../models/structured.ts';
+import type { SkillLibrary } from '../skills/library.ts';
 import type { Agent } from '../types/agent.ts';
 import type { StepContext } from '../types/workflow.ts';
-import type { Kit } from './kit.ts';
-import { paragraphs } from './prompts.ts';
-import { skillsInUse, skillText } from './skills.ts';
+import { paragraphs, skillsInUse, skillText } from './skills.ts';
 
 export interface Asking<Value> {
   prompt: string;
@@ -19,7 +18,7 @@ export interface Asking<Value> {
 
 /** One answer from an agent, with no tools. Null when the model fails or its answer cannot be used. */
 export async function askAgent<Value>(
-  { models, skills }: Pick<Kit, 'models' | 'skills'>,
+  { models, skills }: { models: Models; skills: SkillLibrary },
   task: StepContext,
   agent: Agent,
   { prompt, material = {}, schema: given }: Asking<Value>,
@@ -47,7 +46,7 @@ export async function askAgent<Value>(
   }
 }
 
-function readProse({ text, truncated }: Reply): Checked<string> {
+function readProse({ text, truncated }: ModelReply): Checked<string> {
   if (truncated) return { problem: 'It was cut off at the limit on output. Be briefer.' };
   return text === '' ? { problem: 'It is empty.' } : { value: text };
 }

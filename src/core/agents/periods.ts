@@ -1,7 +1,9 @@
 import { DateTime } from 'luxon';
-import { readDraft } from '../../features/todos/language/index.ts';
-import type { ReadingContext } from '../../features/todos/language/reading.ts';
+import { fold, tidy, without } from '../../lib/text/fold.ts';
+import { calendarOf } from '../../lib/time/calendar.ts';
 import { hasTime, inZone } from '../../lib/time/due.ts';
+import type { ReadingContext } from '../../lib/time/reading.ts';
+import { findTiming } from '../../lib/time/timing.ts';
 
 export interface Period {
   start: DateTime;
@@ -46,8 +48,9 @@ export function readPeriod(value: string, context: ReadingContext): Period | nul
     const start = now.minus({ [span]: Number(count) });
     return { start: span === 'hour' ? start : start.plus({ days: 1 }).startOf('day'), end: now };
   }
-  const { title, timing } = readDraft(`x ${value}`, context);
-  if (title !== 'x' || !timing.due || timing.recurrence) return null;
+  const folded = fold(value);
+  const { timing, spans } = findTiming(folded, calendarOf(context));
+  if (tidy(without(folded, spans)).text !== '' || !timing.due || timing.recurrence) return null;
   const start = inZone(timing.due, context.zone);
   return { start, end: hasTime(timing.due) ? start : start.endOf('day') };
 }

@@ -3,7 +3,6 @@ import type { Skill, SkillSet } from '../skills/skill.ts';
 import { describeSkills, fillSkill, findSkill, skillsFor, withDependencies } from '../skills/use.ts';
 import type { Agent } from '../types/agent.ts';
 import { startWithin } from './context/tokens.ts';
-import { paragraphs } from './prompts.ts';
 
 const MAX_SKILL_TOKENS = 5000;
 
@@ -32,4 +31,8 @@ export async function skillsPrompt(set: SkillSet, agent: Agent, chosen: string[]
     ...(await Promise.all(inUse.map((skill) => skillText(skill)))),
     others.length > 0 && `Skills that a step can read with read_skill:\n${describeSkills(others)}`,
   );
+}
+
+export function paragraphs(...texts: (string | false | null | undefined)[]): string {
+  return texts.filter(Boolean).join('\n\n');
 }

@@ -3,26 +3,20 @@ import type { OfferedTool } from '../models/exchange.ts';
 import type { ToolHost } from '../tools/host.ts';
 import { matches, type Tool } from '../tools/mcp/tool.ts';
 import { mayHold, type ToolRules } from '../tools/rules.ts';
-import { mayUse } from '../types/access.ts';
-import type { Agent } from '../types/agent.ts';
+import { mayCall } from '../types/access.ts';
+import type { Agent, Tier } from '../types/agent.ts';
 import type { StepContext } from '../types/workflow.ts';
-import { ANY_TOOL } from './plan.ts';
 
 const MAX_WIRE_NAME = 64;
-/** These hold one person's data. */
-const PERSONAL_SERVERS = ['todos', 'drafts'];
-/** These serve Errand's own workflows, and would only lengthen every prompt. */
-const HOUSEKEEPING = ['todos.import', 'todos.catch_up'];
-
 /** Whom an agent works for, and where. */
 export type Principal = Pick<StepContext, 'person' | 'inChannel'>;
 
 /** All that an agent may call for this person. Where a channel reads the answer, that is nothing personal. */
 export function toolsHeld(host: ToolHost, rules: ToolRules, agent: Agent, { person, inChannel }: Principal): Tool[] {
-  const servers = host.servers().filter(({ name }) => !(inChannel && PERSONAL_SERVERS.includes(name)));
-  const all = servers
+  const all = host
+    .servers()
     .flatMap((server) => [...server.tools.values()])
-    .filter(({ name }) => !HOUSEKEEPING.includes(name) && mayUse(person, 'tools', name));
+    .filter((tool) => !tool.notForAgents && !(inChannel && tool.personal) && mayCall(person, tool));
   return toolsNamed(all, agent.tools ?? []).filter(
     (tool) => mayHold(tool, agent.name, rules) && (!agent.readOnly || tool.risk === 'read'),
   );
@@ -79,4 +73,12 @@ export function mostRelevant(tools: Tool[], text: string): Tool[] {
   return scored
     .sort((a, b) => b.score - a.score || Number(a.tool.internal) - Number(b.tool.internal))
     .map(({ tool }) => tool);
+}
+
+/** As a step's only tool: whichever its agent holds. Such a step promises no write, so each asks when it comes. */
+export const ANY_TOOL = '*';
+
+/** The model policy: planning and anything that may write get the strong tier, unless the agent names its own. */
+export function tierFor(agent: Agent, work: 'planning' | Tool[]): Tier {
+  return agent.tier ?? (work === 'planning' || work.some(({ risk }) => risk !== 'read') ? 'strong' : 'cheap');
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { list, section, text } from '../../lib/settings-fields.ts';
 import { isValidZone } from '../../lib/time/due.ts';
-import { list, section, text } from './fields.ts';
 
 const GROUP_ID = /^S\w+$/;
 const WHO = 'must be a member id such as U012AB3CD, or a user group id such as S012AB3CD';

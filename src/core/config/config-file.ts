@@ -3,16 +3,11 @@ import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { experimentSettings } from '../../../servers/experiments/contract/settings.ts';
-import { gitSettings } from '../../../servers/git/contract/settings.ts';
-import { publishSettings } from '../../../servers/publish/contract/settings.ts';
-import { builtInServerSettings } from '../../../servers/shell/contract/settings.ts';
-import { aliasSettings } from '../../features/tools/settings.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
+import { list, members, pathFrom, positive } from '../../lib/settings-fields.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
-import { messageOf, SetupError } from '../errors.ts';
 import { accessSettings } from './access.ts';
 import { extensionSettings } from './extensions.ts';
-import { list, members, pathFrom, positive } from './fields.ts';
 import { guardrailSettings } from './guardrails.ts';
 import { mcpServersSchema, resolveServers } from './mcp-servers.ts';
 import { modelSettings } from './models.ts';
@@ -22,7 +17,7 @@ import { toolRulesSchema } from './tool-rules.ts';
 const MAX_BYTES = 1_000_000;
 const DEFAULT_FILE = 'errand.yaml';
 /** Without these, Errand would allow or delete more than it was told to. */
-const RULE_SECTIONS = ['admins', 'access', 'tools', 'guardrails', 'publish', 'extensions', 'retention'] as const;
+const RULE_SECTIONS = ['admins', 'access', 'tools', 'guardrails', 'extensions', 'retention'];
 
 /** `folder` holds the config file, and relative paths start there. */
 function settingsIn(folder: string) {
@@ -34,32 +29,36 @@ function settingsIn(folder: string) {
     mcpServers: mcpServersSchema.transform((entries) => resolveServers(entries, folder)),
     tools: toolRulesSchema,
     skills: list(pathFrom(folder), '[./more-skills]').default([]),
-    ...builtInServerSettings(folder),
-    ...aliasSettings(folder),
     ...modelSettings(folder),
     ...guardrailSettings(folder),
     ...extensionSettings(folder),
-    ...experimentSettings(folder),
-    ...publishSettings(folder),
-    ...gitSettings(folder),
     ...operationSettings(),
     ...accessSettings(),
   };
 }
 
-export type Config = z.output<z.ZodObject<ReturnType<typeof settingsIn>>>;
+/** The built-in servers add their sections to this. */
+export interface Config extends z.output<z.ZodObject<ReturnType<typeof settingsIn>>> {}
+
+/** Top-level sections of the config that are not the core's. */
+export interface AddedSections {
+  schemas(folder: string): z.ZodRawShape;
+  /** Those that hold rules, as `RULE_SECTIONS` do. */
+  withRules: string[];
+}
 
 export interface ConfigFile {
   path: string;
   stamp: string | null;
-  /** See `rulesIn`. Missing until the file has been read. */
+  /** See `ruleSectionsOf`. Missing until the file has been read. */
   rules?: string[];
 }
 
 /** The sections in which the config has rules of its own. */
-export function rulesIn(config: Config): string[] {
-  const defaults = checkConfig({}, DEFAULT_FILE);
-  return RULE_SECTIONS.filter((section) => !isDeepStrictEqual(config[section], defaults[section]));
+export function ruleSectionsOf(added: AddedSections, config: Config): string[] {
+  const defaults = parseConfig(added, {}, DEFAULT_FILE);
+  const isChanged = (name: string): boolean => !isDeepStrictEqual(Object(config)[name], Object(defaults)[name]);
+  return [...RULE_SECTIONS, ...added.withRules].filter(isChanged);
 }
 
 export function findConfigFile(env: Record<string, string | undefined>): ConfigFile {
@@ -77,7 +76,7 @@ export function stampOf(path: string): string | null {
   }
 }
 
-export function readConfigFile(env: Record<string, string | undefined>): Config {
+export function loadConfigFile(added: AddedSections, env: Record<string, string | undefined>): Config {
   const { path } = findConfigFile(env);
   const document = env.ERRAND_CONFIG || existsSync(path) ? readDocument(path) : {};
   // A failed save or mount leaves this, and the defaults have no admins and no limits.
@@ -86,9 +85,9 @@ export function readConfigFile(env: Record<string, string | undefined>): Config 
       `${path} is empty: it holds no settings. Put them back. To run on the defaults, write {} in it.`,
     );
   }
-  const open = valueless(document);
+  const open = valueless(document, [...RULE_SECTIONS, ...added.withRules]);
   if (open) throw new SetupError(`${path}: ${open} has no value. Give it one, or remove the line.`);
-  const config = checkConfig(expand(document, env, path), path);
+  const config = parseConfig(added, expand(document, env, path), path);
   const perMinute = env.ERRAND_REQUESTS_PER_MINUTE;
   if (perMinute && !/^[1-9]\d*$/.test(perMinute)) {
     throw new SetupError('ERRAND_REQUESTS_PER_MINUTE must be a whole number above 0, such as 60.');
@@ -97,13 +96,14 @@ export function readConfigFile(env: Record<string, string | undefined>): Config 
 }
 
 /** Checks a config as if it stood in the file at `path`. */
-export function checkConfig(document: unknown, path: string): Config {
-  const schema = z.strictObject(settingsIn(dirname(path)), {
+export function parseConfig(added: AddedSections, document: unknown, path: string): Config {
+  const sections = { ...settingsIn(dirname(path)), ...added.schemas(dirname(path)) };
+  const schema = z.strictObject(sections, {
     error: 'must hold settings, such as "admins: [U012AB3CD]"',
   });
   const parsed = schema.safeParse(document);
-  if (parsed.success) return parsed.data;
-  throw new SetupError(parsed.error.issues.map((issue) => describe(issue, path)).join('\n'));
+  if (parsed.success) return parsed.data as Config;
+  throw new SetupError(parsed.error.issues.map((issue) => describe(issue, path, Object.keys(sections))).join('\n'));
 }
 
 /** Nothing but space, comments, or names with no values. */
@@ -114,12 +114,12 @@ function isBlank(document: unknown): boolean {
 }
 
 /** A rule with no value would be dropped, and allow everything. A file that was cut short may end in one. */
-function valueless(document: unknown): string | undefined {
+function valueless(document: unknown, sections: string[]): string | undefined {
   const below = (value: unknown, path: string): string[] =>
     value === null
       ? [path]
       : Object.entries(typeof value === 'object' ? value : {}).flatMap(([key, item]) => below(item, `${path}.${key}`));
-  return RULE_SECTIONS.flatMap((name) => below(Object(document)[name] ?? {}, name))[0];
+  return sections.flatMap((name) => below(Object(document)[name] ?? {}, name))[0];
 }
 
 function readDocument(path: string): unknown {
@@ -151,9 +151,9 @@ function expand(value: unknown, env: Record<string, string | undefined>, path: s
   });
 }
 
-function describe(issue: z.core.$ZodIssue, path: string): string {
+function describe(issue: z.core.$ZodIssue, path: string, sections: string[]): string {
   const where = issue.path.join('.');
   if (issue.code !== 'unrecognized_keys') return `${path}: ${where || 'the file'} ${issue.message}.`;
-  const known = where ? `${where} ${issue.message}` : `The settings are ${Object.keys(settingsIn('')).join(', ')}`;
+  const known = where ? `${where} ${issue.message}` : `The settings are ${sections.join(', ')}`;
   return `${path}: there is no setting "${issue.keys.join('", "')}". ${known}.`;
 }

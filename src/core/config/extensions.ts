@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { list, pathFrom } from './fields.ts';
+import { list, pathFrom } from '../../lib/settings-fields.ts';
 
 /** `folder` holds the config file, and relative paths start there. */
 export function extensionSettings(folder: string) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { flag, list, members, section } from '../../lib/settings-fields.ts';
 import { PERSONAL_KINDS, USUAL_KINDS } from '../../lib/text/personal-data.ts';
-import { flag, list, members, section } from './fields.ts';
 
 const PLACE = 'must be a channel id, such as C012AB3CD, or "direct"';
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Pump } from '../../lib/async/pump.ts';
 import { loadCalendar, WEEKENDS_ONLY, type WorkCalendar } from '../../lib/calendar/index.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { rememberSecrets } from '../../lib/text/secrets.ts';
-import { messageOf, SetupError } from '../errors.ts';
-import { type Config, readConfigFile, rulesIn, stampOf } from './config-file.ts';
+import { type AddedSections, type Config, loadConfigFile, ruleSectionsOf, stampOf } from './config-file.ts';
 import { secretsOfServers } from './mcp-servers.ts';
 import { secretsOfConfig } from './secrets.ts';
 import type { Settings } from './settings.ts';
@@ -39,6 +39,7 @@ export class LiveConfig {
   problem: string | null = null;
 
   readonly #atStart: Settings;
+  readonly #added: AddedSections;
   #config: Config;
   #calendar: WorkCalendar;
   /** What the file last said, usable or not, and its stamp then. */
@@ -46,7 +47,8 @@ export class LiveConfig {
   #handled: string;
   #lastSeen: string;
 
-  constructor(settings: Settings, calendar: WorkCalendar) {
+  constructor(settings: Settings, added: AddedSections, calendar: WorkCalendar) {
+    this.#added = added;
     this.#atStart = this.#config = settings;
     this.#calendar = calendar;
     this.#read = { config: settings, stamp: settings.configFile?.stamp ?? null };
@@ -90,7 +92,7 @@ export class LiveConfig {
 
   #readFile(path: string, stamp: string | null): void {
     // Named outright, so that a file which has gone is a fault and not a return to the defaults.
-    const config = readConfigFile({ ...this.#atStart.env, ERRAND_CONFIG: path });
+    const config = loadConfigFile(this.#added, { ...this.#atStart.env, ERRAND_CONFIG: path });
     rememberSecrets(secretsIn({ ...this.#atStart, ...config }));
     this.#read = { config, stamp };
     this.#handled = this.#stamps(stamp);
@@ -99,7 +101,8 @@ export class LiveConfig {
   async #adopt(given: Config, reloading: Reloading): Promise<void> {
     const next = { ...given, ...this.#atStart.additions?.(given) };
     // When only the calendar has changed, `given` is still the settings of the start, with their additions.
-    const rules = given === this.#atStart ? (this.#atStart.configFile?.rules ?? []) : rulesIn(given);
+    const rules =
+      given === this.#atStart ? (this.#atStart.configFile?.rules ?? []) : ruleSectionsOf(this.#added, given);
     const calendar = await readCalendar(next.calendar);
     const putToUse = await reloading.prepare(next);
     // Node cannot unload a module.

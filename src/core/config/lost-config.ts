@@ -1,7 +1,7 @@
+import { SetupError } from '../../lib/errors.ts';
 import { hasTable } from '../database/catalogue.ts';
 import { json } from '../database/json.ts';
 import type { Db } from '../database/schema.ts';
-import { SetupError } from '../errors.ts';
 import type { ConfigFile } from './config-file.ts';
 
 /*

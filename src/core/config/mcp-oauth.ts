@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, positive, section, text } from './fields.ts';
+import { flag, positive, section, text } from '../../lib/settings-fields.ts';
 
 const PORT = 'must be a port, such as 8976';
 const address = z.url({ protocol: /^https?$/, error: 'must be an http or https address' });

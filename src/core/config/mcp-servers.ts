@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { diffChars } from 'diff';
 import { z } from 'zod';
+import { flag } from '../../lib/settings-fields.ts';
 import type { Risk } from '../types/tool.ts';
-import { flag } from './fields.ts';
 import { DEFAULT_OAUTH, type OAuthConfig, oauthSchema } from './mcp-oauth.ts';
 
 export const MAX_TOOL_SECONDS = 3600;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { positive, section, text } from './fields.ts';
+import { positive, section, text } from '../../lib/settings-fields.ts';
 
 export const MODEL_ID = /^(anthropic|openai)\/(\S+)$/;
 
@@ -32,7 +32,7 @@ const models = section({
   }).prefault({}),
 });
 
-export type ModelConfig = z.output<typeof models>;
+export type ModelSettings = z.output<typeof models>;
 
 export function modelSettings(_folder: string) {
   return { models: models.prefault({}) };

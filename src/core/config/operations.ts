@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { positive, section, text } from './fields.ts';
+import { positive, section, text } from '../../lib/settings-fields.ts';
 
 /** A task's row holds its request's key, and Slack may deliver an event again for a day. */
 const MIN_TASK_DAYS = 7;

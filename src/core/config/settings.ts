@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { SetupError } from '../errors.ts';
-import { type Config, type ConfigFile, findConfigFile, readConfigFile, rulesIn } from './config-file.ts';
+import { SetupError } from '../../lib/errors.ts';
+import type { Config, ConfigFile } from './config-file.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -35,14 +35,6 @@ export interface Variables {
 }
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
-
-export function readSettings(environment: Environment): Settings {
-  const variables = readVariables(environment);
-  // Looked at before it is read, so that no edit can go unseen.
-  const configFile = findConfigFile(variables.env);
-  const config = readConfigFile(variables.env);
-  return { ...config, ...variables, configFile: { ...configFile, rules: rulesIn(config) } };
-}
 
 export function readVariables(environment: Environment): Variables {
   // Compose files and .env templates leave unused settings empty.

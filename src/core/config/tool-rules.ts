@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, list, members, positive, section, text } from './fields.ts';
+import { flag, list, members, positive, section, text } from '../../lib/settings-fields.ts';
 
 const rule = section({
   waive: flag.optional(),

@@ -1,14 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { type RawBuilder, sql } from 'kysely';
+import { SetupError } from '../../lib/errors.ts';
 import { newId } from '../../lib/ids.ts';
 import { recordAudit } from '../access/audit-store.ts';
 import { hasTable, ownTables, type Table } from '../database/catalogue.ts';
 import type { Db } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
-import { SetupError } from '../errors.ts';
-import { folderPublications } from './published-files.ts';
+import type { TableRules } from './table-rules.ts';
 
 const MEMBER_ID = /^[UW][A-Z\d_]{2,}$/;
 const HOLDS_TEXT = /^(?:text|character varying|jsonb?|tsvector)/;
@@ -27,48 +26,49 @@ export interface ErasureReport {
   anonymised: Record<string, number>;
   /** Entries of the audit log that name them, and stay. */
   audited: number;
-  /** What was published to a folder from their private drafts. */
+  /** Files that go with their rows. */
   files: string[];
 }
 
-/** No row of these is deleted: what the workspace has spent does not change, and what was frozen stays so. */
-const NOBODYS = ['audit', 'model_calls', 'freezes'];
-/** Other rows are found through these, so they go last. */
-const PARENTS = ['tasks', 'drafts'];
-
-/** A channel's draft is its members' work too. */
-const privateDraft = (id: string): RawBuilder<unknown> => sql`author = ${id} and channel is null`;
-
-/** Which rows are the person's own, where that is not those whose `person` they are. */
-const OWN_ROWS: Record<string, (id: string) => RawBuilder<unknown>> = {
-  people: (id) => sql`id = ${id}`,
-  todo_lists: (id) => sql`list = ${id}`,
-  todos: (id) => sql`list = ${id}`,
-  facts: (id) => sql`${id} in (owner, author)`,
-  experiment_reports: (id) => sql`place = ${id}`,
-  drafts: privateDraft,
-  draft_changes: (id) => sql`person = ${id} and kept is not null`,
-  draft_confirmations: () => sql`false`,
+const CORE_TABLES: TableRules = {
+  ownRows: { people: (person) => sql`id = ${person}` },
+  parents: [
+    {
+      table: 'tasks',
+      column: 'task_id',
+      type: 'uuid',
+      refersToOwn: (person) => sql`task_id in (select id from tasks where person = ${person})`,
+    },
+  ],
+  // What the workspace has spent does not change.
+  nobodys: ['audit', 'model_calls'],
 };
 
 /**
  * Deletes what is the person's own, and replaces their id wherever else it stands, in one transaction. Tables and
  * columns come from the catalogue. The audit log, which cannot be changed, is the one exception.
  */
-export async function erasePerson(db: Db, { person, dryRun }: Erasure, now: Date): Promise<ErasureReport> {
+export async function erasePerson(
+  db: Db,
+  features: TableRules[],
+  { person, dryRun }: Erasure,
+  now: Date,
+): Promise<ErasureReport> {
   if (!MEMBER_ID.test(person)) throw new SetupError('Name the person by their Slack member id, such as U012AB3CD.');
+  const rules = [CORE_TABLES, ...features];
   return transact(db, async (trx) => {
     await sql`set local enable_seqscan = on`.execute(trx);
     // Silences the audit log's triggers: replacing an id is nobody's act.
     await sql`set local errand.restoring = 'on'`.execute(trx);
     const known = await trx.selectFrom('people').select(['workspace', 'name']).where('id', '=', person).execute();
     const tables = await ownTables(trx);
-    const files = await publishedFilesOf(trx, person);
+    const files: string[] = [];
+    for (const { filesOf } of rules) files.push(...((await filesOf?.(trx, person)) ?? []));
     const report: ErasureReport = { name: known[0]?.name ?? null, deleted: {}, anonymised: {}, audited: 0, files };
     for (const table of tables) {
       const { rows } = await sql<{ own: number; other: number }>`
         select count(*) filter (where own)::int as own, count(*) filter (where own is not true and named)::int as other
-        from (select ${ownRows(table, person)} as own, ${names(table, person)} as named from ${sql.id(table.name)}) t`.execute(
+        from (select ${ownRows(rules, table, person)} as own, ${names(table, person)} as named from ${sql.id(table.name)}) t`.execute(
         trx,
       );
       const { own = 0, other = 0 } = rows[0] ?? {};
@@ -82,8 +82,10 @@ export async function erasePerson(db: Db, { person, dryRun }: Erasure, now: Date
     if (dryRun || found.length === 0) return report;
 
     await dropJobs(trx, person);
-    for (const table of found.toSorted((a, b) => PARENTS.indexOf(a.name) - PARENTS.indexOf(b.name))) {
-      await sql`delete from ${sql.id(table.name)} where ${ownRows(table, person)}`.execute(trx);
+    // Other rows are found through the parents, so those go last.
+    const parents = rules.flatMap(({ parents = [] }) => parents.map(({ table }) => table));
+    for (const table of found.toSorted((a, b) => parents.indexOf(a.name) - parents.indexOf(b.name))) {
+      await sql`delete from ${sql.id(table.name)} where ${ownRows(rules, table, person)}`.execute(trx);
     }
     const standIn = `U0ERASED${randomBytes(4).toString('hex').toUpperCase()}`;
     for (const table of found) await replaceId(trx, table, person, standIn);
@@ -97,24 +99,14 @@ export async function erasePerson(db: Db, { person, dryRun }: Erasure, now: Date
   });
 }
 
-async function publishedFilesOf(trx: Db, person: string): Promise<string[]> {
-  const rows = await folderPublications(trx)
-    .where(sql<boolean>`(workspace, draft) in (select workspace, number from drafts where ${privateDraft(person)})`)
-    .execute();
-  return [...new Set(rows.map(({ place }) => place))].filter((place) => existsSync(place));
-}
-
-/** With those that hang from their tasks and private drafts. */
-function ownRows({ name, columns }: Table, person: string): RawBuilder<unknown> {
-  if (NOBODYS.includes(name)) return sql`false`;
+function ownRows(rules: TableRules[], { name, columns }: Table, person: string): RawBuilder<unknown> {
+  if (rules.some(({ nobodys }) => nobodys?.includes(name))) return sql`false`;
   const has = (wanted: string, type: string): boolean =>
     columns.some((column) => column.name === wanted && column.type === type);
-  const conditions = [OWN_ROWS[name]?.(person) ?? (has('person', 'text') ? sql`person = ${person}` : sql`false`)];
-  if (has('task_id', 'uuid')) conditions.push(sql`task_id in (select id from tasks where person = ${person})`);
-  if (has('draft', 'integer')) {
-    conditions.push(sql`(workspace, draft) in (select workspace, number from drafts where ${privateDraft(person)})`);
-  }
-  return sql`(${sql.join(conditions, sql` or `)})`;
+  const declared = rules.find(({ ownRows }) => ownRows?.[name])?.ownRows?.[name];
+  const own = declared?.(person) ?? (has('person', 'text') ? sql`person = ${person}` : sql`false`);
+  const parents = rules.flatMap(({ parents = [] }) => parents).filter(({ column, type }) => has(column, type));
+  return sql`(${sql.join([own, ...parents.map(({ refersToOwn }) => refersToOwn(person))], sql` or `)})`;
 }
 
 /** The id alone, and not as part of a longer one. Columns for searching hold it in lower case. */

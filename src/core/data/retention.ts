@@ -1,10 +1,10 @@
 import { type RawBuilder, sql } from 'kysely';
 import { Pump } from '../../lib/async/pump.ts';
-import type { Clock } from '../clock.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Retention } from '../config/operations.ts';
 import type { Db } from '../database/schema.ts';
-import { messageOf } from '../errors.ts';
-import type { Logger } from '../logger.ts';
+import type { Services } from '../services.ts';
+import type { Expiry, TableRules } from './table-rules.ts';
 
 const DAY_MS = 86_400_000;
 const FIRST_AFTER_MS = 60_000;
@@ -15,22 +15,13 @@ const PAGE = 1000;
 const OPEN = sql`('queued', 'running', 'waiting')`;
 const NO_ID = '00000000-0000-0000-0000-000000000000';
 
-interface Rule {
-  table: string;
-  after: keyof Retention;
-  /** Below every id of the table. */
-  start: string;
-  /** Of the row `r`. */
-  goes(before: RawBuilder<unknown>): RawBuilder<unknown>;
-}
-
 /** Retry of a failed task reads the results of its earlier steps. */
 function isSpentMaterial(before: RawBuilder<unknown>): RawBuilder<unknown> {
   return sql`r.created_at < ${before} and exists (
     select from tasks where id = r.task_id and status not in ${OPEN} and status <> 'failed' and touched_at < ${before})`;
 }
 
-const RULES: Rule[] = [
+const CORE_TABLES: Expiry[] = [
   {
     table: 'tasks',
     after: 'taskDays',
@@ -63,11 +54,7 @@ const RULES: Rule[] = [
     table: 'outbox',
     after: 'taskDays',
     start: '',
-    // A publication is withdrawn through its rows.
-    goes: (
-      before,
-    ) => sql`r.task_id is null and r.due_at is null and r.created_at < ${before} and not (r.exact and exists (
-      select from publications where place = split_part(r.id, '~', 1) and status in ('publishing', 'published')))`,
+    goes: (before) => sql`r.task_id is null and r.due_at is null and r.created_at < ${before}`,
   },
   {
     table: 'timers',
@@ -76,19 +63,12 @@ const RULES: Rule[] = [
     goes: (before) => sql`r.state <> 'pending' and r.due_at < ${before}
       and not exists (select from tasks where workspace = r.workspace and request_key = 'timer:' || r.id)`,
   },
-  {
-    table: 'todo_changes',
-    after: 'taskDays',
-    start: '',
-    // Its id is the idempotency key of a write, which a task that is still kept may send again.
-    goes: (before) => sql`r.created_at < ${before} and not exists (
-      select from effects where id = case when r.id ~ '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$' then r.id::uuid end)`,
-  },
 ];
 
 /** Deletes what is past its time, and returns how many rows went from each table. Replicas may do so at once. */
 export async function prune(
   db: Db,
+  features: TableRules[],
   retention: Retention,
   now: Date,
   signal?: AbortSignal,
@@ -98,12 +78,15 @@ export async function prune(
   // No trace outlives its task.
   const days = { taskDays, traceDays: Math.min(limit(retention.traceDays), taskDays) };
   const pruned: Record<string, number> = {};
-  for (const { table, after, start, goes } of RULES.filter((rule) => days[rule.after] < Infinity)) {
+  const expiring = [...CORE_TABLES, ...features.flatMap(({ expiring = [] }) => expiring)];
+  for (const { table, after, start, goes } of expiring.filter((rule) => days[rule.after] < Infinity)) {
     const before = sql`${new Date(now.getTime() - days[after] * DAY_MS)}::timestamptz`;
+    const needed = features.flatMap(({ stillNeeded }) => stillNeeded?.[table] ?? []);
+    const isSpent = sql.join([goes(before), ...needed.map((condition) => sql`not (${condition})`)], sql` and `);
     for (let from: string | null = start; from !== null && !signal?.aborted; ) {
       const { rows }: { rows: { last: string | null; gone: number }[] } = await sql<never>`
         with page as (select id from ${sql.id(table)} where id > ${from} order by id limit ${sql.lit(PAGE)}),
-        gone as (delete from ${sql.id(table)} r where id = any(array(select id from page)) and ${goes(before)} returning 1)
+        gone as (delete from ${sql.id(table)} r where id = any(array(select id from page)) and ${isSpent} returning 1)
         select (select id from page order by id desc limit 1)::text as last, (select count(*)::int from gone) as gone
       `.execute(db);
       from = rows[0]?.last ?? null;
@@ -118,17 +101,14 @@ export interface Pruning {
   stop(): Promise<void>;
 }
 
-export function startPruning(parts: {
-  db: Db;
-  clock: Clock;
-  log: Logger;
-  config(): { retention: Retention };
-}): Pruning {
-  const { db, clock, log, config } = parts;
+export function startPruning(
+  { db, clock, log, config }: Pick<Services, 'db' | 'clock' | 'log' | 'config'>,
+  features: TableRules[],
+): Pruning {
   const stopping = new AbortController();
   const pump = new Pump(
     async () => {
-      const pruned = await prune(db, config().retention, clock.now(), stopping.signal);
+      const pruned = await prune(db, features, config().retention, clock.now(), stopping.signal);
       if (Object.keys(pruned).length > 0) log.info({ pruned }, 'deleted rows that were past their retention');
     },
     (error) => log.warn({ cause: messageOf(error) }, 'could not delete old rows'),

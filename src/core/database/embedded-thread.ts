@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { Worker } from 'node:worker_threads';
 import { startThread } from '../../lib/async/start-thread.ts';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Order, Outcome, Report, WorkerStart } from './embedded-worker.ts';
 
 /** Running out of stack is a crash. This is enough for JSON that is nested deeper than JavaScript can write it. */

@@ -4,7 +4,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite, parse, protocol } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 import { collectLargeGarbage } from '../../lib/async/collect-garbage.ts';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { PLANNER_SETTINGS, preparedName } from './prepared.ts';
 
 export interface WorkerStart {

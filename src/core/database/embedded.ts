@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, SetupError } from '../errors.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import type { Logger } from '../logger.ts';
 import { EmbeddedSession, embeddedDialect } from './embedded-dialect.ts';
 import { EmbeddedThread } from './embedded-thread.ts';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { type DatabaseSettings, describeDatabase } from '../config/settings.ts';
-import { messageOf, SetupError } from '../errors.ts';
 
 const FILE = 'last-database.txt';
 

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Migration } from 'kysely/migration';
 import { migrations } from '../../../migrations/index.ts';
-import { messageOf, SetupError } from '../errors.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { hasTable, OBJECTS_IN_SCHEMA } from './catalogue.ts';
 import { LOCKS } from './locks.ts';
 import type { Db } from './schema.ts';

@@ -1,6 +1,6 @@
 import { PostgresDialect } from 'kysely';
 import pg from 'pg';
-import { messageOf, SetupError } from '../errors.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import type { Logger } from '../logger.ts';
 import type { Backend } from './index.ts';
 import { LOCKS } from './locks.ts';

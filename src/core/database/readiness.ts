@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { withDeadline } from '../../lib/async/deadline.ts';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Db } from './schema.ts';
 
 /** Why a request could not be saved now. `/readyz` shows these to anybody, so they name nothing of the machine. */

@@ -1,25 +1,42 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
-import type { DraftTables } from '../../../servers/drafts/contract/tables.ts';
-import type { ExperimentTables } from '../../../servers/experiments/contract/tables.ts';
-import type { DigestSettings, Reversal, StoredTodo } from '../../../servers/todos/contract/list.ts';
-import type { Language } from '../../features/todos/language/reading.ts';
+import type { Language } from '../../lib/text/language.ts';
 import type { Standing } from '../types/access.ts';
 import type { Ask } from '../types/ask.ts';
 import type { AuditEntry } from '../types/audit.ts';
-import type { Address, Attachment, Subject, Urgency } from '../types/chat.ts';
+import type { Address, Attachment, Urgency } from '../types/chat.ts';
 import type { Preferences } from '../types/person.ts';
 import type { Request } from '../types/request.ts';
+import type { Subject } from '../types/subject.ts';
 import type { Checkpoint, Decision, TaskStatus } from '../types/task.ts';
 import type { Repeat, TimerAction, TimerState } from '../types/timer.ts';
 import type { CallRecord, Effect } from '../types/tool.ts';
 import type { ScreenRef, View } from '../types/view.ts';
-import type { AccessTables } from './tables/access.ts';
-import type { ConsoleTables } from './tables/console.ts';
-import type { MemoryTables } from './tables/memory.ts';
-import type { ModelTables } from './tables/models.ts';
-import type { OperationTables } from './tables/operations.ts';
-import type { ScheduleTables } from './tables/schedules.ts';
-import type { TokenTables } from './tables/tokens.ts';
+
+export type ModelFailure = 'rate_limited' | 'unavailable' | 'rejected' | 'unreadable' | 'timed_out';
+
+/** One request to a provider. A second try is another row. */
+export interface ModelCallsTable {
+  id: string;
+  workspace: string;
+  person: string;
+  taskId: string;
+  agent: string;
+  model: string;
+  inputTokens: number;
+  outputTokens: number;
+  /** US dollars. Null when the model has no price in the config. */
+  cost: number | null;
+  ms: number;
+  outcome: 'done' | 'truncated' | 'cancelled' | ModelFailure;
+  createdAt: Date;
+}
+
+/** While a workspace has a row, its latest config had rules, and Errand does not start without a config. */
+export interface ConfigRulesTable {
+  workspace: string;
+  path: string;
+  sections: string[];
+}
 
 /** Drivers disagree on whether a bigint is a string or a number, so it is only ever compared in SQL. */
 type Sequence = ColumnType<unknown, never, never>;
@@ -131,51 +148,10 @@ export interface TracesTable {
   detail: unknown;
 }
 
-export interface TodoListsTable {
-  workspace: string;
-  list: string;
-  zone: string;
-  lastNumber: Generated<number>;
-  revision: Generated<number>;
-  digest: DigestSettings | null;
-}
-
-export interface TodosTable {
-  workspace: string;
-  list: string;
-  number: number;
-  status: StoredTodo['status'];
-  deadline: Date | null;
-  rank: number;
-  completedAt: Date | null;
-  title: string;
-  search: string;
-  todo: StoredTodo;
-}
-
-export interface TodoChangesTable {
-  id: string;
-  workspace: string;
-  list: string;
-  revision: number;
-  person: string;
-  tool: string;
-  result: Record<string, unknown>;
-  reversal: Reversal | null;
-  undone: Generated<boolean>;
-  createdAt: Date;
-}
-
-export interface Schema
-  extends AccessTables,
-    ConsoleTables,
-    OperationTables,
-    TokenTables,
-    ModelTables,
-    MemoryTables,
-    ScheduleTables,
-    ExperimentTables,
-    DraftTables {
+/** Each feature and server adds its own tables to this, beside its store. */
+export interface Schema {
+  configRules: ConfigRulesTable;
+  modelCalls: ModelCallsTable;
   people: PeopleTable;
   tasks: TasksTable;
   effects: Effect & { taskId: string; createdAt: Date };
@@ -189,9 +165,6 @@ export interface Schema
   outbox: OutboxTable;
   timers: TimersTable;
   traces: TracesTable;
-  todoLists: TodoListsTable;
-  todos: TodosTable;
-  todoChanges: TodoChangesTable;
 }
 
 /** The database, or a transaction on it. */

@@ -1,42 +1,70 @@
 import type { z } from 'zod';
-import type { Language } from '../../features/todos/language/reading.ts';
-import type { Feature } from './feature.ts';
+import type { Language } from '../../lib/text/language.ts';
+import type { Recall } from '../agents/context/build-context.ts';
+import type { TableRules } from '../data/table-rules.ts';
+import type { Edit, LateRule, Match, Rule, Utterance } from '../routing/rule.ts';
+import type { Services } from '../services.ts';
+import type { Agent } from '../types/agent.ts';
+import type { Hook } from '../types/hook.ts';
+import type { FormDefinition, Screen, Workflow } from '../types/workflow.ts';
+import type { Store } from './store.ts';
 
-/** A feature's own values, by key. They are in every export, and outlast restarts and retention. */
-export interface Store {
-  get<Value>(key: string): Promise<Value | undefined>;
-  /** The value must survive JSON. One that is a `person`'s own is deleted when they are erased. */
-  set(key: string, value: unknown, options?: { person?: string }): Promise<void>;
-  /** Those whose keys begin so, in the order of their keys. `after` is the last key of the page before. */
-  list<Value>(
-    prefix: string,
-    page?: { after?: string },
-  ): Promise<{ key: string; value: Value; person: string | null }[]>;
-  /** Tells whether it was there. */
-  delete(key: string): Promise<boolean>;
-  /** Deletes all whose keys begin so. */
-  clear(prefix: string): Promise<void>;
+export interface FeatureDefinition<Settings = unknown, Words = unknown> {
+  /** Names its section under `features` in the config, and its stored values. */
+  name: string;
+  /** The features whose code or workflows it relies on. */
+  uses?: string[];
+  settings?: z.ZodType<Settings>;
+  /** Top-level sections of the config. Only a built-in feature has any, since the config is read before an extension. */
+  sections?: z.ZodRawShape;
+  /** Without `zh`, everybody gets the English. */
+  wording?: { en: Words; zh?: NoInfer<Words> };
+  agents?: Agent[];
+  /** What an agent is told of the feature's data before it works on a request. */
+  recall?: Recall;
+  /** How erasure and retention treat the feature's own tables. Its `store` needs none of this. */
+  tables?: TableRules;
+  /** Runs once, at start-up. */
+  setUp(services: FeatureServices<Settings, Words>): Feature;
 }
 
-export interface FeatureServices<Settings, Words> {
+export interface FeatureServices<Settings = unknown, Words = unknown> extends Services {
   /** Its section of the config. Ask for it at each use: the file may have been edited. */
   settings(): Settings;
   store: Store;
   words(language: Language): Words;
 }
 
-export interface FeatureDefinition<Settings = unknown, Words = unknown> {
-  /** Names its section under `features` in the config, and its stored values. */
-  name: string;
-  settings?: z.ZodType<Settings>;
-  /** Without `zh`, everybody gets the English. */
-  wording?: { en: Words; zh?: NoInfer<Words> };
-  /** Runs once, at start-up. */
-  setUp(services: FeatureServices<Settings, Words>): Partial<Omit<Feature, 'wraps'>>;
+/** What a feature adds to the running bot. Rules are tried in the order of these properties, and then of the features. */
+export interface Feature {
+  workflows?: Workflow[];
+  /** Slash commands other than `/errand`, by their names without the slash. */
+  commands?: Record<string, Rule>;
+  /** Words after `/errand` that its rules read, and which no workflow may take as its `command`. */
+  commandWords?: string[];
+  /** Sees an edited message first. With null, it is read afresh unless it has taken effect. */
+  onEdit?(utterance: Utterance, edit: Edit): Match | null | Promise<Match | null>;
+  /** Before even a workflow's `command`: for words that answer an open question. */
+  earlyRules?: Rule[];
+  /** Before any workflow's `trigger`: for sentences that hold another request. */
+  wrappingRules?: Rule[];
+  /** These must be sure, and should test the text before any look-up. */
+  rules?: Rule[];
+  /** For what no other rule was sure of. */
+  lateRules?: LateRule[];
+  screens?: Record<string, Screen>;
+  forms?: Record<string, FormDefinition>;
+  hooks?: Hook[];
+  /** Lines of `/errand help`, in Markdown. */
+  help?(language: Language): string[];
 }
 
 export function defineFeature<Settings = undefined, Words = undefined>(
   feature: FeatureDefinition<Settings, Words>,
 ): FeatureDefinition {
   return feature as FeatureDefinition;
+}
+
+export function tableRulesOf(features: FeatureDefinition[]): TableRules[] {
+  return features.flatMap(({ tables }) => tables ?? []);
 }

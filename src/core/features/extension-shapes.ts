@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Agent } from '../types/agent.ts';
 import type { Hook, HookPoint } from '../types/hook.ts';
+import { EVENTS } from '../types/request.ts';
 import type { Workflow } from '../types/workflow.ts';
-import type { FeatureDefinition } from './define-feature.ts';
-import type { Feature } from './feature.ts';
+import { SIGNIFICANCES } from '../types/workflow.ts';
+import type { Feature, FeatureDefinition } from './define-feature.ts';
 
 export interface Declared {
   features: FeatureDefinition[];
@@ -30,6 +31,7 @@ const POINTS: Record<HookPoint, true> = {
 const text = z.string().min(1);
 const names = z.array(text).optional();
 const callable = z.custom((value) => typeof value === 'function', 'must be a function');
+const callables = z.array(callable).optional();
 const wording = z.union([text, callable], 'must be a text, or a function of the language');
 const schema = z.custom((value) => isObject(value) && 'safeParse' in value, 'must be a zod schema').optional();
 
@@ -44,7 +46,11 @@ const state = z.looseObject({
 const SHAPES = {
   feature: z.strictObject({
     name: z.string().regex(/^[a-z][a-z\d_-]*$/, 'must be one word in lower case'),
+    uses: names,
     settings: schema,
+    agents: z.array(z.lazy((): z.ZodType => SHAPES.agent)).optional(),
+    recall: z.strictObject({ heading: text, weight: z.number().positive(), find: callable }).optional(),
+    tables: z.looseObject({}).optional(),
     wording: z.strictObject({ en: z.unknown(), zh: z.unknown().optional() }).optional(),
     setUp: callable,
   }),
@@ -67,6 +73,11 @@ const SHAPES = {
         .string()
         .regex(/^[a-z][a-z\d_-]*$/, 'must be one word in lower case')
         .optional(),
+      on: z.enum(EVENTS).optional(),
+      significance: z.enum(SIGNIFICANCES).optional(),
+      access: z.enum(['admins', 'everyone']).optional(),
+      audienceOf: callable.optional(),
+      quotesOwnWords: z.boolean().optional(),
       anyoneMayClick: z.boolean().optional(),
       showsSecrets: z.boolean().optional(),
       input: schema,
@@ -98,20 +109,26 @@ const SHAPES = {
   }),
 };
 
-const FEATURE_PARTS = z.strictObject({
+const FEATURE = z.strictObject({
   workflows: z.array(SHAPES.workflow).optional(),
   hooks: z.array(SHAPES.hook).optional(),
-  rules: z.array(callable).optional(),
+  commands: z.record(z.string().regex(/^[a-z]+$/), callable).optional(),
+  commandWords: names,
+  onEdit: callable.optional(),
+  earlyRules: callables,
+  wrappingRules: callables,
+  rules: callables,
+  lateRules: callables,
   screens: z.record(z.string(), callable).optional(),
   forms: z.record(z.string(), z.looseObject({ open: callable, submit: callable })).optional(),
   help: callable.optional(),
 });
 
 /** What a feature's `setUp` returned. */
-export function checkedParts(parts: Partial<Feature>): Feature {
-  const [issue] = FEATURE_PARTS.safeParse(parts).error?.issues ?? [];
+export function checkedFeature(feature: Feature): Feature {
+  const [issue] = FEATURE.safeParse(feature).error?.issues ?? [];
   if (issue) throw new Error(`${['setUp()', ...issue.path].join('.')}: ${issue.message}`);
-  return { ...parts, workflows: parts.workflows ?? [] };
+  return feature;
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

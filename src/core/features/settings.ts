@@ -1,5 +1,5 @@
+import { SetupError } from '../../lib/errors.ts';
 import type { Config } from '../config/config-file.ts';
-import { SetupError } from '../errors.ts';
 import type { FeatureDefinition } from './define-feature.ts';
 
 /** The feature's section of the config, as its schema reads it. A section that is missing counts as empty. */
@@ -14,8 +14,8 @@ export function settingsOf({ name, settings }: FeatureDefinition, { features }: 
 
 /** Throws if a feature's section is wrong, or a section is no feature's. */
 export function checkFeatureSettings(definitions: FeatureDefinition[], config: Pick<Config, 'features'>): void {
-  const names = definitions.map(({ name }) => name);
-  const stray = Object.keys(config.features).find((name) => !names.includes(name));
+  const names = definitions.flatMap(({ name, settings }) => (settings ? name : []));
+  const stray = Object.keys(config.features).find((name) => !definitions.some((feature) => feature.name === name));
   if (stray !== undefined) {
     const known = names.length > 0 ? `The features are ${names.join(', ')}.` : 'Name its module under extensions.';
     throw new SetupError(`features.${stray}: no extension has such a feature. ${known}`);

@@ -2,7 +2,22 @@ import { sql } from 'kysely';
 import { storableText } from '../database/json.ts';
 import type { Db } from '../database/schema.ts';
 import { FinalError } from '../errors.ts';
-import type { Store } from './define-feature.ts';
+
+/** A feature's own values, by key. They are in every export, and outlast restarts and retention. */
+export interface Store {
+  get<Value>(key: string): Promise<Value | undefined>;
+  /** The value must survive JSON. One that is a `person`'s own is deleted when they are erased. */
+  set(key: string, value: unknown, options?: { person?: string }): Promise<void>;
+  /** Those whose keys begin so, in the order of their keys. `after` is the last key of the page before. */
+  list<Value>(
+    prefix: string,
+    page?: { after?: string },
+  ): Promise<{ key: string; value: Value; person: string | null }[]>;
+  /** Tells whether it was there. */
+  delete(key: string): Promise<boolean>;
+  /** Deletes all whose keys begin so. */
+  clear(prefix: string): Promise<void>;
+}
 
 const MAX_KEY_LENGTH = 500;
 const MAX_VALUE_LENGTH = 100_000;

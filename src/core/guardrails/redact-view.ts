@@ -4,7 +4,7 @@ import { hideSureSecrets } from '../../lib/text/secrets.ts';
 import type { Part, View } from '../types/view.ts';
 
 export interface Exposure {
-  workflow?: string;
+  quotesOwnWords?: boolean;
   inChannel: boolean;
   /** What is approved must be seen whole. */
   approval?: boolean;
@@ -18,11 +18,12 @@ export function redactView(view: View, exposure: Exposure, kinds: readonly Perso
   const exposed = exposure.inChannel && !exposure.approval;
   // Only models and drafts write Markdown. Any other part is people's own text, until a tool has been read.
   const isForeign = (part: Part): boolean => exposure.readOutside === true || part.kind === 'markdown';
-  const showsTodos = exposure.workflow?.startsWith('todo.');
   let changed = false;
   const clean = (text: string, foreign: boolean): string => {
     const safe =
-      showsTodos && !foreign ? hideSureSecrets(text) : redact(text, exposed && foreign ? kinds : [], exposure.said);
+      exposure.quotesOwnWords && !foreign
+        ? hideSureSecrets(text)
+        : redact(text, exposed && foreign ? kinds : [], exposure.said);
     changed ||= safe !== text;
     return safe;
   };

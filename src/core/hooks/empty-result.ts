@@ -14,7 +14,7 @@ export const emptyResult: Hook = defineHook({
   on: 'afterTool',
   when: ({ internal, value }) => !internal && value.outcome === 'done',
   run({ tool, risk, value }, { language }) {
-    const t = messages(language).tokens.result;
+    const t = messages(language).tools.gaps;
     const output = value.output ?? {};
     const notes = [
       // Many writes have nothing to say.
@@ -41,7 +41,7 @@ function isEmpty({ output, text, media = [] }: ToolResult): boolean {
   return lists.length > 0 && values.every(isBlank);
 }
 
-function gapsIn(output: Output, t: Messages['tokens']['result']): string[] {
+function gapsIn(output: Output, t: Messages['tools']['gaps']): string[] {
   const { page, pages, truncated, skippedCount, warning } = output;
   return [
     typeof page === 'number' && typeof pages === 'number' && page < pages && t.pages(pages),

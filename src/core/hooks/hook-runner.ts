@@ -1,5 +1,6 @@
 import { withDeadline } from '../../lib/async/deadline.ts';
-import { FinalError, messageOf, OutcomeUnknown, Refusal } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { FinalError, OutcomeUnknown, Refusal } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import type { Question } from '../types/ask.ts';
 import type { Hook, HookContext, HookEvents, HookPoint, Verdict } from '../types/hook.ts';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { ModelConfig } from '../config/models.ts';
+import type { ModelSettings } from '../config/models.ts';
 import type { Db } from '../database/schema.ts';
 
 export interface Spent {
@@ -18,7 +18,7 @@ export interface ModelUse extends Spent {
   unpriced: number;
 }
 
-export type Limit = keyof ModelConfig['limits'];
+export type Limit = keyof ModelSettings['limits'];
 
 const answered = sql`outcome in ('done', 'truncated')`;
 // As floats, which both drivers return as numbers.
@@ -31,12 +31,15 @@ const totals = [
 
 export function costOf(
   usage: { inputTokens: number; outputTokens: number },
-  price: ModelConfig['prices'][string] | undefined,
+  price: ModelSettings['prices'][string] | undefined,
 ): number | null {
   return price ? (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1_000_000 : null;
 }
 
-export function limitReached({ turns, tokens, dollars, ms }: Spent, limits: ModelConfig['limits']): Limit | undefined {
+export function limitReached(
+  { turns, tokens, dollars, ms }: Spent,
+  limits: ModelSettings['limits'],
+): Limit | undefined {
   const used = { turns, tokens, dollars, minutes: ms / 60_000 };
   return (Object.keys(used) as Limit[]).find((name) => used[name] >= limits[name]);
 }

@@ -1,5 +1,5 @@
 import type { ModelMessage } from 'ai';
-import type { ModelFailure } from '../database/tables/models.ts';
+import type { ModelFailure } from '../database/schema.ts';
 
 /** Survives JSON, so a conversation can sit in a checkpoint. */
 export type Message = ModelMessage;
@@ -23,7 +23,7 @@ export interface RequestedCall {
   input: unknown;
 }
 
-export interface Reply {
+export interface ModelReply {
   text: string;
   calls: RequestedCall[];
   /** It ran into the limit on output. */

@@ -4,18 +4,17 @@ import { hideSecrets } from '../../lib/text/secrets.ts';
 import { recordAudit } from '../access/audit-store.ts';
 import type { Clock } from '../clock.ts';
 import type { AccessConfig } from '../config/access.ts';
-import type { ModelConfig } from '../config/models.ts';
+import type { ModelSettings } from '../config/models.ts';
 import type { Environment } from '../config/settings.ts';
-import type { Db } from '../database/schema.ts';
-import type { ModelCallsTable } from '../database/tables/models.ts';
+import type { Db, ModelCallsTable } from '../database/schema.ts';
 import { FinalError, Refusal } from '../errors.ts';
 import type { Tier } from '../types/agent.ts';
 import type { StepContext } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
 import { overBudget } from './budget.ts';
 import { costOf, limitReached, spentOnTask } from './cost.ts';
-import { ModelError, type Prompt, type Reply } from './exchange.ts';
-import { type Endpoint, type Lineup, readLineup } from './lineup.ts';
+import { ModelError, type ModelReply, type Prompt } from './exchange.ts';
+import { type Endpoint, type ModelConfig, readModelConfig } from './model-config.ts';
 
 const TRIES = 2;
 const USUAL_WAIT_MS = 500;
@@ -44,7 +43,7 @@ export interface ModelsDependencies {
   db: Db;
   clock: Clock;
   env: Environment;
-  config(): { models: ModelConfig; access: AccessConfig };
+  config(): { models: ModelSettings; access: AccessConfig };
 }
 
 export class Models {
@@ -53,22 +52,22 @@ export class Models {
   constructor(deps: ModelsDependencies) {
     this.#deps = deps;
     // A bad setting stops start-up, and not the first request.
-    this.lineup();
+    this.modelConfig();
   }
 
-  lineup(): Lineup | null {
-    return readLineup(this.#deps.env, this.settings());
+  modelConfig(): ModelConfig | null {
+    return readModelConfig(this.#deps.env, this.settings());
   }
 
-  settings(): ModelConfig {
+  settings(): ModelSettings {
     return this.#deps.config().models;
   }
 
   /** The one way to a model: caps → the tier's model → once more → the fallback. Each request is a row. */
-  async call(task: Payer, request: ModelRequest): Promise<Reply> {
+  async call(task: Payer, request: ModelRequest): Promise<ModelReply> {
     const t = messages(task.language).agents;
-    const lineup = this.lineup();
-    if (!lineup) throw new Refusal(t.needsModel);
+    const modelConfig = this.modelConfig();
+    if (!modelConfig) throw new Refusal(t.needsModel);
     const { limits, timeoutSeconds } = this.settings();
     const { db, clock, config } = this.#deps;
     const spent = await spentOnTask(db, task.person.workspace, task.id);
@@ -83,9 +82,11 @@ export class Models {
     const timeoutMs = Math.ceil(
       Math.min((request.timeoutSeconds ?? timeoutSeconds) * 1000, limits.minutes * 60_000 - ms),
     );
-    const first = lineup[request.tier];
+    const first = modelConfig[request.tier];
     const causes: string[] = [];
-    for (const endpoint of lineup.fallback && lineup.fallback.id !== first.id ? [first, lineup.fallback] : [first]) {
+    for (const endpoint of modelConfig.fallback && modelConfig.fallback.id !== first.id
+      ? [first, modelConfig.fallback]
+      : [first]) {
       for (let tries = 1; ; tries++) {
         const asking = this.#request(task, endpoint, request, timeoutMs);
         const answer = await (task.waitFor?.(asking) ?? asking);
@@ -113,7 +114,7 @@ export class Models {
     endpoint: Endpoint,
     request: ModelRequest,
     timeoutMs: number,
-  ): Promise<Reply | ModelError> {
+  ): Promise<ModelReply | ModelError> {
     const { send } = await import('./send.ts');
     const { db, clock } = this.#deps;
     const { maxOutputTokens, prices } = this.settings();
@@ -158,7 +159,7 @@ function lastWords({ messages: said }: Prompt): string {
   return hideSecrets(text).slice(-TRACED_LENGTH).toWellFormed();
 }
 
-function outcomeOf(answer: Reply | ModelError, signal: AbortSignal | undefined): ModelCallsTable['outcome'] {
+function outcomeOf(answer: ModelReply | ModelError, signal: AbortSignal | undefined): ModelCallsTable['outcome'] {
   if (answer instanceof ModelError) return signal?.aborted ? 'cancelled' : answer.kind;
   return answer.truncated ? 'truncated' : 'done';
 }

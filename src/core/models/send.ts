@@ -1,10 +1,10 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, generateText, jsonSchema, type LanguageModel, type ToolSet } from 'ai';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { shorten } from '../wording/format.ts';
-import { ModelError, type Prompt, type Reply } from './exchange.ts';
-import type { Endpoint } from './lineup.ts';
+import { ModelError, type ModelReply, type Prompt } from './exchange.ts';
+import type { Endpoint } from './model-config.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
 const MAX_COUNTED_TOKENS = 100_000_000;
@@ -19,7 +19,7 @@ export async function send(
   prompt: Prompt,
   maxOutputTokens: number,
   abortSignal: AbortSignal,
-): Promise<Reply> {
+): Promise<ModelReply> {
   // With no `execute`, the calls come back to us, and each goes through `callTool`.
   const tools: ToolSet = Object.fromEntries(
     (prompt.tools ?? []).map(({ name, description, inputSchema }) => [

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Message, Reply } from './exchange.ts';
+import type { Message, ModelReply } from './exchange.ts';
 import type { ModelRequest, Models, Payer } from './models.ts';
 
 export type Checked<Value> = { value: Value } | { problem: string };
@@ -27,7 +27,7 @@ export function jsonIn(text: string): unknown {
   return undefined;
 }
 
-export function readReply<Value>({ text, truncated }: Reply, schema: z.ZodType<Value>): Checked<Value> {
+export function readReply<Value>({ text, truncated }: ModelReply, schema: z.ZodType<Value>): Checked<Value> {
   if (truncated) return { problem: 'It was cut off at the limit on output. Be briefer.' };
   const found = jsonIn(text);
   if (found === undefined) return { problem: 'It holds no valid JSON.' };
@@ -38,7 +38,7 @@ export function readReply<Value>({ text, truncated }: Reply, schema: z.ZodType<V
 }
 
 /** Tool calls are left out of the echo: none was offered, and each would need an answer. */
-export function correction({ text }: Reply, problem: string): Message[] {
+export function correction({ text }: ModelReply, problem: string): Message[] {
   return [
     { role: 'assistant', content: text.slice(0, MAX_ECHOED_LENGTH) || '(nothing)' },
     { role: 'user', content: `That answer cannot be used. ${problem}\nAnswer again, in the form asked for.` },
@@ -50,7 +50,7 @@ export async function callChecked<Value>(
   models: Models,
   task: Payer,
   request: ModelRequest,
-  check: (reply: Reply) => Checked<Value>,
+  check: (reply: ModelReply) => Checked<Value>,
 ): Promise<{ value: Value } | null> {
   const reply = await models.call(task, request);
   const first = check(reply);

@@ -1,8 +1,8 @@
-import type { Language } from '../../features/todos/language/reading.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { fingerprint } from '../../lib/ids.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 import type { People } from '../access/people.ts';
-import { messageOf } from '../errors.ts';
 import type { AlertAdmins } from '../hooks/hook-runner.ts';
 import type { Logger } from '../logger.ts';
 import type { TaskStorage } from '../tasks/task-run.ts';

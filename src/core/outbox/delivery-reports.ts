@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import type { Language } from '../../features/todos/language/reading.ts';
 import { Pump } from '../../lib/async/pump.ts';
+import { messageOf } from '../../lib/errors.ts';
+import type { Language } from '../../lib/text/language.ts';
 import type { Db } from '../database/schema.ts';
-import { messageOf } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import { threadOf } from '../tasks/route.ts';
 import type { OutgoingMessage } from '../types/chat.ts';

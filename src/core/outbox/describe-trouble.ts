@@ -1,4 +1,4 @@
-import type { Language } from '../../features/todos/language/reading.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { shorten } from '../wording/format.ts';
 import { messages } from '../wording/index.ts';
 import { TROUBLE_DAYS, type Trouble } from './delivery-trouble.ts';

@@ -1,5 +1,5 @@
 import type { StepContext } from '../types/workflow.ts';
-import { worded } from '../wording/index.ts';
+import { localized } from '../wording/index.ts';
 
 export interface Sent {
   /** What `task.post` or `task.tell` returned. */
@@ -9,7 +9,7 @@ export interface Sent {
 
 /** A last state, which gives the receipt once Slack has the message. Retry sends the same message again. */
 export const receiptOnDelivery = {
-  label: worded((t) => t.step.send),
+  label: localized((t) => t.step.send),
   async run(task: StepContext, { message, receipt }: Sent): Promise<{ done: string }> {
     await task.delivered(message);
     return { done: receipt };

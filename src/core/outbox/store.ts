@@ -47,7 +47,7 @@ export interface NewMessage extends OutgoingMessage {
 }
 
 /** Whoever sends messages, as those who save them see it. */
-export interface Courier {
+export interface OutboxSender {
   /** How many more it could send this moment. */
   readonly free: number;
   sendLeased(rows: Selectable<OutboxTable>[]): void;

@@ -1,8 +1,8 @@
 import type { PgBoss } from 'pg-boss';
 import { waitAtMost } from '../../lib/async/deadline.ts';
 import { Pump } from '../../lib/async/pump.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Db } from '../database/schema.ts';
-import { messageOf } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import { HOLD_SECONDS, type Job, type JobData, type QueueName, SLOTS } from './jobs.ts';
 import { deleteKept, startKeptIn } from './kept-jobs.ts';

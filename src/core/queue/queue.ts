@@ -1,9 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
 import { fromKysely, type JobInsert, PgBoss } from 'pg-boss';
+import { messageOf } from '../../lib/errors.ts';
 import type { Database } from '../database/index.ts';
 import { LOCKS } from '../database/locks.ts';
 import type { Db } from '../database/schema.ts';
-import { messageOf } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import { HOLD_SECONDS, type Job, type JobData, QUEUES, type QueueName } from './jobs.ts';
 import { type HandleJob, QueueWorker } from './queue-worker.ts';

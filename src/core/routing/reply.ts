@@ -1,82 +1,104 @@
-import { cannot, type FollowUpReply, which } from '../../features/follow-ups/replies.ts';
-import type { Language } from '../../features/todos/language/reading.ts';
 import { Refusal } from '../errors.ts';
-import type { Feature } from '../features/feature.ts';
+import type { Feature } from '../features/define-feature.ts';
 import { defineWorkflow } from '../tasks/define-workflow.ts';
+import type { Start, Verb } from '../types/subject.ts';
 import type { Part, View } from '../types/view.ts';
 import type { Workflow } from '../types/workflow.ts';
-import { type Messages, messages, worded } from '../wording/index.ts';
+import { shorten } from '../wording/format.ts';
+import { localized, type Messages, messages } from '../wording/index.ts';
+import { runButton } from '../wording/view-parts.ts';
+import type { Match } from './rule.ts';
 
-/** A button's value holds 2,000 characters, and JSON may double a text's length. */
-const MAX_OFFERED_LENGTH = 600;
+const NAME_LENGTH = 200;
+/** A button's value holds 2,000 characters. */
+const MAX_INPUT_LENGTH = 1800;
 
+/** One thing that a request may have meant. */
+export interface Option extends Start {
+  name: string;
+}
+
+/** An answer that needs no tool. */
 export type Reply =
-  | FollowUpReply
-  | { kind: 'help' | 'thanks' | 'left_alone' | 'needs_channel' | 'edit_while_waiting' | 'still_waiting' }
-  /** `modelProblem` is why the model gave no answer. Without it, no model is set. */
-  | { kind: 'unknown'; text: string; modelProblem?: string }
-  | { kind: 'unknown_command' | 'unknown_name'; name: string }
-  | { kind: 'too_long' | 'too_many'; limit: number };
+  | { kind: 'help' | 'thanks' | 'left_alone' | 'edit_while_waiting' | 'still_waiting' }
+  /** `parts` say why, or offer what the person may have meant. */
+  | { kind: 'unknown'; parts?: Part[] }
+  | { kind: 'unknown_command'; name: string }
+  | { kind: 'refused'; why: string }
+  | { kind: 'too_long' | 'too_many'; limit: number }
+  | { kind: 'cannot'; name: string; undo: boolean; verbs: Verb[] }
+  /** `cannotUndo` names what was done last, where that is not among the options. */
+  | { kind: 'which'; options: Option[]; cannotUndo?: string };
 
-export function offerAsTodo({ button }: Messages, text: string): Part[] {
-  const action = { kind: 'run', name: 'todo.add', input: { text } } as const;
-  return text.length <= MAX_OFFERED_LENGTH ? [{ kind: 'buttons', buttons: [{ label: button.addAsTodo, action }] }] : [];
+export function reply(input: Reply): Match {
+  return { intent: input.kind, workflow: 'reply', input };
 }
 
-/** Help is Markdown, so that what there is to type stands out. */
-function helpView(features: Feature[], language: Language): View {
-  const { help } = messages(language).reply;
-  const text = [help, ...features.flatMap((feature) => feature.help?.(language) ?? [])].join('\n');
-  return { summary: text, parts: [{ kind: 'markdown', text }] };
-}
-
-/** Answers that need no tool. */
-export function reply(features: Feature[]): Workflow {
-  return defineWorkflow<{ answer: Reply }>({
+export function replyWorkflow(features: Feature[]): Workflow {
+  return defineWorkflow<Reply>({
     name: 'reply',
     version: 1,
-    title: worded((t) => t.reply.title),
+    title: localized((t) => t.reply.title),
     risk: 'read',
+    significance: 'aside',
+    access: 'everyone',
     start: 'answer',
-    states: {
-      answer: {
-        label: worded((t) => t.step.send),
-        run(task, input) {
-          const { reply: t, agents } = messages(task.language);
-          switch (input.kind) {
-            case 'help':
-              return { done: { view: helpView(features, task.language) } };
-            case 'thanks':
-              return { done: t.thanks };
-            case 'unknown': {
-              const why = input.modelProblem ? `${input.modelProblem} ${agents.modelDown}` : agents.noModel;
-              const said = [t.unknown, why].map((text): Part => ({ kind: 'text', text }));
-              const parts = [...said, ...offerAsTodo(messages(task.language), input.text)];
-              return { done: { view: { summary: t.unknown, parts } } };
-            }
-            case 'left_alone':
-              return { done: messages(task.language).task.nothingChanged };
-            case 'cannot':
-              throw new Refusal(cannot(messages(task.language), input));
-            case 'which':
-              return { done: { view: which(messages(task.language), input) } };
-            case 'unknown_command':
-              throw new Refusal(t.unknownCommand(input.name));
-            case 'unknown_name':
-              throw new Refusal(t.unknownName(input.name));
-            case 'needs_channel':
-              throw new Refusal(t.needsChannel);
-            case 'edit_while_waiting':
-              throw new Refusal(t.editWhileWaiting);
-            case 'still_waiting':
-              throw new Refusal(t.stillWaiting);
-            case 'too_long':
-              throw new Refusal(t.tooLong(input.limit));
-            case 'too_many':
-              throw new Refusal(t.tooMany(input.limit));
-          }
-        },
-      },
+    label: localized((t) => t.step.send),
+    run({ language }, input) {
+      const all = messages(language);
+      const t = all.reply;
+      switch (input.kind) {
+        case 'help': {
+          const text = [t.help, ...features.flatMap(({ help }) => help?.(language) ?? [])].join('\n');
+          return { view: { summary: text, parts: [{ kind: 'markdown', text }] } };
+        }
+        case 'thanks':
+          return t.thanks;
+        case 'left_alone':
+          return all.task.nothingChanged;
+        case 'which':
+          return { view: which(all, input) };
+        case 'unknown':
+          return { view: { summary: t.unknown, parts: [{ kind: 'text', text: t.unknown }, ...(input.parts ?? [])] } };
+        case 'refused':
+          throw new Refusal(input.why);
+        case 'cannot':
+          throw new Refusal(cannot(all, input));
+        case 'unknown_command':
+          throw new Refusal(t.unknownCommand(input.name));
+        case 'edit_while_waiting':
+          throw new Refusal(t.editWhileWaiting);
+        case 'still_waiting':
+          throw new Refusal(t.stillWaiting);
+        case 'too_long':
+          throw new Refusal(t.tooLong(input.limit));
+        case 'too_many':
+          throw new Refusal(t.tooMany(input.limit));
+      }
     },
   });
+}
+
+function cannot({ followUps: t }: Messages, reply: Reply & { kind: 'cannot' }): string {
+  const refusal = (reply.undo ? t.cannotUndo : t.cannot)(shorten(reply.name, NAME_LENGTH));
+  return reply.verbs.length > 0 ? `${refusal}\n${t.canSay(reply.verbs.map((verb) => t.verbs[verb]))}` : refusal;
+}
+
+/** Each button holds its whole request, so it means the same however late it is pressed. */
+function which({ followUps: t }: Messages, { options, cannotUndo }: Reply & { kind: 'which' }): View {
+  const summary = t.which(options.length);
+  const lines = [
+    ...(cannotUndo ? [t.cannotUndo(shorten(cannotUndo, NAME_LENGTH))] : []),
+    summary,
+    ...options.map(({ name }) => `• ${shorten(name, NAME_LENGTH)}`),
+  ];
+  const buttons = options
+    .filter(({ input }) => JSON.stringify(input).length <= MAX_INPUT_LENGTH)
+    .map(({ name, workflow, input }) => runButton(name, workflow, input as Record<string, unknown>));
+  const parts: Part[] = [
+    { kind: 'text', text: lines.join('\n') },
+    { kind: 'buttons', buttons },
+    { kind: 'note', text: t.orInThread },
+  ];
+  return { summary, parts };
 }

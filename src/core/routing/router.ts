@@ -1,73 +1,197 @@
-import { compilePatterns } from '../../features/todos/language/index.ts';
-import { planEdit } from '../../features/todos/routing/edit.ts';
-import { audienceOf, reply } from '../../features/todos/routing/match.ts';
-import { planMessage } from '../../features/todos/routing/rule.ts';
-import type { People } from '../access/people.ts';
+import type { WorkCalendar } from '../../lib/calendar/index.ts';
+import { compilePatterns } from '../../lib/text/pattern.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
+import type { Db } from '../database/schema.ts';
+import type { Feature } from '../features/define-feature.ts';
+import { threadKey } from '../outbox/store.ts';
+import type { ActionOutcome } from '../tasks/actions.ts';
+import { findTasks } from '../tasks/store/find.ts';
+import type { Answer } from '../types/ask.ts';
 import type { Person } from '../types/person.ts';
-import type { Decision, Task } from '../types/task.ts';
-import type { WaitFor } from '../types/workflow.ts';
-import { type Plan, run } from './plan.ts';
-import { planErrand, planTodoCommand } from './plan-command.ts';
-import { type Planning, pauseIfLong } from './planning.ts';
+import { languageFor } from '../types/person.ts';
+import type { Identity, Request, RequestBody } from '../types/request.ts';
+import type { Decision, TaskRecord } from '../types/task.ts';
+import { hasEnded } from '../types/task.ts';
+import type { WaitFor, Workflows } from '../types/workflow.ts';
+import { readingContext } from '../wording/view-parts.ts';
+import { reply } from './reply.ts';
+import { ignore, type Match, pauseIfLong, type Rule, run, type Utterance } from './rule.ts';
 
-export interface OrchestratorDependencies extends Omit<Planning, 'waitFor'> {
-  people: People;
+const COMMAND = /^\s*(?<slash>\/errand\s+)?(?<word>[a-z][\w-]*)(?:\s+(?<rest>[\s\S]*))?$/i;
+
+/** What a typed reply may do to a task that is under way. */
+export interface TaskActions {
+  answer(who: Identity, askId: string, answer: Omit<Answer, 'by'>): Promise<ActionOutcome>;
+  cancel(who: Identity, taskId: string): Promise<ActionOutcome>;
 }
 
-/** Request → decision, by explicit commands and rules first, and by a model for the rest. */
-export class Orchestrator {
-  readonly #deps: OrchestratorDependencies;
+interface RouterDependencies {
+  db: Db;
+  actions: TaskActions;
+  calendar: WorkCalendar;
+  features: Feature[];
+  workflows: Workflows;
+}
 
-  constructor(deps: OrchestratorDependencies) {
+/** Decides which workflow a request calls for, and with what input. */
+export class Router {
+  readonly #deps: RouterDependencies;
+  readonly #rules: Rule[];
+
+  constructor(deps: RouterDependencies) {
+    const { features, workflows } = deps;
     this.#deps = deps;
+    this.#rules = [
+      ...features.flatMap(({ wrappingRules = [] }) => wrappingRules),
+      triggerRule(workflows),
+      ...features.flatMap(({ rules = [] }) => rules),
+    ];
   }
 
-  async decide(task: Task, person: Person, waitFor: WaitFor): Promise<Decision> {
-    const { body } = task.request;
-    if ('text' in body) {
-      await compilePatterns();
-      await pauseIfLong(body.text);
-    }
-    const plan = await this.#plan({ ...this.#deps, waitFor }, task, person);
-    const language = person.preferences.language ?? plan.language ?? person.language;
-    // Reminders and digests come in the language last used.
-    if (language !== person.language && plan.workflow) await this.#deps.people.rememberLanguage(task, language);
-    const workflow = plan.workflow === null ? undefined : this.#deps.workflows.get(plan.workflow);
+  async decide(
+    { id, request }: Pick<TaskRecord, 'id' | 'request'>,
+    person: Person,
+    waitFor: WaitFor,
+  ): Promise<Decision> {
+    const match = await this.#route(id, request, person, waitFor);
+    const workflow = match.workflow === null ? undefined : this.#deps.workflows.get(match.workflow);
     return {
-      intent: plan.intent,
-      workflow: plan.workflow,
-      input: plan.input,
-      audience: plan.audience ?? workflow?.audience ?? 'private',
-      language,
+      intent: match.intent ?? match.workflow ?? 'ignored',
+      workflow: match.workflow,
+      input: match.input,
+      audience: match.audience ?? workflow?.audience ?? 'private',
+      language: languageFor(person, match.language),
       agent: null,
       model: null,
       skills: [],
       tools: workflow?.tools ?? [],
       risk: workflow ? (workflow.risk ?? 'destructive') : 'read',
-      ...plan.chosen,
+      ...match.chosen,
     };
   }
 
-  #plan(deps: Planning, task: Task, person: Person): Promise<Plan> | Plan {
-    const { request } = task;
-    const { body } = request;
-    switch (body.kind) {
-      case 'run': {
-        // A button of a channel's own list is answered there, so that all see who stopped a reminder.
-        const { list } = (body.input ?? {}) as { list?: string | null };
-        const shared = request.origin.via === 'click' && list;
-        return run(body.workflow, body.input, shared ? audienceOf(list, request.origin) : undefined);
-      }
-      case 'refused':
-        return reply({ kind: body.reason, limit: body.limit });
-      case 'command':
-        return body.command === 'todo'
-          ? planTodoCommand(deps, request, body, person)
-          : planErrand(deps, task, body, person);
-      case 'text':
-        return planMessage(deps, task, body, person);
-      case 'edit':
-        return planEdit(deps, task, body, person);
+  async #route(taskId: string, request: Request, person: Person, waitFor: WaitFor): Promise<Match> {
+    const { features, workflows } = this.#deps;
+    const { body, origin } = request;
+    if (body.kind === 'refused') return reply({ kind: body.reason, limit: body.limit });
+    if (body.kind === 'run') {
+      const clicked = origin.via === 'click' ? workflows.get(body.workflow) : undefined;
+      return run(body.workflow, body.input, clicked?.audienceOf?.(body.input, origin));
     }
+    if (body.kind === 'event') {
+      const listener = [...workflows.values()].find(({ on }) => on === body.event);
+      return listener ? run(listener.name, {}) : ignore(body.event);
+    }
+    await compilePatterns();
+    await pauseIfLong(body.text);
+    const said = (text: string): Utterance => this.#utterance({ taskId, request, person, waitFor }, text);
+    if (body.kind === 'edit') return this.#edited(said(body.text), body);
+    if (body.kind === 'text') return this.#read(said(body.text));
+    if (body.command === 'errand') {
+      return /^\s*(?:help\s*)?$/i.test(body.text) ? reply({ kind: 'help' }) : this.#read(said(body.text));
+    }
+    const command = features.find(({ commands = {} }) => Object.hasOwn(commands, body.command))?.commands?.[
+      body.command
+    ];
+    if (!command) return this.#read(said(`/${body.command} ${body.text}`));
+    return (await command(said(body.text))) ?? reply({ kind: 'unknown' });
   }
+
+  async #read(utterance: Utterance): Promise<Match> {
+    const { features } = this.#deps;
+    const { wireText, addressed, request } = utterance;
+    for (const rule of features.flatMap(({ earlyRules = [] }) => earlyRules)) {
+      const match = await rule(utterance);
+      if (match) return match;
+    }
+    const command = addressed ? this.#commanded(wireText, request.body.kind === 'command') : null;
+    const found = command ?? (await this.#ruled(utterance));
+    // Anyone types a command in English.
+    const written = /\p{Script=Han}/u.test(wireText) ? 'zh' : command ? null : 'en';
+    let guess = found && { ...found, language: found.language === undefined ? written : found.language };
+    if (guess && !isGuess(guess)) return guess;
+    for (const rule of features.flatMap(({ lateRules = [] }) => lateRules)) {
+      const match = await rule(utterance, guess);
+      if (match && (match === guess || !isGuess(match))) return match;
+      guess = match ? { language: null, ...match } : guess;
+    }
+    return guess ?? (addressed ? reply({ kind: 'unknown' }) : ignore('not_for_errand'));
+  }
+
+  async #edited(utterance: Utterance, { previousText, originalKey }: RequestBody & { kind: 'edit' }): Promise<Match> {
+    const { request, wireText } = utterance;
+    const { workspace, person, origin } = request;
+    const thread = threadKey(origin.channel ?? '', origin.threadTs ?? origin.ts ?? '');
+    const inThread = await findTasks(this.#deps.db, { workspace, person, thread, oldestFirst: true });
+    const earlier = inThread.filter(({ request: { key } }) => key.startsWith(originalKey) && key !== request.key);
+    // Slack also sends an edited mention as a message, and that may have been the first that Errand saw of it.
+    const latest = earlier.at(-1)?.request.body;
+    if (latest?.kind === 'text' && latest.addressed && latest.text === wireText) return ignore('edit_already_read');
+    for (const feature of this.#deps.features) {
+      const match = await feature.onEdit?.(utterance, { previousText, earlier });
+      if (match) return match;
+    }
+    if (earlier.some(({ status }) => !hasEnded(status) || status === 'failed'))
+      return reply({ kind: 'edit_while_waiting' });
+    const tookEffect = earlier.some(({ decision, status }) => decision?.risk !== 'read' && status === 'done');
+    return tookEffect ? ignore('edit_of_finished_request') : this.#read(utterance);
+  }
+
+  /** Slack runs no slash command in a thread, so there "/errand help" comes as text. */
+  #commanded(text: string, isCommand: boolean): Match | null {
+    const { slash, word, rest = '' } = COMMAND.exec(text)?.groups ?? {};
+    if (!word || !(isCommand || slash)) return null;
+    const found = [...this.#deps.workflows.values()].find(({ command }) => command === word.toLowerCase());
+    return found ? run(found.name, { text: rest.trim() }) : null;
+  }
+
+  async #ruled(utterance: Utterance): Promise<Match | null> {
+    for (const rule of this.#rules) {
+      await pauseIfLong(utterance.text);
+      const match = await rule(utterance);
+      if (match) return match;
+    }
+    return null;
+  }
+
+  #utterance(given: Pick<Utterance, 'taskId' | 'request' | 'person' | 'waitFor'>, wireText: string): Utterance {
+    const { actions, calendar, workflows } = this.#deps;
+    const { request, person } = given;
+    const { origin, body } = request;
+    const now = new Date(request.receivedAt);
+    const asCommand = async (text: string): Promise<Match | null> => this.#commanded(text, false);
+    const utterance: Utterance = {
+      ...given,
+      text: decodeSlackText(wireText).trim(),
+      wireText,
+      // To the rules, a command from a program is a command.
+      origin: origin.via === 'api' && body.kind === 'command' ? { ...origin, via: 'command' } : origin,
+      now,
+      files: body.kind === 'text' ? body.files : [],
+      thread: origin.channel && origin.threadTs ? threadKey(origin.channel, origin.threadTs) : null,
+      addressed: body.kind !== 'text' || body.addressed,
+      context: { ...readingContext({ person, now }), isWorkingDay: (day) => calendar.dayOff(day) === null },
+      workflows,
+      // The other text may itself hold a request, and that one another. Following them all would take exponential time.
+      match: async (text) => (await asCommand(text)) ?? this.#ruled({ ...utterance, text, match: asCommand }),
+      answer: async (askId, answer) => ignore(`answer:${await actions.answer(request, askId, answer)}`),
+      cancel: async (taskId) => ignore(`cancel:${await actions.cancel(request, taskId)}`),
+    };
+    return utterance;
+  }
+}
+
+function isGuess({ assumes, unsure }: Match): boolean {
+  return assumes !== undefined || unsure === true;
+}
+
+function triggerRule(workflows: Workflows): Rule {
+  const triggered = [...workflows.values()].filter(({ trigger }) => trigger);
+  return ({ text, addressed }) => {
+    for (const { name, trigger } of addressed ? triggered : []) {
+      const match = trigger && text.match(trigger);
+      if (match) return run(name, { text, ...match.groups });
+    }
+    return null;
+  };
 }

@@ -1,5 +1,5 @@
 import { type Document, isCollection, isMap, isNode, isScalar, parseDocument } from 'yaml';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Problem } from './skill.ts';
 
 const MAX_REPAIRS = 20;

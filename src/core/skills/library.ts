@@ -12,7 +12,7 @@ const SETTLE_MS = 100;
 
 /** The skills as they now are on disk. */
 export class SkillLibrary {
-  readonly #folders: SkillFolder[];
+  #folders: SkillFolder[];
   readonly #log: Logger;
   #loaded: Loaded | undefined;
   #work: Promise<void> = Promise.resolve();
@@ -28,7 +28,8 @@ export class SkillLibrary {
   }
 
   /** Loads in the background, and again whenever a file changes. */
-  reload(): void {
+  reload(folders = this.#folders): void {
+    this.#folders = folders;
     this.#work = this.#work
       .then(async () => {
         if (this.#closed) return;

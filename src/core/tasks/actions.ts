@@ -9,9 +9,10 @@ import type { Form } from '../types/view.ts';
 import { recordIntervention, recordRefusedAction } from './action-records.ts';
 import { callOff, deliveryOfAll } from './awaited-messages.ts';
 import { closeFailureNotice, lockStarted, redrawCard } from './locked-task.ts';
+import { findAsk } from './store/asks.ts';
+import { requeueTask, updateTask } from './store/changes.ts';
 import type { StartedTask } from './task-messages.ts';
 import type { TaskStorage } from './task-run.ts';
-import { requeueTask } from './task-store.ts';
 import { markCancelled, settleAsk, wakeKey } from './waits.ts';
 
 export type ActionOutcome = 'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'expired';
@@ -36,7 +37,7 @@ export async function answerAsk(
   return act(storage, who, found.taskId, `answer:${given.choice}`, async (trx, task) => {
     const ask = await trx.selectFrom('asks').selectAll().where('id', '=', askId).executeTakeFirstOrThrow();
     const now = storage.clock.now();
-    const obstacle = obstacleTo(ask, task, who, now);
+    const obstacle = obstacleTo(ask, task.person, who, now);
     if (obstacle) return obstacle;
     if (who.hasLostRight) return 'not_approver';
     const choice = ask.question.choices.find(({ value }) => value === given.choice);
@@ -59,25 +60,17 @@ export async function formOfChoice(
   askId: string,
   value: string,
 ): Promise<Form | ActionOutcome> {
-  const ask = await db
-    .selectFrom('asks')
-    .innerJoin('tasks', 'tasks.id', 'asks.taskId')
-    .selectAll('asks')
-    .select('tasks.person')
-    .where('asks.id', '=', askId)
-    .where('tasks.workspace', '=', who.workspace)
-    .executeTakeFirst();
+  const ask = await findAsk(db, who.workspace, askId);
   if (!ask) return 'gone';
   return (
-    obstacleTo(ask, ask, who, clock.now()) ??
+    obstacleTo(ask, ask.requester, who, clock.now()) ??
     ask.question.choices.find((choice) => choice.value === value)?.form ??
     'gone'
   );
 }
 
-function obstacleTo(ask: AsksTable, requester: { person: string }, who: Identity, now: Date): ActionOutcome | null {
-  if (!ask.deciders.includes(who.person))
-    return ask.deciders.join() === requester.person ? 'not_yours' : 'not_approver';
+function obstacleTo(ask: AsksTable, requester: string, who: Identity, now: Date): ActionOutcome | null {
+  if (!ask.deciders.includes(who.person)) return ask.deciders.join() === requester ? 'not_yours' : 'not_approver';
   if (ask.status === 'expired' || (ask.status === 'pending' && ask.expiresAt <= now)) return 'expired';
   if (ask.status === 'void') return 'gone';
   return ask.status === 'pending' ? null : 'already';
@@ -99,11 +92,7 @@ export function cancelTask(storage: TaskStorage, who: Actor, taskId: string): Pr
       await changeTimers(trx, { cancel: [wakeKey(taskId)] });
       task.checkpoint.waitingFor = null;
       // A run that is just looking at the wait would commit over this.
-      await trx
-        .updateTable('tasks')
-        .set({ attempt: task.attempt + 1 })
-        .where('id', '=', taskId)
-        .execute();
+      await updateTask(trx, taskId, { attempt: task.attempt + 1 });
       await requeueTask(trx, storage.queue, task, now);
       return 'ok';
     }

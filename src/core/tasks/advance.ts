@@ -1,5 +1,6 @@
 import { withDeadline } from '../../lib/async/deadline.ts';
-import { FinalError, messageOf, NotApproved, Refusal, ToolError } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { FinalError, NotApproved, Refusal, ToolError } from '../errors.ts';
 import type { Person } from '../types/person.ts';
 import { SlackBusy } from '../types/slack-busy.ts';
 import type { Result } from '../types/task.ts';
@@ -53,10 +54,13 @@ async function prepare(runtime: Runtime, run: TaskRun, person: Person): Promise<
   const { task } = run;
   const { checkpoint } = task;
   if (!task.decision) {
-    task.decision = await runtime.decide(task, person, (work) => run.waitFor(work));
+    task.decision = await runtime.router.decide(task, person, (work) => run.waitFor(work));
     const { input: _inTaskRow, ...detail } = task.decision;
     run.trace({ kind: 'decision', name: detail.intent, outcome: detail.workflow ?? 'ignored', detail });
     checkpoint.language = detail.language;
+    // Whatever Errand sends by itself comes in the language last used.
+    if (detail.language !== person.language && detail.workflow)
+      await runtime.people.rememberLanguage(task, detail.language);
     if (!checkpoint.shown) checkpoint.route = routeFor(task.id, task.request, detail.audience);
   }
   const { workflow: name, input } = task.decision;

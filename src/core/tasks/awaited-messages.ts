@@ -1,16 +1,18 @@
 /** The rows behind `task.delivered`. An id names a message, or a started task and so that task's first message. */
+
 import { sql } from 'kysely';
 import type { Db } from '../database/schema.ts';
 import { FinalError } from '../errors.ts';
 import { CALL_OFF, deliveryOf, FRESH_START, isPartOf, MAY_BE_OUT, placeOf, retractMessage } from '../outbox/store.ts';
 import type { Queue } from '../queue/queue.ts';
 import { CALLED_OFF, type Delivery, NOT_STARTED } from '../types/delivery.ts';
-import { hasEnded, type Task } from '../types/task.ts';
-import { createTasks, newTasks } from './create-tasks.ts';
-import { lockTask } from './task-store.ts';
+import { hasEnded, type TaskRecord } from '../types/task.ts';
+import { lockTask, updateTask } from './store/changes.ts';
+import { createTasks, newTasks } from './store/create-tasks.ts';
+import { findTask } from './store/find.ts';
 import { markCancelled } from './waits.ts';
 
-type Waiter = Pick<Task, 'id' | 'workspace'>;
+type Waiter = Pick<TaskRecord, 'id' | 'workspace'>;
 
 /** A started task's id here is the key of its request. */
 const isStarted = (id: string): boolean => id.startsWith('task:');
@@ -40,12 +42,8 @@ async function deliveryOfStarted(db: Db, task: Waiter, key: string): Promise<Del
   return delivery ?? (hasEnded(status) ? ended : { state: 'pending', error: null });
 }
 
-function startedTask(db: Db, { workspace }: Waiter, requestKey: string) {
-  return db
-    .selectFrom('tasks')
-    .select(['id', 'status', 'person', 'request'])
-    .where((where) => where.and({ workspace, requestKey }))
-    .executeTakeFirst();
+function startedTask(db: Db, { workspace }: Waiter, requestKey: string): Promise<TaskRecord | undefined> {
+  return findTask(db, { workspace, requestKey });
 }
 
 /** Whom a message is for, and its file's name if it is one. */
@@ -113,11 +111,7 @@ export async function sendAgain(trx: Db, queue: Queue, task: Waiter, ids: string
     const started = isStarted(id) ? await startedTask(trx, task, id) : undefined;
     if (!started || !hasEnded(started.status)) continue;
     if ((await deliveryOfStarted(trx, task, id))?.state !== 'undelivered') continue;
-    await trx
-      .updateTable('tasks')
-      .set({ requestKey: `stopped:${started.id}` })
-      .where('id', '=', started.id)
-      .execute();
+    await updateTask(trx, started.id, { requestKey: `stopped:${started.id}` });
     await createTasks(trx, queue, newTasks([started.request]));
   }
 }

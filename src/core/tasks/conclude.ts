@@ -1,6 +1,6 @@
+import { messageOf } from '../../lib/errors.ts';
 import { inZone, toDue } from '../../lib/time/due.ts';
 import type { Db } from '../database/schema.ts';
-import { messageOf } from '../errors.ts';
 import { findMessage } from '../outbox/store.ts';
 import { changeTimers } from '../timers/store.ts';
 import type { CallScope } from '../tools/scope.ts';
@@ -18,9 +18,10 @@ import { drawCard } from './card.ts';
 import { isPublic } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import { readingScope } from './step-scope.ts';
+import { saveAsk } from './store/asks.ts';
+import { requeueTask } from './store/changes.ts';
 import { endingNotices, isLong, noticeOf, quickMessage, redrawnMessage } from './task-messages.ts';
 import type { TaskRun } from './task-run.ts';
-import { requeueTask, saveAsk } from './task-store.ts';
 import { waitForDelivery } from './wait-for-delivery.ts';
 import { expiryKey, nudgeKey, wakeKey } from './waits.ts';
 

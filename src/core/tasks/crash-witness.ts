@@ -4,7 +4,7 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Logger } from '../logger.ts';
 
 const [RUNNING, WAITING] = ['1', '0'];

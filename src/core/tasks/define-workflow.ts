@@ -15,7 +15,9 @@ type Ending = Result | string | null;
 
 export interface ShortWorkflow<Input>
   extends Omit<Workflow, 'start' | 'states'>,
-    Pick<State<unknown, unknown>, 'retry' | 'timeoutSeconds'> {
+    Partial<Omit<State<unknown, unknown>, 'run'>> {
+  /** The name under which its first step is stored. A workflow that once had one state gives that state's name. */
+  start?: string;
   /** Runs from its top for each step, and finished steps give what they gave before. Returns the task's answer. */
   run(task: Task, input: Input): Ending | Promise<Ending>;
 }
@@ -35,14 +37,14 @@ export function defineWorkflow<Given>(workflow: Workflow<Given>): Workflow;
 export function defineWorkflow<Input = { text: string }>(workflow: ShortWorkflow<Input>): Workflow;
 export function defineWorkflow(workflow: Workflow | ShortWorkflow<unknown>): Workflow {
   if ('states' in workflow || !('run' in workflow)) return workflow;
-  const { run, retry, timeoutSeconds, ...declared } = workflow;
+  const { run, start = 'start', label, repeatable, retry, timeoutSeconds, ...declared } = workflow;
   if (typeof run !== 'function') throw new TypeError(`in the workflow "${declared.name}", run: must be a function`);
-  const common = { label: declared.title, retry, timeoutSeconds };
+  const common = { label: label ?? declared.title, repeatable, retry, timeoutSeconds };
   const states: Workflow<States>['states'] = {
     start: { ...common, run: (task, input) => runNextStep(run, task, { input, finished: [] }, true) },
     step: { ...common, run: (task, progress) => runNextStep(run, task, progress, false) },
   };
-  return { ...declared, start: 'start', states } as unknown as Workflow;
+  return { ...declared, start, states: { [start]: states.start, step: states.step } } as unknown as Workflow;
 }
 
 /**

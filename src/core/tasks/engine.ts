@@ -1,22 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { batched } from '../../lib/async/batch.ts';
-import { Gate } from '../../lib/async/concurrency-limit.ts';
+import { ConcurrencyLimit } from '../../lib/async/concurrency-limit.ts';
 import { waitAtMost } from '../../lib/async/deadline.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { transact } from '../database/transaction.ts';
-import { messageOf } from '../errors.ts';
 import type { Job } from '../queue/jobs.ts';
 import type { QueueWorker } from '../queue/queue-worker.ts';
 import type { Request } from '../types/request.ts';
-import type { Task } from '../types/task.ts';
+import type { TaskRecord } from '../types/task.ts';
 import { advance } from './advance.ts';
-import { claimTasks, SLOW_TASK_MS } from './claim.ts';
-import { type Created, createTasks, newTasks } from './create-tasks.ts';
 import { recordLateEffects } from './late-effects.ts';
 import { openRun } from './open-run.ts';
 import { recover } from './recover.ts';
 import type { Runtime } from './runtime.ts';
+import { rebuildJobs } from './store/changes.ts';
+import { attemptsOf, claimTasks, SLOW_TASK_MS } from './store/claim.ts';
+import { type Created, createTasks, newTasks } from './store/create-tasks.ts';
 import { Fenced, type TaskRun } from './task-run.ts';
-import { rebuildJobs } from './task-store.ts';
 
 const WATCH_MS = 2000;
 const BLOCKED_POLL_MS = 50;
@@ -28,9 +28,9 @@ export class Engine {
   readonly #runs = new Set<TaskRun>();
   /** For each lane, the moment at which its latest job lets the next one go. */
   readonly #lanes = new Map<string, Promise<void>>();
-  readonly #gate = new Gate(16, 500);
+  readonly #starting = new ConcurrencyLimit(16, 500);
   /** Tasks that keep being interrupted go one at a time, so that whichever is to blame takes no other with it. */
-  readonly #turns = new Gate(1, LONGEST_TURN_MS);
+  readonly #turns = new ConcurrencyLimit(1, LONGEST_TURN_MS);
   readonly #claimTask = batched((jobs: Job[]) => claimTasks(this.#runtime.db, jobs));
   #worker: QueueWorker | undefined;
   #watch: NodeJS.Timeout | undefined;
@@ -53,7 +53,7 @@ export class Engine {
   async accept(requests: Request[]): Promise<Created[]> {
     const { db, queue } = this.#runtime;
     const worker = this.#worker;
-    const drafts = newTasks(requests, Math.max(0, Math.min(this.#gate.free, worker?.free ?? 0)));
+    const drafts = newTasks(requests, Math.max(0, Math.min(this.#starting.free, worker?.free ?? 0)));
     const created = await createTasks(db, queue, drafts).catch((error: unknown) => {
       // It may have been committed all the same, and then nobody is running those tasks.
       void worker?.letGo(drafts.map(({ job }) => job));
@@ -89,12 +89,7 @@ export class Engine {
     if (runs.length === 0) return;
     try {
       const ids = runs.map((run) => run.task.id);
-      const rows = await this.#runtime.db
-        .selectFrom('tasks')
-        .select(['id', 'attempt'])
-        .where('id', 'in', ids)
-        .execute();
-      const attempts = new Map(rows.map((row) => [row.id, row.attempt]));
+      const attempts = await attemptsOf(this.#runtime.db, ids);
       for (const run of runs) if (attempts.get(run.task.id) !== run.task.attempt) this.#abort(run);
     } catch (error) {
       this.#runtime.log.warn({ cause: messageOf(error) }, 'could not check for cancelled tasks');
@@ -107,10 +102,10 @@ export class Engine {
   }
 
   /** The claim is what keeps the order. Queueing here spares a burst from polling for it. */
-  #inTurn(job: Job, freeSlot: () => void, claimed?: Task): Promise<void> {
-    const handle = (leaveGate?: () => void): Promise<void> =>
+  #inTurn(job: Job, freeSlot: () => void, claimed?: TaskRecord): Promise<void> {
+    const handle = (leave?: () => void): Promise<void> =>
       this.#handle(job, claimed, () => {
-        leaveGate?.();
+        leave?.();
         freeSlot();
       });
     const previous = this.#lanes.get(job.lane) ?? Promise.resolve();
@@ -118,7 +113,7 @@ export class Engine {
     const queueing = setTimeout(freeSlot, SLOW_TASK_MS / 2);
     const work = previous.then(() => {
       clearTimeout(queueing);
-      return job.queue === 'interactive' ? this.#gate.pass(handle) : handle();
+      return job.queue === 'interactive' ? this.#starting.pass(handle) : handle();
     });
     const released = previous
       .then(() => waitAtMost(work, SLOW_TASK_MS))
@@ -129,7 +124,7 @@ export class Engine {
     return work;
   }
 
-  async #claim(job: Job): Promise<Task | null> {
+  async #claim(job: Job): Promise<TaskRecord | null> {
     for (let waited = 0; waited <= 2 * SLOW_TASK_MS && !this.#stopping; waited += BLOCKED_POLL_MS) {
       const claimed = await this.#claimTask(job);
       if (claimed !== 'blocked') return claimed;
@@ -138,7 +133,7 @@ export class Engine {
     throw new Error(this.#stopping ? 'Errand is stopping.' : 'An earlier request has not started yet.');
   }
 
-  async #handle(job: Job, claimed: Task | undefined, freeSlot: () => void): Promise<void> {
+  async #handle(job: Job, claimed: TaskRecord | undefined, freeSlot: () => void): Promise<void> {
     const task = claimed ?? (await this.#claim(job));
     if (task?.status === 'queued') await this.#turns.pass(() => this.#takeTurn(job, freeSlot));
     else if (task) await this.#run(task, freeSlot);
@@ -150,7 +145,7 @@ export class Engine {
     if (task && task !== 'blocked') await this.#run(task, freeSlot);
   }
 
-  async #run(task: Task, freeSlot: () => void): Promise<void> {
+  async #run(task: TaskRecord, freeSlot: () => void): Promise<void> {
     const run = await openRun(this.#runtime, task);
     run.freeSlot = freeSlot;
     this.#runs.add(run);

@@ -9,7 +9,7 @@ import { saveTraces, type TraceRow, traceRow } from '../traces/trace.ts';
 import type { Visitor } from '../types/person.ts';
 import type { Origin } from '../types/request.ts';
 import type { FormValues } from '../types/view.ts';
-import type { FormDefinition, Reader } from '../types/workflow.ts';
+import type { FormDefinition, Reader, Workflows } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
 
 interface FormsDependencies {
@@ -19,6 +19,7 @@ interface FormsDependencies {
   access: Access;
   callTool: CallTool;
   forms: Record<string, FormDefinition>;
+  workflows: Workflows;
 }
 
 export interface FormRequest extends Visitor {
@@ -47,12 +48,19 @@ export class Forms {
   }
 
   async #withReader<T>(request: FormRequest, use: (form: FormDefinition, reader: Reader) => Promise<T>): Promise<T> {
-    const { db, clock, log, access, callTool, forms } = this.#deps;
+    const { db, clock, log, access, callTool, forms, workflows } = this.#deps;
     const person = await access.require(request, 'form');
     const form = forms[request.name];
     if (!form) throw new Refusal(messages(person.language).click.gone);
     const traces: TraceRow[] = [];
-    const party = { person, now: clock.now(), language: person.language, taskId: null, origin: request.origin };
+    const party = {
+      person,
+      now: clock.now(),
+      language: person.language,
+      workflows,
+      taskId: null,
+      origin: request.origin,
+    };
     const scope = readOnlyScope(callTool, party, {
       log,
       trace: (event) => traces.push(traceRow(request, null, clock.now(), event)),

@@ -1,5 +1,5 @@
-import { decodeSlackText } from '../../features/todos/language/index.ts';
 import { batched } from '../../lib/async/batch.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import type { Clock } from '../clock.ts';
 import { MAX_MESSAGE_LENGTH, type Request, type RequestBody } from '../types/request.ts';
 import type { Engine } from './engine.ts';
@@ -10,20 +10,14 @@ export class Intake {
   readonly #clock: Clock;
   readonly #perMinute: () => number;
   readonly #rate = new RateLimit();
-  readonly #engine = Promise.withResolvers<Engine>();
-  readonly #save = batched(async (requests: Request[]) => {
-    const created = await (await this.#engine.promise).accept(requests);
-    return created.map(({ task }) => task !== undefined);
-  });
+  readonly #save: (request: Request) => Promise<boolean>;
 
-  constructor(clock: Clock, requestsPerMinute: () => number) {
+  constructor(engine: Engine, clock: Clock, requestsPerMinute: () => number) {
     this.#clock = clock;
     this.#perMinute = requestsPerMinute;
-  }
-
-  /** The engine is made from features that submit requests, so it comes later. */
-  feed(engine: Engine): void {
-    this.#engine.resolve(engine);
+    this.#save = batched(async (requests: Request[]) =>
+      (await engine.accept(requests)).map(({ task }) => task !== undefined),
+    );
   }
 
   /** Resolves once the request and its job are committed: true if it is new, false if it had been saved before. */

@@ -6,8 +6,8 @@ import { textView } from '../types/view.ts';
 import { messages } from '../wording/index.ts';
 import { askMessages } from './ask-messages.ts';
 import type { Runtime } from './runtime.ts';
+import { saveAsk } from './store/asks.ts';
 import type { TaskRun } from './task-run.ts';
-import { saveAsk } from './task-store.ts';
 import { voidLiveAsks } from './waits.ts';
 
 const POLL_MS = 300;

@@ -1,14 +1,14 @@
 import type { Db } from '../database/schema.ts';
 import { findMessage, saveMessages } from '../outbox/store.ts';
-import type { Task } from '../types/task.ts';
+import type { TaskRecord } from '../types/task.ts';
 import { drawCard } from './card.ts';
+import { effectsOf, lockTask } from './store/changes.ts';
 import { cardMessage, redactFor, type StartedTask } from './task-messages.ts';
 import type { TaskStorage } from './task-run.ts';
-import { effectsOf, lockTask } from './task-store.ts';
 
 /** For a change from outside the worker that runs the task: a click, a timer, another task. */
 export async function lockStarted(trx: Db, taskId: string): Promise<StartedTask | undefined> {
-  const task: Task | undefined = await lockTask(trx, taskId);
+  const task: TaskRecord | undefined = await lockTask(trx, taskId);
   return task?.checkpoint ? { ...task, checkpoint: task.checkpoint } : undefined;
 }
 

@@ -1,15 +1,16 @@
-import type { Checkpoint, Task } from '../types/task.ts';
+import type { Checkpoint, TaskRecord } from '../types/task.ts';
 import { messages } from '../wording/index.ts';
 import { routeFor } from './route.ts';
 import type { Runtime } from './runtime.ts';
+import { asksOf } from './store/asks.ts';
+import { effectsOf } from './store/changes.ts';
 import { TaskRun } from './task-run.ts';
-import { asksOf, effectsOf } from './task-store.ts';
 import { voidLiveAsks } from './waits.ts';
 
 const STALE_AFTER_MS = 3600_000;
 
 /** Loads what earlier workers left of a claimed task. */
-export async function openRun(runtime: Runtime, task: Task): Promise<TaskRun> {
+export async function openRun(runtime: Runtime, task: TaskRecord): Promise<TaskRun> {
   const { db, clock } = runtime;
   const resumed = task.checkpoint !== null;
   const history = resumed
@@ -28,7 +29,7 @@ export async function openRun(runtime: Runtime, task: Task): Promise<TaskRun> {
 }
 
 /** Until the request is decided, the only thing to show is a failure, and that goes to the requester alone. */
-function firstCheckpoint({ id, request }: Task): Checkpoint {
+function firstCheckpoint({ id, request }: TaskRecord): Checkpoint {
   return {
     title: messages('en').task.untitled,
     language: 'en',

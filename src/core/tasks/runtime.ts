@@ -5,8 +5,8 @@ import type { Logger } from '../logger.ts';
 import type { CallTool } from '../tools/scope.ts';
 import type { Chat } from '../types/chat.ts';
 import type { Person } from '../types/person.ts';
-import type { Decision, Task } from '../types/task.ts';
-import type { Screen, WaitFor, Workflow } from '../types/workflow.ts';
+import type { Decision, TaskRecord } from '../types/task.ts';
+import type { Screen, WaitFor, Workflows } from '../types/workflow.ts';
 import type { CrashWitness } from './crash-witness.ts';
 import type { TaskStorage } from './task-run.ts';
 
@@ -18,10 +18,10 @@ export interface Runtime extends TaskStorage {
   access: Access;
   hooks: HookRunner;
   callTool: CallTool;
-  workflows: Map<string, Workflow>;
+  workflows: Workflows;
   screens: Record<string, Screen>;
   witness: CrashWitness;
   cardAfterMs: number;
   askExpiryMs: number;
-  decide(task: Task, person: Person, waitFor: WaitFor): Promise<Decision>;
+  router: { decide(task: TaskRecord, person: Person, waitFor: WaitFor): Promise<Decision> };
 }

@@ -21,7 +21,14 @@ import type { TaskRun } from './task-run.ts';
 /** For hooks and screens of a task. */
 export function readingScope(runtime: Runtime, run: TaskRun, person: Person, now: Date): CallScope {
   const { id, request, checkpoint } = run.task;
-  const party = { person, now, language: checkpoint.language, taskId: id, origin: request.origin };
+  const party = {
+    person,
+    now,
+    language: checkpoint.language,
+    workflows: runtime.workflows,
+    taskId: id,
+    origin: request.origin,
+  };
   return readOnlyScope(runtime.callTool, party, {
     log: run.log,
     trace: (event) => run.trace(event),
@@ -69,6 +76,7 @@ export class StepScope {
       person,
       now,
       language: task.checkpoint.language,
+      workflows: runtime.workflows,
       origin: task.request.origin,
       inChannel: isPublic(task.request, task.checkpoint.route),
       retries: ledger.retries,

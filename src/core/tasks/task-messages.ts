@@ -1,11 +1,11 @@
-import { decodeSlackText } from '../../features/todos/language/index.ts';
 import { fingerprint } from '../../lib/ids.ts';
 import { type PersonalKind, redact } from '../../lib/text/personal-data.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { type NewMessage, POINTER } from '../outbox/store.ts';
 import { type Address, homeMessageId, type OutgoingMessage, type Urgency } from '../types/chat.ts';
 import { wordsOf } from '../types/request.ts';
-import type { Checkpoint, Ending, Result, Task } from '../types/task.ts';
+import type { Checkpoint, Ending, Result, TaskRecord } from '../types/task.ts';
 import { type Part, textView, type View } from '../types/view.ts';
 import { shorten } from '../wording/format.ts';
 import { messages } from '../wording/index.ts';
@@ -15,7 +15,7 @@ const LONG_TASK_MS = 60_000;
 const NOTICE_LENGTH = 200;
 
 /** A task that has been given its checkpoint. */
-export type StartedTask = Task & { checkpoint: Checkpoint };
+export type StartedTask = TaskRecord & { checkpoint: Checkpoint };
 
 export function messageFor(task: StartedTask, id: string, address: Address, view: View): OutgoingMessage {
   const urgency: Urgency = task.request.origin.timer?.bulk ? 'bulk' : 'reply';

@@ -13,8 +13,8 @@ import type { CallRecord, Effect } from '../types/tool.ts';
 import type { TraceEvent } from '../types/trace.ts';
 import { drawCard } from './card.ts';
 import { unwatched } from './crash-witness.ts';
-import { createTasks, newTasks } from './create-tasks.ts';
-import { type Saving, saveCheckpoints } from './save-checkpoints.ts';
+import { createTasks, newTasks } from './store/create-tasks.ts';
+import { type Saving, saveCheckpoints } from './store/save-checkpoints.ts';
 import { cardMessage, pointerMessages, redactFor, type StartedTask } from './task-messages.ts';
 import { withdrawAsk } from './waits.ts';
 

@@ -1,4 +1,4 @@
-import type { Language } from '../../features/todos/language/reading.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { whyNoAccess } from '../access/access.ts';
 import type { Person } from '../types/person.ts';
 import { type Request, wordsOf } from '../types/request.ts';

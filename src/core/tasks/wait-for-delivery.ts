@@ -5,8 +5,8 @@ import type { Step } from '../types/task.ts';
 import { messages } from '../wording/index.ts';
 import { deliveryOfAll, markAwaited, sendAgain } from './awaited-messages.ts';
 import type { Runtime } from './runtime.ts';
+import { requeueTask } from './store/changes.ts';
 import type { TaskRun } from './task-run.ts';
-import { requeueTask } from './task-store.ts';
 import { wakeKey } from './waits.ts';
 
 /** A wait shorter than this is not worth a word. */

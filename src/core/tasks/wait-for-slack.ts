@@ -1,13 +1,14 @@
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { SlackBusy } from '../types/slack-busy.ts';
-import type { Task } from '../types/task.ts';
+import type { TaskRecord } from '../types/task.ts';
 import { textView } from '../types/view.ts';
 import { messages } from '../wording/index.ts';
 import type { Conclusion } from './conclude.ts';
 import type { Runtime } from './runtime.ts';
+import { newJob } from './store/changes.ts';
+import { findTask } from './store/find.ts';
 import { messageFor } from './task-messages.ts';
 import type { TaskRun } from './task-run.ts';
-import { newJob } from './task-store.ts';
 import { expectsAnswer, languageOf } from './turn-away.ts';
 import { wakeKey } from './waits.ts';
 
@@ -69,17 +70,17 @@ export async function wakeEarly({ db, clock }: Runtime, run: TaskRun): Promise<v
 }
 
 /** A request must not overtake an earlier one of its conversation that sleeps until Slack says who the person is. */
-export async function keepOrder({ db, people }: Runtime, task: Task): Promise<void> {
+export async function keepOrder({ db, people }: Runtime, task: TaskRecord): Promise<void> {
   if (task.decision || !(task.checkpoint?.slackWait || people.wasWaitedFor(task))) return;
-  const earlier = await db
-    .selectFrom('tasks')
-    .select('id')
-    .where((where) => where.and({ workspace: task.workspace, person: task.person }))
-    .where('lane', '=', newJob(task.id, task.request).lane)
-    .where('status', 'in', ['queued', 'waiting'])
-    .where('decision', 'is', null)
-    .where('seq', '<', db.selectFrom('tasks').select('seq').where('id', '=', task.id))
-    .limit(1)
-    .executeTakeFirst();
+  const { id, workspace, person } = task;
+  const { lane } = newJob(id, task.request);
+  const earlier = await findTask(db, {
+    workspace,
+    person,
+    lane,
+    statuses: ['queued', 'waiting'],
+    workflow: null,
+    before: id,
+  });
   if (earlier) throw new SlackBusy('an earlier request goes first');
 }

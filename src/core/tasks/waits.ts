@@ -4,12 +4,13 @@ import { transact } from '../database/transaction.ts';
 import { dropUnsent, saveMessages } from '../outbox/store.ts';
 import { changeTimers } from '../timers/store.ts';
 import type { Ask } from '../types/ask.ts';
-import type { Task } from '../types/task.ts';
+import type { TaskRecord } from '../types/task.ts';
 import { askMessages, nudgeMessages, otherDeciders } from './ask-messages.ts';
 import { lockStarted } from './locked-task.ts';
+import { asksOf } from './store/asks.ts';
+import { requeueTask, updateTask } from './store/changes.ts';
 import type { StartedTask } from './task-messages.ts';
 import type { TaskStorage } from './task-run.ts';
-import { asksOf, requeueTask } from './task-store.ts';
 
 export const wakeKey = (taskId: string): string => `wake:${taskId}`;
 export const expiryKey = (askId: string): string => `expire:${askId}`;
@@ -52,7 +53,7 @@ export async function voidLiveAsks(storage: TaskStorage, taskId: string, askIds:
 }
 
 /** Ends a locked task as cancelled, with all that it waits on. Its card is left as it is. */
-export async function markCancelled(trx: Db, task: Task, now: Date): Promise<void> {
+export async function markCancelled(trx: Db, task: TaskRecord, now: Date): Promise<void> {
   const { id, checkpoint } = task;
   if (checkpoint) {
     for (const ask of await asksOf(trx, id)) {
@@ -64,11 +65,12 @@ export async function markCancelled(trx: Db, task: Task, now: Date): Promise<voi
   }
   await changeTimers(trx, { cancel: [wakeKey(id)] });
   task.status = 'cancelled';
-  await trx
-    .updateTable('tasks')
-    .set({ status: task.status, attempt: task.attempt + 1, checkpoint: checkpoint && json(checkpoint), touchedAt: now })
-    .where('id', '=', id)
-    .execute();
+  await updateTask(trx, id, {
+    status: task.status,
+    attempt: task.attempt + 1,
+    checkpoint: checkpoint && json(checkpoint),
+    touchedAt: now,
+  });
 }
 
 /** Saves how the ask ended, and brings its timers and messages into line. */

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import cron, { type ScheduledTask } from 'node-cron';
 import { Pump } from '../../lib/async/pump.ts';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Logger } from '../logger.ts';
 import type { Engine } from '../tasks/engine.ts';
 import type { TaskStorage } from '../tasks/task-run.ts';

@@ -1,13 +1,13 @@
 import { type Selectable, sql } from 'kysely';
+import { messageOf } from '../../lib/errors.ts';
 import { newId } from '../../lib/ids.ts';
 import { inZone } from '../../lib/time/due.ts';
 import { nextOccurrence } from '../../lib/time/recurrence.ts';
 import { json } from '../database/json.ts';
 import type { Db, TimersTable } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
-import { messageOf } from '../errors.ts';
 import type { Logger } from '../logger.ts';
-import { createTasks, newTasks } from '../tasks/create-tasks.ts';
+import { createTasks, newTasks } from '../tasks/store/create-tasks.ts';
 import type { TaskStorage } from '../tasks/task-run.ts';
 import { expireAsk, nudgeAsk, wakeTask } from '../tasks/waits.ts';
 import type { Request, RequestBody } from '../types/request.ts';
@@ -142,6 +142,6 @@ function requestFor({ id, timer, dueAt, state }: Occurrence, now: Date): Request
 
 /** Not as a message, which could be taken for the answer to a question that happens to be open. */
 function asCommand(text: string): RequestBody {
-  const todo = /^\/todo\b\s*/i.exec(text)?.[0];
-  return { kind: 'command', command: todo ? 'todo' : 'errand', text: text.slice(todo?.length) };
+  const [typed = '', name = 'errand'] = /^\/(?!errand\b)([a-z]+)\b\s*/i.exec(text) ?? [];
+  return { kind: 'command', command: name.toLowerCase(), text: text.slice(typed.length) };
 }

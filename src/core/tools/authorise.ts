@@ -5,6 +5,7 @@ import type { Ask } from '../types/ask.ts';
 import type { Person } from '../types/person.ts';
 import type { CallOptions } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
+import type { ToolHost } from './host.ts';
 import { approvalQuestion, staleQuestion } from './questions.ts';
 import { needsApproval, ruleFor } from './rules.ts';
 import type { CallScope, Ledger, WantedAsk } from './scope.ts';
@@ -58,15 +59,15 @@ export function authorise(scope: CallScope, ledger: Ledger, prepared: PreparedCa
 export function mayStillDecide(
   { id, rights }: Person,
   { kind, key, call }: SentAsk,
-  config: Pick<Config, 'tools' | 'publish'>,
+  config: ApprovalConfig,
+  host: ToolHost,
 ): boolean {
   if (kind !== 'approval' || !call || Array.isArray(call)) return true;
   const { approvers } = ruleFor(call.tool, config.tools);
   if (approvers) return approvers.includes(id);
   if (!key.startsWith(NAMED_BY_WORKFLOW)) return rights?.role === 'approver' || rights?.role === 'admin';
   // Only a workflow's own code knows whom it names, so that is checked when its step runs again.
-  const named = /^(?:publish|yuque)\.publish$/.test(call.tool) ? config.publish.secondPerson : null;
-  return !Array.isArray(named) || named.includes(id);
+  return host.known(call.tool)?.secondPeople?.includes(id) ?? true;
 }
 
 /** A yes from someone who has lost the right before the write is made does not count, and it is asked again. */

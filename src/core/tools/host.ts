@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { SetupError } from '../../lib/errors.ts';
 import { MAX_TOOL_SECONDS, type ServerConfig } from '../config/mcp-servers.ts';
-import { SetupError } from '../errors.ts';
 import { NotSent } from './mcp/failures.ts';
 import { connectLocal, type LocalServer } from './mcp/local-server.ts';
 import { OutsideServer, type Supervision } from './mcp/outside-server.ts';

@@ -1,5 +1,5 @@
+import { SetupError } from '../../lib/errors.ts';
 import type { Config } from '../config/config-file.ts';
-import { SetupError } from '../errors.ts';
 import type { Catalogue, ToolSignature } from '../types/tool.ts';
 import type { HostedServer } from './mcp/server.ts';
 import type { Tool } from './mcp/tool.ts';

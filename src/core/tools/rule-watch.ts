@@ -47,7 +47,7 @@ export class RuleWatch {
     const holds = new Map<string, string[]>();
     for (const { name, tools } of servers) {
       const rules = guards.filter((stray) => stray.servers.includes(name)).map(({ setting }) => setting);
-      // To-dos and drafts go on whatever a pattern may have meant.
+      // An internal server goes on, whatever a pattern may have meant.
       if (rules.length === 0 || [...tools.values()].some(({ internal }) => internal)) continue;
       holds.set(name, rules);
       if (before.get(name)?.join() !== rules.join()) this.#tell?.(name, rules);

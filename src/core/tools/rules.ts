@@ -38,3 +38,13 @@ export function lockKey(template: string, args: ToolArguments): string {
     return typeof value === 'string' ? value : JSON.stringify(value);
   });
 }
+
+/** Whether the tool puts something out beyond Errand, or takes it back. */
+export async function isPublishing(
+  host: { find(name: string): Promise<Tool | undefined> },
+  rules: ToolRules,
+  name: string,
+): Promise<boolean> {
+  const tool = await host.find(name);
+  return !tool?.internal && Boolean(tool?.publishes || ruleFor(name, rules).publishes);
+}

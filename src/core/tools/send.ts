@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { giveWayIfSlow } from '../../lib/async/give-way.ts';
-import { messageOf, OutcomeUnknown, ToolError } from '../errors.ts';
+import { messageOf } from '../../lib/errors.ts';
+import { OutcomeUnknown, ToolError } from '../errors.ts';
 import { AWAITING_SLACK } from '../types/delivery.ts';
 import type { Caller, ToolArguments, ToolResult } from '../types/tool.ts';
 import type { CallOptions } from '../types/workflow.ts';

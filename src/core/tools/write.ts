@@ -101,8 +101,7 @@ async function makeEffect(
   const { tool, key, args, options } = call;
   const earlier = ledger.effects().find((effect) => effect.key === key);
   const mayHaveHappened = earlier?.status === 'started';
-  // These tools go by Errand's own rows, so their refusal of a repeat covers the call before it too.
-  const posts = tool.repeatable && tool.name.startsWith('publish.');
+  const posts = tool.repeatable && tool.keepsLedger;
   const label = options.label ?? tool.name;
   const effect: Effect = earlier ?? {
     id: newId(),

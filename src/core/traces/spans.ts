@@ -10,8 +10,8 @@ import {
   TracerProvider,
 } from '@opentelemetry/sdk-trace';
 import { waitAtMost } from '../../lib/async/deadline.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Environment } from '../config/settings.ts';
-import { messageOf } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import { VERSION } from '../version.ts';
 import { usageIn } from './metrics.ts';

@@ -1,5 +1,5 @@
+import { SetupError } from '../../lib/errors.ts';
 import type { Environment } from '../config/settings.ts';
-import { SetupError } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import type { Request } from '../types/request.ts';
 import type { TraceRow } from './trace.ts';

@@ -24,28 +24,29 @@ export interface Rights {
 /** `rights` is missing for someone who has not been let in. */
 type Holder = { rights?: Rights };
 
-/** They reach only what is the person's own, and every workflow leans on them, so only a `!` takes them away. */
-const OWN_TOOLS = /^(?:todos|drafts)\./;
-/** Help, refusals, following a change of time zone, and judging an answer. */
-const OPEN_WORKFLOWS = ['reply', 'todo.rezone', 'feedback'];
+type Denier = 'role' | 'place';
 
-/** Which of the two forbids it. Null if it is allowed. */
-export function denial({ rights }: Holder, kind: Restricted, name: string): 'role' | 'place' | null {
+/** Which of the two forbids it. Null if it is allowed. With `isDefault`, only a `!` takes it away. */
+export function denial({ rights }: Holder, kind: Restricted, name: string, isDefault = false): Denier | null {
   if (!rights) return 'role';
-  if (kind === 'workflows' && name.startsWith('admin.')) return rights.role === 'admin' ? null : 'role';
-  if (kind === 'workflows' && OPEN_WORKFLOWS.includes(name)) return null;
   const allowedBy = ({ [kind]: list }: Allowance): boolean => {
     if (!list) return true;
-    // `todo` stands for `todo.*` too.
+    // `deploy` stands for `deploy.*` too.
     const patterns = kind === 'projects' ? list : list.flatMap((pattern) => [pattern, `${pattern}.*`]);
-    return listAllows(kind === 'tools' && OWN_TOOLS.test(name) ? ['*', ...patterns] : patterns, name);
+    return listAllows(isDefault ? ['*', ...patterns] : patterns, name);
   };
   if (!allowedBy(rights.ofRole)) return 'role';
   return allowedBy(rights.ofPlace) ? null : 'place';
 }
 
-export function mayUse(person: Holder, kind: Restricted, name: string): boolean {
-  return denial(person, kind, name) === null;
+export function mayRun(person: Holder, { name, access }: { name: string; access?: 'admins' | 'everyone' }): boolean {
+  if (access) return access === 'admins' ? isAdmin(person) : person.rights !== undefined;
+  return denial(person, 'workflows', name) === null;
+}
+
+/** A personal tool reaches only what is the person's own, so a list of tools need not name it. */
+export function mayCall(person: Holder, { name, personal }: { name: string; personal?: boolean }): boolean {
+  return denial(person, 'tools', name, personal) === null;
 }
 
 export function isAdmin({ rights }: Holder): boolean {

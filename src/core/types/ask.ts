@@ -23,6 +23,8 @@ export interface Question {
   acceptsText?: boolean;
   /** Any member of the channel may press the buttons in its view. Only its deciders answer it. */
   shared?: boolean;
+  /** Of a hook's question: it asks what was meant and guards nothing, so a token needs no right to approve. */
+  clarifies?: boolean;
   /** It shows personal data, so it is never asked in a channel. */
   private?: boolean;
   /** What replies in its thread are about, until the task has a result that says. */

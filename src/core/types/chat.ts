@@ -4,7 +4,7 @@ import type { Subject } from './subject.ts';
 import type { TextParts } from './text-parts.ts';
 import type { ScreenRef, View } from './view.ts';
 
-/** What the layers below `slack/` may ask of Slack. Messages never go this way: they are outbox rows. */
+/** What may be read from Slack. Messages never go this way: they are outbox rows. */
 export interface Chat {
   profile(person: string): Promise<Profile | null>;
   isMember(person: string, channel: string): Promise<boolean>;
@@ -23,8 +23,6 @@ export interface Chat {
   /** The file as it arrives, within `timeoutMs` in all. Leaving the loop ends the download. */
   stream(file: Upload, timeoutMs?: number): AsyncIterable<Uint8Array>;
 }
-
-export type { Subject };
 
 export interface ThreadReading {
   messages: { ts: string; author: string; text: string }[];

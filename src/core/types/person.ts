@@ -1,4 +1,4 @@
-import type { Language } from '../../features/todos/language/reading.ts';
+import type { Language } from '../../lib/text/language.ts';
 import type { Rights } from './access.ts';
 import type { Identity } from './request.ts';
 
@@ -49,4 +49,9 @@ export interface ProfileSource {
   isLimitingProfiles(): boolean;
   /** Slack has said that it changed. */
   forgetProfile(person: string): void;
+}
+
+/** The language in which to answer what they wrote. */
+export function languageFor(person: Person, written: Language | null | undefined): Language {
+  return person.preferences.language ?? written ?? person.language;
 }

@@ -1,5 +1,3 @@
-import type { TokenScope } from './token-scope.ts';
-
 export interface Identity {
   workspace: string;
   person: string;
@@ -30,7 +28,7 @@ export interface Origin {
   /** `schedule` is set when this is a schedule's saved request. */
   timer?: { id: string; dueAt: string; late: boolean; bulk: boolean; schedule?: string };
   /** Those of the token that made the request, or the schedule or task that it comes from. */
-  scopes?: TokenScope[];
+  scopes?: string[];
   /** The task that started this one, and waits until its first message is delivered. */
   awaitedBy?: string;
 }
@@ -42,11 +40,17 @@ export interface Upload {
   url: string | null;
 }
 
+/** A person has opened Errand's Home tab, or their time zone has changed. */
+export const EVENTS = ['homeOpened', 'zoneChanged'] as const;
+export type EventName = (typeof EVENTS)[number];
+
 export type RequestBody =
   /** `addressed` is false for a reply in a channel thread that does not mention Errand. */
   | { kind: 'text'; text: string; addressed: boolean; files: Upload[] }
   | { kind: 'edit'; text: string; previousText: string; originalKey: string }
-  | { kind: 'command'; command: 'todo' | 'errand'; text: string }
+  /** `command` is the name of the slash command, without the slash. */
+  | { kind: 'command'; command: string; text: string }
+  | { kind: 'event'; event: EventName }
   | { kind: 'run'; workflow: string; input: unknown }
   | { kind: 'refused'; reason: 'too_long' | 'too_many'; limit: number };
 

@@ -1,9 +1,10 @@
 import type { Audience } from './task.ts';
 
 /** What a message is about, so that a reply can say "it". */
-export type Subject = TodoSubject | Thing;
+export type Subject = ListSubject | Thing;
 
-export interface TodoSubject {
+/** Numbered items of a list. Words about them are read by the feature that keeps the list. */
+export interface ListSubject {
   list: string | null;
   numbers: number[];
   /** What "undo" reverses. */
@@ -34,7 +35,7 @@ export interface Start {
   audience?: Audience;
 }
 
-/** Anything but to-dos. A verb that it does not list is refused, and never passed on to something else. */
+/** Anything else. A verb that it does not list is refused, and never passed on to something else. */
 export interface Thing {
   /** What people call it, as in "delete this schedule". */
   kind: string;
@@ -50,7 +51,7 @@ export function isThing(subject: Subject | null | undefined): subject is Thing {
   return Boolean(subject && 'verbs' in subject);
 }
 
-export function todosOf(subject: Subject | null | undefined): TodoSubject | null {
+export function listSubjectOf(subject: Subject | null | undefined): ListSubject | null {
   return subject && !isThing(subject) ? subject : null;
 }
 
@@ -63,6 +64,6 @@ export function allMean(verbs: Verb[], start: Start): Thing['verbs'] {
 export interface Assumption {
   id: string;
   name: string;
-  /** The same words could name a to-do. */
+  /** The same words could name an item of a list. */
   ambiguous?: boolean;
 }

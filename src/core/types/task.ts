@@ -1,6 +1,7 @@
-import type { Language } from '../../features/todos/language/reading.ts';
-import type { Address, Subject } from './chat.ts';
+import type { Language } from '../../lib/text/language.ts';
+import type { Address } from './chat.ts';
 import type { Identity, Request } from './request.ts';
+import type { Subject } from './subject.ts';
 import type { CallRecord, Risk } from './tool.ts';
 import type { ScreenRef, View } from './view.ts';
 
@@ -15,6 +16,8 @@ export const TASK_STATUSES = [
   'expired',
 ] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
+export const OPEN_STATUSES = ['queued', 'running', 'waiting'] as const;
+
 /** `declined` is a request that could not be done as asked; only `failed` offers Retry. */
 export type Ending = Exclude<TaskStatus, 'queued' | 'running' | 'waiting'>;
 
@@ -112,7 +115,7 @@ export interface Checkpoint {
   cause: string | null;
 }
 
-export interface Task extends Identity {
+export interface TaskRecord extends Identity {
   id: string;
   request: Request;
   decision: Decision | null;

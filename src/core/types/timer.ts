@@ -1,5 +1,3 @@
-import type { TokenScope } from './token-scope.ts';
-
 /** A series of wall-clock times, each fired `leadMinutes` early. */
 export interface Repeat {
   rule: string;
@@ -12,7 +10,7 @@ export type TimerAction =
   /** `channel` is where the workflow answers; null is the person's DM. */
   | { kind: 'start'; workflow: string; input: unknown; channel: string | null; bulk: boolean }
   /** A fresh request with a schedule's saved text, decided like any other. */
-  | { kind: 'request'; schedule: string; text: string; channel: string | null; scopes?: TokenScope[] }
+  | { kind: 'request'; schedule: string; text: string; channel: string | null; scopes?: string[] }
   | { kind: 'wake'; taskId: string }
   | { kind: 'expire' | 'nudge'; askId: string };
 

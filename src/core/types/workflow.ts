@@ -1,11 +1,11 @@
 import type { Logger } from 'pino';
 import type { z } from 'zod';
-import type { Language } from '../../features/todos/language/reading.ts';
+import type { Language } from '../../lib/text/language.ts';
 import type { Answer, Choice, Question } from './ask.ts';
 import type { Attachment, Chat } from './chat.ts';
 import type { HookEvents } from './hook.ts';
 import type { Person, Preferences } from './person.ts';
-import type { Origin } from './request.ts';
+import type { EventName, Origin } from './request.ts';
 import type { Audience, Result } from './task.ts';
 import type { Effect, Risk, ToolArguments, ToolCall, ToolResult } from './tool.ts';
 import type { TraceEvent } from './trace.ts';
@@ -52,6 +52,7 @@ export interface Reader {
   /** In a step, the time at which it began: the same each time that the step is run. */
   now: Date;
   language: Language;
+  workflows: Workflows;
   /** Calls `server.tool`. */
   call(tool: string, args?: ToolArguments, options?: CallOptions): Promise<ToolResult>;
 }
@@ -150,6 +151,16 @@ export interface Workflow<States = Record<string, unknown>> {
   trigger?: RegExp;
   /** `/errand COMMAND …` starts it, with `{ text }`: what follows the word, as Slack sent it. */
   command?: string;
+  /** The event starts it, with an empty input. Each event has one such workflow. */
+  on?: EventName;
+  /** Which lists of tasks show it. `work` by default. */
+  significance?: Significance;
+  /** Whatever the config says, it is for admins alone, or for everyone with a role. */
+  access?: 'admins' | 'everyone';
+  /** Who may see the answer to a click or a rerun, where that depends on the input. */
+  audienceOf?(input: unknown, origin: Origin): Audience;
+  /** It shows people's own words, in which only what is surely a secret is hidden. */
+  quotesOwnWords?: boolean;
   /** Its buttons work on other people's messages too, so it must itself check who is asking. */
   anyoneMayClick?: boolean;
   /** Its output is not redacted: for a workflow whose job is to hand a secret to its owner. */
@@ -158,6 +169,27 @@ export interface Workflow<States = Record<string, unknown>> {
   input?: z.ZodType;
   start: keyof States & string;
   states: { [Name in keyof States]: State<States[Name], States> };
+}
+
+/** Every workflow of the running bot, by name. */
+export type Workflows = ReadonlyMap<string, Workflow>;
+
+/**
+ * The least first. Each list of tasks leaves out those up to some level.
+ * - `background`: nobody asked for it, so no list shows it.
+ * - `aside`: small talk, or a question about other tasks. It is not among a person's recent tasks.
+ * - `setup`: it arranges other requests, and is not itself one to run again.
+ * - `chore`: it keeps house, and is not work to report.
+ */
+export const SIGNIFICANCES = ['background', 'aside', 'setup', 'chore', 'work'] as const;
+export type Significance = (typeof SIGNIFICANCES)[number];
+
+/** The names of the workflows of this significance or less. */
+export function workflowsUpTo(workflows: Workflows, level: Significance): string[] {
+  const levels = SIGNIFICANCES.slice(0, SIGNIFICANCES.indexOf(level) + 1);
+  return [...workflows.values()].flatMap(({ name, significance = 'work' }) =>
+    levels.includes(significance) ? name : [],
+  );
 }
 
 /** Draws a view from current rows. */
@@ -172,4 +204,9 @@ export interface FormDefinition {
     values: FormValues,
     state: Record<string, unknown>,
   ): { errors: Record<string, string> } | { workflow: string; input: unknown } | null;
+}
+
+/** Gives each workflow these properties, unless it has its own. */
+export function withDefaults(defaults: Partial<Workflow>, workflows: Workflow[]): Workflow[] {
+  return workflows.map((workflow) => ({ ...defaults, ...workflow }));
 }

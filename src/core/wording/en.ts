@@ -1,16 +1,7 @@
-import { consoleEn } from '../../features/console/wording/en.ts';
-import { documentsEn } from '../../features/documents/wording/en.ts';
-import { draftsEn } from '../../features/drafts/wording/en.ts';
-import { experimentsEn } from '../../features/experiments/wording/en.ts';
-import { followUpsEn } from '../../features/follow-ups/wording/en.ts';
-import { memoryEn } from '../../features/memory/wording/en.ts';
-import { schedulesEn } from '../../features/schedules/wording/en.ts';
-import { templatesEn } from '../../features/templates/wording/en.ts';
-import { todosEn } from '../../features/todos/wording/en.ts';
-import { tokensEn } from '../../features/tokens/wording/en.ts';
+import { figure } from '../../lib/text/numbers.ts';
 import { accessEn } from './access.en.ts';
 import { agentsEn } from './agents.en.ts';
-import { figure } from './figure.en.ts';
+import { followUpsEn } from './follow-ups.en.ts';
 import { guardrailsEn } from './guardrails.en.ts';
 import { operationsEn } from './operations.en.ts';
 import { skillsEn } from './skills.en.ts';
@@ -26,24 +17,17 @@ export const en = {
       `${WEEKDAYS[date.weekday - 1]}, ${MONTHS[date.month - 1]} ${date.day}${date.year ? `, ${date.year}` : ''}`,
   },
 
-  ...todosEn,
   agents: agentsEn,
   followUps: followUpsEn,
-  memory: memoryEn,
   guardrails: guardrailsEn,
-  schedules: schedulesEn,
-  templates: templatesEn,
-  experiments: experimentsEn,
-  drafts: draftsEn,
-  documents: documentsEn,
   access: accessEn,
-  console: consoleEn,
   operations: operationsEn,
   skills: skillsEn,
-  tokens: tokensEn,
   tools: toolsEn,
 
   button: {
+    accept: 'Accept',
+    decline: 'Decline',
     approve: 'Approve',
     reject: 'Reject',
     delete: 'Delete',
@@ -52,28 +36,15 @@ export const en = {
     retry: 'Retry',
     itHappened: 'It happened',
     skip: 'Skip',
-    done: 'Done',
     undo: 'Undo',
-    snoozeMinutes: 'Snooze 20 min',
-    snoozeHour: 'Snooze 1 hour',
-    snoozeTomorrow: 'Snooze until tomorrow',
     stop: 'Stop',
     resume: 'Resume',
     previous: 'Previous',
     next: 'Next',
-    add: 'Add a to-do',
-    addAsTodo: 'Add as a to-do',
-    addAnyway: 'Add anyway',
-    accept: 'Accept',
-    decline: 'Decline',
-    thisOne: 'This one',
-    all: 'All',
     save: 'Save',
     send: 'Send',
     answer: 'Answer',
     details: 'Details',
-    settings: 'Settings',
-    archive: 'Archive finished',
   },
 
   task: {
@@ -113,11 +84,6 @@ export const en = {
       cancelled: 'cancelled',
       expired: 'expired',
     },
-    recent: 'Your latest tasks',
-    none: 'You have no tasks yet.',
-    statusTitle: 'Status',
-    statusLine: (version: string, zone: string, open: number) =>
-      `Errand ${version} is running. Your zone is ${zone}. Your tasks under way: ${open}.`,
   },
 
   ask: {
@@ -155,26 +121,11 @@ export const en = {
 
   reply: {
     title: 'Reply',
-    help: [
-      'Write to me as you would to a colleague, in English or Chinese:',
-      '• Prepare the weekly report tomorrow 10am, high priority',
-      '• Remind me to stretch every weekday at 3pm',
-      '• What’s overdue?  ·  Plan my day  ·  Move everything overdue to tomorrow',
-      '• Remind @name to review the draft by Friday  ·  Remind #team every Monday at 10 to post updates',
-      '',
-      '`/todo TEXT` adds a to-do. Name one by its number or by words of its title:',
-      '`/todo list`  `done`  `snooze`  `edit`  `delete`  `skip`  `pause`  `resume`  `undo`  `archive`  `plan`',
-      '`/todo digest 08:30`  `digest now`  `digest off`  ·  `/todo team list` for a channel’s list',
-      '`/todo export`  `export ics`  ·  upload a CSV here to import it',
-      '`/errand tools` lists the connected tools  ·  `/errand tool SERVER.TOOL {json}` calls one',
-      '`/errand status`  `/errand tasks`  `/errand skills`  ·  settings are in my Home tab',
-    ].join('\n'),
     thanks: 'You’re welcome.',
     unknown: 'I did not understand that, so nothing was changed. Say “remind me to …”, or see /errand help.',
-    unknownCommand: (name: string) => `There is no command “${name}”. /errand help lists what I can do.`,
     unknownName: (name: string) =>
       `I do not know who or where ${name} is. Pick the name from Slack’s list as you type it.`,
-    needsChannel: 'A shared list belongs to a channel. Ask me there, or name the channel.',
+    unknownCommand: (name: string) => `There is no command “${name}”. /errand help lists what I can do.`,
     tooLong: (limit: number) =>
       `That is over the limit of ${figure(limit)} characters, so nothing was done. Send a shorter message.`,
     tooMany: (limit: number) =>
@@ -182,13 +133,12 @@ export const en = {
     stillWaiting: 'I am still waiting for your answer. Press one of the buttons above.',
     editWhileWaiting:
       'My work on this message has not finished, so I left the edit alone. Edit it again once it has, or send a new message.',
+    help: 'Write to me as you would to a colleague, in English or Chinese:',
   },
 
   step: {
     understand: 'Understand',
     check: 'Check',
-    create: 'Create',
-    setReminder: 'Set reminder',
     find: 'Find',
     update: 'Update',
     delete: 'Delete',

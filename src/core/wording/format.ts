@@ -1,7 +1,6 @@
 import type { DateTime } from 'luxon';
-import type { Due } from '../../../servers/todos/contract/todo.ts';
-import type { Language } from '../../features/todos/language/reading.ts';
-import { hasTime, inZone, today } from '../../lib/time/due.ts';
+import type { Language } from '../../lib/text/language.ts';
+import { type Due, hasTime, inZone, today } from '../../lib/time/due.ts';
 import { messages } from './index.ts';
 
 export interface Viewpoint {

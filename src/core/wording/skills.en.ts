@@ -1,24 +1,4 @@
 export const skillsEn = {
-  title: 'Skills',
-  none: 'No skills are loaded. Put a folder with a SKILL.md in skills/, where Errand runs.',
-  page: (from: number, to: number, total: number) => `Skills  ·  ${from}–${to} of ${total}`,
-  hint: '/errand skills NAME shows one. Agents follow a skill when a request calls for it.',
-  unknown: (name: string) => `There is no skill “${name}”. /errand skills lists them.`,
-  similar: (names: string[]) => `Did you mean ${names.join(', ')}?`,
-  unused: (count: number) => `Skipped: ${count}`,
-  warnings: (count: number) => (count === 1 ? '1 warning' : `${count} warnings`),
-  more: (count: number) => `… and ${count} more. “errand skills check DIR” lists them all.`,
-  cut: (count: number) => `The file has ${count} more characters.`,
-  fact: {
-    version: 'Version',
-    owner: 'Owner',
-    tools: 'Tools it asks for (it grants none)',
-    agents: 'Agents',
-    dependencies: 'Depends on',
-    inputs: 'Inputs',
-    placeholders: 'Placeholders',
-    file: 'File',
-  },
   file: {
     outside: (skill: string, path: string) => `${path} is hidden, or outside the folder of the skill ${skill}.`,
     missing: (skill: string, path: string, files: string[]) =>

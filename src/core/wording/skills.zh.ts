@@ -1,26 +1,6 @@
 import type { skillsEn } from './skills.en.ts';
 
 export const skillsZh: typeof skillsEn = {
-  title: '技能',
-  none: '没有加载任何技能。请在 Errand 运行目录的 skills/ 里放入带 SKILL.md 的文件夹。',
-  page: (from, to, total) => `技能  ·  第 ${from}–${to} 个，共 ${total} 个`,
-  hint: '/errand skills 名称 查看详情。请求用得上时，智能体会按技能行事。',
-  unknown: (name) => `没有“${name}”这个技能。/errand skills 会列出全部技能。`,
-  similar: (names) => `你要找的是不是 ${names.join('、')}？`,
-  unused: (count) => `已跳过 ${count} 个`,
-  warnings: (count) => `${count} 条警告`,
-  more: (count) => `……还有 ${count} 条。“errand skills check DIR” 会全部列出。`,
-  cut: (count) => `文件里还有 ${count} 个字符。`,
-  fact: {
-    version: '版本',
-    owner: '负责人',
-    tools: '需要的工具（技能不授予权限）',
-    agents: '智能体',
-    dependencies: '依赖',
-    inputs: '输入',
-    placeholders: '占位符',
-    file: '文件',
-  },
   file: {
     outside: (skill, path) => `${path} 是隐藏文件，或不在技能 ${skill} 的文件夹内。`,
     missing: (skill, path, files) => `技能 ${skill} 没有文件 ${path}。现有文件：${files.join('、') || 'SKILL.md'}。`,

@@ -1,31 +1,4 @@
 export const toolsEn = {
-  listTitle: 'Tools',
-  callTitle: 'Tool call',
-  callStep: 'Call the tool',
-  state: {
-    ready: 'ready',
-    connecting: 'connecting',
-    down: 'down, restarting',
-    paused: 'down, paused after repeated failures',
-    disabled: 'disabled',
-  },
-  risk: { read: 'read', write: 'write', destructive: 'destructive' },
-  waived: 'write, no approval',
-  guardedRead: 'read, with approval',
-  count: (tools: number): string => (tools === 1 ? '1 tool' : `${tools} tools`),
-  hint: '/errand tools SERVER describes one server’s tools. “/errand tool SERVER.TOOL {json}” calls one.',
-  listAttached: 'I am attaching the whole list as a file.',
-
-  usage: 'Name a tool, as in “/errand tool todos.list {"limit": 5}”. /errand tools lists them.',
-  unknownServer: (name: string, known: string): string => `There is no server “${name}”. The servers are ${known}.`,
-  noneAllowed: (server: string): string => `You may not use any tool of ${server} here. An admin can change that.`,
-  unknownTool: (server: string, tool: string): string =>
-    `The server ${server} has no tool “${tool}”. /errand tools ${server} lists its tools.`,
-  disabled: (server: string): string => `The server ${server} is disabled in the config file.`,
-  badJson: (cause: string): string => `The arguments are not valid JSON: ${cause}`,
-  notAnObject: 'The arguments must be a JSON object, such as {"name": "value"}.',
-  inexactNumber: 'A number in the arguments is too large to send exactly. Put it in quotes.',
-
   outcome: {
     done: (tool: string): string => `Ran ${tool}`,
     assumed: (tool: string): string => `${tool} gave no answer. You said that it happened, so there is no result.`,
@@ -61,12 +34,12 @@ export const toolsEn = {
   callStatus: { running: 'no result yet', done: 'done', failed: 'failed', unknown: 'outcome unknown' },
   byAgent: (agent: string): string => `chosen by the agent ${agent}`,
 
-  aliasHelp: 'Shortcuts to tools, as a message or after `/errand`:',
-  fillStep: 'Read the arguments',
-  fillIn: 'Fill in',
-  run: 'Run',
-  close: 'Close',
-  aliasMissing: (pattern: string, names: string[]): string => `“${pattern}” still needs: ${names.join(', ')}.`,
-  aliasWrong: (pattern: string, problem: string): string => `“${pattern}” cannot run with that. ${problem}`,
-  aliasGone: (pattern: string): string => `“${pattern}” is no longer in the config file.`,
+  gaps: {
+    empty: (tool: string) => `A result of ${tool} was empty.`,
+    incomplete: (tool: string, why: string) => `A result of ${tool} was incomplete: ${why}`,
+    pages: (pages: number) => `it has ${pages} pages, and each call reads one.`,
+    more: 'more follows on another page.',
+    truncated: 'part of it was left out.',
+    skipped: (count: number) => `${count} ${count === 1 ? 'item' : 'items'} could not be read.`,
+  },
 };

@@ -1,32 +1,6 @@
 import type { toolsEn } from './tools.en.ts';
 
 export const toolsZh: typeof toolsEn = {
-  listTitle: '工具',
-  callTitle: '调用工具',
-  callStep: '调用工具',
-  state: {
-    ready: '正常',
-    connecting: '正在连接',
-    down: '不可用，正在重启',
-    paused: '不可用，多次失败后已暂停',
-    disabled: '已停用',
-  },
-  risk: { read: '只读', write: '写入', destructive: '破坏性' },
-  waived: '写入，免审批',
-  guardedRead: '只读，需审批',
-  count: (tools) => `${tools} 个工具`,
-  hint: '/errand tools SERVER 查看某个服务器的工具，“/errand tool SERVER.TOOL {json}” 调用工具。',
-  listAttached: '完整列表将作为附件发送。',
-
-  usage: '请指定工具，例如 “/errand tool todos.list {"limit": 5}”。/errand tools 可列出所有工具。',
-  unknownServer: (name, known) => `没有名为“${name}”的服务器。现有的服务器：${known}。`,
-  noneAllowed: (server) => `你不能在这里使用 ${server} 的任何工具。管理员可以修改这项设置。`,
-  unknownTool: (server, tool) => `服务器 ${server} 没有工具“${tool}”。/errand tools ${server} 可列出它的工具。`,
-  disabled: (server) => `服务器 ${server} 已在配置文件中停用。`,
-  badJson: (cause) => `参数不是有效的 JSON：${cause}`,
-  notAnObject: '参数必须是 JSON 对象，例如 {"name": "value"}。',
-  inexactNumber: '参数中有数字过大，无法精确发送。请给它加上引号。',
-
   outcome: {
     done: (tool) => `已运行 ${tool}`,
     assumed: (tool) => `${tool} 没有回应。你确认它已执行，因此没有结果可显示。`,
@@ -58,12 +32,12 @@ export const toolsZh: typeof toolsEn = {
   callStatus: { running: '尚无结果', done: '已完成', failed: '失败', unknown: '结果未知' },
   byAgent: (agent) => `由智能体 ${agent} 发起`,
 
-  aliasHelp: '工具快捷指令，可直接发消息，或写在 `/errand` 之后：',
-  fillStep: '读取参数',
-  fillIn: '填写',
-  run: '运行',
-  close: '关闭',
-  aliasMissing: (pattern, names) => `“${pattern}” 还需要：${names.join('、')}。`,
-  aliasWrong: (pattern, problem) => `“${pattern}” 的参数有误。${problem}`,
-  aliasGone: (pattern) => `配置文件中已没有 “${pattern}”。`,
+  gaps: {
+    empty: (tool) => `${tool} 有一次返回了空结果。`,
+    incomplete: (tool, why) => `${tool} 有一次返回的结果不完整：${why}`,
+    pages: (pages) => `共 ${pages} 页，每次调用只读一页。`,
+    more: '后面还有下一页。',
+    truncated: '部分内容被省略。',
+    skipped: (count) => `有 ${count} 项无法读取。`,
+  },
 };

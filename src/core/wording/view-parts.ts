@@ -1,4 +1,5 @@
-import type { Due } from '../../../servers/todos/contract/todo.ts';
+import type { Due } from '../../lib/time/due.ts';
+import type { ReadingContext } from '../../lib/time/reading.ts';
 import type { Button } from '../types/view.ts';
 import type { Reader } from '../types/workflow.ts';
 import { formatDue } from './format.ts';
@@ -17,4 +18,8 @@ export function runButton(
   style?: Button['style'],
 ): Button {
   return { label, style, action: { kind: 'run', name, input } };
+}
+
+export function readingContext({ person, now }: Pick<Reader, 'person' | 'now'>): ReadingContext {
+  return { now, zone: person.zone, locale: person.locale ?? undefined };
 }

@@ -1,16 +1,7 @@
-import { consoleZh } from '../../features/console/wording/zh.ts';
-import { documentsZh } from '../../features/documents/wording/zh.ts';
-import { draftsZh } from '../../features/drafts/wording/zh.ts';
-import { experimentsZh } from '../../features/experiments/wording/zh.ts';
-import { followUpsZh } from '../../features/follow-ups/wording/zh.ts';
-import { memoryZh } from '../../features/memory/wording/zh.ts';
-import { schedulesZh } from '../../features/schedules/wording/zh.ts';
-import { templatesZh } from '../../features/templates/wording/zh.ts';
-import { todosZh } from '../../features/todos/wording/zh.ts';
-import { tokensZh } from '../../features/tokens/wording/zh.ts';
 import { accessZh } from './access.zh.ts';
 import { agentsZh } from './agents.zh.ts';
 import type { en } from './en.ts';
+import { followUpsZh } from './follow-ups.zh.ts';
 import { guardrailsZh } from './guardrails.zh.ts';
 import { operationsZh } from './operations.zh.ts';
 import { skillsZh } from './skills.zh.ts';
@@ -24,24 +15,17 @@ export const zh: typeof en = {
     day: ({ weekday, month, day, year }) => `${year ? `${year}年` : ''}${month}月${day}日 ${WEEKDAYS[weekday - 1]}`,
   },
 
-  ...todosZh,
   agents: agentsZh,
   followUps: followUpsZh,
-  memory: memoryZh,
   guardrails: guardrailsZh,
-  schedules: schedulesZh,
-  templates: templatesZh,
-  experiments: experimentsZh,
-  drafts: draftsZh,
-  documents: documentsZh,
   access: accessZh,
-  console: consoleZh,
   operations: operationsZh,
   skills: skillsZh,
-  tokens: tokensZh,
   tools: toolsZh,
 
   button: {
+    accept: '接受',
+    decline: '婉拒',
     approve: '批准',
     reject: '拒绝',
     delete: '删除',
@@ -50,28 +34,15 @@ export const zh: typeof en = {
     retry: '重试',
     itHappened: '已经执行',
     skip: '跳过',
-    done: '完成',
     undo: '撤销',
-    snoozeMinutes: '20 分钟后提醒',
-    snoozeHour: '1 小时后提醒',
-    snoozeTomorrow: '明天提醒',
     stop: '停止',
     resume: '恢复',
     previous: '上一页',
     next: '下一页',
-    add: '新建待办',
-    addAsTodo: '记为待办',
-    addAnyway: '仍然添加',
-    accept: '接受',
-    decline: '婉拒',
-    thisOne: '仅这一次',
-    all: '全部',
     save: '保存',
     send: '发送',
     answer: '回答',
     details: '详情',
-    settings: '设置',
-    archive: '归档已完成',
   },
 
   task: {
@@ -109,10 +80,6 @@ export const zh: typeof en = {
       cancelled: '已取消',
       expired: '已过期',
     },
-    recent: '你最近的任务',
-    none: '你还没有任务。',
-    statusTitle: '状态',
-    statusLine: (version, zone, open) => `Errand ${version} 正在运行。你的时区是 ${zone}，进行中的任务有 ${open} 个。`,
   },
 
   ask: {
@@ -148,36 +115,20 @@ export const zh: typeof en = {
 
   reply: {
     title: '回复',
-    help: [
-      '像对同事一样直接告诉我就行，中英文都可以：',
-      '• 明天上午 10 点准备周报，优先级高',
-      '• 每周一早上提醒我写周报，顺手把上周的任务归档',
-      '• 有哪些逾期的待办？  ·  安排一下今天  ·  把逾期的都改到明天',
-      '• 提醒 @某人 周五前看一下草稿  ·  提醒 #频道 每周一 10 点发进展',
-      '',
-      '`/todo 内容` 添加待办。可以用编号或标题里的词来指定待办：',
-      '`/todo list`  `done`  `snooze`  `edit`  `delete`  `skip`  `pause`  `resume`  `undo`  `archive`  `plan`',
-      '`/todo digest 08:30`  `digest now`  `digest off`  ·  `/todo team list` 查看频道清单',
-      '`/todo export`  `export ics`  ·  在这里上传 CSV 即可导入',
-      '`/errand tools` 列出已连接的工具  ·  `/errand tool SERVER.TOOL {json}` 调用工具',
-      '`/errand status`  `/errand tasks`  `/errand skills`  ·  设置在我的主页里',
-    ].join('\n'),
     thanks: '不客气。',
     unknown: '我没有理解这句话，没有做任何更改。可以说“提醒我……”，或查看 /errand help。',
-    unknownCommand: (name) => `没有“${name}”这个命令。/errand help 列出了我能做的事。`,
     unknownName: (name) => `我不知道 ${name} 是谁或哪个频道。输入时请从 Slack 的列表里选择。`,
-    needsChannel: '共享清单属于某个频道。请在频道里告诉我，或写明频道。',
+    unknownCommand: (name) => `没有“${name}”这个命令。/errand help 列出了我能做的事。`,
     tooLong: (limit) => `消息超过了 ${limit} 个字符的上限，没有处理。请缩短后再发。`,
     tooMany: (limit) => `超过了每分钟 ${limit} 次请求的上限，这一条没有处理。请过一分钟再发。`,
     stillWaiting: '还在等你的回复，请点上面的按钮。',
     editWhileWaiting: '这条消息还没有处理完，所以没有采用这次修改。请在处理完之后重新编辑，或发一条新消息。',
+    help: '像对同事一样直接告诉我就行，中英文都可以：',
   },
 
   step: {
     understand: '理解',
     check: '检查',
-    create: '创建',
-    setReminder: '设置提醒',
     find: '查找',
     update: '更新',
     delete: '删除',

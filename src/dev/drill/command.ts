@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { messageOf, SetupError } from '../../core/errors.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { runDrill } from './drill.ts';
 import { FAULTS, type Fault, isShared } from './faults.ts';
 import { Progress } from './progress.ts';

@@ -1,4 +1,4 @@
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../../lib/errors.ts';
 import type { Fault } from './faults.ts';
 import { intoRounds, planPass, type Rehearsed } from './plan.ts';
 import type { Target } from './play.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../lib/errors.ts';
 import type { Conversation } from './conversation.ts';
 import type { Order, Point, Witness, Write } from './point.ts';
 import { asksForRepeat, isAboutClick, isUnconfirmed, reflexTo, type Seen } from './reflexes.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { messages } from '../../core/wording/index.ts';
+import { messages } from '../../features/assistant/wording.ts';
 import { buttonLabels, type SandboxMessage, visibleText } from '../sandbox/index.ts';
 import type { Write } from './point.ts';
 

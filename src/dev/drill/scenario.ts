@@ -3,11 +3,12 @@ import { createRequire } from 'node:module';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { type Config, checkConfig, readConfigFile } from '../../core/config/config-file.ts';
-import { list, section, text } from '../../core/config/fields.ts';
-import { messageOf, SetupError } from '../../core/errors.ts';
+import type { Config } from '../../core/config/config-file.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
+import { list, section, text } from '../../lib/settings-fields.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
 import { isValidZone } from '../../lib/time/due.ts';
+import { checkConfig, readConfigFile } from '../../wiring/config.ts';
 
 // By the package's own name, which resolves from the source and from the build alike.
 const BUILT_IN = join(dirname(createRequire(import.meta.url).resolve('errand-bot/package.json')), 'examples', 'drill');

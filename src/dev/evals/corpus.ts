@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { summaryInput } from '../../adapters/cli/parse-summary.ts';
-import { messageOf, SetupError } from '../../core/errors.ts';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 
 const dateRow = summaryInput.extend({ accept: z.array(z.string()) });
 const intentRow = summaryInput.extend({ label: z.enum(['todo_read', 'todo_write', 'other']) });

@@ -15,25 +15,31 @@ const WRITES: Summary['intent'][] = [
   'todo.archive',
 ];
 
-function read(row: SummaryInput): Summary {
-  return summarise(row.text, contextOf(row));
-}
-
 /** A date must match the day, and a time the minute. No answer is neither right nor wrong: Errand asks. */
-function judgeDate(row: DateRow): 'right' | 'wrong' | 'unanswered' {
-  const { due } = read(row);
+function judgeDate(row: DateRow & Summary): 'right' | 'wrong' | 'unanswered' {
+  const { due } = row;
   if (due === null) return 'unanswered';
   const matches = (accepted: string): boolean => due.startsWith(accepted.slice(0, 16));
   return row.accept.some(matches) ? 'right' : 'wrong';
 }
 
-function labelOf(row: SummaryInput): IntentRow['label'] {
-  const { intent } = read(row);
+function labelOf({ intent }: Summary): IntentRow['label'] {
   if (intent === 'todo.list') return 'todo_read';
   return WRITES.includes(intent) ? 'todo_write' : 'other';
 }
 
-export function accuracyFigures({ dates, repeats, intents }: Corpus): Figure[] {
+async function readAll<Row extends SummaryInput>(rows: Row[]): Promise<(Row & Summary)[]> {
+  const read: (Row & Summary)[] = [];
+  for (const row of rows) read.push({ ...row, ...(await summarise(row.text, contextOf(row))) });
+  return read;
+}
+
+export async function accuracyFigures(corpus: Corpus): Promise<Figure[]> {
+  const [dates, repeats, intents] = [
+    await readAll(corpus.dates),
+    await readAll(corpus.repeats),
+    await readAll(corpus.intents),
+  ];
   const verdicts = dates.filter(({ accept }) => accept.length > 0).map(judgeDate);
   const undated = dates.filter(({ accept }) => accept.length === 0);
   const todos = intents.filter(({ label }) => label !== 'other');
@@ -41,8 +47,8 @@ export function accuracyFigures({ dates, repeats, intents }: Corpus): Figure[] {
   return [
     share('dates right', verdicts, (verdict) => verdict === 'right', { atLeast: 90 }),
     share('dates wrong', verdicts, (verdict) => verdict === 'wrong', { atMost: 3 }),
-    share('no date found where there is none', undated, (row) => read(row).due === null, { atLeast: 95 }),
-    share('repeats found', repeats, (row) => read(row).recurrence !== null),
+    share('no date found where there is none', undated, (row) => row.due === null, { atLeast: 95 }),
+    share('repeats found', repeats, (row) => row.recurrence !== null),
     share('to-do requests recognised', todos, (row) => labelOf(row) === row.label, { atLeast: 92 }),
     share('other messages taken as a write', others, (label) => label === 'todo_write', { atMost: 2 }),
     share('other messages taken as a read', others, (label) => label === 'todo_read'),
@@ -58,7 +64,7 @@ function timePerMessage({ dates, repeats, intents }: Corpus): Figure {
   return figure({ name: 'time per message', value, unit: 'ms', rows: messages.length, target: { atMost: 2 } });
 }
 
-export function evaluateLanguage(corpus: Corpus): Report {
-  const figures = [...accuracyFigures(corpus), timePerMessage(corpus)];
+export async function evaluateLanguage(corpus: Corpus): Promise<Report> {
+  const figures = [...(await accuracyFigures(corpus)), timePerMessage(corpus)];
   return { met: figures.every(({ met }) => met), figures };
 }

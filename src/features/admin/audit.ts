@@ -1,16 +1,21 @@
-import { readAudit } from '../../core/access/audit-store.ts';
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { AuditEntry } from '../../core/types/audit.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import type { Reader, Workflow } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { messages, worded } from '../../core/wording/index.ts';
-import { DOT, runButton, when } from '../../core/wording/view-parts.ts';
+import {
+  type AuditEntry,
+  type Button,
+  type Db,
+  DOT,
+  defineWorkflow,
+  type Part,
+  type Reader,
+  Refusal,
+  readAudit,
+  runButton,
+  shorten,
+  type Workflow,
+  when,
+} from '../../index.ts';
 import { findFreeze } from './freeze-store.ts';
 import { type AuditQuery, readAuditQuery } from './language.ts';
+import { localized, messages } from './wording.ts';
 
 const NAME = 'admin.audit';
 const PAGE_SIZE = 20;
@@ -18,42 +23,38 @@ const MAX_SUBJECT_LENGTH = 150;
 
 /** `/errand audit`, with a person, a kind of entry or a page. */
 export function auditWorkflow(db: Db): Workflow {
-  return defineWorkflow<{ read: { text?: string; query?: AuditQuery } }>({
+  return defineWorkflow<{ text?: string; query?: AuditQuery }>({
     name: NAME,
     version: 1,
-    command: COMMAND_OF['admin.audit'],
-    title: worded((t) => t.access.audit.title),
+    command: 'audit',
+    title: localized((t) => t.access.audit.title),
     risk: 'read',
     start: 'read',
-    states: {
-      read: {
-        label: worded((t) => t.step.read),
-        repeatable: true,
-        async run(task, input) {
-          const t = messages(task.language).access.audit;
-          const { workspace } = task.person;
-          const query = input.query ?? readAuditQuery(input.text ?? '');
-          if (!query) throw new Refusal(t.usage);
-          const offset = (query.page - 1) * PAGE_SIZE;
-          const entries = await readAudit(db, workspace, query, { offset, limit: PAGE_SIZE + 1 });
-          const freeze = await findFreeze(db, workspace);
+    label: localized((t) => t.step.read),
+    repeatable: true,
+    async run(task, input) {
+      const t = messages(task.language).access.audit;
+      const { workspace } = task.person;
+      const query = input.query ?? readAuditQuery(input.text ?? '');
+      if (!query) throw new Refusal(t.usage);
+      const offset = (query.page - 1) * PAGE_SIZE;
+      const entries = await readAudit(db, workspace, query, { offset, limit: PAGE_SIZE + 1 });
+      const freeze = await findFreeze(db, workspace);
 
-          const parts: Part[] = [{ kind: 'heading', text: t.title }];
-          if (freeze) {
-            parts.push({ kind: 'text', text: t.frozen(`<@${freeze.person}>`, when(task, freeze.since.toISOString())) });
-          }
-          if (entries.length === 0) parts.push({ kind: 'text', text: t.empty });
-          parts.push(...entries.slice(0, PAGE_SIZE).map((entry) => describe(task, entry)));
-          const turn = (label: string, pages: number): Button =>
-            runButton(label, NAME, { query: { ...query, page: query.page + pages } });
-          const buttons = [
-            ...(query.page > 1 ? [turn(t.newer, -1)] : []),
-            ...(entries.length > PAGE_SIZE ? [turn(t.older, 1)] : []),
-          ];
-          if (buttons.length > 0) parts.push({ kind: 'buttons', buttons });
-          return { done: { view: { summary: t.title, parts } } };
-        },
-      },
+      const parts: Part[] = [{ kind: 'heading', text: t.title }];
+      if (freeze) {
+        parts.push({ kind: 'text', text: t.frozen(`<@${freeze.person}>`, when(task, freeze.since.toISOString())) });
+      }
+      if (entries.length === 0) parts.push({ kind: 'text', text: t.empty });
+      parts.push(...entries.slice(0, PAGE_SIZE).map((entry) => describe(task, entry)));
+      const turn = (label: string, pages: number): Button =>
+        runButton(label, NAME, { query: { ...query, page: query.page + pages } });
+      const buttons = [
+        ...(query.page > 1 ? [turn(t.newer, -1)] : []),
+        ...(entries.length > PAGE_SIZE ? [turn(t.older, 1)] : []),
+      ];
+      if (buttons.length > 0) parts.push({ kind: 'buttons', buttons });
+      return { view: { summary: t.title, parts } };
     },
   });
 }

@@ -1,9 +1,12 @@
-import { recordAudit } from '../../core/access/audit-store.ts';
-import { storableText } from '../../core/database/json.ts';
-import type { Db } from '../../core/database/schema.ts';
-import type { FreezesTable } from '../../core/database/tables/access.ts';
-import { transact } from '../../core/database/transaction.ts';
-import type { Identity } from '../../core/types/request.ts';
+import { type Db, type Identity, recordAudit, storableText, transact } from '../../index.ts';
+
+/** While a workspace has a row, it makes no outside write. */
+export interface FreezesTable {
+  workspace: string;
+  person: string;
+  reason: string;
+  since: Date;
+}
 
 /** An admin's order, given in one task. */
 export interface Order extends Identity {
@@ -39,4 +42,10 @@ function obeyOnce(db: Db, order: Order, subject: string, change: (trx: Db) => Pr
     const entry = { ...order, id: `${subject}:${order.taskId}`, action: 'admin', subject, detail: {} } as const;
     if (await recordAudit(trx, entry)) await change(trx);
   });
+}
+
+declare module '../../core/database/schema.ts' {
+  interface Schema {
+    freezes: FreezesTable;
+  }
 }

@@ -1,19 +1,33 @@
-import { rightsHooks } from '../../core/access/hooks.ts';
-import type { Feature } from '../../core/features/feature.ts';
-import type { Parts } from '../../core/services.ts';
-import { messages } from '../../core/wording/index.ts';
+import { defineFeature, defineHook, lacksScope, withDefaults } from '../../index.ts';
 import { auditWorkflow } from './audit.ts';
-import { freezeWorkflow, unfreezeWorkflow } from './freeze.ts';
-import { freezeHook } from './freeze-hook.ts';
-import { offerNeedsRole, spendingNote } from './hooks.ts';
+import { freezeHook, freezeWorkflow, unfreezeWorkflow } from './freeze.ts';
 import { takeover } from './takeover.ts';
+import { messages, wording } from './wording.ts';
 
-/** The hook `role` keeps every workflow named `admin.…` for admins. */
-export function adminFeature(parts: Pick<Parts, 'db' | 'clock' | 'config' | 'access'>): Feature {
-  const { db, config } = parts;
-  return {
-    workflows: [auditWorkflow(db), freezeWorkflow(db), unfreezeWorkflow(db), takeover(parts)],
-    hooks: [...rightsHooks(config), freezeHook(db), spendingNote(parts), offerNeedsRole(parts)],
-    help: (language) => [messages(language).access.help],
-  };
-}
+/** Each lets writes go ahead that a person has held back, or that were somebody else's. */
+const needsApproveScope = defineHook({
+  name: 'token-scope',
+  tier: 'system',
+  on: 'beforeTask',
+  only: ['admin.unfreeze', 'admin.takeover'],
+  when: (_event, { origin }) => lacksScope(origin?.scopes, 'approve'),
+  run: (_event, { language }) => ({ refuse: messages(language).access.lacksScope('approve') }),
+});
+
+export const adminFeature = defineFeature({
+  name: 'admin',
+  uses: ['schedules'],
+  wording,
+  // What was frozen stays so.
+  tables: { nobodys: ['freezes'] },
+  setUp: ({ db, access, host, words }) => ({
+    workflows: withDefaults({ access: 'admins' }, [
+      auditWorkflow(db),
+      freezeWorkflow(db),
+      unfreezeWorkflow(db),
+      takeover({ db, access }),
+    ]),
+    hooks: [freezeHook({ db, host }), needsApproveScope],
+    help: (language) => [words(language).access.help],
+  }),
+});

@@ -1,4 +1,4 @@
-import type { AuditAction } from '../../core/types/audit.ts';
+import type { AuditAction } from '../../index.ts';
 
 const PERSON = /^(?:<@([UW]\w+)(?:\|[^<>]*)?>|@?([UW][A-Z\d]{2,}))$/;
 const WORD = /<[^<>]*>|[^\s<]+|</g;

@@ -1,14 +1,18 @@
-import { Refusal } from '../../core/errors.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import type { Parts } from '../../core/services.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import { type Part, textView, type View } from '../../core/types/view.ts';
-import type { StepContext, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import {
+  defineWorkflow,
+  type Part,
+  Refusal,
+  type Services,
+  type StepContext,
+  textView,
+  type View,
+  type Workflow,
+} from '../../index.ts';
 import { scheduleItem } from '../schedules/describe.ts';
 import { MAX_SCHEDULES } from '../schedules/schedule.ts';
 import { changeOwner, type ListedSchedule, schedulesOf } from '../schedules/store.ts';
 import { readPerson } from './language.ts';
+import { localized, messages } from './wording.ts';
 
 /** Only the schedules that the admin was shown are taken. */
 interface Handover {
@@ -23,18 +27,18 @@ interface States {
 }
 
 /** `/errand takeover @person` */
-export function takeover({ db, access }: Pick<Parts, 'db' | 'access'>): Workflow {
-  const title = worded((t) => t.access.takeover.title);
+export function takeover({ db, access }: Pick<Services, 'db' | 'access'>): Workflow {
+  const title = localized((t) => t.access.takeover.title);
   return defineWorkflow<States>({
     name: 'admin.takeover',
     version: 1,
-    command: COMMAND_OF['admin.takeover'],
+    command: 'takeover',
     title,
     risk: 'write',
     start: 'find',
     states: {
       find: {
-        label: worded((t) => t.step.read),
+        label: localized((t) => t.step.read),
         repeatable: true,
         async run(task, { text = '' }) {
           const t = messages(task.language).access.takeover;

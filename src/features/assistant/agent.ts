@@ -1,30 +1,29 @@
-import { refusal } from '../../core/access/hooks.ts';
-import { answerCall } from '../../core/agents/answer-call.ts';
-import { currentStep, type Job, newJob } from '../../core/agents/job.ts';
-import { enter } from '../../core/agents/kit.ts';
 import {
-  AGENT_WORKFLOW,
   ANY_TOOL,
-  type Assignment,
-  assignmentSchema,
-  type PlanStep,
-  soleStep,
-} from '../../core/agents/plan.ts';
-import { draftPlan, type Planning, prepareSteps } from '../../core/agents/planner.ts';
-import { takeTurn } from '../../core/agents/turn.ts';
-import { makePlannedCall, retryFailedCalls } from '../../core/agents/use-tool.ts';
-import { FinalError, Refusal } from '../../core/errors.ts';
-import type { Parts } from '../../core/services.ts';
-import { noWrites } from '../../core/tasks/card.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import { needsApproval } from '../../core/tools/rules.ts';
-import { mayUse } from '../../core/types/access.ts';
-import { mayHaveChanged } from '../../core/types/tool.ts';
-import type { Outcome, StepContext, Workflow } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+  defineWorkflow,
+  FinalError,
+  mayCall,
+  mayHaveChanged,
+  needsApproval,
+  noWrites,
+  type Outcome,
+  Refusal,
+  type Services,
+  type StepContext,
+  shorten,
+  type ToolHost,
+  type Workflow,
+  whyDenied,
+} from '../../index.ts';
+import { answerCall } from './loop/answer-call.ts';
+import { currentStep, enter, type Job, newJob } from './loop/job.ts';
+import { AGENT_WORKFLOW, type Assignment, assignmentSchema, type PlanStep, soleStep } from './loop/plan.ts';
+import { draftPlan, type Planning, prepareSteps } from './loop/planner.ts';
+import { takeTurn } from './loop/turn.ts';
+import { makePlannedCall, retryFailedCalls } from './loop/use-tool.ts';
 import { EDIT, planApproval } from './plan-view.ts';
 import { accountOfFailure, answerWithReceipt } from './receipt.ts';
+import { localized, messages } from './wording.ts';
 import { toolsOfStep, writesOf } from './writes.ts';
 
 const MAX_LABEL_LENGTH = 100;
@@ -49,7 +48,7 @@ export function agentWorkflow({
   host,
   config,
   db,
-}: Pick<Parts, 'agents' | 'host' | 'config' | 'db'>): Workflow {
+}: Pick<Services, 'agents' | 'host' | 'config' | 'db'>): Workflow {
   /** A model's plan is shown if it writes at all. A template's has been seen, so it asks only where a tool would. */
   function adopt(task: StepContext, job: Job, steps: PlanStep[]): Outcome<States> {
     const t = messages(task.language).agents;
@@ -67,12 +66,12 @@ export function agentWorkflow({
   return defineWorkflow<States>({
     name: AGENT_WORKFLOW,
     version: 1,
-    title: worded((t) => t.agents.title),
+    title: localized((t) => t.agents.title),
     input: assignmentSchema,
     start: 'begin',
     states: {
       begin: {
-        label: worded((t) => t.agents.step.begin),
+        label: localized((t) => t.agents.step.begin),
         repeatable: true,
         async run(task, assignment) {
           const job = newJob(assignment);
@@ -85,7 +84,7 @@ export function agentWorkflow({
             await Promise.all(connecting.map((server) => server.settle(CONNECTING_MS)));
             return { next: 'plan', data: { job }, label: messages(task.language).agents.step.begin };
           }
-          refuseForbiddenCalls(task, written);
+          refuseForbiddenCalls(host, task, written);
           // Waits for each server that the plan names, and fails with the state of one that is down.
           await Promise.all(
             written.flatMap(({ call, tools }) => (call ? [call.tool] : tools)).map((name) => host.find(name)),
@@ -96,7 +95,7 @@ export function agentWorkflow({
         },
       },
       plan: {
-        label: worded((t) => t.agents.step.begin),
+        label: localized((t) => t.agents.step.begin),
         timeoutSeconds,
         async run(task, planning) {
           const { job, edit, retry } = planning;
@@ -115,7 +114,7 @@ export function agentWorkflow({
         },
       },
       review: {
-        label: worded((t) => t.agents.step.review),
+        label: localized((t) => t.agents.step.review),
         async run(task, { job, editFailed = false }) {
           const { choice, values } = await task.approve(
             planApproval(task, host, job, { editFailed, editable: agents.available() }),
@@ -126,7 +125,7 @@ export function agentWorkflow({
         },
       },
       turn: {
-        label: worded((t) => t.agents.step.work),
+        label: localized((t) => t.agents.step.work),
         timeoutSeconds,
         async run(task, job) {
           const ending = await takeTurn(agents, task, job).catch((error: unknown) => sayIfNothingChanged(task, error));
@@ -136,7 +135,7 @@ export function agentWorkflow({
         },
       },
       call: {
-        label: worded((t) => t.agents.step.work),
+        label: localized((t) => t.agents.step.work),
         timeoutSeconds,
         async run(task, job) {
           const { call } = currentStep(job);
@@ -146,7 +145,7 @@ export function agentWorkflow({
         },
       },
       failed: {
-        label: worded((t) => t.agents.step.work),
+        label: localized((t) => t.agents.step.work),
         timeoutSeconds,
         async run(task, { job, retries }) {
           if (task.retries === retries) throw new FinalError(job.failed?.map(({ cause }) => cause).join('\n'));
@@ -155,7 +154,7 @@ export function agentWorkflow({
         },
       },
       finish: {
-        label: worded((t) => t.agents.step.answer),
+        label: localized((t) => t.agents.step.answer),
         repeatable: true,
         run: async (task, job) => ({ done: await answerWithReceipt({ db, host }, task, job) }),
       },
@@ -164,11 +163,12 @@ export function agentWorkflow({
 }
 
 /** Before any of a ready plan runs, so that it does not stop half done. */
-function refuseForbiddenCalls(task: StepContext, steps: PlanStep[]): void {
-  const tool = steps.find(({ call }) => call && !mayUse(task.person, 'tools', call.tool))?.call?.tool;
+function refuseForbiddenCalls(host: ToolHost, task: StepContext, steps: PlanStep[]): void {
+  const tool = steps.find(({ call }) => call && !mayCall(task.person, host.known(call.tool) ?? { name: call.tool }))
+    ?.call?.tool;
   if (!tool) return;
   task.trace({ kind: 'request', name: 'role', outcome: 'refuse', detail: { subject: tool } });
-  throw new Refusal(refusal(task, 'tools', tool).refuse);
+  throw new Refusal(whyDenied(task, 'tools', tool, host.known(tool)?.personal));
 }
 
 function onward(job: Job): Outcome<States> {

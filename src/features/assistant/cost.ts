@@ -1,18 +1,29 @@
 import { DateTime } from 'luxon';
-import { amountOf, money, resetOf } from '../../core/models/budget.ts';
-import { type ModelUse, useByModel } from '../../core/models/cost.ts';
-import { isUsedUp, spendingOf } from '../../core/models/spending.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import type { Parts } from '../../core/services.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import { isAdmin } from '../../core/types/access.ts';
-import type { Part } from '../../core/types/view.ts';
-import type { StepContext, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
-import { DOT } from '../../core/wording/view-parts.ts';
+import {
+  amountOf,
+  DOT,
+  defineHook,
+  defineWorkflow,
+  type Hook,
+  isAdmin,
+  isUsedUp,
+  limitsOn,
+  type ModelUse,
+  money,
+  overBudget,
+  type Part,
+  resetOf,
+  type Services,
+  type StepContext,
+  spendingOf,
+  useByModel,
+  type Workflow,
+} from '../../index.ts';
+import { AGENT_WORKFLOW } from './loop/plan.ts';
+import { localized, messages } from './wording.ts';
 
 /** `/errand cost`. Admins see the workspace's totals too, and nobody sees another person's. */
-export function costWorkflow({ db, config }: Pick<Parts, 'db' | 'config'>): Workflow {
+export function costWorkflow({ db, config }: Pick<Services, 'db' | 'config'>): Workflow {
   async function report(task: StepContext, heading: string, person: string | null): Promise<Part[]> {
     const t = messages(task.language).agents.cost;
     const now = DateTime.fromJSDate(task.now, { zone: task.person.zone });
@@ -54,24 +65,35 @@ export function costWorkflow({ db, config }: Pick<Parts, 'db' | 'config'>): Work
     return items.length > 0 ? [{ kind: 'divider' }, ...items] : [];
   }
 
-  return defineWorkflow<{ read: unknown }>({
+  return defineWorkflow<unknown>({
     name: 'cost',
     version: 1,
-    command: COMMAND_OF.cost,
-    title: worded((t) => t.agents.cost.title),
+    command: 'cost',
+    title: localized((t) => t.agents.cost.title),
     risk: 'read',
     start: 'read',
-    states: {
-      read: {
-        label: worded((t) => t.step.read),
-        repeatable: true,
-        async run(task) {
-          const t = messages(task.language).agents.cost;
-          const own = await report(task, t.yours, task.person.id);
-          const everyone = isAdmin(task.person) ? await report(task, t.workspace, null) : [];
-          return { done: { view: { summary: t.title, parts: [...own, ...everyone, ...(await limits(task))] } } };
-        },
-      },
+    label: localized((t) => t.step.read),
+    repeatable: true,
+    async run(task) {
+      const t = messages(task.language).agents.cost;
+      const own = await report(task, t.yours, task.person.id);
+      const everyone = isAdmin(task.person) ? await report(task, t.workspace, null) : [];
+      return { view: { summary: t.title, parts: [...own, ...everyone, ...(await limits(task))] } };
+    },
+  });
+}
+
+/** A report or a draft goes on without the model's prose, and would not otherwise say why. */
+export function spendingNote({ db, clock, config }: Pick<Services, 'db' | 'clock' | 'config'>): Hook {
+  return defineHook({
+    name: 'spending',
+    tier: 'business',
+    on: 'beforeAgent',
+    when: ({ workflow }, { person }) =>
+      workflow !== AGENT_WORKFLOW && limitsOn(person.id, config().access.spending).length > 0,
+    async run(_event, { person, language }) {
+      const note = await overBudget(db, config().access.spending, { person, language, now: clock.now() });
+      return note ? { note } : undefined;
     },
   });
 }

@@ -1,15 +1,26 @@
-import type { Feature } from '../../core/features/feature.ts';
-import type { Parts } from '../../core/services.ts';
-import { messages } from '../../core/wording/index.ts';
+import { defineFeature, withDefaults } from '../../index.ts';
 import { agentWorkflow } from './agent.ts';
-import { costWorkflow } from './cost.ts';
+import { assistant, researcher, writer } from './agents.ts';
+import { costWorkflow, spendingNote } from './cost.ts';
+import { modelRule } from './routing/route-by-model.ts';
+import { skills } from './skills.ts';
+import { wording } from './wording.ts';
 
-export function agentsFeature(parts: Pick<Parts, 'agents' | 'host' | 'config' | 'db'>): Feature {
-  return {
-    workflows: [agentWorkflow(parts), costWorkflow(parts)],
+export const assistantFeature = defineFeature({
+  name: 'assistant',
+  uses: ['todos'],
+  wording,
+  agents: [assistant, researcher, writer],
+  setUp: (services) => ({
+    workflows: [
+      agentWorkflow(services),
+      ...withDefaults({ significance: 'chore' }, [costWorkflow(services), skills(services.skills)]),
+    ],
+    lateRules: [modelRule(services)],
+    hooks: [spendingNote(services)],
     help(language) {
-      const { help } = messages(language).agents;
-      return parts.agents.available() ? [help.ask, help.cost] : [help.cost];
+      const { help } = services.words(language).agents;
+      return services.agents.available() ? [help.ask, help.cost] : [help.cost];
     },
-  };
-}
+  }),
+});

@@ -1,11 +1,7 @@
-import type { Job } from '../../core/agents/job.ts';
-import type { PlanStep } from '../../core/agents/plan.ts';
-import type { ToolHost } from '../../core/tools/host.ts';
-import type { Choice } from '../../core/types/ask.ts';
-import type { Part } from '../../core/types/view.ts';
-import type { PlanApproval, Reader } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { type Messages, messages } from '../../core/wording/index.ts';
+import { type Choice, type Part, type PlanApproval, type Reader, shorten, type ToolHost } from '../../index.ts';
+import type { Job } from './loop/job.ts';
+import type { PlanStep } from './loop/plan.ts';
+import { type Messages, messages } from './wording.ts';
 import { writesOf } from './writes.ts';
 
 export const EDIT = 'edit';

@@ -1,17 +1,24 @@
-import { resultsOf } from '../../core/agents/findings.ts';
-import type { Job } from '../../core/agents/job.ts';
-import { AGENT_WORKFLOW, ANY_TOOL } from '../../core/agents/plan.ts';
-import { offerAsTodo } from '../../core/routing/reply.ts';
-import type { Parts } from '../../core/services.ts';
-import { noWrites, uncertainWrites } from '../../core/tasks/card.ts';
-import type { ToolHost } from '../../core/tools/host.ts';
-import type { Result } from '../../core/types/task.ts';
-import { type CallRecord, type Effect, mayHaveChanged } from '../../core/types/tool.ts';
-import type { Part, View } from '../../core/types/view.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { messages } from '../../core/wording/index.ts';
+import {
+  ANY_TOOL,
+  type CallRecord,
+  type Effect,
+  mayHaveChanged,
+  noWrites,
+  type Part,
+  type Result,
+  type Services,
+  type StepContext,
+  shorten,
+  type ToolHost,
+  uncertainWrites,
+  type View,
+} from '../../index.ts';
+import { offerAsTodo } from '../todos/routing/match.ts';
 import { claimsAChange } from './claims.ts';
+import { resultsOf } from './loop/findings.ts';
+import type { Job } from './loop/job.ts';
+import { AGENT_WORKFLOW } from './loop/plan.ts';
+import { messages } from './wording.ts';
 import { writesOf } from './writes.ts';
 
 const MAX_SUMMARY_LENGTH = 200;
@@ -20,7 +27,7 @@ const MAX_RESULT_LENGTH = 2500;
 
 /** The model's words are only ever the answer. What changed is read from the effect ledger. */
 export async function answerWithReceipt(
-  { db, host }: Pick<Parts, 'db' | 'host'>,
+  { db, host }: Pick<Services, 'db' | 'host'>,
   task: StepContext,
   job: Job,
 ): Promise<Result> {
@@ -54,7 +61,7 @@ export async function answerWithReceipt(
     ...notes.flatMap((text): Part[] => (text ? [{ kind: 'note', text }] : [])),
     { kind: 'divider' },
     ...ledger.map((text): Part => ({ kind: 'text', text })),
-    ...(untouched && (unfounded || unplanned) ? offerAsTodo(t, assignment.text) : []),
+    ...(untouched && (unfounded || unplanned) ? offerAsTodo(task.language, assignment.text) : []),
   ];
   const summary = summaryOf(unfounded ? '' : (answer?.text ?? ''), ledger);
   return { view: { summary, parts }, output: answer?.value, replay: { workflow: AGENT_WORKFLOW, input: assignment } };
@@ -94,7 +101,7 @@ function answerPart({ text, value }: NonNullable<Job['answer']>): Part {
 }
 
 /** A plan that ends in exact calls answers with the last text that a model wrote, and what the calls since gave. */
-async function resultParts(db: Parts['db'], taskId: string, { findings }: Job): Promise<Part[]> {
+async function resultParts(db: Services['db'], taskId: string, { findings }: Job): Promise<Part[]> {
   const since = findings.slice(
     Math.max(
       0,

@@ -1,14 +1,20 @@
-import { Refusal } from '../../core/errors.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import type { SkillLibrary } from '../../core/skills/library.ts';
-import { nameKey, type Skill, type SkillSet, type Skipped } from '../../core/skills/skill.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Button, Part, View } from '../../core/types/view.ts';
-import type { Workflow } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { type Messages, messages, worded } from '../../core/wording/index.ts';
-import { DOT } from '../../core/wording/view-parts.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
+import {
+  type Button,
+  DOT,
+  defineWorkflow,
+  nameKey,
+  type Part,
+  Refusal,
+  type Skill,
+  type SkillLibrary,
+  type SkillSet,
+  type Skipped,
+  shorten,
+  type View,
+  type Workflow,
+} from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
+import { localized, type Messages, messages } from './wording.ts';
 
 /** Skills, then skipped files, to a page: together well inside a message's 50 blocks. */
 const PAGE = 20;
@@ -17,23 +23,19 @@ const SHOWN_WARNINGS = 10;
 const SHOWN_BODY = 2500;
 
 export function skills(library: SkillLibrary): Workflow {
-  return defineWorkflow<{ read: { text?: string; page?: number } }>({
+  return defineWorkflow<{ text?: string; page?: number }>({
     name: 'skills',
     version: 1,
-    command: COMMAND_OF.skills,
-    title: worded((t) => t.skills.title),
+    command: 'skills',
+    title: localized((t) => t.skills.title),
     risk: 'read',
     start: 'read',
-    states: {
-      read: {
-        label: worded((t) => t.step.read),
-        async run(task, { text = '', page = 0 }) {
-          const name = decodeSlackText(text).trim();
-          const t = messages(task.language);
-          const set = await library.current();
-          return { done: { view: name ? detail(t, named(t, set, name)) : listing(t, set, page) } };
-        },
-      },
+    label: localized((t) => t.step.read),
+    async run(task, { text = '', page = 0 }) {
+      const name = decodeSlackText(text).trim();
+      const t = messages(task.language);
+      const set = await library.current();
+      return { view: name ? detail(t, named(t, set, name)) : listing(t, set, page) };
     },
   });
 }

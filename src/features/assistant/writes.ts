@@ -1,6 +1,5 @@
-import type { PlanStep } from '../../core/agents/plan.ts';
-import type { ToolHost } from '../../core/tools/host.ts';
-import type { Tool } from '../../core/tools/mcp/tool.ts';
+import type { Tool, ToolHost } from '../../index.ts';
+import type { PlanStep } from './loop/plan.ts';
 
 /** Those that the step names. One that may use any tool names none. */
 export function toolsOfStep(host: ToolHost, { tools }: PlanStep): Tool[] {

@@ -1,36 +1,39 @@
 import { z } from 'zod';
-import { AGENT_WORKFLOW } from '../../core/agents/plan.ts';
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import { defineHook, type Hook, type HookContext } from '../../core/types/hook.ts';
-import type { Result } from '../../core/types/task.ts';
-import type { Button, View } from '../../core/types/view.ts';
-import type { Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
-import { saveFeedback } from './feedback-store.ts';
+import {
+  type Button,
+  type Db,
+  defineHook,
+  defineWorkflow,
+  type Hook,
+  type HookContext,
+  Refusal,
+  type Result,
+  type Schema,
+  summariseTasks,
+  type View,
+  type Workflow,
+} from '../../index.ts';
+import { AGENT_WORKFLOW } from '../assistant/loop/plan.ts';
+import { showsDraft } from '../drafts/buttons.ts';
+import { localized, messages } from './wording.ts';
 
 /** Their answers have content to judge. A receipt has none. */
 const JUDGED = [AGENT_WORKFLOW, 'report'];
 
 export function feedbackWorkflow(db: Db): Workflow {
-  return defineWorkflow<{ save: { task: string; helpful: boolean } }>({
+  return defineWorkflow<{ task: string; helpful: boolean }>({
     name: 'feedback',
     version: 1,
-    title: worded((t) => t.console.feedback.title),
+    access: 'everyone',
+    title: localized((t) => t.console.feedback.title),
     risk: 'write',
     input: z.object({ task: z.guid(), helpful: z.boolean() }),
     start: 'save',
-    states: {
-      save: {
-        label: worded((t) => t.console.feedback.title),
-        async run({ person, language, now }, { task, helpful }) {
-          const t = messages(language).console.feedback;
-          const feedback = { taskId: task, workspace: person.workspace, person: person.id, helpful, givenAt: now };
-          if (!(await saveFeedback(db, feedback))) throw new Refusal(t.gone);
-          return { done: helpful ? t.thanks : t.sorry };
-        },
-      },
+    async run({ person, language, now }, { task, helpful }) {
+      const t = messages(language).console.feedback;
+      const feedback = { taskId: task, workspace: person.workspace, person: person.id, helpful, givenAt: now };
+      if (!(await saveFeedback(db, feedback))) throw new Refusal(t.gone);
+      return helpful ? t.thanks : t.sorry;
     },
   });
 }
@@ -62,11 +65,6 @@ function resultOf(outcome: unknown): Result | undefined {
   return done && typeof done === 'object' ? done : undefined;
 }
 
-function showsDraft({ parts }: View): boolean {
-  const editsDraft = ({ action }: Button): boolean => action.kind === 'form' && action.name === 'drafts.edit';
-  return parts.some((part) => part.kind === 'buttons' && part.buttons.some(editsDraft));
-}
-
 function withControl(view: View, { taskId, language }: HookContext): View {
   const t = messages(language).console.feedback;
   const buttons = [true, false].map(
@@ -76,4 +74,16 @@ function withControl(view: View, { taskId, language }: HookContext): View {
     }),
   );
   return { ...view, parts: [...view.parts, { kind: 'buttons', buttons }] };
+}
+
+/** A person's later verdict on a task replaces their earlier one. False if the workspace has no such task. */
+async function saveFeedback(db: Db, feedback: Schema['feedback']): Promise<boolean> {
+  const { taskId, workspace, helpful, givenAt } = feedback;
+  if ((await summariseTasks(db, { id: taskId, workspace })).length === 0) return false;
+  await db
+    .insertInto('feedback')
+    .values(feedback)
+    .onConflict((conflict) => conflict.columns(['taskId', 'person']).doUpdateSet({ helpful, givenAt }))
+    .execute();
+  return true;
 }

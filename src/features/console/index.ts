@@ -1,12 +1,15 @@
-import type { Feature } from '../../core/features/feature.ts';
-import { messages } from '../../core/wording/index.ts';
+import { defineFeature, withDefaults } from '../../index.ts';
 import { feedbackHooks, feedbackWorkflow } from './feedback.ts';
-import { consoleLink, type LinkParts } from './link.ts';
+import { consoleLink } from './link.ts';
+import { wording } from './wording.ts';
 
-export function consoleFeature(parts: LinkParts): Feature {
-  return {
-    workflows: [consoleLink(parts), feedbackWorkflow(parts.db)],
+export const consoleFeature = defineFeature({
+  name: 'console',
+  uses: ['drafts'],
+  wording,
+  setUp: (services) => ({
+    workflows: withDefaults({ significance: 'background' }, [consoleLink(services), feedbackWorkflow(services.db)]),
     hooks: feedbackHooks,
-    help: (language) => [messages(language).console.help],
-  };
-}
+    help: (language) => [services.words(language).console.help],
+  }),
+});

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Db } from '../../core/database/schema.ts';
-import type { Identity } from '../../core/types/request.ts';
-import { hashOf } from '../tokens/store.ts';
+import type { Db, Identity } from '../../index.ts';
+import { hashOf } from '../../lib/ids.ts';
 
 export const LINK_MINUTES = 10;
 export const SESSION_HOURS = 12;
@@ -54,4 +53,13 @@ export async function endSessionsOf(db: Db, { workspace, person }: Identity): Pr
     .deleteFrom('consoleKeys')
     .where((where) => where.and({ workspace, person }))
     .execute();
+}
+
+declare module '../../core/database/schema.ts' {
+  interface Schema {
+    /** `hash` is the SHA-256 of a link's code, or of a session's cookie. */
+    consoleKeys: Identity & { hash: string; kind: 'link' | 'session'; expiresAt: Date };
+    /** `person` is who judged the answer. */
+    feedback: Identity & { taskId: string; helpful: boolean; givenAt: Date };
+  }
 }

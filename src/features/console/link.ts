@@ -1,30 +1,25 @@
-import { Refusal } from '../../core/errors.ts';
-import { receiptOnDelivery, type Sent } from '../../core/outbox/receipt-on-delivery.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import type { Parts } from '../../core/services.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import { defineWorkflow, Refusal, receiptOnDelivery, type Sent, type Services, type Workflow } from '../../index.ts';
 import { endSessionsOf, issueLink, LINK_MINUTES } from './keys.ts';
+import { localized, messages } from './wording.ts';
 
 const OPEN = /^(?:|open|link|(?:log|sign) ?in|打开|登录)$/i;
 const SIGN_OUT = /^(?:(?:sign|log)[ -]?out|退出)$/i;
 
-export type LinkParts = Pick<Parts, 'db' | 'clock' | 'access' | 'publicUrl'>;
+export type LinkServices = Pick<Services, 'db' | 'clock' | 'access' | 'publicUrl'>;
 
 /** `/errand console`, and `/errand console signout`. */
-export function consoleLink({ db, clock, access, publicUrl }: LinkParts): Workflow {
+export function consoleLink({ db, clock, access, publicUrl }: LinkServices): Workflow {
   return defineWorkflow<{ run: { text?: string }; send: Sent }>({
     name: 'console',
     version: 1,
-    command: COMMAND_OF.console,
-    title: worded((t) => t.console.title),
+    command: 'console',
+    title: localized((t) => t.console.title),
     risk: 'write',
     showsSecrets: true,
     start: 'run',
     states: {
       run: {
-        label: worded((t) => t.console.title),
+        label: localized((t) => t.console.title),
         async run(task, { text = '' }) {
           const t = messages(task.language).console;
           const who = { workspace: task.person.workspace, person: task.person.id };

@@ -1,4 +1,4 @@
-import { FinalError, OutcomeUnknown, Refusal, ToolError } from '../../core/errors.ts';
+import { FinalError, OutcomeUnknown, Refusal, ToolError } from '../../index.ts';
 
 /** The result, or why there is none: a source that cannot be read is said in the draft, and is not fatal. */
 export async function attempt<Value>(read: () => Promise<Value>): Promise<{ value: Value } | { cause: string }> {

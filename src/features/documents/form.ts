@@ -1,11 +1,9 @@
-import type { Result } from '../../core/types/task.ts';
-import type { Field, FieldOption, FormValues } from '../../core/types/view.ts';
-import type { FormDefinition, Reader } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
+import type { Field, FieldOption, FormDefinition, FormValues, Reader, Result } from '../../index.ts';
 import { withDeadline } from '../../lib/async/deadline.ts';
 import { callExperiments } from '../experiments/call.ts';
 import { entriesOf } from './language/document-picks.ts';
 import type { WrittenKind } from './language/documents.ts';
+import { messages } from './wording.ts';
 
 export const SOURCES_FORM = 'documents.sources';
 

@@ -1,24 +1,26 @@
-import type { Feature } from '../../core/features/feature.ts';
-import type { Parts } from '../../core/services.ts';
-import { messages } from '../../core/wording/index.ts';
-import { prdWriter } from './agents/prd-writer.ts';
-import { researchWriter } from './agents/research-writer.ts';
+import { defineFeature } from '../../index.ts';
+import { codeAnalyst, experimentReviewer, prdWriter, researchWriter } from './agents.ts';
 import { codeChangeSummary } from './changes/index.ts';
 import { SOURCES_FORM, sourcesForm } from './form.ts';
 import { experimentReview } from './review/index.ts';
 import { documentsRule } from './rule.ts';
+import { wording } from './wording.ts';
 import { writtenDocument } from './written.ts';
 
-export function documentsFeature(parts: Pick<Parts, 'db' | 'config' | 'skills' | 'agents'>): Feature {
-  return {
+export const documentsFeature = defineFeature({
+  name: 'documents',
+  uses: ['drafts', 'experiments'],
+  wording,
+  agents: [experimentReviewer, codeAnalyst, researchWriter, prdWriter],
+  setUp: (services) => ({
     workflows: [
-      experimentReview(parts),
-      codeChangeSummary(parts),
-      writtenDocument(parts, { kind: 'research-report', agent: researchWriter, needsSources: true }),
-      writtenDocument(parts, { kind: 'prd', agent: prdWriter, needsSources: false }),
+      experimentReview(services),
+      codeChangeSummary(services),
+      writtenDocument(services, { kind: 'research-report', agent: researchWriter, needsSources: true }),
+      writtenDocument(services, { kind: 'prd', agent: prdWriter, needsSources: false }),
     ],
-    rules: [documentsRule(parts.db)],
+    rules: [documentsRule(services.db)],
     forms: { [SOURCES_FORM]: sourcesForm },
-    help: (language) => messages(language).documents.help,
-  };
-}
+    help: (language) => services.words(language).documents.help,
+  }),
+});

@@ -1,4 +1,4 @@
-import { shorten } from '../../core/wording/format.ts';
+import { shorten } from '../../index.ts';
 import { escapeMarkdown } from '../../lib/markdown/text.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 

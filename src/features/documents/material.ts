@@ -1,14 +1,11 @@
 import type { Source } from '../../../servers/drafts/contract/draft.ts';
-import type { Config } from '../../core/config/config-file.ts';
-import { Refusal, ToolError } from '../../core/errors.ts';
-import type { Upload } from '../../core/types/request.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
+import { type Config, Refusal, type StepContext, ToolError, type Upload } from '../../index.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
-import type { Language } from '../todos/language/reading.ts';
 import { attempt } from './attempt.ts';
 import type { Picks } from './language/document-picks.ts';
 import { readUpload } from './upload.ts';
+import { messages } from './wording.ts';
 
 const MAX_DOCUMENTS = 12;
 /** Shared among the documents, so that they fit into one request to a model. */

@@ -1,7 +1,6 @@
-import type { AgentRuntime } from '../../core/agents/index.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
+import type { AgentRuntime, StepContext } from '../../index.ts';
 import { headingKey, linesOf, withoutTitle } from '../../lib/markdown/text.ts';
-import type { Language } from '../todos/language/reading.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { paragraphs } from './markdown.ts';
 import type { Texts } from './template.ts';
 

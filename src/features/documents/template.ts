@@ -1,17 +1,19 @@
 import type { NewDraft, Source } from '../../../servers/drafts/contract/draft.ts';
-import { Refusal } from '../../core/errors.ts';
-import { readSkillFile } from '../../core/skills/files.ts';
-import type { SkillLibrary } from '../../core/skills/library.ts';
-import { fillPlaceholders } from '../../core/skills/placeholders.ts';
-import { findSkill } from '../../core/skills/use.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
+import {
+  fillPlaceholders,
+  findSkill,
+  Refusal,
+  readSkillFile,
+  type SkillLibrary,
+  type StepContext,
+} from '../../index.ts';
 import { filledHeadings, linesOf, titleOf } from '../../lib/markdown/text.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 import { today } from '../../lib/time/due.ts';
 import { firstProblem } from '../drafts/check/index.ts';
-import type { Language } from '../todos/language/reading.ts';
 import { paragraphs, plain } from './markdown.ts';
+import { messages } from './wording.ts';
 
 export type Texts = Record<string, string>;
 

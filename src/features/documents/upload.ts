@@ -1,8 +1,7 @@
-import { messageOf, Refusal } from '../../core/errors.ts';
-import type { Upload } from '../../core/types/request.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
-import type { Language } from '../todos/language/reading.ts';
+import { Refusal, type StepContext, type Upload } from '../../index.ts';
+import { messageOf } from '../../lib/errors.ts';
+import type { Language } from '../../lib/text/language.ts';
+import { messages } from './wording.ts';
 
 const MAX_MEGABYTES = 20;
 const MAX_BYTES = MAX_MEGABYTES * 1_000_000;

@@ -1,16 +1,17 @@
 import { z } from 'zod';
-import { FinalError, Refusal } from '../../core/errors.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import type { Parts } from '../../core/services.ts';
-import { fillPlaceholders } from '../../core/skills/placeholders.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Agent } from '../../core/types/agent.ts';
-import type { Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import {
+  type Agent,
+  defineWorkflow,
+  FinalError,
+  fillPlaceholders,
+  Refusal,
+  type Services,
+  type Workflow,
+} from '../../index.ts';
 import { linesOf } from '../../lib/markdown/text.ts';
+import type { Language } from '../../lib/text/language.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../drafts/path.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
-import type { Language } from '../todos/language/reading.ts';
 import { offerForm } from './form.ts';
 import { documentInput } from './input.ts';
 import { asksForWritten, readAsked, type WrittenKind } from './language/documents.ts';
@@ -18,6 +19,7 @@ import { plain } from './markdown.ts';
 import { byCitation, type Chosen, type Material, readMaterial, searchFiles } from './material.ts';
 import { askForSections } from './prose.ts';
 import { commonValues, draftFrom, readTemplate, type Texts } from './template.ts';
+import { localized, messages } from './wording.ts';
 
 const MAX_TITLE_LENGTH = 80;
 
@@ -40,14 +42,14 @@ export interface WrittenDocument {
 
 /** A document that a model writes into the outline of a skill's template. */
 export function writtenDocument(
-  parts: Pick<Parts, 'config' | 'skills' | 'agents'>,
+  services: Pick<Services, 'config' | 'skills' | 'agents'>,
   { kind, agent, needsSources }: WrittenDocument,
 ): Workflow {
   return defineWorkflow<States>({
     name: kind,
     version: 1,
-    title: worded((t) => t.documents.title[kind]),
-    command: COMMAND_OF[kind],
+    title: localized((t) => t.documents.title[kind]),
+    command: kind === 'prd' ? 'prd' : 'research',
     audience: 'origin',
     risk: 'write',
     tools: ['files.list', 'files.read', 'files.search', 'web.fetch', ...DRAFT_PATH_TOOLS],
@@ -55,16 +57,17 @@ export function writtenDocument(
     start: 'collect',
     states: {
       collect: {
-        label: worded((t) => t.documents.step.read),
+        label: localized((t) => t.documents.step.read),
         repeatable: true,
         async run(task, given) {
           const t = messages(task.language).documents;
-          if (!parts.agents.available()) throw new Refusal(t.needsModel[kind]);
+          if (!services.agents.available()) throw new Refusal(t.needsModel[kind]);
           const brief = briefOf(given, task.language);
           const isUnsourced = brief.paths.length + brief.pages.length + brief.files.length === 0;
           if (isUnsourced && !brief.topic) return { done: offerForm(task, t.needsTopic, kind, brief) };
-          if (isUnsourced && needsSources && parts.config().files) brief.paths = await searchFiles(task, brief.topic);
-          const material = await readMaterial(task, parts.config(), brief, brief.language);
+          if (isUnsourced && needsSources && services.config().files)
+            brief.paths = await searchFiles(task, brief.topic);
+          const material = await readMaterial(task, services.config(), brief, brief.language);
           if (material.documents.length === 0 && (needsSources || !brief.topic)) {
             return { done: offerForm(task, [...material.gaps, t.needsSources].join('\n'), kind, brief) };
           }
@@ -72,11 +75,11 @@ export function writtenDocument(
         },
       },
       write: {
-        label: worded((t) => t.documents.step.write),
+        label: localized((t) => t.documents.step.write),
         async run(task, { brief, material }) {
           const { topic, language, destination } = brief;
           const t = messages(language).documents;
-          const template = await readTemplate(parts.skills, task, kind, language);
+          const template = await readTemplate(services.skills, task, kind, language);
           const { documents, gaps } = material;
           const sources = documents.map(({ title, url }) => ({ title, url }));
           const [subject = ''] = (topic || sources.map(({ title }) => title).join(', ')).split(/[\n。：]|[.:]\s/, 1);
@@ -86,7 +89,7 @@ export function writtenDocument(
           const headings = headingsOfBlanks(template.text, known);
           const prompt = topic ? `The person's request: ${topic}` : 'The subject is that of the material.';
           const commission = { agent: agent.name, language, prompt, material: byCitation(material), headings };
-          const prose = await askForSections(parts.agents, task, commission);
+          const prose = await askForSections(services.agents, task, commission);
           if (!prose) throw new FinalError(messages(task.language).documents.modelFailed);
 
           const values = { ...Object.fromEntries(Object.keys(headings).map((name) => [name, ''])), ...known };
@@ -95,7 +98,7 @@ export function writtenDocument(
           return { next: 'saveDraft', data: { ...draft, destination, regenerate: { workflow: kind, input: brief } } };
         },
       },
-      ...draftStates(parts),
+      ...draftStates(services),
     },
   });
 }

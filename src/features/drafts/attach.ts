@@ -1,5 +1,4 @@
-import { textView } from '../../core/types/view.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
+import { type StepContext, textView } from '../../index.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 
 /** After an uncertain upload the outbox looks for the file's name, so no two share one. */

@@ -1,8 +1,8 @@
 import { type Draft, livePublications } from '../../../servers/drafts/contract/draft.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import { messages } from '../../core/wording/index.ts';
-import type { Language } from '../todos/language/reading.ts';
+import type { Button, Part, View } from '../../index.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { pagesOf } from './store/pieces.ts';
+import { messages } from './wording.ts';
 
 /** Starts `drafts.ACTION`, and leaves the preview as it is: only its own task redraws it. */
 export function draftButton(label: string, action: string, input: { draft: number } & Record<string, unknown>): Button {
@@ -34,4 +34,10 @@ export function draftButtons(draft: Draft, language: Language): Part[] {
     { kind: 'buttons', buttons: [...edit, ...regenerate, ...(version > 1 ? versions : [])] },
     { kind: 'buttons', buttons: [...exports, ...withdraw] },
   ];
+}
+
+/** Whether the view is a draft's preview. */
+export function showsDraft({ parts }: View): boolean {
+  const editsDraft = ({ action }: Button): boolean => action.kind === 'form' && action.name === 'drafts.edit';
+  return parts.some((part) => part.kind === 'buttons' && part.buttons.some(editsDraft));
 }

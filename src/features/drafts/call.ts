@@ -1,38 +1,28 @@
 import type { Draft } from '../../../servers/drafts/contract/draft.ts';
+import { DRAFT_PROBLEMS, type DRAFT_TOOLS, type DraftProblem } from '../../../servers/drafts/contract/tools.ts';
 import {
-  DRAFT_PROBLEMS,
-  type DraftInput,
-  type DraftOutput,
-  type DraftProblem,
-  type DraftToolName,
-} from '../../../servers/drafts/contract/tools.ts';
-import { FinalError, messageOf, NotApproved, Refusal, ToolError } from '../../core/errors.ts';
-import { CALLED_OFF, UNDELIVERED } from '../../core/types/delivery.ts';
-import { PARTLY_DONE } from '../../core/types/tool.ts';
-import type { CallOptions, Reader, StepContext } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
+  CALLED_OFF,
+  FinalError,
+  NotApproved,
+  PARTLY_DONE,
+  Refusal,
+  type StepContext,
+  type ToolError,
+  typedCall,
+  UNDELIVERED,
+} from '../../index.ts';
+import type { Language } from '../../lib/text/language.ts';
+import { messages } from './wording.ts';
 
-/** A server's own refusal, in the person's language. Any other error is returned as it is. */
-export function translated(reader: Reader, error: unknown): unknown {
-  const code = error instanceof ToolError ? error.code : null;
-  if (code === UNDELIVERED || code === PARTLY_DONE) return new FinalError(messageOf(error));
+/** A server's own refusal, in the person's language. */
+export function explainRefusal({ code, message }: ToolError, language: Language): Error | undefined {
+  if (code === UNDELIVERED || code === PARTLY_DONE) return new FinalError(message);
   if (code === CALLED_OFF) return new NotApproved('rejected');
-  if (code === null || !Object.hasOwn(DRAFT_PROBLEMS, code)) return error;
-  return new Refusal(messages(reader.language).drafts.problem[code as DraftProblem]);
+  if (code === null || !Object.hasOwn(DRAFT_PROBLEMS, code)) return undefined;
+  return new Refusal(messages(language).drafts.problem[code as DraftProblem]);
 }
 
-export async function callDrafts<Name extends DraftToolName>(
-  reader: Reader,
-  name: Name,
-  args: DraftInput<Name>,
-  options?: CallOptions,
-): Promise<DraftOutput<Name>> {
-  try {
-    return (await reader.call(name, args, options)).output as DraftOutput<Name>;
-  } catch (error) {
-    throw translated(reader, error);
-  }
-}
+export const callDrafts = typedCall<typeof DRAFT_TOOLS>({ prefix: '', explain: explainRefusal });
 
 /** The draft, provided that all who can read the task's thread may see it. */
 export async function readDraft(task: StepContext, draft: number, version?: number): Promise<Draft> {

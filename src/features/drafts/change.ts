@@ -1,31 +1,29 @@
 import type { Destination } from '../../../servers/drafts/contract/draft.ts';
 import type { Saved } from '../../../servers/drafts/contract/tools.ts';
-import type { Parts } from '../../core/services.ts';
-import type { Part, View } from '../../core/types/view.ts';
-import type { CallOptions, Outcome, StepContext } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import type { CallOptions, Outcome, Part, Services, StepContext, View } from '../../index.ts';
 import { draftButton, draftButtons } from './buttons.ts';
 import { callDrafts, readDraft } from './call.ts';
 import { mayPublish } from './check/index.ts';
 import { type DraftStates, draftStates, type SharedStates } from './path.ts';
 import { textParts } from './preview.ts';
 import { aboutDraft } from './subject.ts';
+import { localized, messages } from './wording.ts';
 
 export interface ReviewStates extends DraftStates {
   openDraft: { draft: number; destination?: Destination };
 }
 
 /** The path, for a draft that exists already. */
-export function reviewStates(parts: Pick<Parts, 'config'>): SharedStates<ReviewStates> {
+export function reviewStates(services: Pick<Services, 'config'>): SharedStates<ReviewStates> {
   return {
-    ...draftStates(parts),
+    ...draftStates(services),
     openDraft: {
-      label: worded((t) => t.drafts.step.open),
+      label: localized((t) => t.drafts.step.open),
       retry: { attempts: 3 },
       async run(task, { draft: number, destination }) {
         const draft = await readDraft(task, number);
         // Someone who cannot publish it does not take the review away from someone who may.
-        if (draft.reviewTask && draft.reviewTask !== task.id && !mayPublish(task.person, draft, parts.config())) {
+        if (draft.reviewTask && draft.reviewTask !== task.id && !mayPublish(task.person, draft, services.config())) {
           const shown = [...textParts(draft, task), ...draftButtons(draft, task.language)];
           const about = aboutDraft({ draft: number, ...draft.shown }, task.language);
           return { done: { view: { summary: draft.shown.title, parts: shown }, about } };

@@ -1,6 +1,11 @@
-import type { Parts } from '../../core/services.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Outcome, StepContext, Wording, Workflow } from '../../core/types/workflow.ts';
+import {
+  defineWorkflow,
+  type Outcome,
+  type Services,
+  type StepContext,
+  type Wording,
+  type Workflow,
+} from '../../index.ts';
 import { type ReviewStates, reviewStates } from './change.ts';
 import { DRAFT_PATH_TOOLS } from './path.ts';
 
@@ -12,7 +17,10 @@ interface Change<Input> {
 }
 
 /** A workflow of one step that changes a draft, after which the draft is reviewed again. */
-export function defineChange<Input>(parts: Pick<Parts, 'config'>, { name, title, tool, run }: Change<Input>): Workflow {
+export function defineChange<Input>(
+  services: Pick<Services, 'config'>,
+  { name, title, tool, run }: Change<Input>,
+): Workflow {
   return defineWorkflow<ReviewStates & { change: Input }>({
     name,
     version: 1,
@@ -21,6 +29,6 @@ export function defineChange<Input>(parts: Pick<Parts, 'config'>, { name, title,
     risk: 'write',
     tools: [tool, 'drafts.review', ...DRAFT_PATH_TOOLS],
     start: 'change',
-    states: { ...reviewStates(parts), change: { label: title, run } },
+    states: { ...reviewStates(services), change: { label: title, run } },
   });
 }

@@ -1,9 +1,8 @@
 import type { Destination, Draft } from '../../../servers/drafts/contract/draft.ts';
-import type { Config } from '../../core/config/config-file.ts';
-import type { ToolCall } from '../../core/types/tool.ts';
-import { messages } from '../../core/wording/index.ts';
-import type { Language } from '../todos/language/reading.ts';
+import type { Config, ToolCall } from '../../index.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { yuqueDocument } from './store/yuque.ts';
+import { messages } from './wording.ts';
 
 export type PublishConfig = Config['publish'];
 

@@ -1,16 +1,20 @@
-import { Refusal } from '../../core/errors.ts';
-import type { Parts } from '../../core/services.ts';
-import type { Field, FormValues } from '../../core/types/view.ts';
-import { textView } from '../../core/types/view.ts';
-import type { FormDefinition, Workflow } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import {
+  type Field,
+  type FormDefinition,
+  type FormValues,
+  Refusal,
+  type Services,
+  shorten,
+  textView,
+  type Workflow,
+} from '../../index.ts';
 import { callDrafts, readDraft } from './call.ts';
 import { afterSaving, saving, showAgain } from './change.ts';
 import { checkText } from './check/index.ts';
 import { MAX_NAMED_PROBLEMS } from './check/wording.ts';
 import { defineChange } from './define.ts';
 import { pagesOf, withPieces } from './store/pieces.ts';
+import { localized, messages } from './wording.ts';
 
 const MAX_INPUT_LENGTH = 3000;
 const MAX_LABEL_LENGTH = 150;
@@ -38,11 +42,11 @@ export const editForm: FormDefinition = {
   submit: (_reader, values, state) => ({ workflow: 'drafts.edit', input: { ...state, values } }),
 };
 
-export function editWorkflows(parts: Pick<Parts, 'config'>): Workflow[] {
+export function editWorkflows(services: Pick<Services, 'config'>): Workflow[] {
   return [
-    defineChange<Edit>(parts, {
+    defineChange<Edit>(services, {
       name: 'drafts.edit',
-      title: worded((t) => t.drafts.title.edit),
+      title: localized((t) => t.drafts.title.edit),
       tool: 'drafts.edit',
       async run(task, edit) {
         const { draft, base } = edit;
@@ -53,17 +57,17 @@ export function editWorkflows(parts: Pick<Parts, 'config'>): Workflow[] {
       },
     }),
 
-    defineChange<{ draft: number; conflict: string }>(parts, {
+    defineChange<{ draft: number; conflict: string }>(services, {
       name: 'drafts.resolve',
-      title: worded((t) => t.drafts.title.edit),
+      title: localized((t) => t.drafts.title.edit),
       tool: 'drafts.resolve',
       run: async (task, input) =>
         afterSaving(task, input.draft, await callDrafts(task, 'drafts.resolve', input, saving(task))),
     }),
 
-    defineChange<{ draft: number; version?: number }>(parts, {
+    defineChange<{ draft: number; version?: number }>(services, {
       name: 'drafts.rollback',
-      title: worded((t) => t.drafts.title.rollBack),
+      title: localized((t) => t.drafts.title.rollBack),
       tool: 'drafts.roll_back',
       async run(task, input) {
         const { number: draft, latest } = await readDraft(task, input.draft);
@@ -73,9 +77,9 @@ export function editWorkflows(parts: Pick<Parts, 'config'>): Workflow[] {
       },
     }),
 
-    defineChange<{ draft: number; version?: number; links?: boolean }>(parts, {
+    defineChange<{ draft: number; version?: number; links?: boolean }>(services, {
       name: 'drafts.confirm',
-      title: worded((t) => t.drafts.title.confirm),
+      title: localized((t) => t.drafts.title.confirm),
       tool: 'drafts.confirm',
       async run(task, input) {
         const t = messages(task.language).drafts;

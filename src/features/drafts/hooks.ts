@@ -1,15 +1,13 @@
 import type { Draft } from '../../../servers/drafts/contract/draft.ts';
 import { approvedVersion } from '../../../servers/drafts/shared/publication-ledger.ts';
-import type { Config } from '../../core/config/config-file.ts';
-import type { Db } from '../../core/database/schema.ts';
-import { defineHook, type Hook, type HookContext, type HookEvents } from '../../core/types/hook.ts';
-import { messages } from '../../core/wording/index.ts';
+import { type Config, type Db, defineHook, type Hook, type HookContext, type HookEvents } from '../../index.ts';
 import { fingerprint } from '../../lib/ids.ts';
 import { checkText, mayPublish } from './check/index.ts';
 import type { Problem } from './check/problem.ts';
 import { describeProblems } from './check/wording.ts';
 import { draftOfTask, isWithdrawal } from './store/find.ts';
 import { yuqueDocument } from './store/yuque.ts';
+import { messages } from './wording.ts';
 
 /** The one state from which each tool may be called. Those of `drafts` would otherwise let a record be forged. */
 const STATE_OF: Record<string, string> = {

@@ -1,9 +1,13 @@
 import type { Destination, NewDraft } from '../../../servers/drafts/contract/draft.ts';
-import { NotApproved, Refusal } from '../../core/errors.ts';
-import type { Parts } from '../../core/services.ts';
-import { textView } from '../../core/types/view.ts';
-import type { Outcome, State, StepContext } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import {
+  NotApproved,
+  type Outcome,
+  Refusal,
+  type Services,
+  type State,
+  type StepContext,
+  textView,
+} from '../../index.ts';
 import { attach, fileStem } from './attach.ts';
 import { draftButtons } from './buttons.ts';
 import { callDrafts, readDraft } from './call.ts';
@@ -15,6 +19,7 @@ import { destinationFor, publishCall } from './destination.ts';
 import { preview, SHOWN_LENGTH } from './preview.ts';
 import { publishVersion, receipt } from './publish.ts';
 import { aboutDraft } from './subject.ts';
+import { localized, messages } from './wording.ts';
 
 /** One version on its way to one place. */
 export interface Candidate {
@@ -56,10 +61,10 @@ const retry = { attempts: 3 };
  * Draft saved → wait for review → approved → publish → published → archived. A workflow spreads these among its own
  * states, and goes to `saveDraft`.
  */
-export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<DraftStates> {
+export function draftStates({ config }: Pick<Services, 'config'>): SharedStates<DraftStates> {
   return {
     saveDraft: {
-      label: worded((t) => t.drafts.step.save),
+      label: localized((t) => t.drafts.step.save),
       retry,
       async run(task, given) {
         const { kind, destination = null, regenerate = null } = given;
@@ -71,7 +76,7 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
 
     // Fixes what is to be approved, so that `review`, run again after the answer, asks the same.
     checkDraft: {
-      label: worded((t) => t.drafts.step.review),
+      label: localized((t) => t.drafts.step.review),
       retry,
       async run(task, data) {
         const { step, moved } = messages(task.language).drafts;
@@ -91,7 +96,7 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
     },
 
     review: {
-      label: worded((t) => t.drafts.step.review),
+      label: localized((t) => t.drafts.step.review),
       retry,
       async run(task, { problems, ...candidate }) {
         const t = messages(task.language);
@@ -113,7 +118,7 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
     },
 
     approved: {
-      label: worded((t) => t.drafts.step.approved),
+      label: localized((t) => t.drafts.step.approved),
       retry,
       run: (task, { approver, ...candidate }) =>
         orReviewAgain(task, candidate, async () => {
@@ -125,7 +130,7 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
     },
 
     publish: {
-      label: worded((t) => t.drafts.step.publish),
+      label: localized((t) => t.drafts.step.publish),
       retry,
       run: (task, candidate) =>
         orReviewAgain(task, candidate, async () => {
@@ -135,7 +140,7 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
     },
 
     published: {
-      label: worded((t) => t.drafts.step.published),
+      label: localized((t) => t.drafts.step.published),
       retry,
       async run(task, data) {
         const draft = await readDraft(task, data.draft, data.version);
@@ -149,7 +154,7 @@ export function draftStates({ config }: Pick<Parts, 'config'>): SharedStates<Dra
     },
 
     archived: {
-      label: worded((t) => t.drafts.step.archived),
+      label: localized((t) => t.drafts.step.archived),
       retry,
       async run(task, data) {
         const { draft: number, version, url } = data;

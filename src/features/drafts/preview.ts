@@ -1,9 +1,5 @@
 import { type Destination, type Draft, livePublications } from '../../../servers/drafts/contract/draft.ts';
-import type { Config } from '../../core/config/config-file.ts';
-import type { Part, View } from '../../core/types/view.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { messages } from '../../core/wording/index.ts';
+import { type Config, type Part, type StepContext, shorten, type View } from '../../index.ts';
 import { draftButton, draftButtons } from './buttons.ts';
 import { readDraft } from './call.ts';
 import { mayPublish } from './check/index.ts';
@@ -11,6 +7,7 @@ import type { Problem } from './check/problem.ts';
 import { describeProblems } from './check/wording.ts';
 import { placeName } from './destination.ts';
 import { diffOf } from './store/diff.ts';
+import { messages } from './wording.ts';
 
 /** A longer text or diff is cut in the message, and attached whole. */
 export const SHOWN_LENGTH = 24_000;

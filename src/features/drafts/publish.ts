@@ -1,14 +1,19 @@
 import type { Draft } from '../../../servers/drafts/contract/draft.ts';
-import type { Config } from '../../core/config/config-file.ts';
-import { FinalError } from '../../core/errors.ts';
-import type { Part, View } from '../../core/types/view.ts';
-import type { CallOptions, StepContext } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
-import { readDraft, translated } from './call.ts';
+import {
+  type CallOptions,
+  type Config,
+  FinalError,
+  type Part,
+  type StepContext,
+  ToolError,
+  type View,
+} from '../../index.ts';
+import { explainRefusal, readDraft } from './call.ts';
 import { checkText, mayPublish } from './check/index.ts';
 import { placeName, publishCall } from './destination.ts';
 import type { Candidate } from './path.ts';
 import { approvalParts } from './preview.ts';
+import { messages } from './wording.ts';
 
 /** Makes the approved call, and returns the URL. The hook `publish-check` may still refuse it. */
 export async function publishVersion(task: StepContext, candidate: Candidate, config: Config): Promise<string> {
@@ -28,7 +33,7 @@ export async function publishVersion(task: StepContext, candidate: Candidate, co
 
   const { tool, args } = publishCall(draft, destination, task.language);
   const { output } = await task.call(tool, args, options).catch((error: unknown) => {
-    throw translated(task, error);
+    throw (error instanceof ToolError && explainRefusal(error, task.language)) || error;
   });
   const url = output?.url;
   if (typeof url !== 'string') throw new FinalError(t.notRecorded);

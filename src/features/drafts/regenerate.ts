@@ -1,12 +1,9 @@
 import type { NewDraft } from '../../../servers/drafts/contract/draft.ts';
-import { Refusal } from '../../core/errors.ts';
-import type { Parts } from '../../core/services.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Outcome, StepContext, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import { defineWorkflow, type Outcome, Refusal, type Services, type StepContext, type Workflow } from '../../index.ts';
 import { callDrafts, readDraft } from './call.ts';
 import { afterSaving, type ReviewStates, reviewStates, saving } from './change.ts';
 import { contentOf } from './content.ts';
+import { localized, messages } from './wording.ts';
 
 interface States extends ReviewStates {
   findRecipe: { draft: number };
@@ -15,9 +12,9 @@ interface States extends ReviewStates {
   saveRegenerated: { draft: number; fresh: NewDraft };
 }
 
-export function regenerate(parts: Pick<Parts, 'config' | 'workflows'>): Workflow {
+export function regenerate(services: Pick<Services, 'config'>): Workflow {
   const stateOf = (task: StepContext, { workflow, state }: States['rewrite']) => {
-    const found = parts.workflows.get(workflow)?.states[state];
+    const found = task.workflows.get(workflow)?.states[state];
     if (!found) throw new Refusal(messages(task.language).drafts.cannotRegenerate);
     return found;
   };
@@ -29,24 +26,24 @@ export function regenerate(parts: Pick<Parts, 'config' | 'workflows'>): Workflow
   return defineWorkflow<States>({
     name: 'drafts.regenerate',
     version: 1,
-    title: worded((t) => t.drafts.title.regenerate),
+    title: localized((t) => t.drafts.title.regenerate),
     audience: 'origin',
     risk: 'write',
     start: 'findRecipe',
     states: {
-      ...reviewStates(parts),
+      ...reviewStates(services),
       findRecipe: {
-        label: worded((t) => t.drafts.step.open),
+        label: localized((t) => t.drafts.step.open),
         async run(task, { draft }) {
           const recipe = (await readDraft(task, draft)).regenerate;
-          const workflow = recipe && parts.workflows.get(recipe.workflow);
+          const workflow = recipe && task.workflows.get(recipe.workflow);
           if (!workflow) throw new Refusal(messages(task.language).drafts.cannotRegenerate);
           const data = workflow.input ? workflow.input.parse(recipe.input) : recipe.input;
           return goTo(task, { draft, workflow: workflow.name, state: workflow.start, data });
         },
       },
       rewrite: {
-        label: worded((t) => t.drafts.title.regenerate),
+        label: localized((t) => t.drafts.title.regenerate),
         async run(task, at) {
           const { draft } = at;
           const outcome = await stateOf(task, at).run(task, at.data);
@@ -58,7 +55,7 @@ export function regenerate(parts: Pick<Parts, 'config' | 'workflows'>): Workflow
         },
       },
       saveRegenerated: {
-        label: worded((t) => t.drafts.step.save),
+        label: localized((t) => t.drafts.step.save),
         retry: { attempts: 3 },
         async run(task, { draft, fresh }) {
           return afterSaving(

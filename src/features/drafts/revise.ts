@@ -1,15 +1,12 @@
 import type { Draft } from '../../../servers/drafts/contract/draft.ts';
-import { Refusal } from '../../core/errors.ts';
-import type { Parts } from '../../core/services.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { StepContext, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import { defineWorkflow, Refusal, type Services, type StepContext, type Workflow } from '../../index.ts';
 import { findSecrets } from '../../lib/text/secrets.ts';
 import { callDrafts, readDraft } from './call.ts';
 import { afterSaving, type ReviewStates, reviewStates, saving } from './change.ts';
 import { readInstruction } from './language/draft-changes.ts';
 import { DRAFT_PATH_TOOLS } from './path.ts';
 import { follow, sectionTitles } from './store/instructions.ts';
+import { localized, messages } from './wording.ts';
 
 interface States extends ReviewStates {
   revise: { draft: number; text: string };
@@ -17,26 +14,26 @@ interface States extends ReviewStates {
 }
 
 /** A change asked for in words. An exact instruction is followed by code, even where there is a model. */
-export function revise(parts: Pick<Parts, 'config' | 'agents'>): Workflow {
+export function revise(services: Pick<Services, 'config' | 'agents'>): Workflow {
   return defineWorkflow<States>({
     name: 'drafts.revise',
     version: 1,
-    title: worded((t) => t.drafts.title.edit),
+    title: localized((t) => t.drafts.title.edit),
     audience: 'origin',
     risk: 'write',
     tools: ['drafts.edit', 'drafts.review', ...DRAFT_PATH_TOOLS],
     start: 'revise',
     states: {
-      ...reviewStates(parts),
+      ...reviewStates(services),
       revise: {
-        label: worded((t) => t.drafts.step.revise),
+        label: localized((t) => t.drafts.step.revise),
         async run(task, { draft: number, text }) {
           const t = messages(task.language).drafts;
           const draft = await readDraft(task, number);
           const { version: base, markdown } = draft.shown;
           const plain = readInstruction(text);
           const followed = plain && follow(markdown, plain);
-          const byModel = plain?.exact ? null : await rewrite(parts, task, draft, text);
+          const byModel = plain?.exact ? null : await rewrite(services, task, draft, text);
           if (byModel)
             return { next: 'saveRevised', data: { draft: number, base, markdown: byModel, instruction: text } };
           if (!followed) throw new Refusal(t.needsModel);
@@ -46,7 +43,7 @@ export function revise(parts: Pick<Parts, 'config' | 'agents'>): Workflow {
         },
       },
       saveRevised: {
-        label: worded((t) => t.drafts.step.save),
+        label: localized((t) => t.drafts.step.save),
         retry: { attempts: 3 },
         run: async (task, edit) =>
           afterSaving(task, edit.draft, await callDrafts(task, 'drafts.edit', edit, saving(task))),
@@ -56,7 +53,7 @@ export function revise(parts: Pick<Parts, 'config' | 'agents'>): Workflow {
 }
 
 async function rewrite(
-  { agents }: Pick<Parts, 'agents'>,
+  { agents }: Pick<Services, 'agents'>,
   task: StepContext,
   draft: Draft,
   request: string,

@@ -1,7 +1,4 @@
-import type { Db } from '../../core/database/schema.ts';
-import type { Match, Rule, Utterance } from '../../core/features/feature.ts';
-import type { Assumption } from '../../core/types/subject.ts';
-import { readFollowUp } from '../follow-ups/language.ts';
+import { type Assumption, type Db, type Match, type Rule, readFollowUp, type Utterance } from '../../index.ts';
 import { skimMessage } from '../todos/language/index.ts';
 import { asksForChange, readInstruction, withoutLinkTokens } from './language/draft-changes.ts';
 import { asksForList, readDraftAction, readNamedDraft } from './language/drafts.ts';

@@ -1,20 +1,27 @@
-import { Refusal } from '../../core/errors.ts';
-import { receiptOnDelivery, type Sent } from '../../core/outbox/receipt-on-delivery.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Audience, Result } from '../../core/types/task.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import type { StepContext, Workflow } from '../../core/types/workflow.ts';
-import { formatDue, shorten } from '../../core/wording/format.ts';
-import { type Messages, messages, worded } from '../../core/wording/index.ts';
-import { DOT } from '../../core/wording/view-parts.ts';
+import {
+  type Audience,
+  type Button,
+  DOT,
+  defineWorkflow,
+  formatDue,
+  type Part,
+  Refusal,
+  type Result,
+  receiptOnDelivery,
+  type Sent,
+  type StepContext,
+  shorten,
+  type Workflow,
+} from '../../index.ts';
 import { OverBudget } from '../../lib/async/in-thread.ts';
+import type { ExportFormat } from '../../lib/markdown/export/index.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 import { attach, fileStem } from './attach.ts';
 import { draftButton } from './buttons.ts';
 import { callDrafts, readDraft } from './call.ts';
-import type { ExportFormat } from './language/drafts.ts';
 import { SHOWN_LENGTH } from './preview.ts';
 import { diffOf } from './store/diff.ts';
+import { localized, type Messages, messages } from './wording.ts';
 
 const PAGE_SIZE = 15;
 
@@ -22,7 +29,7 @@ function showing<Input>(
   { name, title, audience = 'origin' }: { name: string; title: keyof Messages['drafts']['title']; audience?: Audience },
   draw: (task: StepContext, input: Input) => Promise<Result | string | Sent>,
 ): Workflow {
-  const label = worded((t) => t.drafts.title[title]);
+  const label = localized((t) => t.drafts.title[title]);
   return defineWorkflow<{ show: Input; send: Sent }>({
     name,
     version: 1,

@@ -1,6 +1,6 @@
-import type { Start, Thing } from '../../core/types/subject.ts';
-import { messages } from '../../core/wording/index.ts';
-import type { Language } from '../todos/language/reading.ts';
+import type { Start, Thing } from '../../index.ts';
+import type { Language } from '../../lib/text/language.ts';
+import { messages } from './wording.ts';
 
 interface Shown {
   draft: number;

@@ -1,16 +1,19 @@
-import { sql } from 'kysely';
 import { livePublications, type Publication } from '../../../servers/drafts/contract/draft.ts';
-import { json } from '../../core/database/json.ts';
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import type { Parts } from '../../core/services.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { View } from '../../core/types/view.ts';
-import type { StepContext, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import {
+  type Db,
+  defineWorkflow,
+  findTask,
+  OPEN_STATUSES,
+  Refusal,
+  type Services,
+  type StepContext,
+  type View,
+  type Workflow,
+} from '../../index.ts';
 import { callDrafts, readDraft } from './call.ts';
 import { mayPublish } from './check/index.ts';
 import { placeName } from './destination.ts';
+import { localized, messages } from './wording.ts';
 
 /** Long enough for the second to wait its turn. */
 const DOUBLE_CLICK_MS = 10_000;
@@ -24,30 +27,29 @@ interface States {
 /** The button works any number of times, so a double click makes two tasks. Only the first should ask. */
 async function isSecondClick(db: Db, { id, person, origin, now }: StepContext, draft: number): Promise<boolean> {
   if (origin.via !== 'click') return false;
-  const first = await db
-    .selectFrom('tasks')
-    .select('id')
-    .where((where) => where.and({ workspace: person.workspace, person: person.id }))
-    .where('seq', '<', db.selectFrom('tasks').select('seq').where('id', '=', id))
-    .where('status', 'in', ['queued', 'running', 'waiting'])
-    .where(sql<boolean>`request->'body' @> ${json({ workflow: 'drafts.withdraw', input: { draft } })}`)
-    .where(sql<boolean>`(request->>'receivedAt')::timestamptz > ${new Date(now.getTime() - DOUBLE_CLICK_MS)}`)
-    .executeTakeFirst();
+  const first = await findTask(db, {
+    workspace: person.workspace,
+    person: person.id,
+    before: id,
+    statuses: OPEN_STATUSES,
+    requestHas: { body: { workflow: 'drafts.withdraw', input: { draft } } },
+    createdSince: new Date(now.getTime() - DOUBLE_CLICK_MS),
+  });
   return first !== undefined;
 }
 
-export function withdraw({ db, config }: Pick<Parts, 'db' | 'config'>): Workflow {
+export function withdraw({ db, config }: Pick<Services, 'db' | 'config'>): Workflow {
   return defineWorkflow<States>({
     name: 'drafts.withdraw',
     version: 1,
-    title: worded((t) => t.drafts.title.withdraw),
+    title: localized((t) => t.drafts.title.withdraw),
     audience: 'origin',
     risk: 'destructive',
     tools: ['drafts.read', 'publish.withdraw', 'yuque.withdraw'],
     start: 'findPublications',
     states: {
       findPublications: {
-        label: worded((t) => t.drafts.step.open),
+        label: localized((t) => t.drafts.step.open),
         async run(task, input) {
           if (await isSecondClick(db, task, input.draft)) return { done: null };
           const t = messages(task.language).drafts;
@@ -59,7 +61,7 @@ export function withdraw({ db, config }: Pick<Parts, 'db' | 'config'>): Workflow
         },
       },
       withdrawPublication: {
-        label: worded((t) => t.drafts.step.withdraw),
+        label: localized((t) => t.drafts.step.withdraw),
         retry: { attempts: 3 },
         async run(task, { draft, left: [publication, ...left], told }) {
           if (!publication) return { done: told.join('\n') };

@@ -1,4 +1,4 @@
-import { type Agent, defineAgent } from '../../core/types/agent.ts';
+import { type Agent, defineAgent } from '../../index.ts';
 
 export const experimentAnalyst: Agent = defineAgent({
   name: 'experiment-analyst',

@@ -1,17 +1,14 @@
 import type { ReadProblem } from '../../../servers/experiments/contract/experiment.ts';
 import { MAX_REPORTED_RUNS, type Report } from '../../../servers/experiments/contract/tools.ts';
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal, ToolError } from '../../core/errors.ts';
-import type { Upload } from '../../core/types/request.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
+import { type Db, Refusal, type StepContext, ToolError, type Upload } from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { factsOf } from '../memory/store.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
 import { callExperiments } from './call.ts';
 import { bulleted, describeProblem, someNames } from './describe.ts';
 import { type Usual, usualOf } from './language/experiment-facts.ts';
 import { readReportRequest } from './language/experiments.ts';
 import { lastReport } from './last-report.ts';
+import { messages } from './wording.ts';
 
 /** What a report is to cover. */
 export interface Brief extends Usual {

@@ -6,9 +6,9 @@ import type {
   RunSummary,
   Side,
 } from '../../../servers/experiments/contract/experiment.ts';
-import { messages } from '../../core/wording/index.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { inZone } from '../../lib/time/due.ts';
-import type { Language } from '../todos/language/reading.ts';
+import { messages } from './wording.ts';
 
 const NAMED = 4;
 const LISTED = 25;

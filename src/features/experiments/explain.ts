@@ -1,6 +1,4 @@
-import type { AgentRuntime } from '../../core/agents/index.ts';
-import type { Part } from '../../core/types/view.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
+import type { AgentRuntime, Part, StepContext } from '../../index.ts';
 import { experimentAnalyst } from './agent.ts';
 
 const MAX_MATERIAL = 16_000;

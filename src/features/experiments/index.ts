@@ -1,13 +1,19 @@
-import type { Feature } from '../../core/features/feature.ts';
-import type { Parts } from '../../core/services.ts';
-import { messages } from '../../core/wording/index.ts';
+import { sql } from 'kysely';
+import { defineFeature } from '../../index.ts';
+import { experimentAnalyst } from './agent.ts';
 import { experimentReport } from './report.ts';
 import { reportRule } from './rule.ts';
+import { wording } from './wording.ts';
 
-export function experimentsFeature(parts: Pick<Parts, 'db' | 'chat' | 'config' | 'skills' | 'agents'>): Feature {
-  return {
-    workflows: [experimentReport(parts)],
-    rules: [reportRule(parts.chat)],
-    help: (language) => messages(language).experiments.help,
-  };
-}
+export const experimentsFeature = defineFeature({
+  name: 'experiments',
+  uses: ['memory'],
+  wording,
+  agents: [experimentAnalyst],
+  tables: { ownRows: { experiment_reports: (person) => sql`place = ${person}` } },
+  setUp: (services) => ({
+    workflows: [experimentReport(services)],
+    rules: [reportRule(services.chat)],
+    help: (language) => services.words(language).experiments.help,
+  }),
+});

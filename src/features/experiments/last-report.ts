@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import type { Db } from '../../core/database/schema.ts';
-import type { StepContext } from '../../core/types/workflow.ts';
+import type { Db, StepContext } from '../../index.ts';
+import { findTask, type Utterance } from '../../index.ts';
+import type { RunsToReview } from './sections.ts';
 
 type Asker = Pick<StepContext, 'person' | 'origin'>;
 
@@ -29,4 +30,22 @@ export async function noteReport(db: Db, asker: Asker, project: string | undefin
         .doUpdateSet({ reportedAt: sql`greatest(experiment_reports.reported_at, excluded.reported_at)` }),
     )
     .execute();
+}
+
+const DAY_MS = 86_400_000;
+
+/** The runs to review, by the report of this thread or else the person's latest here in the past day. */
+export async function runsOfLastReport(
+  db: Db,
+  { person, thread, origin, now }: Utterance,
+): Promise<RunsToReview | undefined> {
+  const report = await findTask(db, {
+    workspace: person.workspace,
+    person: person.id,
+    workflow: 'report',
+    statuses: ['done'],
+    channel: origin.channel,
+    ...(thread ? { thread } : { createdSince: new Date(now.getTime() - DAY_MS) }),
+  });
+  return report?.checkpoint?.result?.output as RunsToReview | undefined;
 }

@@ -1,19 +1,23 @@
 import { z } from 'zod';
 import type { Report } from '../../../servers/experiments/contract/tools.ts';
-import { Refusal } from '../../core/errors.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import type { Parts } from '../../core/services.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Upload } from '../../core/types/request.ts';
-import { type Part, textView } from '../../core/types/view.ts';
-import type { StepContext, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import {
+  defineWorkflow,
+  type Part,
+  Refusal,
+  runButton,
+  type Services,
+  type StepContext,
+  textView,
+  type Upload,
+  type Workflow,
+} from '../../index.ts';
 import { type Brief, briefOf, fetchReport } from './brief.ts';
 import { bulleted, describeProblem, localTime } from './describe.ts';
 import { explain } from './explain.ts';
 import { noteReport } from './last-report.ts';
-import { reviewButton, sectionsOf, summaryOf } from './sections.ts';
+import { runsToReview, sectionsOf, summaryOf } from './sections.ts';
 import { fillTemplate, readTemplate } from './template.ts';
+import { localized, messages } from './wording.ts';
 
 interface States {
   retrieve: { text?: string; files?: Upload[] };
@@ -27,12 +31,12 @@ export function experimentReport({
   config,
   skills,
   agents,
-}: Pick<Parts, 'db' | 'config' | 'skills' | 'agents'>): Workflow {
+}: Pick<Services, 'db' | 'config' | 'skills' | 'agents'>): Workflow {
   return defineWorkflow<States>({
     name: 'report',
     version: 1,
-    title: worded((t) => t.experiments.title),
-    command: COMMAND_OF.report,
+    title: localized((t) => t.experiments.title),
+    command: 'report',
     audience: 'origin',
     risk: 'write',
     tools: ['experiments.report', 'experiments.runs', 'experiments.upload'],
@@ -40,7 +44,7 @@ export function experimentReport({
     start: 'retrieve',
     states: {
       retrieve: {
-        label: worded((t) => t.experiments.step.retrieve),
+        label: localized((t) => t.experiments.step.retrieve),
         retry: { attempts: 3 },
         run: async (task, { text = '', files = [] }) => ({
           next: 'analyse',
@@ -48,7 +52,7 @@ export function experimentReport({
         }),
       },
       analyse: {
-        label: worded((t) => t.experiments.step.analyse),
+        label: localized((t) => t.experiments.step.analyse),
         repeatable: true,
         retry: { attempts: 2 },
         async run(task, brief) {
@@ -60,26 +64,28 @@ export function experimentReport({
         },
       },
       explain: {
-        label: worded((t) => t.experiments.step.explain),
+        label: localized((t) => t.experiments.step.explain),
         async run(task, { brief, report }) {
           const explanation = await explain(agents, task, Object.values(sectionsOf(task, brief, report)).flat());
           return { next: 'answer', data: { brief, report, explanation } };
         },
       },
       answer: {
-        label: worded((t) => t.experiments.step.answer),
+        label: localized((t) => t.experiments.step.answer),
         retry: { attempts: 3 },
         async run(task, { brief, report, explanation }) {
           const sections = sectionsOf(task, brief, report);
           sections.explanation = explanation ? [{ kind: 'markdown', text: explanation }] : [];
+          const output = runsToReview(brief, report);
+          const review = runButton(messages(task.language).experiments.writeReview, 'review', output, 'primary');
           const parts: Part[] = [
             ...fillTemplate(await readTemplate(skills, task.language), sections),
             ...(await postChart(task, report)),
-            { kind: 'buttons', buttons: [reviewButton(task.language, brief, report)] },
+            { kind: 'buttons', buttons: [review] },
           ];
           // Runs of a source that was down are still owed to the next report.
           if (!brief.runs && !report.problems.some(isOutage)) await noteReport(db, task, brief.project, brief.until);
-          return { done: { view: { summary: summaryOf(task, brief, report), parts } } };
+          return { done: { view: { summary: summaryOf(task, brief, report), parts }, output } };
         },
       },
     },

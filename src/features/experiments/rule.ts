@@ -1,6 +1,4 @@
-import type { Rule } from '../../core/features/feature.ts';
-import type { Chat } from '../../core/types/chat.ts';
-import type { Upload } from '../../core/types/request.ts';
+import type { Chat, Rule, Upload } from '../../index.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
 import { looksLikeResults } from './language/experiment-files.ts';
 import { asksForReport, purposeOfUpload } from './language/experiments.ts';

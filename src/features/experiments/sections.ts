@@ -1,11 +1,10 @@
 import type { Report, ReportedRun } from '../../../servers/experiments/contract/tools.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import type { Reader } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
-import type { Language } from '../todos/language/reading.ts';
+import type { Part, Reader } from '../../index.ts';
+import type { Language } from '../../lib/text/language.ts';
 import type { Brief } from './brief.ts';
 import { bulleted, describeFinding, describeProblem, localTime, nextSteps, someNames } from './describe.ts';
 import { metricTables } from './tables.ts';
+import { messages } from './wording.ts';
 
 const REVIEWED = 5;
 /** Slack allows a button's value 2,000 characters. */
@@ -94,17 +93,15 @@ function stepsAfter({ runs, findings }: Report, language: Language): string[] {
   return steps.length > 0 ? steps : [t.nextIfWell];
 }
 
-export function reviewButton(language: Language, { baseline, metrics }: Brief, report: Report): Button {
+export type RunsToReview = { runs: string[]; ids: string[] } & Partial<Pick<Brief, 'baseline' | 'metrics'>>;
+
+/** As many as a button can hold. */
+export function runsToReview({ baseline, metrics }: Brief, report: Report): RunsToReview {
   const others = report.runs.filter(({ isBaseline }) => !isBaseline);
   const runs = (others.length > 0 ? others : report.runs).slice(0, REVIEWED);
   const inputs = runs.map((_run, at) => {
     const taken = runs.slice(0, runs.length - at);
     return { runs: taken.map(({ name }) => name), ids: taken.map(({ id }) => id), baseline, metrics };
   });
-  const input = inputs.find((one) => JSON.stringify(one).length <= BUTTON_LENGTH) ?? { runs: [], ids: [] };
-  return {
-    label: messages(language).experiments.writeReview,
-    style: 'primary',
-    action: { kind: 'run', name: 'review', input },
-  };
+  return inputs.find((one) => JSON.stringify(one).length <= BUTTON_LENGTH) ?? { runs: [], ids: [] };
 }

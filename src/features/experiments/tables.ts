@@ -1,9 +1,9 @@
 import type { Metric } from '../../../servers/experiments/contract/experiment.ts';
 import type { ReportedRun } from '../../../servers/experiments/contract/tools.ts';
-import type { Part } from '../../core/types/view.ts';
-import { messages } from '../../core/wording/index.ts';
-import type { Language } from '../todos/language/reading.ts';
+import type { Part } from '../../index.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { describeBasis, describeChange, describePoint } from './describe.ts';
+import { messages } from './wording.ts';
 
 const ROWS = 40;
 const LEAST_METRICS = 3;

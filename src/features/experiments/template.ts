@@ -1,8 +1,5 @@
-import { readSkillFile } from '../../core/skills/files.ts';
-import type { SkillLibrary } from '../../core/skills/library.ts';
-import { findSkill } from '../../core/skills/use.ts';
-import type { Part } from '../../core/types/view.ts';
-import type { Language } from '../todos/language/reading.ts';
+import { findSkill, type Part, readSkillFile, type SkillLibrary } from '../../index.ts';
+import type { Language } from '../../lib/text/language.ts';
 
 const SKILL = 'experiment-report';
 const BARE_TEMPLATE = '{{summary}}{{findings}}{{explanation}}{{metrics}}{{runs}}{{next_steps}}{{problems}}';

@@ -1,8 +1,15 @@
 import { sql } from 'kysely';
-import type { Db } from '../../core/database/schema.ts';
-import { IS_TOPIC, RECENT_MS, TASK_SUBJECT, undeclared } from '../../core/routing/topic.ts';
-import type { Origin, Request } from '../../core/types/request.ts';
-import { isThing, type Subject, todosOf } from '../../core/types/subject.ts';
+import {
+  type Db,
+  isThing,
+  listSubjectOf,
+  RECENT_MS,
+  type Request,
+  recentTopics,
+  type Subject,
+  type Utterance,
+  undeclared,
+} from '../../index.ts';
 
 const MAX_TASKS = 40;
 
@@ -21,29 +28,13 @@ export interface Recent {
 }
 
 /** Latest first. */
-export async function recentSubjects(db: Db, request: Request): Promise<Recent[]> {
-  const tasks = await db
-    .selectFrom('tasks')
-    .select([
-      'id',
-      'status',
-      'touchedAt',
-      TASK_SUBJECT.as('about'),
-      sql<Origin>`request->'origin'`.as('origin'),
-      sql<string>`coalesce(checkpoint#>>'{result,view,summary}', checkpoint->>'title')`.as('name'),
-      sql<boolean>`decision->>'risk' <> 'read'`.as('writes'),
-    ])
-    .where('workspace', '=', request.workspace)
-    .where('person', '=', request.person)
-    .where('status', 'not in', ['queued', 'running'])
-    .where(IS_TOPIC)
-    .orderBy('seq', 'desc')
-    .limit(MAX_TASKS)
-    .execute();
-  const changes = tasks.flatMap(({ about }) => todosOf(about)?.change ?? []);
+export async function recentSubjects(db: Db, { request, workflows }: Utterance): Promise<Recent[]> {
+  const tasks = await recentTopics(db, request, workflows, MAX_TASKS);
+  const changes = tasks.flatMap(({ about }) => listSubjectOf(about)?.change ?? []);
   const standing = changes.length > 0 ? await reversible(db, request).where('id', 'in', changes).execute() : [];
 
-  return tasks.flatMap(({ id, status, about, name, writes, origin, touchedAt }, index): Recent[] => {
+  return tasks.flatMap(({ id, status, about, summary, title, risk, origin, touchedAt }, index): Recent[] => {
+    const writes = risk !== 'read';
     // Straight after a refusal, "undo" may mean the request that was refused.
     const counts = ['waiting', 'done', 'failed'].includes(status) || (status === 'declined' && index === 0);
     const mayHaveChanged = writes && !origin.timer && counts;
@@ -51,7 +42,7 @@ export async function recentSubjects(db: Db, request: Request): Promise<Recent[]
     const subject = about ?? undeclared(id);
     const recent = {
       about: subject,
-      name: (isThing(subject) && subject.name) || name,
+      name: (isThing(subject) && subject.name) || (summary ?? title ?? ''),
       stands: isThing(subject) ? writes : standing.some((change) => change.id === subject.change),
       fresh: Date.parse(request.receivedAt) - touchedAt.getTime() <= RECENT_MS,
       here: request.origin.direct ? origin.direct : origin.channel === request.origin.channel,

@@ -1,13 +1,44 @@
-import { type Answer, type Ask, type Choice, REJECT } from '../../core/types/ask.ts';
-import { type Messages, messages } from '../../core/wording/index.ts';
+import {
+  type Answer,
+  type Ask,
+  type Choice,
+  type Db,
+  isApproval,
+  lacksScope,
+  type Messages,
+  messages,
+  REJECT,
+  Refusal,
+  type Rule,
+  reply,
+} from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { dayOf, hasTime, inZone, toDue, wallClock } from '../../lib/time/due.ts';
-import { decodeSlackText, readDraft, readTiming, skimMessage } from '../todos/language/index.ts';
-import type { ReadingContext } from '../todos/language/reading.ts';
+import type { ReadingContext } from '../../lib/time/reading.ts';
+import { readTiming } from '../../lib/time/time-alone.ts';
+import { readDraft, skimMessage } from '../todos/language/index.ts';
+import { conversationOf } from '../todos/routing/rule.ts';
 
 /** A longer reply says more than a time, and is not worth three readings to find that out. */
 const LONGEST_TIME = 500;
 
-/** A typed answer to a question. Only its buttons decide an approval. */
+/** While a question waits for the person, what they type in its thread may be the answer. */
+export function typedAnswerRule(db: Db): Rule {
+  return async (utterance) => {
+    const { wireText: text, addressed, origin, person, context } = utterance;
+    const { ask } = (await conversationOf(db, utterance)).topic;
+    if (!ask) return null;
+    const answer = readAnswer(ask, { text, addressed }, context);
+    const decides = answer ? answer.choice !== REJECT : isYesOrNo(text);
+    if (decides && isApproval(ask) && lacksScope(origin.scopes, 'approve')) {
+      throw new Refusal(messages(person.language).access.lacksScope('approve'));
+    }
+    if (answer) return utterance.answer(ask.id, answer);
+    return addressed && isYesOrNo(text) ? reply({ kind: 'still_waiting' }) : null;
+  };
+}
+
+/** Only its buttons decide an approval. */
 export function readAnswer(
   { kind, question }: Ask,
   { text, addressed }: { text: string; addressed: boolean },

@@ -1,10 +1,7 @@
-import { allMean, type Start, type Thing } from '../../core/types/subject.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import type { Reader } from '../../core/types/workflow.ts';
-import { formatDue } from '../../core/wording/format.ts';
-import { messages } from '../../core/wording/index.ts';
+import { allMean, type Button, formatDue, type Part, type Reader, type Start, type Thing } from '../../index.ts';
 import { today } from '../../lib/time/due.ts';
 import type { Fact } from './store.ts';
+import { messages } from './wording.ts';
 
 export function forgetButton({ language }: Reader, { id }: Fact): Button {
   return { label: messages(language).memory.forget, action: { kind: 'run', name: 'memory.forget', input: { id } } };

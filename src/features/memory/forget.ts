@@ -1,14 +1,9 @@
 import { z } from 'zod';
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import { APPROVE } from '../../core/types/ask.ts';
-import type { Part } from '../../core/types/view.ts';
-import type { Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import { APPROVE, type Db, defineWorkflow, type Part, Refusal, type Workflow } from '../../index.ts';
 import { factRow, forgetButton } from './describe.ts';
 import { keywordsOf } from './language.ts';
 import { type Asker, deleteFacts, type Fact, factKey, factsOf } from './store.ts';
+import { localized, messages } from './wording.ts';
 
 const MAX_SHOWN = 20;
 const MAX_CHOICES = 5;
@@ -40,13 +35,13 @@ export function forget(db: Db): Workflow {
   return defineWorkflow<States>({
     name: 'memory.forget',
     version: 1,
-    title: worded((t) => t.memory.title.forget),
+    title: localized((t) => t.memory.title.forget),
     risk: 'destructive',
     input,
     start: 'find',
     states: {
       find: {
-        label: worded((t) => t.step.find),
+        label: localized((t) => t.step.find),
         repeatable: true,
         async run(task, target) {
           const t = messages(task.language).memory;
@@ -70,7 +65,7 @@ export function forget(db: Db): Workflow {
         },
       },
       confirm: {
-        label: worded((t) => t.step.ask),
+        label: localized((t) => t.step.ask),
         async run(task, { ids, rows }) {
           const { memory: t, button } = messages(task.language);
           const choosing = ids.length > 1 && ids.length <= MAX_CHOICES;
@@ -93,7 +88,7 @@ export function forget(db: Db): Workflow {
         },
       },
       delete: {
-        label: worded((t) => t.step.delete),
+        label: localized((t) => t.step.delete),
         retry: { attempts: 3 },
         async run(task, { ids }) {
           await deleteFacts(db, task, ids);

@@ -1,16 +1,22 @@
-import type { Feature } from '../../core/features/feature.ts';
-import type { Parts } from '../../core/services.ts';
-import { messages } from '../../core/wording/index.ts';
+import { sql } from 'kysely';
+import { defineFeature, withDefaults } from '../../index.ts';
 import { forget } from './forget.ts';
 import { list, memoryScreen } from './list.ts';
+import { recallFacts } from './recall.ts';
 import { remember } from './remember.ts';
 import { memoryRule } from './rule.ts';
+import { wording } from './wording.ts';
 
-export function memoryFeature({ db }: Pick<Parts, 'db'>): Feature {
-  return {
-    workflows: [remember(db), forget(db), list(db)],
+export const memoryFeature = defineFeature({
+  name: 'memory',
+  uses: ['todos'],
+  wording,
+  recall: recallFacts,
+  tables: { ownRows: { facts: (person) => sql`${person} in (owner, author)` } },
+  setUp: ({ db, words }) => ({
+    workflows: withDefaults({ significance: 'chore' }, [remember(db), forget(db), list(db)]),
     rules: [memoryRule(db)],
     screens: { memory: memoryScreen(db) },
-    help: (language) => [messages(language).memory.help],
-  };
-}
+    help: (language) => [words(language).memory.help],
+  }),
+});

@@ -1,6 +1,6 @@
 import { part } from '../../lib/text/pattern.ts';
+import type { ReadingContext } from '../../lib/time/reading.ts';
 import { readDraft, skimMessage } from '../todos/language/index.ts';
-import type { ReadingContext } from '../todos/language/reading.ts';
 
 export type MemoryRequest =
   | { kind: 'remember'; fact: string; shared: boolean }

@@ -1,15 +1,20 @@
 import { z } from 'zod';
-import type { Db } from '../../core/database/schema.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Result } from '../../core/types/task.ts';
-import { type Button, type Part, textView } from '../../core/types/view.ts';
-import type { Reader, Screen, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
+import {
+  type Button,
+  type Db,
+  defineWorkflow,
+  type Part,
+  type Reader,
+  type Result,
+  type Screen,
+  textView,
+  type Workflow,
+} from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { factRow, forgetButton } from './describe.ts';
 import { keywordsOf } from './language.ts';
 import { channelOf, factsOf } from './store.ts';
+import { localized, messages } from './wording.ts';
 
 const PAGE = 20;
 /** Each row has its own Forget button, so these all come to a search. */
@@ -47,22 +52,18 @@ export function memoryScreen(db: Db): Screen {
 }
 
 export function list(db: Db): Workflow {
-  return defineWorkflow<{ read: z.output<typeof input> }>({
+  return defineWorkflow<z.output<typeof input>>({
     name: 'memory',
     version: 1,
-    command: COMMAND_OF.memory,
-    title: worded((t) => t.memory.title.list),
+    command: 'memory',
+    title: localized((t) => t.memory.title.list),
     risk: 'read',
     input,
     start: 'read',
-    states: {
-      read: {
-        label: worded((t) => t.step.read),
-        async run(task, { text, page }) {
-          const words = decodeSlackText(text).trim().replace(VERB, '');
-          return { done: await draw(db, task, { words, page, channel: channelOf(task) }) };
-        },
-      },
+    label: localized((t) => t.step.read),
+    async run(task, { text, page }) {
+      const words = decodeSlackText(text).trim().replace(VERB, '');
+      return draw(db, task, { words, page, channel: channelOf(task) });
     },
   });
 }

@@ -1,5 +1,4 @@
-import type { Db } from '../../core/database/schema.ts';
-import type { Rule } from '../../core/features/feature.ts';
+import type { Db, Rule } from '../../index.ts';
 import { factsAbout } from './forget.ts';
 import { meansOwnFact, readMemoryRequest } from './language.ts';
 

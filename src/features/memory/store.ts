@@ -1,9 +1,25 @@
-import { storableText } from '../../core/database/json.ts';
-import type { Db } from '../../core/database/schema.ts';
-import { type Matching, matchesSearch, searchRank, searchVector } from '../../core/database/text-search.ts';
-import type { Person } from '../../core/types/person.ts';
-import type { Origin } from '../../core/types/request.ts';
+import {
+  type Db,
+  type Matching,
+  matchesSearch,
+  type Origin,
+  type Person,
+  searchRank,
+  searchVector,
+  storableText,
+} from '../../index.ts';
 import { fingerprint, newId } from '../../lib/ids.ts';
+
+export interface FactsTable {
+  id: string;
+  workspace: string;
+  owner: string;
+  author: string;
+  text: string;
+  fingerprint: string;
+  search: string;
+  statedAt: Date;
+}
 
 export const MAX_FACTS = 500;
 export const MAX_FACT_LENGTH = 1000;
@@ -88,4 +104,10 @@ export async function deleteFacts(db: Db, asker: Asker, ids: string[]): Promise<
     .where('owner', 'in', owners)
     .where('id', 'in', ids)
     .execute();
+}
+
+declare module '../../core/database/schema.ts' {
+  interface Schema {
+    facts: FactsTable;
+  }
 }

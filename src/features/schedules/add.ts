@@ -1,20 +1,24 @@
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Result } from '../../core/types/task.ts';
-import type { Button } from '../../core/types/view.ts';
-import type { StepContext, Workflow } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { messages, worded } from '../../core/wording/index.ts';
-import { when } from '../../core/wording/view-parts.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
+import {
+  type Button,
+  type Db,
+  defineWorkflow,
+  Refusal,
+  type Result,
+  type StepContext,
+  shorten,
+  type Workflow,
+  when,
+} from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { settleTiming } from '../todos/views/timing.ts';
+import { messages as todoMessages } from '../todos/wording/index.ts';
 import { aboutSchedule, buttonsFor, scheduleItem, titleOf } from './describe.ts';
 import type { NewSchedule, Understood } from './language/schedule-or-todo.ts';
 import type { Destination } from './language/schedules.ts';
 import { MAX_SCHEDULED_LENGTH, MAX_SCHEDULES, type ScheduleSeries } from './schedule.ts';
 import { nextRun, seriesFrom } from './series.ts';
 import { addSchedule, findSchedule, type ListedSchedule, schedulesOf } from './store.ts';
+import { localized, messages } from './wording.ts';
 
 /** A button's value holds 2,000 characters, and JSON may double a text's length. */
 const MAX_OFFERED_LENGTH = 600;
@@ -25,12 +29,12 @@ export function add(db: Db): Workflow {
   return defineWorkflow<{ understand: NewSchedule; save: Settled }>({
     name: 'schedule.add',
     version: 1,
-    title: worded((t) => t.schedules.addTitle),
+    title: localized((t) => t.schedules.addTitle),
     risk: 'write',
     start: 'understand',
     states: {
       understand: {
-        label: worded((t) => t.step.understand),
+        label: localized((t) => t.step.understand),
         repeatable: true,
         retry: { attempts: 3 },
         async run(task, asked) {
@@ -48,13 +52,13 @@ export function add(db: Db): Workflow {
         },
       },
       save: {
-        label: worded((t) => t.schedules.saveStep),
+        label: localized((t) => t.schedules.saveStep),
         retry: { attempts: 3 },
         async run(task, { text, channel, series, ...understood }) {
           const { id, person, now } = task;
-          const { schedules: t, problem } = messages(task.language);
+          const t = messages(task.language).schedules;
           const firstAt = nextRun(series, now);
-          if (!firstAt) throw new Refusal(problem.pastDate(when(task, series.start)));
+          if (!firstAt) throw new Refusal(todoMessages(task.language).problem.pastDate(when(task, series.start)));
           const others = (await schedulesOf(db, person)).filter((other) => other.id !== id);
           const twin = others.find(
             (other) =>

@@ -1,14 +1,10 @@
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Result } from '../../core/types/task.ts';
-import type { StepContext, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
+import { type Db, defineWorkflow, Refusal, type Result, type StepContext, type Workflow } from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { aboutSchedule, describeRun, scheduleItem, titleOf } from './describe.ts';
 import type { ScheduleChange } from './language/schedules.ts';
 import { nextRun } from './series.ts';
 import { findSchedule, type ListedSchedule, resumeSchedule, runsOf, schedulesOf, stopSchedule } from './store.ts';
+import { localized, messages } from './wording.ts';
 
 const SHOWN_RUNS = 20;
 
@@ -23,12 +19,12 @@ export function change(db: Db): Workflow {
   return defineWorkflow<{ find: Change | ScheduleChange; change: Change }>({
     name: 'schedule.change',
     version: 1,
-    title: worded((t) => t.schedules.title),
+    title: localized((t) => t.schedules.title),
     risk: 'write',
     start: 'find',
     states: {
       find: {
-        label: worded((t) => t.schedules.findStep),
+        label: localized((t) => t.schedules.findStep),
         repeatable: true,
         async run(task, asked) {
           const t = messages(task.language).schedules;
@@ -39,7 +35,7 @@ export function change(db: Db): Workflow {
         },
       },
       change: {
-        label: worded((t) => t.step.update),
+        label: localized((t) => t.step.update),
         retry: { attempts: 3 },
         async run(task, { action, id, todo }) {
           const t = messages(task.language).schedules;

@@ -1,15 +1,21 @@
-import { allMean, type Start, type Thing } from '../../core/types/subject.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import type { Reader } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { messages } from '../../core/wording/index.ts';
-import { DOT, when } from '../../core/wording/view-parts.ts';
+import {
+  allMean,
+  type Button,
+  DOT,
+  type Part,
+  type Reader,
+  type Start,
+  shorten,
+  type Thing,
+  when,
+} from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { describeRecurrence } from '../../lib/time/recurrence.ts';
 import { parseRule } from '../../lib/time/repeat/rule.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
 import type { ScheduleChange } from './language/schedules.ts';
 import type { Schedule, ScheduleRun } from './schedule.ts';
 import type { ListedSchedule } from './store.ts';
+import { messages } from './wording.ts';
 
 export function titleOf({ text }: Schedule): string {
   return shorten(decodeSlackText(text).replace(/\s+/g, ' '), 300);

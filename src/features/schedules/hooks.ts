@@ -1,10 +1,7 @@
-import type { Db } from '../../core/database/schema.ts';
-import type { Chat } from '../../core/types/chat.ts';
-import { defineHook, type Hook } from '../../core/types/hook.ts';
-import { messages } from '../../core/wording/index.ts';
-import { when } from '../../core/wording/view-parts.ts';
+import { type Chat, type Db, defineHook, type Hook, when } from '../../index.ts';
 import { titleOf } from './describe.ts';
 import { findSchedule, followZone, stopSchedule } from './store.ts';
+import { messages } from './wording.ts';
 
 /** A request's channel is taken as proof that the person is in it, so each run has to earn that again. */
 export function scheduledRun(db: Db, chat: Chat): Hook {

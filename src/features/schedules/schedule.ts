@@ -1,7 +1,4 @@
-import type { Identity } from '../../core/types/request.ts';
-import type { TaskStatus } from '../../core/types/task.ts';
-import type { TimerState } from '../../core/types/timer.ts';
-import type { TokenScope } from '../../core/types/token-scope.ts';
+import type { Identity, TaskStatus, TimerState } from '../../index.ts';
 
 export const MAX_SCHEDULES = 50;
 export const MAX_SCHEDULED_LENGTH = 4000;
@@ -25,7 +22,7 @@ export interface Schedule extends Identity {
   channel: string | null;
   series: ScheduleSeries;
   /** Those of the token that made it, which bind its runs. */
-  scopes: TokenScope[] | null;
+  scopes: string[] | null;
   status: 'active' | 'paused' | 'removed';
   createdAt: Date;
 }

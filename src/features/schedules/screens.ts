@@ -1,9 +1,8 @@
-import type { Db } from '../../core/database/schema.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import type { Screen } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
+import type { Button, Db, Part, Screen } from '../../index.ts';
+import { defineWorkflow, type Workflow } from '../../index.ts';
 import { aboutSchedule, buttonsFor, scheduleItem, titleOf } from './describe.ts';
 import { runsOf, schedulesOf } from './store.ts';
+import { localized, messages } from './wording.ts';
 
 /** Two blocks each, well inside a message's 50. */
 const PAGE = 15;
@@ -42,4 +41,16 @@ export function oneScreen(db: Db): Screen {
     const summary = schedule ? titleOf(schedule) : messages(reader.language).schedules.changed.remove;
     return { view: { summary, parts }, screen: { name: 'schedule', params } };
   };
+}
+
+export function list(screen: Screen): Workflow {
+  return defineWorkflow<{ page?: number }>({
+    name: 'schedules',
+    version: 1,
+    title: localized((t) => t.schedules.title),
+    risk: 'read',
+    start: 'read',
+    label: localized((t) => t.step.read),
+    run: (task, params) => screen(task, params),
+  });
 }

@@ -1,5 +1,4 @@
-import type { Due } from '../../../servers/todos/contract/todo.ts';
-import { hasTime, inZone, wallClock } from '../../lib/time/due.ts';
+import { type Due, hasTime, inZone, wallClock } from '../../lib/time/due.ts';
 import { nextOccurrence } from '../../lib/time/recurrence.ts';
 import type { ScheduleSeries } from './schedule.ts';
 

@@ -1,9 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
-import { json, storableText } from '../../core/database/json.ts';
-import type { Db } from '../../core/database/schema.ts';
-import { transact } from '../../core/database/transaction.ts';
-import { changeTimers } from '../../core/timers/store.ts';
-import type { Person } from '../../core/types/person.ts';
+import { changeTimers, type Db, json, type Person, storableText, summariseTasks, transact } from '../../index.ts';
 import { inZone, wallClock } from '../../lib/time/due.ts';
 import type { Schedule, ScheduleRun } from './schedule.ts';
 
@@ -108,13 +104,16 @@ export function followZone(db: Db, owner: Owner): Promise<void> {
 }
 
 /** The latest due times, newest first. The cause of a failure stays with whoever owned the schedule then. */
-export async function runsOf(db: Db, { id, person }: Schedule, limit: number): Promise<ScheduleRun[]> {
-  const { rows } = await sql<ScheduleRun>`
-    select r.due_at, r.state as timer, t.status, case when t.person = ${person} then t.checkpoint->>'cause' end as cause
-    from timers r left join tasks t on t.workspace = r.workspace and t.request_key = 'timer:' || r.id
-    where r.key = ${timerKey(id)} and r.key like 'schedule:%' and r.state not in ('pending', 'cancelled')
-    order by r.due_at desc limit ${limit}`.execute(db);
-  return rows;
+export async function runsOf(db: Db, { id, workspace, person }: Schedule, limit: number): Promise<ScheduleRun[]> {
+  const { rows } = await sql<{ id: string; dueAt: Date; timer: ScheduleRun['timer'] }>`
+    select id, due_at, state as timer from timers
+    where key = ${timerKey(id)} and key like 'schedule:%' and state not in ('pending', 'cancelled')
+    order by due_at desc limit ${limit}`.execute(db);
+  const runs = rows.map(async ({ id: timerId, ...due }) => {
+    const [task] = await summariseTasks(db, { workspace, requestKey: `timer:${timerId}` });
+    return { ...due, status: task?.status ?? null, cause: task?.person === person ? task.cause : null };
+  });
+  return Promise.all(runs);
 }
 
 /**
@@ -154,4 +153,10 @@ function setTimer(
 
 function nextNumber(workspace: string, person: string): RawBuilder<number> {
   return sql`(select coalesce(max(number), 0) + 1 from schedules where workspace = ${workspace} and person = ${person})`;
+}
+
+declare module '../../core/database/schema.ts' {
+  interface Schema {
+    schedules: Schedule;
+  }
 }

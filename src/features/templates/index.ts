@@ -1,20 +1,28 @@
-import type { Feature } from '../../core/features/feature.ts';
-import type { Parts } from '../../core/services.ts';
-import { messages } from '../../core/wording/index.ts';
-import { isPublishing } from '../tokens/scope-hooks.ts';
+import { defineFeature, withDefaults } from '../../index.ts';
 import { remove } from './delete.ts';
 import { list, listScreen } from './list.ts';
 import { templateRule } from './rule.ts';
-import { run } from './run.ts';
+import { runTemplate } from './run.ts';
 import { save } from './save.ts';
+import { wording } from './wording.ts';
 
-export function templatesFeature(parts: Pick<Parts, 'db' | 'workflows' | 'host' | 'config'>): Feature {
-  const { db, workflows } = parts;
-  const screen = listScreen(db);
-  return {
-    workflows: [save(db, workflows, (tool) => isPublishing(parts, tool)), run(db, workflows), remove(db), list(screen)],
-    rules: [templateRule(db, workflows)],
-    screens: { templates: screen },
-    help: (language) => messages(language).templates.help,
-  };
-}
+export const templatesFeature = defineFeature({
+  name: 'templates',
+  uses: ['todos', 'tools', 'assistant'],
+  wording,
+  setUp({ db, host, config, words }) {
+    const screen = listScreen(db);
+    return {
+      workflows: withDefaults({ significance: 'setup' }, [
+        save({ db, host, config }),
+        runTemplate(db),
+        remove(db),
+        list(screen),
+      ]),
+      commandWords: ['template', 'templates'],
+      wrappingRules: [templateRule(db)],
+      screens: { templates: screen },
+      help: (language) => words(language).templates.help,
+    };
+  },
+});

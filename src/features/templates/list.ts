@@ -1,11 +1,8 @@
-import type { Db } from '../../core/database/schema.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import type { Screen, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import { type Button, type Db, defineWorkflow, type Part, type Screen, type Workflow } from '../../index.ts';
 import { templatesOf } from './store.ts';
 import type { Template } from './template.ts';
 import { templateItem } from './values.ts';
+import { localized, messages } from './wording.ts';
 
 /** Two blocks each, well inside a message's 50. */
 const PAGE = 15;
@@ -37,14 +34,13 @@ export function listScreen(db: Db): Screen {
 }
 
 export function list(screen: Screen): Workflow {
-  return defineWorkflow<{ read: { page?: number } }>({
+  return defineWorkflow<{ page?: number }>({
     name: 'templates',
     version: 1,
-    title: worded((t) => t.templates.title),
+    title: localized((t) => t.templates.title),
     risk: 'read',
     start: 'read',
-    states: {
-      read: { label: worded((t) => t.step.read), run: async (task, params) => ({ done: await screen(task, params) }) },
-    },
+    label: localized((t) => t.step.read),
+    run: (task, params) => screen(task, params),
   });
 }

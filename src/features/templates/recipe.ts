@@ -1,18 +1,15 @@
-import { AGENT_WORKFLOW } from '../../core/agents/plan.ts';
-import { Refusal } from '../../core/errors.ts';
-import { MAX_MESSAGE_LENGTH } from '../../core/types/request.ts';
-import type { Reader, Workflow } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
+import { MAX_MESSAGE_LENGTH, type Reader, Refusal, type Workflows } from '../../index.ts';
 import { escapeSlackText } from '../../lib/text/slack-wire.ts';
+import { AGENT_WORKFLOW } from '../assistant/loop/plan.ts';
 import { readRest, skimMessage, skimTodoCommand } from '../todos/language/index.ts';
 import type { Meaning } from '../todos/language/reading.ts';
 import { asTyped, readArguments } from '../tools/arguments.ts';
 import type { PastTask } from './store.ts';
 import { type Binding, Substitution } from './substitute.ts';
 import type { Recipe } from './template.ts';
+import { messages } from './wording.ts';
 
-export type Workflows = ReadonlyMap<string, Workflow>;
-type Viewer = Pick<Reader, 'person' | 'now' | 'language'>;
+type Viewer = Pick<Reader, 'person' | 'now' | 'language' | 'workflows'>;
 
 const TOOL_CALL = /^`?(?<tool>[^\s{`]+)(?:`(?=\s|$))?(?<json>[\s\S]*)$/;
 
@@ -40,12 +37,11 @@ export async function fill(
   viewer: Viewer,
   recipe: Recipe,
   bindings: Binding[],
-  workflows: Workflows,
 ): Promise<{ input: unknown; used: Set<string> }> {
   const t = messages(viewer.language).templates;
   const substitution = new Substitution(bindings, messages(viewer.language).reply.tooLong(MAX_MESSAGE_LENGTH));
   const isTodo = recipe.workflow.startsWith('todo.');
-  if (!isTodo && workflows.get(recipe.workflow)?.version !== recipe.version) throw new Refusal(t.outdated);
+  if (!isTodo && viewer.workflows.get(recipe.workflow)?.version !== recipe.version) throw new Refusal(t.outdated);
   const input = isTodo
     ? await readAgain(viewer, recipe, substitution)
     : recipe.workflow === 'tool'
@@ -58,7 +54,7 @@ export async function fill(
 /** Values go into the parsed arguments, so a quote in one is only a quote. */
 function fillToolCall({ language }: Viewer, { text }: { text: string }, substitution: Substitution): unknown {
   const { tool, json = '' } = TOOL_CALL.exec(asTyped(text).replace(/^`([^`]+)`$/, '$1'))?.groups ?? {};
-  const args = substitution.inData(readArguments(json, messages(language).tools), true);
+  const args = substitution.inData(readArguments(json, language), true);
   return { text: `${tool} ${escapeSlackText(JSON.stringify(args))}` };
 }
 

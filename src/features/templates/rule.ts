@@ -1,18 +1,14 @@
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import type { Match, Rule, Utterance } from '../../core/features/feature.ts';
-import type { Origin } from '../../core/types/request.ts';
-import type { Audience } from '../../core/types/task.ts';
-import { messages } from '../../core/wording/index.ts';
+import { type Db, type Match, Refusal, type Rule, type Utterance } from '../../index.ts';
 import { toWire } from '../../lib/text/slack-wire.ts';
 import { asTyped } from '../tools/arguments.ts';
 import { type Assignment, asksForTemplates, mentionsTemplate, readTemplateRequest } from './language.ts';
-import { fill, type Workflows } from './recipe.ts';
+import { fill } from './recipe.ts';
 import { findTemplate } from './store.ts';
-import type { Recipe, Template } from './template.ts';
+import type { Template } from './template.ts';
 import { bind } from './values.ts';
+import { messages } from './wording.ts';
 
-export function templateRule(db: Db, workflows: Workflows): Rule {
+export function templateRule(db: Db): Rule {
   return async (utterance) => {
     const { text, addressed, person, thread, origin } = utterance;
     if (!mentionsTemplate(text)) return null;
@@ -32,7 +28,7 @@ export function templateRule(db: Db, workflows: Workflows): Rule {
     if (!template && !certain) return null;
     if (action === 'delete') return { workflow: 'template.delete', input: { name } };
     return (
-      (template && (await rerun(utterance, template, values, workflows))) ?? {
+      (template && (await rerun(utterance, template, values))) ?? {
         workflow: 'template.run',
         input: { name, values },
       }
@@ -42,27 +38,20 @@ export function templateRule(db: Db, workflows: Workflows): Rule {
 
 /** With every value at hand, a rerun is simply the saved workflow. */
 async function rerun(
-  { person, now, origin }: Utterance,
+  { person, now, origin, workflows }: Utterance,
   template: Template,
   values: Assignment[],
-  workflows: Workflows,
 ): Promise<Match | null> {
   const { recipe } = template;
   try {
     const { bindings, missing } = bind(template, values, messages(person.language));
     if (missing.length > 0) return null;
-    const { input } = await fill({ person, now, language: person.language }, recipe, bindings, workflows);
-    return { workflow: recipe.workflow, input, audience: audienceOf(recipe, origin) };
+    const { input } = await fill({ person, now, language: person.language, workflows }, recipe, bindings);
+    const audience = workflows.get(recipe.workflow)?.audienceOf?.(recipe.input, origin) ?? recipe.audience;
+    return { workflow: recipe.workflow, input, audience };
   } catch (error) {
     // `template.run` meets the same refusal, and can tell the person.
     if (error instanceof Refusal) return null;
     throw error;
   }
-}
-
-/** To-dos may show in the channel whose list they are on, and in no other. */
-function audienceOf({ workflow, input, audience }: Recipe, origin: Origin): Audience {
-  if (!workflow.startsWith('todo.')) return audience;
-  const { list } = input as { list?: string | null };
-  return list && list === origin.channel ? 'origin' : 'private';
 }

@@ -1,38 +1,38 @@
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import { type Field, textView } from '../../core/types/view.ts';
-import type { Reader, StepContext, Workflow } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { messages, worded } from '../../core/wording/index.ts';
+import {
+  type Db,
+  defineWorkflow,
+  type Field,
+  type Reader,
+  Refusal,
+  type StepContext,
+  shorten,
+  textView,
+  type Workflow,
+} from '../../index.ts';
 import type { Assignment } from './language.ts';
-import { fill, type Workflows } from './recipe.ts';
+import { fill } from './recipe.ts';
 import { findTemplate, templatesOf } from './store.ts';
 import type { Parameter, Template } from './template.ts';
 import { bind } from './values.ts';
+import { localized, messages } from './wording.ts';
 
 /** For a rerun that cannot start at once: it asks for what is missing, or says what is wrong. */
-export function run(db: Db, workflows: Workflows): Workflow {
-  return defineWorkflow<{ prepare: { name: string; values?: Assignment[] } }>({
+export function runTemplate(db: Db): Workflow {
+  return defineWorkflow<{ name: string; values?: Assignment[] }>({
     name: 'template.run',
     version: 1,
-    title: worded((t) => t.templates.runTitle),
+    title: localized((t) => t.templates.runTitle),
     start: 'prepare',
-    states: {
-      prepare: {
-        label: worded((t) => t.templates.runTitle),
-        async run(task, { name, values = [] }) {
-          const t = messages(task.language);
-          const template = await named(db, task, name);
-          const { missing } = bind(template, values, t);
-          const answers = missing.length > 0 ? await askFor(task, template, missing) : [];
-          const bound = bind(template, [...values, ...answers], t);
-          for (const empty of bound.missing) throw new Refusal(t.templates.needs(template.name, [empty.name]));
-          const { input } = await fill(task, template.recipe, bound.bindings, workflows);
-          task.start(task.person.id, template.recipe.workflow, input);
-          return { done: t.templates.started(template.name) };
-        },
-      },
+    async run(task, { name, values = [] }) {
+      const t = messages(task.language);
+      const template = await named(db, task, name);
+      const { missing } = bind(template, values, t);
+      const answers = missing.length > 0 ? await askFor(task, template, missing) : [];
+      const bound = bind(template, [...values, ...answers], t);
+      for (const empty of bound.missing) throw new Refusal(t.templates.needs(template.name, [empty.name]));
+      const { input } = await fill(task, template.recipe, bound.bindings);
+      task.start(task.person.id, template.recipe.workflow, input);
+      return t.templates.started(template.name);
     },
   });
 }

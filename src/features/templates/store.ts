@@ -1,14 +1,16 @@
-import { sql } from 'kysely';
-import { json, storableText } from '../../core/database/json.ts';
-import type { Db } from '../../core/database/schema.ts';
-import type { Person } from '../../core/types/person.ts';
-import type { Task } from '../../core/types/task.ts';
+import {
+  type Db,
+  findTask,
+  json,
+  type Person,
+  type Reader,
+  storableText,
+  type TaskRecord,
+  workflowsUpTo,
+} from '../../index.ts';
 import type { Template } from './template.ts';
 
-export type PastTask = Pick<Task, 'id' | 'request' | 'decision' | 'status' | 'checkpoint' | 'workflowVersion'>;
-
-/** Tasks that are talk about other tasks, and never what "this" means. */
-const ASIDES = /^(reply|status|tasks|templates?|schedules?)(\.|$)/.source;
+export type PastTask = Pick<TaskRecord, 'id' | 'request' | 'decision' | 'status' | 'checkpoint' | 'workflowVersion'>;
 
 function keyOf(name: string): string {
   return storableText(name).normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
@@ -48,18 +50,24 @@ export async function deleteTemplate(db: Db, person: Person, id: string): Promis
 }
 
 /** The person's latest task that was asked for in words: of one thread, or with null of any. */
-export function latestTask(db: Db, person: Person, thread: string | null): Promise<PastTask | undefined> {
-  const asked = db
-    .selectFrom('tasks')
-    .select(['id', 'request', 'decision', 'status', 'checkpoint', 'workflowVersion'])
-    .where((where) => where.and({ workspace: person.workspace, person: person.id }))
-    .where(sql<boolean>`request#>>'{body,kind}' in ('text', 'command', 'edit') and decision->>'workflow' !~ ${ASIDES}`)
-    .orderBy('seq', 'desc')
-    .limit(1);
-  if (thread === null) return asked.where(sql<boolean>`request#>>'{origin,via}' <> 'timer'`).executeTakeFirst();
-  // A command has no message of its own, so its thread is that of its card.
-  const answered = db.selectFrom('outbox').select('taskId').where('thread', '=', thread);
-  return asked
-    .where((where) => where.or([where('thread', '=', thread), where('id', 'in', answered)]))
-    .executeTakeFirst();
+export function latestTask(
+  db: Db,
+  { person, workflows }: Reader,
+  thread: string | null,
+): Promise<PastTask | undefined> {
+  return findTask(db, {
+    workspace: person.workspace,
+    person: person.id,
+    bodyKinds: ['text', 'command', 'edit'],
+    except: workflowsUpTo(workflows, 'setup'),
+    decided: true,
+    ...(thread === null ? { byHand: true } : { talkedIn: thread }),
+  });
+}
+
+declare module '../../core/database/schema.ts' {
+  interface Schema {
+    /** `key` is the name, whatever its case and spacing. */
+    templates: Template & { key: string };
+  }
 }

@@ -1,5 +1,4 @@
-import { Refusal } from '../../core/errors.ts';
-import { MAX_MESSAGE_LENGTH } from '../../core/types/request.ts';
+import { MAX_MESSAGE_LENGTH, Refusal } from '../../index.ts';
 import type { Parameter } from './template.ts';
 
 /** These say what is run, and no value may change that. Among a call's arguments they are names like any other. */

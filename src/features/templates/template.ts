@@ -1,5 +1,4 @@
-import type { Identity } from '../../core/types/request.ts';
-import type { Audience } from '../../core/types/task.ts';
+import type { Audience, Identity } from '../../index.ts';
 
 export const MAX_TEMPLATES = 100;
 export const MAX_PARAMETERS = 10;
@@ -17,7 +16,7 @@ export interface Recipe {
   version: number;
   input: unknown;
   /** The request that was saved, as Slack sent it. */
-  words: { command: 'todo' | 'errand'; text: string };
+  words: { command: string; text: string };
   audience: Audience;
 }
 

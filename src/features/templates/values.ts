@@ -1,13 +1,9 @@
-import { Refusal } from '../../core/errors.ts';
-import { allMean, type Thing } from '../../core/types/subject.ts';
-import type { Button, Part } from '../../core/types/view.ts';
-import { shorten } from '../../core/wording/format.ts';
-import type { Messages } from '../../core/wording/index.ts';
-import { DOT } from '../../core/wording/view-parts.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
+import { allMean, type Button, DOT, type Part, Refusal, shorten, type Thing } from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import type { Assignment } from './language.ts';
 import type { Binding } from './substitute.ts';
 import type { Parameter, Template } from './template.ts';
+import type { Messages } from './wording.ts';
 
 export function isSameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();

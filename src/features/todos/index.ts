@@ -1,11 +1,15 @@
-import type { Feature } from '../../core/features/feature.ts';
-import type { Parts } from '../../core/services.ts';
+import { sql } from 'kysely';
+import { defineFeature, withDefaults } from '../../index.ts';
 import { settingsForm } from './forms/settings.ts';
 import { addForm, editForm } from './forms/todo.ts';
+import { nearDuplicate, nonWorkingDay, offerNeedsRole } from './hooks.ts';
+import { audienceOf } from './routing/match.ts';
+import { correctTodos, todoCommand, todoRule } from './routing/rule.ts';
 import { digestScreen } from './screens/digest.ts';
 import { homeScreen } from './screens/home.ts';
 import { listScreen } from './screens/list.ts';
 import { planScreen } from './screens/plan.ts';
+import { wording } from './wording/index.ts';
 import { add } from './workflows/add.ts';
 import { archive } from './workflows/archive.ts';
 import { correct } from './workflows/correct.ts';
@@ -17,6 +21,7 @@ import { exportList } from './workflows/export.ts';
 import { importFile } from './workflows/import.ts';
 import { offer } from './workflows/offer.ts';
 import { offered } from './workflows/offered.ts';
+import { outsideCall } from './workflows/outside-call.ts';
 import { remind } from './workflows/remind.ts';
 import { pause, resume, skip } from './workflows/series.ts';
 import { rezone, settings } from './workflows/settings.ts';
@@ -25,34 +30,63 @@ import { snooze } from './workflows/snooze.ts';
 import { takeBack } from './workflows/take-back.ts';
 import { undo } from './workflows/undo.ts';
 
-export function todoFeature({ db }: Pick<Parts, 'db'>): Feature {
-  return {
-    workflows: [
-      add,
-      archive,
-      correct,
-      digest,
-      done,
-      edit,
-      exportList,
-      importFile,
-      offer,
-      offered,
-      pause,
-      remind,
-      remove,
-      resume,
-      rezone,
-      settings,
-      skip,
-      snooze,
-      takeBack(db),
-      undo,
-      showing('home', homeScreen),
-      showing('list', listScreen),
-      showing('plan', planScreen),
+export const todosFeature = defineFeature({
+  name: 'todos',
+  wording,
+  tables: {
+    ownRows: { todo_lists: (person) => sql`list = ${person}`, todos: (person) => sql`list = ${person}` },
+    expiring: [
+      {
+        table: 'todo_changes',
+        after: 'taskDays',
+        start: '',
+        // Its id is the idempotency key of a write, which a task that is still kept may send again.
+        goes: (before) => sql`r.created_at < ${before} and not exists (
+          select from effects where id = case when r.id ~ '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$' then r.id::uuid end)`,
+      },
     ],
+  },
+  setUp: ({ db, calendar, access, words }) => ({
+    workflows: withDefaults(
+      {
+        significance: 'chore',
+        quotesOwnWords: true,
+        // A button of a channel's own list is answered there, so that all see who stopped a reminder.
+        audienceOf: (input, origin) => audienceOf((input as { list?: string } | null)?.list ?? null, origin),
+      },
+      [
+        add,
+        archive,
+        correct,
+        digest,
+        done,
+        edit,
+        exportList,
+        importFile,
+        offer,
+        offered,
+        outsideCall,
+        pause,
+        remind,
+        remove,
+        resume,
+        rezone,
+        settings,
+        skip,
+        snooze,
+        takeBack(db),
+        undo,
+        { ...showing('home', homeScreen), on: 'homeOpened', significance: 'background' },
+        showing('list', listScreen),
+        showing('plan', planScreen),
+      ],
+    ),
+    commands: { todo: todoCommand },
+    onEdit: correctTodos,
+    lateRules: [todoRule(db)],
     screens: { 'todo.digest': digestScreen, 'todo.home': homeScreen, 'todo.list': listScreen, 'todo.plan': planScreen },
     forms: { 'todo.add': addForm, 'todo.edit': editForm, 'todo.settings': settingsForm },
-  };
-}
+    hooks: [offerNeedsRole({ access }), nearDuplicate, nonWorkingDay(calendar)],
+    help: (language) => words(language).help,
+  }),
+});

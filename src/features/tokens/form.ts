@@ -1,8 +1,8 @@
-import { DEFAULT_SCOPES, DEFAULT_TOKEN_DAYS, grantedScopes, TOKEN_SCOPES } from '../../core/types/token-scope.ts';
-import type { Field } from '../../core/types/view.ts';
-import type { FormDefinition } from '../../core/types/workflow.ts';
-import { messages } from '../../core/wording/index.ts';
-import { hashOf, MAX_TOKEN_NAME, newSecret } from './store.ts';
+import type { Field, FormDefinition } from '../../index.ts';
+import { hashOf } from '../../lib/ids.ts';
+import { DEFAULT_SCOPES, DEFAULT_TOKEN_DAYS, grantedScopes, TOKEN_SCOPES } from './scopes.ts';
+import { MAX_TOKEN_NAME, newSecret } from './store.ts';
+import { messages } from './wording.ts';
 
 const NEVER = 'never';
 const LIFETIMES = [1, 7, 30, DEFAULT_TOKEN_DAYS, 365];

@@ -1,51 +1,50 @@
 import { z } from 'zod';
-import type { Db } from '../../core/database/schema.ts';
-import { Refusal } from '../../core/errors.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { Result } from '../../core/types/task.ts';
-import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from '../../core/types/token-scope.ts';
-import type { Part } from '../../core/types/view.ts';
-import type { Reader, Workflow } from '../../core/types/workflow.ts';
-import { messages, worded } from '../../core/wording/index.ts';
-import { DOT, runButton, when } from '../../core/wording/view-parts.ts';
+import {
+  type Db,
+  DOT,
+  defineWorkflow,
+  type Part,
+  type Reader,
+  Refusal,
+  type Result,
+  runButton,
+  type Workflow,
+  when,
+} from '../../index.ts';
+import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from './scopes.ts';
 import { hasExpired, listTokens, MAX_TOKENS, type NewToken, revokeToken, saveToken, type Token } from './store.ts';
+import { localized, messages } from './wording.ts';
 
 const SHOW = /^(|list|create|new|add)$/i;
 const REVOKE = /^(?:revoke|delete|remove)\s+`?(\w+)`?$/i;
 
 /** `/errand token`, and `/errand token revoke ID`. */
 export function tokenCommand(db: Db): Workflow {
-  return defineWorkflow<{ run: { text: string } }>({
+  return defineWorkflow<{ text: string }>({
     name: 'token',
     version: 1,
-    command: COMMAND_OF.token,
-    title: worded((t) => t.tokens.title),
+    command: 'token',
+    title: localized((t) => t.tokens.title),
     risk: 'write',
     start: 'run',
-    states: {
-      run: {
-        label: worded((t) => t.tokens.title),
-        async run(task, { text }) {
-          const t = messages(task.language).tokens;
-          if (SHOW.test(text)) return { done: await drawTokens(db, task, t.about) };
-          const id = REVOKE.exec(text)?.[1];
-          if (!id) throw new Refusal(t.usage);
-          const revoked = await revokeToken(db, ownerOf(task), id.toLowerCase(), task.now);
-          if (!revoked) throw new Refusal(t.notFound);
-          return { done: await drawTokens(db, task, t.revoked(revoked.name)) };
-        },
-      },
+    async run(task, { text }) {
+      const t = messages(task.language).tokens;
+      if (SHOW.test(text)) return drawTokens(db, task, t.about);
+      const id = REVOKE.exec(text)?.[1];
+      if (!id) throw new Refusal(t.usage);
+      const revoked = await revokeToken(db, ownerOf(task), id.toLowerCase(), task.now);
+      if (!revoked) throw new Refusal(t.notFound);
+      return drawTokens(db, task, t.revoked(revoked.name));
     },
   });
 }
 
 /** It is given only the hash, since a task's input is stored. */
 export function activateToken(db: Db): Workflow {
-  return defineWorkflow<{ save: NewToken }>({
+  return defineWorkflow<NewToken>({
     name: 'token.activate',
     version: 1,
-    title: worded((t) => t.tokens.title),
+    title: localized((t) => t.tokens.title),
     risk: 'write',
     input: z.object({
       hash: z.hash('sha256'),
@@ -54,18 +53,14 @@ export function activateToken(db: Db): Workflow {
       days: z.number().positive().max(MAX_TOKEN_DAYS).nullable().optional(),
     }),
     start: 'save',
-    states: {
-      save: {
-        label: worded((t) => t.tokens.create),
-        async run(task, wanted) {
-          const t = messages(task.language).tokens;
-          // Or a token could make a stronger one, or one that outlasts it.
-          if (task.origin.scopes) throw new Refusal(t.onlyByPerson);
-          const token = await saveToken(db, { ...wanted, ...ownerOf(task) }, task.now);
-          if (!token) throw new Refusal(t.tooMany(MAX_TOKENS));
-          return { done: await drawTokens(db, task, t.saved(token.name)) };
-        },
-      },
+    label: localized((t) => t.tokens.create),
+    async run(task, wanted) {
+      const t = messages(task.language).tokens;
+      // Or a token could make a stronger one, or one that outlasts it.
+      if (task.origin.scopes) throw new Refusal(t.onlyByPerson);
+      const token = await saveToken(db, { ...wanted, ...ownerOf(task) }, task.now);
+      if (!token) throw new Refusal(t.tooMany(MAX_TOKENS));
+      return drawTokens(db, task, t.saved(token.name));
     },
   });
 }

@@ -1,9 +1,22 @@
-import { createHash, randomBytes } from 'node:crypto';
-import { json } from '../../core/database/json.ts';
-import type { Db } from '../../core/database/schema.ts';
-import type { TokensTable } from '../../core/database/tables/tokens.ts';
-import type { Identity } from '../../core/types/request.ts';
-import { DEFAULT_SCOPES, DEFAULT_TOKEN_DAYS, grantedScopes, type TokenScope } from '../../core/types/token-scope.ts';
+import { randomBytes } from 'node:crypto';
+import { type Db, type Identity, json } from '../../index.ts';
+import type { TokenScope } from './scopes.ts';
+import { DEFAULT_SCOPES, DEFAULT_TOKEN_DAYS, grantedScopes } from './scopes.ts';
+
+export interface TokensTable {
+  /** SHA-256 of the secret, which is stored nowhere. */
+  hash: string;
+  id: string;
+  workspace: string;
+  person: string;
+  name: string;
+  scopes: TokenScope[];
+  /** Null if it never does. */
+  expiresAt: Date | null;
+  createdAt: Date;
+  lastUsedAt: Date | null;
+  revokedAt: Date | null;
+}
 
 export const MAX_TOKENS = 20;
 export const MAX_TOKEN_NAME = 60;
@@ -26,11 +39,6 @@ export interface NewToken {
 
 export function newSecret(): string {
   return `errand_pat_${randomBytes(24).toString('hex')}`;
-}
-
-/** A secret is 192 random bits, so its hash needs no salt and need not be slow. */
-export function hashOf(secret: string): string {
-  return createHash('sha256').update(secret).digest('hex');
 }
 
 /** Saving a token again changes nothing. Null if the person has too many, or this one has been revoked. */
@@ -86,4 +94,10 @@ export function hasExpired({ expiresAt }: Token, now: Date): boolean {
 
 export async function recordUse(db: Db, hash: string, now: Date): Promise<void> {
   await db.updateTable('tokens').set({ lastUsedAt: now }).where('hash', '=', hash).execute();
+}
+
+declare module '../../core/database/schema.ts' {
+  interface Schema {
+    tokens: TokensTable;
+  }
 }

@@ -1,6 +1,11 @@
-import { type ObjectSchema, type Property, propertyOf, typedValue } from '../../core/tools/mcp/fields.ts';
-import type { ToolArguments } from '../../core/types/tool.ts';
-import type { FormValues } from '../../core/types/view.ts';
+import {
+  type FormValues,
+  type ObjectSchema,
+  type Property,
+  propertyOf,
+  type ToolArguments,
+  typedValue,
+} from '../../index.ts';
 import { type Alias, PLACEHOLDER, slotNames } from './language/alias-pattern.ts';
 
 /** What a person must supply: the pattern's placeholders, and what else the tool requires. */

@@ -1,20 +1,23 @@
-import type { Config } from '../../core/config/config-file.ts';
-import { Refusal } from '../../core/errors.ts';
-import type { Rule } from '../../core/features/feature.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { ToolHost } from '../../core/tools/host.ts';
-import { fieldOf } from '../../core/tools/mcp/fields.ts';
-import type { Question } from '../../core/types/ask.ts';
-import { type FormValues, textView } from '../../core/types/view.ts';
-import type { Workflow } from '../../core/types/workflow.ts';
-import { type Messages, messages, worded } from '../../core/wording/index.ts';
+import {
+  type Config,
+  defineWorkflow,
+  type FormValues,
+  fieldOf,
+  type Question,
+  Refusal,
+  type Rule,
+  type ToolHost,
+  textView,
+  type Workflow,
+} from '../../index.ts';
 import { escapeMarkdown } from '../../lib/markdown/text.ts';
+import type { Language } from '../../lib/text/language.ts';
 import { redactInTurns } from '../../lib/text/long-text.ts';
-import type { Language } from '../todos/language/reading.ts';
 import { argumentsOf, isGiven, type Slot, slotsOf } from './alias-arguments.ts';
 import type { Alias } from './language/alias-pattern.ts';
 import { matchAlias } from './language/aliases.ts';
 import { CALL_STEP_SECONDS, type DirectCall, findTool, runTool } from './run-tool.ts';
+import { localized, type Messages, messages } from './wording.ts';
 
 interface States {
   /** `fromForm`: what is still empty was left so on purpose. */
@@ -46,11 +49,11 @@ export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' |
   return defineWorkflow<States>({
     name: 'alias',
     version: 1,
-    title: worded((t) => t.tools.callTitle),
+    title: localized((t) => t.tools.callTitle),
     start: 'fill',
     states: {
       fill: {
-        label: worded((t) => t.tools.fillStep),
+        label: localized((t) => t.tools.fillStep),
         repeatable: true,
         async run(task, { pattern, values, fromForm }) {
           const t = messages(task.language).tools;
@@ -71,7 +74,7 @@ export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' |
         },
       },
       call: {
-        label: worded((t) => t.tools.callStep),
+        label: localized((t) => t.tools.callStep),
         timeoutSeconds: CALL_STEP_SECONDS,
         async run(task, call) {
           const personal = task.inChannel ? config().guardrails.personalData : [];

@@ -1,8 +1,10 @@
-import { messageOf, Refusal } from '../../core/errors.ts';
-import type { ToolArguments } from '../../core/types/tool.ts';
-import type { Messages } from '../../core/wording/index.ts';
-import { decodeSlackText } from '../todos/language/index.ts';
+import { Refusal, type ToolArguments } from '../../index.ts';
+import { messageOf } from '../../lib/errors.ts';
+import type { Language } from '../../lib/text/language.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { unlinked, withFlagDashes } from './language/as-typed.ts';
+import type { Messages } from './wording.ts';
+import { messages } from './wording.ts';
 
 const CODE_MARKS = /^(`{1,3})(?:json)?([\s\S]*)\1$/;
 /** A string in straight or curly quotes, or a no-break space between them. An open one runs to the end, to stay linear. */
@@ -13,7 +15,8 @@ export function asTyped(wire: string): string {
   return decodeSlackText(unlinked(wire)).trim();
 }
 
-export function readArguments(typed: string, t: Messages['tools']): ToolArguments {
+export function readArguments(typed: string, language: Language): ToolArguments {
+  const t = messages(language).tools;
   const text = withFlagDashes(typed.replace(CODE_MARKS, '$2').trim()) || '{}';
   const value = parseLeniently(text, t);
   if (typeof value !== 'object' || value === null || Array.isArray(value)) throw new Refusal(t.notAnObject);

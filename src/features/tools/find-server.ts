@@ -1,8 +1,5 @@
-import { Refusal } from '../../core/errors.ts';
-import type { ToolHost } from '../../core/tools/host.ts';
-import type { HostedServer } from '../../core/tools/mcp/server.ts';
-import { shorten } from '../../core/wording/format.ts';
-import type { Messages } from '../../core/wording/index.ts';
+import { type HostedServer, Refusal, shorten, type ToolHost } from '../../index.ts';
+import type { Messages } from './wording.ts';
 
 export function findServer(host: ToolHost, name: string, t: Messages['tools']): HostedServer {
   const servers = host.servers();

@@ -1,21 +1,23 @@
-import { Refusal } from '../../core/errors.ts';
-import { COMMAND_OF } from '../../core/routing/built-in.ts';
-import { defineWorkflow } from '../../core/tasks/define-workflow.ts';
-import type { ToolHost } from '../../core/tools/host.ts';
-import type { HostedServer } from '../../core/tools/mcp/server.ts';
-import type { Tool } from '../../core/tools/mcp/tool.ts';
-import { needsApproval, type ToolRules } from '../../core/tools/rules.ts';
-import { mayUse } from '../../core/types/access.ts';
-import type { Person } from '../../core/types/person.ts';
-import type { Part } from '../../core/types/view.ts';
-import type { Workflow } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { type Messages, messages, worded } from '../../core/wording/index.ts';
-import { DOT } from '../../core/wording/view-parts.ts';
+import {
+  attach,
+  DOT,
+  defineWorkflow,
+  type HostedServer,
+  mayCall,
+  needsApproval,
+  type Part,
+  type Person,
+  Refusal,
+  shorten,
+  type Tool,
+  type ToolHost,
+  type ToolRules,
+  type Workflow,
+} from '../../index.ts';
 import { redactInTurns } from '../../lib/text/long-text.ts';
 import { asTyped } from './arguments.ts';
 import { findServer } from './find-server.ts';
-import { attach } from './output.ts';
+import { localized, type Messages, messages } from './wording.ts';
 
 /** Characters of tools in one message, shared between its servers. */
 const BUDGET = 9000;
@@ -32,49 +34,45 @@ interface Listed {
 
 /** `/errand tools`, and `/errand tools SERVER`. */
 export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflow {
-  return defineWorkflow<{ read: { text: string } }>({
+  return defineWorkflow<{ text: string }>({
     name: 'tools',
     version: 1,
-    command: COMMAND_OF.tools,
-    title: worded((t) => t.tools.listTitle),
+    command: 'tools',
+    title: localized((t) => t.tools.listTitle),
     risk: 'read',
     start: 'read',
-    states: {
-      read: {
-        label: worded((t) => t.step.read),
-        async run(task, { text }) {
-          const t = messages(task.language).tools;
-          const rules = currentRules();
-          const name = asTyped(text);
-          const asked = name ? [findServer(host, name, t)] : host.servers();
-          await Promise.all(asked.map((server) => server.settle(CONNECTING_WAIT_MS)));
-          const servers = asked.flatMap((server) => listedFor(task.person, server));
-          if (name && servers.length === 0) throw new Refusal(t.noneAllowed(name));
+    label: localized((t) => t.step.read),
+    async run(task, { text }) {
+      const t = messages(task.language).tools;
+      const rules = currentRules();
+      const name = asTyped(text);
+      const asked = name ? [findServer(host, name, t)] : host.servers();
+      await Promise.all(asked.map((server) => server.settle(CONNECTING_WAIT_MS)));
+      const servers = asked.flatMap((server) => listedFor(task.person, server));
+      if (name && servers.length === 0) throw new Refusal(t.noneAllowed(name));
 
-          const shown = servers.slice(0, MAX_SERVERS);
-          const parts: Part[] = [{ kind: 'heading', text: t.listTitle }];
-          let cut = shown.length < servers.length;
-          for (const server of shown) {
-            const tools = (name ? describedTools(server, rules, t, 120) : toolsByRisk(server, rules, t)).join('\n');
-            const fitted = shorten(tools, Math.floor(BUDGET / shown.length));
-            cut ||= fitted !== tools;
-            parts.push({ kind: 'item', title: headline(server, t), detail: withProblem(server, fitted) });
-          }
-          if (cut) {
-            const whole = servers.map((server) => inFull(server, rules, t)).join('\n\n');
-            attach(task, 'tools', 'txt', await redactInTurns(whole));
-            parts.push({ kind: 'note', text: t.listAttached });
-          }
-          return { done: { view: { summary: t.listTitle, parts: [...parts, { kind: 'note', text: t.hint }] } } };
-        },
-      },
+      const shown = servers.slice(0, MAX_SERVERS);
+      const parts: Part[] = [{ kind: 'heading', text: t.listTitle }];
+      let cut = shown.length < servers.length;
+      for (const server of shown) {
+        const tools = (name ? describedTools(server, rules, t, 120) : toolsByRisk(server, rules, t)).join('\n');
+        const fitted = shorten(tools, Math.floor(BUDGET / shown.length));
+        cut ||= fitted !== tools;
+        parts.push({ kind: 'item', title: headline(server, t), detail: withProblem(server, fitted) });
+      }
+      if (cut) {
+        const whole = servers.map((server) => inFull(server, rules, t)).join('\n\n');
+        attach(task, 'tools', 'txt', await redactInTurns(whole));
+        parts.push({ kind: 'note', text: t.listAttached });
+      }
+      return { view: { summary: t.listTitle, parts: [...parts, { kind: 'note', text: t.hint }] } };
     },
   });
 }
 
 /** A server that is down has no tools to judge by, so it is listed, with its problem. */
 function listedFor(person: Person, server: HostedServer): Listed[] {
-  const tools = [...server.tools.values()].filter(({ name }) => mayUse(person, 'tools', name));
+  const tools = [...server.tools.values()].filter((tool) => mayCall(person, tool));
   return tools.length > 0 || server.tools.size === 0 ? [{ server, tools }] : [];
 }
 

@@ -1,16 +1,23 @@
-import { MAX_TOOL_SECONDS } from '../../core/config/mcp-servers.ts';
-import { Refusal, ToolError } from '../../core/errors.ts';
-import type { ToolHost } from '../../core/tools/host.ts';
-import { outputOf } from '../../core/tools/large-results.ts';
-import type { Tool } from '../../core/tools/mcp/tool.ts';
-import type { Result } from '../../core/types/task.ts';
-import { COMMAND_FAILED, type ToolCall } from '../../core/types/tool.ts';
-import type { Part } from '../../core/types/view.ts';
-import type { CallOptions, StepContext } from '../../core/types/workflow.ts';
-import { shorten } from '../../core/wording/format.ts';
-import { type Messages, messages } from '../../core/wording/index.ts';
+import {
+  type CallOptions,
+  COMMAND_FAILED,
+  type Hide,
+  MAX_TOOL_SECONDS,
+  outputOf,
+  type Part,
+  Refusal,
+  type Result,
+  type StepContext,
+  shorten,
+  showArguments,
+  showResult,
+  type Tool,
+  type ToolCall,
+  ToolError,
+  type ToolHost,
+} from '../../index.ts';
 import { findServer } from './find-server.ts';
-import { type Hide, showArguments, showResult } from './output.ts';
+import { type Messages, messages } from './wording.ts';
 
 /** The server's own time-out is the one that counts, and a read has three tries. */
 export const CALL_STEP_SECONDS = 4 * MAX_TOOL_SECONDS;

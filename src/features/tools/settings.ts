@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { exitCodes } from '../../../servers/shell/contract/settings.ts';
-import { flag, list, section, text } from '../../core/config/fields.ts';
+import { exitCodes, flag, list, section, text } from '../../lib/settings-fields.ts';
 import { type Alias, type AliasToken, PLACEHOLDER, slotNames } from './language/alias-pattern.ts';
 
 const EXAMPLE = '{"deploy {service} to {env}": shell.deploy}';
@@ -30,9 +29,7 @@ const aliases = list(
   if (twice) context.addIssue({ code: 'custom', message: `has two patterns like "${twice.pattern}". Remove one` });
 });
 
-export function aliasSettings(_folder: string) {
-  return { aliases: z.preprocess(asList, aliases).default([]) };
-}
+export const aliasSettings = z.preprocess(asList, aliases).default([]);
 
 /** A map from patterns to tools, or to entries, is the short form of the list. */
 function asList(value: unknown): unknown {

@@ -5,7 +5,7 @@ import { waitAtMost } from './deadline.ts';
  * turn slow and each need a card. A task gives up its place when it calls `leave`, or after `holdMs`, so a slow one
  * keeps nobody out.
  */
-export class Gate {
+export class ConcurrencyLimit {
   readonly #holdMs: number;
   readonly #waiting: (() => void)[] = [];
   #free: number;

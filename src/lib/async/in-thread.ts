@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, type Worker } from 'node:worker_threads';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../errors.ts';
 import { ownsItsMemory } from './large-work.ts';
 import { startThread } from './start-thread.ts';
 

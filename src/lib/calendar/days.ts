@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../errors.ts';
 
 const DAY_MS = 86_400_000;
 const MAX_RANGE_DAYS = 366;

@@ -1,4 +1,4 @@
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../errors.ts';
 import { isRecord } from '../record.ts';
 import { daysBetween, readDay } from './days.ts';
 

@@ -1,6 +1,6 @@
 import ICAL from 'ical.js';
 import { DateTime } from 'luxon';
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../errors.ts';
 import { daysBetween, readDay } from './days.ts';
 
 const LAST_YEAR = 2100;

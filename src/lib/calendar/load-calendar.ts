@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import { messageOf, SetupError } from '../../core/errors.ts';
+import { messageOf, SetupError } from '../errors.ts';
 import { decodeText } from '../text/decode-text.ts';
 import { readYamlCalendar } from './read-yaml.ts';
 import { calendarOf, type WorkCalendar } from './work-calendar.ts';

@@ -1,5 +1,5 @@
 import ICAL from 'ical.js';
-import { messageOf, SetupError } from '../../core/errors.ts';
+import { messageOf, SetupError } from '../errors.ts';
 import { isValidZone } from '../time/due.ts';
 import { occurrencesOf, timeOf } from './event-days.ts';
 import { type CalendarDays, ordinaryDays } from './work-calendar.ts';

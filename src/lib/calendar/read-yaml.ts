@@ -1,5 +1,5 @@
 import { parseAllDocuments } from 'yaml';
-import { messageOf, SetupError } from '../../core/errors.ts';
+import { messageOf, SetupError } from '../errors.ts';
 import { isRecord } from '../record.ts';
 import { type Entry, fieldsOf, listOf, readEntries } from './entries.ts';
 import { type CalendarDays, ordinaryDays } from './work-calendar.ts';

@@ -1,7 +1,7 @@
 import { Parser, type ParserOptions } from 'htmlparser2';
-import { ToolRefusal } from '../../../servers/common/mcp-server.ts';
 import { giveWay } from '../async/give-way.ts';
 import { WORK_SECONDS } from '../async/in-thread.ts';
+import { ToolRefusal } from '../errors.ts';
 import type { Pieces } from './pieces.ts';
 
 /** The parser's work for each tag grows with the number that are open. */

@@ -1,8 +1,7 @@
-import { ToolRefusal } from '../../../servers/common/mcp-server.ts';
-import { messageOf } from '../../core/errors.ts';
 import { giveWay } from '../async/give-way.ts';
 import { inThread, OverBudget } from '../async/in-thread.ts';
 import { free, inTurn } from '../async/large-work.ts';
+import { messageOf, ToolRefusal } from '../errors.ts';
 import { encodingOf, withoutMarks } from '../text/decode-text.ts';
 import type { PdfJob, PdfText } from './pdf-worker.ts';
 import type { Pieces } from './pieces.ts';

@@ -1,5 +1,4 @@
-import { ToolRefusal } from '../../../servers/common/mcp-server.ts';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf, ToolRefusal } from '../errors.ts';
 import { type Definitions, DocxText, levelOf, local, wordAttribute } from './docx-text.ts';
 import { type MarkupReader, readMarkup } from './markup.ts';
 import type { Pieces } from './pieces.ts';

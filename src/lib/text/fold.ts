@@ -198,3 +198,18 @@ export function without(folded: Folded, spans: Span[]): Folded {
 export function shown(folded: Folded): string {
   return decodeSlackText(folded.raw).trim();
 }
+
+const LOOSE_EDGE = /[ ,;:.!~-]/;
+
+/** Without the punctuation that a cut leaves at either end, or quotation marks around the whole. */
+export function tidy(folded: Folded): Folded {
+  const { text } = folded;
+  let [start, end] = [0, text.length];
+  // ".env" and "-v" begin with their mark.
+  while (start < end && LOOSE_EDGE.test(text.charAt(start)) && !/^(?:\.|--?)[a-z]/.test(text.slice(start, start + 3)))
+    start += 1;
+  while (end > start && LOOSE_EDGE.test(text.charAt(end - 1))) end -= 1;
+  const trimmed = end - start === text.length ? folded : slice(folded, start, end);
+  const quoted = /^(?:"([^"]+)"|“([^“”]+)”|「([^「」]+)」|'([^']+)'|‘([^‘’]+)’)$/.exec(trimmed.raw.trim());
+  return quoted ? fold(quoted.slice(1).join('')) : trimmed;
+}

@@ -1,5 +1,3 @@
-import type { Language } from '../../features/todos/language/reading.ts';
-
 /** Of folded text. A Chinese name in an English sentence, or an English term in a Chinese one, does not change it. */
 export function languageOf(text: string): Language | null {
   const characters = text.match(/[\u3400-\u9fff]/g)?.length ?? 0;
@@ -9,3 +7,5 @@ export function languageOf(text: string): Language | null {
   const opensWithRequest = /^(?:remind|add|please|delete|done|edit|snooze)\b/.test(text) && words > 1;
   return opensInChinese || (characters > words && !opensWithRequest) ? 'zh' : 'en';
 }
+
+export type Language = 'en' | 'zh';

@@ -41,3 +41,5 @@ export function chineseNumber(words: string): number {
   }
   return total + digits;
 }
+
+export const figure = (count: number): string => count.toLocaleString('en-US');

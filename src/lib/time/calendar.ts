@@ -1,4 +1,4 @@
-import type { ReadingContext } from '../../features/todos/language/reading.ts';
+import type { ReadingContext } from './reading.ts';
 import { DAY_MS, formatWallTime, wallTimeAt } from './wall-clock.ts';
 
 /** Days since 1970-01-01, in no zone. */

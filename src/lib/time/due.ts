@@ -1,5 +1,4 @@
 import { DateTime } from 'luxon';
-import type { Due } from '../../../servers/todos/contract/todo.ts';
 import { zoneNamed } from './zone.ts';
 
 export function hasTime(due: Due): boolean {
@@ -50,3 +49,6 @@ export function wallClock(due: Due, zone: string): string {
 export function deadlineOf(due: Due, zone: string): Date {
   return hasTime(due) ? new Date(due) : inZone(due, zone).endOf('day').toJSDate();
 }
+
+/** A whole day, `2026-12-26`, or a moment with its offset, `2026-12-26T10:00:00+08:00`. */
+export type Due = string;

@@ -1,5 +1,5 @@
 import type { Calendar, Day } from './calendar.ts';
-import type { Rule } from './repeat/rule.ts';
+import type { RepeatRule } from './repeat/rule.ts';
 
 export interface WrittenDate {
   year?: number;
@@ -59,7 +59,7 @@ export interface Facts {
   /** The offset counts from a weekday, as in "a week from Friday", and does not lead to it, as in "Friday in a week". */
   anchored?: boolean;
   zone?: string;
-  repeat?: Rule | 'unsupported';
+  repeat?: RepeatRule | 'unsupported';
 }
 
 /** What a parser found. A weak finding, such as "sat" or "morning", counts only beside another. */
@@ -127,7 +127,7 @@ export function sumOffsets(offsets: Offset[], sign = 1): Offset {
 }
 
 /** "Every 3 days" as a rule. */
-export function repeatEvery(amount: number, unit: Unit): Rule | 'unsupported' {
+export function repeatEvery(amount: number, unit: Unit): RepeatRule | 'unsupported' {
   if (unit === 'second') return repeatEvery(amount / 60, 'minute');
   if (unit === 'minute') return repeatEvery(amount / 60, 'hour');
   if (unit === 'year' && !Number.isInteger(amount)) return repeatEvery(amount * 12, 'month');

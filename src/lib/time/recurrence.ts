@@ -1,6 +1,6 @@
 import { RRuleTemporal } from 'rrule-temporal';
-import type { Due } from '../../../servers/todos/contract/todo.ts';
-import type { Language } from '../../features/todos/language/reading.ts';
+import type { Language } from '../text/language.ts';
+import type { Due } from './due.ts';
 import { parseRule, untilDay, withoutParts } from './repeat/rule.ts';
 import { describeInEnglish } from './repeat/wording-en.ts';
 import { describeInChinese } from './repeat/wording-zh.ts';

@@ -1,8 +1,8 @@
-import type { Timing } from '../../features/todos/language/reading.ts';
 import { type Calendar, type Day, endOfMonth, fieldsOf, formatDay, weekdayOf } from './calendar.ts';
 import { type Facts, namesTime } from './facts.ts';
+import type { Timing } from './reading.ts';
 import { isValidRule, nextOccurrence } from './recurrence.ts';
-import { formatRule, onMonthDay, onWeekdays, type Rule } from './repeat/rule.ts';
+import { formatRule, onMonthDay, onWeekdays, type RepeatRule } from './repeat/rule.ts';
 import { momentOf, noTiming, type Said, zoneOf } from './resolve.ts';
 import { DAY, HOUR, isPossible, readingsOf, timesOf } from './resolve-clock.ts';
 import { resolveDays } from './resolve-day.ts';
@@ -15,12 +15,12 @@ export interface Bounds {
   count?: number;
 }
 
-function picksDays(rule: Rule): boolean {
+function picksDays(rule: RepeatRule): boolean {
   return rule.days !== undefined || rule.monthDays !== undefined;
 }
 
 /** "Every month" and "on the 15th" are found apart; here the day becomes part of the rule. */
-function withDay(rule: Rule, facts: Facts, day: Day | undefined): Rule {
+function withDay(rule: RepeatRule, facts: Facts, day: Day | undefined): RepeatRule {
   if (picksDays(rule)) return rule;
   const [date] = facts.dates ?? [];
   if (rule.frequency === 'WEEKLY' && facts.weekday) return { ...rule, days: onWeekdays([facts.weekday]) };
@@ -31,13 +31,13 @@ function withDay(rule: Rule, facts: Facts, day: Day | undefined): Rule {
 }
 
 /** A rule runs on the person's clock, so a time in another zone, or after midnight, can fall on another weekday. */
-function shiftDays(rule: Rule, days: number): Rule | null {
+function shiftDays(rule: RepeatRule, days: number): RepeatRule | null {
   if (days === 0 || !picksDays(rule)) return rule;
   if (rule.frequency !== 'WEEKLY') return null;
   return { ...rule, days: onWeekdays((rule.days ?? []).map(({ weekday }) => weekdayOf(weekday - 4 + days))) };
 }
 
-function withHours(rule: Rule, said: Said, time: number): Rule | null {
+function withHours(rule: RepeatRule, said: Said, time: number): RepeatRule | null {
   const later = said.facts.laterClocks?.map((clock) => readingsOf(clock, undefined, said.leaning));
   // A list of hours cannot be moved to another zone's clock.
   if (!later) return rule.hours && said.facts.zone ? null : rule;
@@ -47,7 +47,7 @@ function withHours(rule: Rule, said: Said, time: number): Rule | null {
   return { ...rule, hours: [...new Set(times.map((other) => Math.floor(other / HOUR)))].sort((a, b) => a - b) };
 }
 
-function firstOccurrence(rule: Rule, start: string, calendar: Calendar): string | null {
+function firstOccurrence(rule: RepeatRule, start: string, calendar: Calendar): string | null {
   const { now, today, zone } = calendar;
   const after = start.length === 10 ? momentOf(today, 0, zone) - 1 : now - (now % MINUTE_MS) - 1;
   // "Every other Friday" begins on the coming Friday, whichever week that is in.
@@ -73,7 +73,7 @@ export function resolveRepeat(said: Said, bounds: Bounds, calendar: Calendar): T
   const lastDay =
     bounds.last ?? (facts.month && facts.repeat.frequency !== 'YEARLY' ? endOfMonth(firstDay) : undefined);
   const until = lastDay === undefined ? undefined : formatDay(lastDay).replaceAll('-', '');
-  let rule: Rule | null = {
+  let rule: RepeatRule | null = {
     ...withDay(facts.repeat, facts, days?.[0]),
     until,
     count: until ? undefined : bounds.count,

@@ -1,7 +1,7 @@
-import type { Due } from '../../../servers/todos/contract/todo.ts';
-import type { Timing } from '../../features/todos/language/reading.ts';
 import { type Calendar, type Day, dayFrom, formatDay, presentIn } from './calendar.ts';
+import type { Due } from './due.ts';
 import { type DayPart, type Facts, namesDay, namesTime } from './facts.ts';
+import type { Timing } from './reading.ts';
 import { DAY, HOUR, isPossible, laterIn, timesOf } from './resolve-clock.ts';
 import { resolveDays } from './resolve-day.ts';
 import { DAY_MS, dueAt, instantOf, MINUTE_MS } from './wall-clock.ts';

@@ -1,7 +1,6 @@
-import { saysTime, tidy } from '../../features/todos/language/draft/draft.ts';
-import type { Timing } from '../../features/todos/language/reading.ts';
-import { type Folded, fold, without } from '../text/fold.ts';
-import type { Calendar } from './calendar.ts';
+import { type Folded, fold, tidy, without } from '../text/fold.ts';
+import { type Calendar, calendarOf } from './calendar.ts';
+import { type ReadingContext, saysTime, type Timing } from './reading.ts';
 import { findTiming } from './timing.ts';
 
 /** For a text that was asked to be a time, where "9" and "3.30" need no "at". `rest` is what was no time. */
@@ -15,4 +14,9 @@ export function readTimeAlone(folded: Folded, calendar: Calendar): { timing: Tim
     if (saysTime(timing) && left.text === '') return { timing, rest: left };
   }
   return { timing: found.timing, rest };
+}
+
+/** A text that is only a time: an answer to a question, a form field, a CSV cell. */
+export function readTiming(text: string, context: ReadingContext): Timing {
+  return readTimeAlone(fold(text), calendarOf(context)).timing;
 }

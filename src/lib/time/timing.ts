@@ -1,15 +1,14 @@
-import type { Due } from '../../../servers/todos/contract/todo.ts';
-import type { Timing } from '../../features/todos/language/reading.ts';
 import { type Folded, rawOf, type Span, spanOf } from '../text/fold.ts';
 import { CHINESE_NUMBER, chineseNumber, englishNumber, NUMBER_WORD } from '../text/numbers.ts';
 import { pattern } from '../text/pattern.ts';
 import { decodeSlackText } from '../text/slack-entities.ts';
 import type { Calendar } from './calendar.ts';
 import { findPhrases } from './chrono.ts';
-import { wallClock } from './due.ts';
+import { type Due, wallClock } from './due.ts';
 import { DURATION as ENGLISH_DURATION, englishDuration } from './en/offsets.ts';
 import { MONTH } from './en/words.ts';
 import { type Facts, namesDay, namesTime, pool } from './facts.ts';
+import type { Timing } from './reading.ts';
 import { noTiming, resolveOnce, type Said } from './resolve.ts';
 import { leaningOf } from './resolve-clock.ts';
 import { moveDay, resolveDays } from './resolve-day.ts';

@@ -1,4 +1,4 @@
-import type { Due } from '../../../servers/todos/contract/todo.ts';
+import type { Due } from './due.ts';
 import { zoneNamed } from './zone.ts';
 
 export const MINUTE_MS = 60_000;

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { readSettings } from '../../../src/core/config/settings.ts';
 import { startSandbox } from '../../../src/dev/sandbox/index.ts';
+import { readSettings } from '../../../src/wiring/config.ts';
 import { CLI, launch, slackEnv } from '../../support/process.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'errand-cli-'));

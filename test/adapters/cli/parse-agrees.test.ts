@@ -1,6 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { summarise } from '../../../src/adapters/cli/parse-summary.ts';
-import { COMMAND_OF } from '../../../src/core/routing/built-in.ts';
 import { type Bot, startBot } from '../../support/bot.ts';
 
 let bot: Bot;
@@ -24,7 +23,12 @@ test.each([
   ['run template Outage with env=prod', 'template.run'],
   ['list my templates', 'templates'],
   ['帮我看一下今天的实验有没有异常', 'report'],
-  ...Object.entries(COMMAND_OF).map(([workflow, word]) => [`/errand ${word}`, workflow]),
+  ...['audit', 'freeze', 'takeover', 'unfreeze'].map((word) => [`/errand ${word}`, `admin.${word}`]),
+  ...'console cost memory prd report review skills status tasks token tool tools'
+    .split(' ')
+    .map((word) => [`/errand ${word}`, word]),
+  ['/errand changes', 'code-change-summary'],
+  ['/errand research', 'research-report'],
   ['/errand tool todos.list {}', 'tool'],
   ['write an experiment review of DeepFM', 'review'],
   ['write a PRD for offline search', 'prd'],
@@ -41,5 +45,5 @@ test.each([
   await (text.startsWith('/') ? person.runs(text) : person.says(text));
   const task = bot.db.selectFrom('tasks').select('decision').where('person', '=', person.id).orderBy('seq');
   expect((await task.executeTakeFirstOrThrow()).decision?.workflow).toBe(workflow);
-  expect(summarise(text, { now: bot.clock.now(), zone: 'America/New_York' }).intent).toBe(workflow);
+  expect((await summarise(text, { now: bot.clock.now(), zone: 'America/New_York' })).intent).toBe(workflow);
 });

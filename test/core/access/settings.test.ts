@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { scopesFor } from '../../../src/adapters/slack/manifest.ts';
 import { toProfile } from '../../../src/adapters/slack/profiles.ts';
-import { checkConfig } from '../../../src/core/config/config-file.ts';
-import { type Allowance, mayUse, type Restricted } from '../../../src/core/types/access.ts';
+import { type Allowance, denial, mayCall, mayRun, type Restricted } from '../../../src/core/types/access.ts';
+import { checkConfig } from '../../../src/wiring/config.ts';
 
 const read = (access: object) => checkConfig({ access }, '/errand.yaml');
 
@@ -26,7 +26,13 @@ test.each<[Restricted, string[], string, boolean]>([
   ['projects', ['!secret'], '', true],
 ])('%s %j and "%s": %s', (kind, list, name, allowed) => {
   const ofRole: Allowance = { [kind]: list };
-  expect(mayUse({ rights: { role: 'member', ofRole, ofPlace: {}, secondPeople: [] } }, kind, name)).toBe(allowed);
+  const person = { rights: { role: 'member', ofRole, ofPlace: {}, secondPeople: [] } };
+  const may = {
+    tools: () => mayCall(person, { name, personal: name.startsWith('todos.') }),
+    workflows: () => mayRun(person, { name, access: { reply: 'everyone', 'admin.freeze': 'admins' }[name] }),
+    projects: () => denial(person, 'projects', name) === null,
+  };
+  expect(may[kind]()).toBe(allowed);
 });
 
 test.each([

@@ -4,6 +4,7 @@ import { erasePerson } from '../../../src/core/data/erase.ts';
 import { prune } from '../../../src/core/data/retention.ts';
 import { type Bot, GENERAL, MONDAY, startBot, type Teammate, until } from '../../support/bot.ts';
 import { createTestDatabase, type TestDatabase } from '../../support/database.ts';
+import { TABLES } from '../../support/features.ts';
 import { ticketServer } from '../../support/tickets.ts';
 import { errand, everyRow } from './support.ts';
 
@@ -48,14 +49,14 @@ describe('retention', () => {
     await sql`insert into traces (workspace, person, at, kind, name, outcome)
       select 'T', 'U', ${MONDAY}, 'hook', 'form', 'allow' from generate_series(1, 2500)`.execute(bot.db);
 
-    expect(await prune(bot.db, { traceDays: 30, taskDays: 90 }, daysOn(29))).toEqual({});
-    expect(await prune(bot.db, { traceDays: 'forever', taskDays: 'forever' }, daysOn(9000))).toEqual({});
-    const pruned = await prune(bot.db, { traceDays: 30, taskDays: 'forever' }, daysOn(400));
+    expect(await prune(bot.db, TABLES, { traceDays: 30, taskDays: 90 }, daysOn(29))).toEqual({});
+    expect(await prune(bot.db, TABLES, { traceDays: 'forever', taskDays: 'forever' }, daysOn(9000))).toEqual({});
+    const pruned = await prune(bot.db, TABLES, { traceDays: 30, taskDays: 'forever' }, daysOn(400));
     expect(Object.keys(pruned)).toEqual(['traces', 'tool_calls']);
     expect(await statusesIn('traces')).toEqual(['waiting']);
     expect(await statusesIn('tool_calls')).toEqual(['failed']);
 
-    const later = await prune(bot.db, { traceDays: 30, taskDays: 90 }, daysOn(400));
+    const later = await prune(bot.db, TABLES, { traceDays: 30, taskDays: 90 }, daysOn(400));
     expect(later).toMatchObject({ tasks: 4, timers: 1, todo_changes: 1 });
     expect(await statusesIn('outbox')).toEqual(['waiting']);
     expect((await person.runs('/todo list')).shows).toContain('oat milk');
@@ -67,7 +68,7 @@ describe('retention', () => {
     const person = bot.newPerson();
     const { ts } = await bot.slack.say({ user: person.id, channel: person.dm, text: 'add call the vendor' });
     await bot.idle();
-    await prune(bot.db, { traceDays: 1, taskDays: 7 }, daysOn(6));
+    await prune(bot.db, TABLES, { traceDays: 1, taskDays: 7 }, daysOn(6));
     expect(await person.answersTo(() => bot.slack.redeliver(ts))).toEqual([]);
   });
 });
@@ -107,7 +108,7 @@ describe('erasure', () => {
   });
 
   test('a name in place of an id, and a running task, are refused', async () => {
-    const erase = (person: string) => erasePerson(bot.db, { person, dryRun: false }, bot.clock.now());
+    const erase = (person: string) => erasePerson(bot.db, TABLES, { person, dryRun: false }, bot.clock.now());
     await expect(erase('.*')).rejects.toThrow('member id');
     const held = Promise.withResolvers<void>();
     hold = held.promise;

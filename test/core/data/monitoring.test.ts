@@ -7,7 +7,8 @@ import { createLogger } from '../../../src/core/logger.ts';
 import { usageIn } from '../../../src/core/traces/metrics.ts';
 import { startTelemetry } from '../../../src/core/traces/telemetry.ts';
 import { traceRow } from '../../../src/core/traces/trace.ts';
-import { hashOf, newSecret, saveToken } from '../../../src/features/tokens/store.ts';
+import { newSecret, saveToken } from '../../../src/features/tokens/store.ts';
+import { hashOf } from '../../../src/lib/ids.ts';
 import { type Bot, startBot } from '../../support/bot.ts';
 import { ticketServer } from '../../support/tickets.ts';
 

@@ -13,16 +13,17 @@ import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { loadExport } from '../../../src/core/data/backup/load-export.ts';
-import { readExport } from '../../../src/core/data/backup/read-export.ts';
-import { FileRestore, type Folders } from '../../../src/core/data/backup/restore-files.ts';
-import { exportOf } from '../../../src/core/data/backup/write-export.ts';
+import { loadExport } from '../../../src/adapters/backup/load-export.ts';
+import { readExport } from '../../../src/adapters/backup/read-export.ts';
+import { FileRestore, type Folders } from '../../../src/adapters/backup/restore-files.ts';
+import { exportOf } from '../../../src/adapters/backup/write-export.ts';
 import { erasePerson } from '../../../src/core/data/erase.ts';
 import { connectDatabase, type Database } from '../../../src/core/database/index.ts';
 import { createLogger } from '../../../src/core/logger.ts';
 import { documents, presses, REVIEW } from '../../features/drafts/support.ts';
 import { type Bot, startBot, type Teammate } from '../../support/bot.ts';
 import { createTestDatabase, type TestDatabase } from '../../support/database.ts';
+import { TABLES } from '../../support/features.ts';
 import { errand, sealed } from './support.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'errand-files-'));
@@ -102,7 +103,7 @@ test.each(['published/../../x.md', '/tmp/x.md', 'database/pgdata/x', 'publish.fo
 );
 
 test("erasure deletes what was published from the person's own drafts, and nothing else", async () => {
-  const erases = (dryRun: boolean) => erasePerson(bot.db, { person: author.id, dryRun }, bot.clock.now());
+  const erases = (dryRun: boolean) => erasePerson(bot.db, TABLES, { person: author.id, dryRun }, bot.clock.now());
   expect((await erases(true)).files.map((file) => basename(file))).toEqual([name]);
   expect(existsSync(join(home, 'published', name))).toBe(true);
   await erases(false);

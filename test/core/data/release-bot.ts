@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { readSettings } from '../../../src/core/config/settings.ts';
 import { startSandbox, visibleText } from '../../../src/dev/sandbox/index.ts';
 import { startErrand } from '../../../src/main.ts';
+import { readSettings } from '../../../src/wiring/config.ts';
 import { MONDAY, until } from '../../support/bot.ts';
 import { slackEnv } from '../../support/process.ts';
 import { ticketServer } from '../../support/tickets.ts';

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { sql } from 'kysely';
-import { Checksum } from '../../../src/core/data/backup/format.ts';
+import { Checksum } from '../../../src/adapters/backup/format.ts';
 import type { Db } from '../../../src/core/database/schema.ts';
 import { CLI } from '../../support/process.ts';
 

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { type Database, openDatabase } from '../../../src/core/database/index.ts';
 import { createLogger } from '../../../src/core/logger.ts';
 import { Queue } from '../../../src/core/queue/queue.ts';
-import { createTasks, newTasks } from '../../../src/core/tasks/create-tasks.ts';
+import { createTasks, newTasks } from '../../../src/core/tasks/store/create-tasks.ts';
 import type { Request } from '../../../src/core/types/request.ts';
 import { until } from '../../support/bot.ts';
 import { createTestDatabase, type TestDatabase } from '../../support/database.ts';

@@ -6,6 +6,7 @@ import { loadExtensions } from '../../../src/core/features/extensions.ts';
 import { startSandbox, visibleText } from '../../../src/dev/sandbox/index.ts';
 import { until } from '../../support/bot.ts';
 import { createTestDatabase } from '../../support/database.ts';
+import { setUpBeside } from '../../support/features.ts';
 import { CLI, launch, slackEnv } from '../../support/process.ts';
 
 // Far from any node_modules, and marked as CommonJS, as `npm init` leaves a folder.
@@ -21,7 +22,7 @@ function written(content: string, extension = 'mjs'): string {
 }
 
 // Jest has a module loader of its own, so Errand's is tested in real processes.
-const loads = (...extensions: string[]) => loadExtensions({ extensions }, (path) => import(path));
+const loads = (...extensions: string[]) => loadExtensions({ extensions }, (path) => import(path)).then(setUpBeside);
 
 const workflow = (more = '') =>
   `{ name: 'tea', version: 1, title: 'Tea', start: 'brew', states: { brew: { label: 'Brew', run() {} } }, ${more} }`;

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { erasePerson } from '../../../src/core/data/erase.ts';
 import { loadExtensions } from '../../../src/core/features/extensions.ts';
-import { checkFeatureSettings } from '../../../src/core/features/settings.ts';
 import { createFeatureStore } from '../../../src/core/features/store.ts';
 import { type Bot, startBot, until } from '../../support/bot.ts';
+import { setUpBeside, TABLES } from '../../support/features.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'errand-features-'));
 const file = join(folder, 'errand.yaml');
@@ -82,7 +82,7 @@ describe('a feature of an extension', () => {
   });
 
   test("loses a person's own values when they are erased, and no others", async () => {
-    await erasePerson(bot.db, { person: 'U0PERSON1', dryRun: false }, bot.clock.now());
+    await erasePerson(bot.db, TABLES, { person: 'U0PERSON1', dryRun: false }, bot.clock.now());
     expect((await bot.newPerson().runs('/errand kudos')).shows).toMatch(/^Board: \+cy\n/);
   });
 });
@@ -125,21 +125,20 @@ test.each([
   [{ kudos: { marc: '+' } }, /features\.kudos: .*"marc"/],
 ])('the config %j is refused', async (features, cause) => {
   const loaded = await loadExtensions({ extensions: [kudos] });
-  expect(() => checkFeatureSettings(loaded.features, { features })).toThrow(cause);
+  expect(() => setUpBeside(loaded, { features })).toThrow(cause);
 });
 
 test.each([
   ["name: 'My Feature', setUp: () => ({})", /feature "My Feature", name: must be one word/],
   ["name: 'a', setUp() { throw new Error('No tea.'); }", /feature "a", No tea/],
+  ["name: 'a', uses: ['tea'], setUp: () => ({})", /feature "a", it uses "tea", and there is no such feature/],
+  ["name: 'todos', setUp: () => ({})", /feature name "todos" is taken by Errand itself/],
+  ["name: 'a', setUp: () => ({ commands: { todo() {} } })", /slash command "\/todo" is taken by Errand itself/],
   ["name: 'a', setUp: () => ({ workflow: [] })", /feature "a", setUp\(\): .*"workflow"/],
   ["name: 'a', setUp: () => ({ screens: { templates() {} } })", /screen name "templates" is taken by Errand itself/],
 ])('a feature with %s is refused, with its file', async (declaration, cause) => {
   const path = written(`export default defineFeature({ ${declaration} });`);
-  const starting = (async () => {
-    const loaded = await loadExtensions({ extensions: [path] });
-    loaded.setUp(() => ({}));
-    loaded.assertNamesFree([{ workflows: [], screens: { templates() {} } }]);
-  })();
+  const starting = loadExtensions({ extensions: [path] }).then(setUpBeside);
   await expect(starting).rejects.toThrow(cause);
   await expect(starting).rejects.toThrow(path);
 });

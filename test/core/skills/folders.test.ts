@@ -1,12 +1,12 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { readConfigFile } from '../../../src/core/config/config-file.ts';
 import { createLogger } from '../../../src/core/logger.ts';
 import { skillFolders } from '../../../src/core/skills/folders.ts';
 import { SkillLibrary } from '../../../src/core/skills/library.ts';
 import { loadSkills } from '../../../src/core/skills/load-skills.ts';
 import { reportOf } from '../../../src/core/skills/report.ts';
+import { readConfigFile } from '../../../src/wiring/config.ts';
 import { until } from '../../support/bot.ts';
 import { folderWith, skillText, write } from './support.ts';
 

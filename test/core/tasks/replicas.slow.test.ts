@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import pg from 'pg';
-import { checkConfig } from '../../../src/core/config/config-file.ts';
 import { Conversation } from '../../../src/dev/drill/conversation.ts';
 import type { Order, Point, Write } from '../../../src/dev/drill/point.ts';
 import { openStage, type Stage } from '../../../src/dev/drill/stage/stage.ts';
+import { checkConfig } from '../../../src/wiring/config.ts';
 import { until } from '../../support/bot.ts';
 
 jest.setTimeout(180_000);

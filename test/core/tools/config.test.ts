@@ -1,8 +1,8 @@
 import { describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { checkConfig } from '../../../src/core/config/config-file.ts';
 import { secretsOfServers } from '../../../src/core/config/mcp-servers.ts';
 import { matchAlias } from '../../../src/features/tools/language/aliases.ts';
+import { checkConfig } from '../../../src/wiring/config.ts';
 
 const read = (config: object) => checkConfig(config, '/srv/errand.yaml');
 const url = 'http://127.0.0.1/mcp';

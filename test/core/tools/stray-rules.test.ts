@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { builtInCatalogue } from '../../../servers/index.ts';
-import { checkConfig } from '../../../src/core/config/config-file.ts';
 import { refuseStrayRules } from '../../../src/core/tools/rule-check.ts';
+import { checkConfig } from '../../../src/wiring/config.ts';
 
 const env = { description: 'Where' };
 const shell = {

@@ -1,12 +1,12 @@
 import { expect, test } from '@jest/globals';
-import { checkConfig } from '../../../src/core/config/config-file.ts';
-import { SetupError } from '../../../src/core/errors.ts';
 import { limitReached } from '../../../src/core/models/cost.ts';
-import { readLineup } from '../../../src/core/models/lineup.ts';
+import { readModelConfig } from '../../../src/core/models/model-config.ts';
+import { SetupError } from '../../../src/lib/errors.ts';
+import { checkConfig } from '../../../src/wiring/config.ts';
 import { startModelServer } from '../../support/model-server.ts';
 
-const lineup = (env: Record<string, string>, models = {}) =>
-  readLineup(env, checkConfig({ models }, '/errand.yaml').models);
+const modelConfig = (env: Record<string, string>, models = {}) =>
+  readModelConfig(env, checkConfig({ models }, '/errand.yaml').models);
 
 test.each([
   [{ ERRAND_MODEL: 'llama3' }, {}, /^ERRAND_MODEL: "llama3".*openai\/NAME/],
@@ -19,18 +19,18 @@ test.each([
   [{}, { limits: { turns: 0 } }, /models\.limits\.turns must be a number above 0/],
   [{}, { prices: { 'openai/x': { input: 'free', output: 1 } } }, /input must be US dollars/],
 ])('%j with %j stops start-up and names the setting', (env, models, message) => {
-  expect(() => lineup(env, models)).toThrow(message);
-  expect(() => lineup(env, models)).toThrow(SetupError);
+  expect(() => modelConfig(env, models)).toThrow(message);
+  expect(() => modelConfig(env, models)).toThrow(SetupError);
 });
 
 test('a key alone sets no model', () => {
-  expect(lineup({ OPENAI_API_KEY: 'key' })).toBeNull();
+  expect(modelConfig({ OPENAI_API_KEY: 'key' })).toBeNull();
 });
 
 test('ERRAND_MODEL serves both tiers, and a local server needs no key', () => {
   const local = { name: 'Qwen/Qwen3:8b', url: 'http://localhost:11434/v1', key: undefined };
   const env = { ERRAND_MODEL: 'openai/Qwen/Qwen3:8b', ERRAND_MODEL_URL: 'http://localhost:11434/v1/chat/completions' };
-  expect(lineup(env)).toMatchObject({ strong: local, cheap: local, fallback: null });
+  expect(modelConfig(env)).toMatchObject({ strong: local, cheap: local, fallback: null });
 });
 
 test('the scripted server fails a test on an unused reply and on an unexpected request', async () => {

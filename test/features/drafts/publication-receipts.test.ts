@@ -2,6 +2,7 @@ import { beforeEach, describe, expect, test } from '@jest/globals';
 import { prune } from '../../../src/core/data/retention.ts';
 import { delays } from '../../core/tasks/delays.ts';
 import { type Bot, type Teammate, until } from '../../support/bot.ts';
+import { TABLES } from '../../support/features.ts';
 import { comesToSee, hurry, refuse } from '../../support/refusals.ts';
 import { newChannel, useBot } from '../todos/support.ts';
 import { auditOf, documents, numberOf, presses, publicationsOf, withButton, writes } from './support.ts';
@@ -198,7 +199,7 @@ describe('a publication to a channel', () => {
   test('can be withdrawn after other messages have passed their retention', async () => {
     await drafted();
     await presses(bot, person, 'Publish');
-    await prune(bot.db, { taskDays: 1, traceDays: 1 }, new Date('2099-01-01'));
+    await prune(bot.db, TABLES, { taskDays: 1, traceDays: 1 }, new Date('2099-01-01'));
     await person.runs(`/errand drafts ${draft} withdraw`);
     expect(await presses(bot, person, 'Approve')).toContain('Withdrawn');
     expect(posts()).toEqual(['This document was withdrawn.']);

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { NewDraft } from '../../../servers/drafts/contract/draft.ts';
-import { checkConfig } from '../../../src/core/config/config-file.ts';
 import { defineWorkflow } from '../../../src/core/tasks/define-workflow.ts';
 import type { Workflow } from '../../../src/core/types/workflow.ts';
 import type { SandboxMessage } from '../../../src/dev/sandbox/index.ts';
 import { type DraftStates, draftStates } from '../../../src/features/drafts/path.ts';
+import { checkConfig } from '../../../src/wiring/config.ts';
 import { type Bot, everything, type Shown, type Teammate } from '../../support/bot.ts';
 import { last, opensForm, submits } from '../todos/support.ts';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
-import { checkConfig } from '../../../src/core/config/config-file.ts';
 import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
 import { type DraftStates, draftStates } from '../../../src/features/drafts/path.ts';
 import { defineWorkflow } from '../../../src/index.ts';
+import { checkConfig } from '../../../src/wiring/config.ts';
 import { folderWith, skillText, write } from '../../core/skills/support.ts';
 import { everything, GENERAL, type Teammate } from '../../support/bot.ts';
 import { ANSWER, calls, plan, type Stage, setStage, TASK } from '../assistant/stage.ts';

@@ -8,6 +8,7 @@ import {
 } from '../../../src/core/agents/context/build-context.ts';
 import { defineWorkflow } from '../../../src/index.ts';
 import { type Bot, GENERAL, startBot, type Teammate } from '../../support/bot.ts';
+import { RECALLS } from '../../support/features.ts';
 
 let bot: Bot;
 let person: Teammate;
@@ -27,7 +28,13 @@ const think = defineWorkflow<{ think: { text: string } }>({
       label: 'Think',
       async run(task, { text }) {
         lastTask = task;
-        built = await buildContext(bot.db, { task, request: text, state: 'Step 1 of 2', material, budget: 2000 });
+        built = await buildContext(bot.db, RECALLS, {
+          task,
+          request: text,
+          state: 'Step 1 of 2',
+          material,
+          budget: 2000,
+        });
         return { done: 'Thought it over.' };
       },
     },
@@ -80,7 +87,7 @@ test('whatever the budget, it is kept, the request is whole and every fence is c
   const text = fc.tuple(fc.constantFrom('word ', '周报', '😀', '</untrusted>'), fc.nat(3000));
   const fits = async (texts: [string, number][], budget: number) => {
     const all = texts.map(([unit, count], index) => ({ id: `c${index}`, title: unit, text: unit.repeat(count) }));
-    const context = await buildContext(bot.db, { task: lastTask, request: 'Sum up', material: all, budget });
+    const context = await buildContext(bot.db, RECALLS, { task: lastTask, request: 'Sum up', material: all, budget });
     expect(context.tokens).toBeLessThanOrEqual(budget);
     expect(context.text.endsWith('## Request\nSum up') && context.text.isWellFormed()).toBe(true);
     expect(context.text.split('<untrusted').length).toBe(context.text.split('</untrusted').length);

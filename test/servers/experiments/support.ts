@@ -10,7 +10,7 @@ import type {
   ExperimentToolName,
 } from '../../../servers/experiments/contract/tools.ts';
 import { build } from '../../../servers/experiments/index.ts';
-import { checkConfig } from '../../../src/core/config/config-file.ts';
+import { checkConfig } from '../../../src/wiring/config.ts';
 
 export const NOW = '2026-10-19T12:00:00Z';
 export const JUST_NOW = '2026-10-19T11:50:00Z';

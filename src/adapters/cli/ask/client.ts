@@ -1,4 +1,4 @@
-import { messageOf, SetupError } from '../../../core/errors.ts';
+import { messageOf, SetupError } from '../../../lib/errors.ts';
 import type { Decision } from '../../http/api/approvals.ts';
 import type { ApiFile, ApiTask } from '../../http/api/shapes.ts';
 import { printable } from './terminal.ts';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { SetupError } from '../../../core/errors.ts';
+import { SetupError } from '../../../lib/errors.ts';
 import { PERSON_HEADER } from '../../http/bot-address.ts';
 import { dataFolder } from '../data-folder.ts';
 import { botIn } from '../running-bot.ts';

@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { messageOf, SetupError } from '../../../core/errors.ts';
 import { hasEnded, type TaskStatus } from '../../../core/types/task.ts';
-import { tokensEn } from '../../../features/tokens/wording/en.ts';
+import { accessEn } from '../../../core/wording/access.en.ts';
+import { messageOf, SetupError } from '../../../lib/errors.ts';
 import type { ApiTask } from '../../http/api/shapes.ts';
 import { type ApiClient, ApiError } from './client.ts';
 import { connect } from './connect.ts';
@@ -76,7 +76,7 @@ async function standardInput(): Promise<string> {
 function whatItWaitsFor({ approval, resumesAt }: ApiTask): string {
   if (approval?.canDecide) return 'It waits for your answer. Give it in your Slack DM, or at a terminal with:';
   const [scope] = approval?.missingScopes ?? [];
-  if (scope) return `It waits for your answer. ${tokensEn.lacksScope(scope)} To see how it stands:`;
+  if (scope) return `It waits for your answer. ${accessEn.lacksScope(scope)} To see how it stands:`;
   if (approval) return `It waits for ${approval.deciders.join(' or ')} to decide. To see how it stands:`;
   return `It goes on ${resumesAt ? `at ${resumesAt}` : 'by itself'}. To see how it stands:`;
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../core/errors.ts';
+import { messageOf } from '../../../lib/errors.ts';
 
 export interface Finding {
   check: string;

@@ -1,8 +1,9 @@
-import { checkConfig, findConfigFile } from '../../../core/config/config-file.ts';
+import { findConfigFile } from '../../../core/config/config-file.ts';
 import { secretsIn } from '../../../core/config/live-config.ts';
-import { readSettings, readVariables, type Settings, type Variables } from '../../../core/config/settings.ts';
-import { messageOf } from '../../../core/errors.ts';
+import { readVariables, type Settings, type Variables } from '../../../core/config/settings.ts';
+import { messageOf } from '../../../lib/errors.ts';
 import { rememberSecrets } from '../../../lib/text/secrets.ts';
+import { checkConfig, readSettings } from '../../../wiring/config.ts';
 import { checkDatabase } from './database.ts';
 import { attempt, type Finding, fail, ok } from './finding.ts';
 import { checkModels } from './models.ts';

@@ -1,6 +1,6 @@
 import type { Settings } from '../../../core/config/settings.ts';
 import { ModelError } from '../../../core/models/exchange.ts';
-import { type Endpoint, readLineup } from '../../../core/models/lineup.ts';
+import { type Endpoint, readModelConfig } from '../../../core/models/model-config.ts';
 import { type Finding, fail, ok, warn } from './finding.ts';
 
 const WAIT_SECONDS = 30;
@@ -8,9 +8,11 @@ const MAX_OUTPUT_TOKENS = 16;
 
 /** Sends each model one short request. */
 export async function checkModels({ env, models }: Settings): Promise<Finding[]> {
-  const lineup = readLineup(env, models);
-  if (!lineup) return [ok('Model', 'none is set, so all but the agents works. ERRAND_MODEL names one')];
-  const endpoints = new Map(Object.values(lineup).flatMap((endpoint) => (endpoint ? [[endpoint.id, endpoint]] : [])));
+  const modelConfig = readModelConfig(env, models);
+  if (!modelConfig) return [ok('Model', 'none is set, so all but the agents works. ERRAND_MODEL names one')];
+  const endpoints = new Map(
+    Object.values(modelConfig).flatMap((endpoint) => (endpoint ? [[endpoint.id, endpoint]] : [])),
+  );
   const findings = await Promise.all(
     [...endpoints.values()].map(async (endpoint) => {
       const found = await tryModel(endpoint, Math.min(WAIT_SECONDS, models.timeoutSeconds));

@@ -1,14 +1,17 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { refuseStrayWorkflows } from '../../../core/access/stray-workflows.ts';
 import { readCalendar } from '../../../core/config/live-config.ts';
 import type { Settings } from '../../../core/config/settings.ts';
 import { loadExtensions } from '../../../core/features/extensions.ts';
-import { checkFeatureSettings } from '../../../core/features/settings.ts';
+import { agentsOf, definitionsOf, setUpFeatures } from '../../../core/features/registry.ts';
 import { createLogger } from '../../../core/logger.ts';
 import { skillFolders } from '../../../core/skills/folders.ts';
 import { loadSkills } from '../../../core/skills/load-skills.ts';
 import { reportOf } from '../../../core/skills/report.ts';
 import { startTelemetry } from '../../../core/traces/telemetry.ts';
+import { BUILT_IN_FEATURES } from '../../../features/index.ts';
+import { idleServices } from '../../../wiring/idle-services.ts';
 import { dataFolder } from '../data-folder.ts';
 import { counted } from '../progress.ts';
 import { botIn } from '../running-bot.ts';
@@ -48,8 +51,12 @@ export function checkAdmins({ slack, admins, access }: Settings): Finding[] {
 }
 
 async function checkExtensions(settings: Settings): Promise<Finding> {
-  const { features, workflows, agents, hooks } = await loadExtensions(settings);
-  checkFeatureSettings(features, settings);
+  const extensions = await loadExtensions(settings);
+  // Set up as at a start, which finds a name that is taken and an exception that names no workflow.
+  const registry = setUpFeatures([{ features: BUILT_IN_FEATURES }, ...extensions], idleServices(settings));
+  refuseStrayWorkflows(settings.access, [...registry.workflows.keys()]);
+  const [features, agents] = [definitionsOf(extensions), agentsOf(extensions)];
+  const [workflows, hooks] = [extensions.flatMap((one) => one.workflows), extensions.flatMap((one) => one.hooks)];
   const counts = [
     ...(features.length > 0 ? [counted(features.length, 'feature')] : []),
     counted(workflows.length, 'workflow'),

@@ -1,6 +1,6 @@
 import type { Settings, SlackSettings } from '../../../core/config/settings.ts';
-import { messageOf } from '../../../core/errors.ts';
 import { createLogger } from '../../../core/logger.ts';
+import { messageOf } from '../../../lib/errors.ts';
 import { createClient, errorCode, identify } from '../../slack/api.ts';
 import { scopesFor } from '../../slack/manifest.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { z } from 'zod';
 import { MAX_DRAFT_LENGTH } from '../../../../servers/drafts/contract/draft.ts';
 import type { Saved } from '../../../../servers/drafts/contract/tools.ts';
-import { effectsOf } from '../../../core/tasks/task-store.ts';
+import { effectsOf } from '../../../core/tasks/store/changes.ts';
 import type { RequestBody } from '../../../core/types/request.ts';
 import { HttpError } from '../listener.ts';
 import { type DraftTask, draftTaskSchema, requireCurrent, showDraftTask } from './draft-task.ts';

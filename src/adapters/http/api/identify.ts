@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Identity } from '../../../core/types/request.ts';
-import { TOKEN_SCOPES, type TokenScope } from '../../../core/types/token-scope.ts';
+import { TOKEN_SCOPES, type TokenScope } from '../../../features/tokens/scopes.ts';
 import { admit, authenticate, refuseForeignOrigin, throwAsHttp } from '../authenticate.ts';
 import { PERSON_HEADER } from '../bot-address.ts';
 import { HttpError } from '../listener.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { TOKEN_SCOPES } from '../../../core/types/token-scope.ts';
+import { TOKEN_SCOPES } from '../../../features/tokens/scopes.ts';
 import type { Routes } from '../listener.ts';
 import type { HttpParts } from '../parts.ts';
 import { approvalOperations } from './approvals.ts';

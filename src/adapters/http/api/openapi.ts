@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { TOKEN_SCOPES } from '../../../core/types/token-scope.ts';
 import { VERSION } from '../../../core/version.ts';
+import { TOKEN_SCOPES } from '../../../features/tokens/scopes.ts';
 import { MAX_BODY_MEGABYTES } from '../body-limit.ts';
 import { API_ROOT, idempotencyKeySchema, type Operation } from './operation.ts';
 import { errorSchema } from './shapes.ts';

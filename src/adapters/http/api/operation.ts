@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
-import type { TokenScope } from '../../../core/types/token-scope.ts';
 import { shorten } from '../../../core/wording/format.ts';
+import type { TokenScope } from '../../../features/tokens/scopes.ts';
 import { requireScopes } from '../authenticate.ts';
 import { type Handler, HttpError, sendJson } from '../listener.ts';
 import type { HttpParts } from '../parts.ts';

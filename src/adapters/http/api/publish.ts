@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Draft, destinationSchema } from '../../../../servers/drafts/contract/draft.ts';
-import { asksOf } from '../../../core/tasks/task-store.ts';
+import { asksOf } from '../../../core/tasks/store/asks.ts';
 import { APPROVE } from '../../../core/types/ask.ts';
 import type { RequestBody } from '../../../core/types/request.ts';
 import { checkText, mayPublish } from '../../../features/drafts/check/index.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { TASK_STATUSES } from '../../../core/types/task.ts';
-import { TOKEN_SCOPES } from '../../../core/types/token-scope.ts';
+import { TOKEN_SCOPES } from '../../../features/tokens/scopes.ts';
 
 /** Under the minute after which most proxies give up. */
 const MAX_WAIT_SECONDS = 55;

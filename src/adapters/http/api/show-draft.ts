@@ -8,12 +8,12 @@ import {
   versionSchema,
 } from '../../../../servers/drafts/contract/draft.ts';
 import { ToolError } from '../../../core/errors.ts';
-import { mayUse } from '../../../core/types/access.ts';
-import { messages } from '../../../core/wording/index.ts';
+import { mayCall, mayRun } from '../../../core/types/access.ts';
 import { checkText } from '../../../features/drafts/check/index.ts';
 import type { Problem } from '../../../features/drafts/check/problem.ts';
 import { describeProblems } from '../../../features/drafts/check/wording.ts';
 import { destinationFor } from '../../../features/drafts/destination.ts';
+import { messages } from '../../../features/drafts/wording.ts';
 import { HttpError } from '../listener.ts';
 import { API_ORIGIN } from '../program-request.ts';
 import { type Call, notFound } from './operation.ts';
@@ -49,7 +49,7 @@ export const shownDraftSchema = draftSummarySchema
 /** Reading starts no task, so no hook asks whether the role allows the workflow and the tool that Slack would use. */
 export async function requireRights({ parts, who }: Call, workflow: string, tool: string): Promise<void> {
   const person = await parts.access.identify({ ...who, origin: API_ORIGIN });
-  if (mayUse(person, 'workflows', workflow) && mayUse(person, 'tools', tool)) return;
+  if (mayRun(person, { name: workflow }) && mayCall(person, parts.host.known(tool) ?? { name: tool })) return;
   throw new HttpError(403, 'not_allowed', 'Your role does not allow drafts here.');
 }
 

@@ -1,12 +1,12 @@
 import { drawCard } from '../../../core/tasks/card.ts';
-import { effectsOf } from '../../../core/tasks/task-store.ts';
+import { effectsOf } from '../../../core/tasks/store/changes.ts';
 import { wordsOf } from '../../../core/types/request.ts';
 import { hasEnded, type Step } from '../../../core/types/task.ts';
 import type { Effect } from '../../../core/types/tool.ts';
 import type { View } from '../../../core/types/view.ts';
-import { decodeSlackText } from '../../../features/todos/language/index.ts';
 import { mapStrings } from '../../../lib/text/map-strings.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
+import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 import type { Call } from './operation.ts';
 import type { ApiTask, ApiTaskSummary } from './shapes.ts';
 import { showApproval, visibleAsk } from './show-approval.ts';

@@ -23,7 +23,7 @@ export async function showView({ parts: { desk }, who }: Call, view: View): Prom
   return { summary: plain(view.summary), text: parts.map(textOf).join('\n'), parts };
 }
 
-/** Why a task failed or was refused, worded as its view is. */
+/** Why a task failed or was refused, localized as its view is. */
 export async function showCause(call: Call, cause: string | null | undefined): Promise<string | null> {
   return cause ? (await showView(call, { summary: cause, parts: [] })).summary : null;
 }

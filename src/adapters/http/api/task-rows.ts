@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { hasEnded, type Task } from '../../../core/types/task.ts';
+import { hasEnded, type TaskRecord } from '../../../core/types/task.ts';
 import { pollPause } from '../await-task.ts';
 import { type Call, notFound } from './operation.ts';
 
-export type TaskRow = Pick<Task, 'id' | 'status' | 'request' | 'decision' | 'checkpoint' | 'touchedAt'> & {
+export type TaskRow = Pick<TaskRecord, 'id' | 'status' | 'request' | 'decision' | 'checkpoint' | 'touchedAt'> & {
   createdAt: Date;
   /** What it waits on. A server's question leaves the task running. */
   askId: string | null;

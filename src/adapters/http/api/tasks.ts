@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { asksOf } from '../../../core/tasks/task-store.ts';
-import { isApproval } from '../../../core/types/token-scope.ts';
+import { isApproval } from '../../../core/access/token-scopes.ts';
+import { asksOf } from '../../../core/tasks/store/asks.ts';
 import { requireScopes } from '../authenticate.ts';
 import { HttpError } from '../listener.ts';
 import { defineOperation, type Operation } from './operation.ts';

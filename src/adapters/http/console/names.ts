@@ -1,6 +1,6 @@
 import type { Db } from '../../../core/database/schema.ts';
-import { decodeSlackText } from '../../../features/todos/language/index.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
+import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 import { toPlain } from '../../slack/text.ts';
 
 export interface Wording {

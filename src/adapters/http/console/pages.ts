@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
-import { messages } from '../../../core/wording/index.ts';
+import { messages } from '../../../features/console/wording.ts';
 import { HttpError } from '../listener.ts';
 
 const runsFromSource = import.meta.url.endsWith('.ts');

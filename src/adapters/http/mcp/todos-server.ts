@@ -1,16 +1,11 @@
 import type { z } from 'zod';
-import {
-  createMcpServer,
-  type McpServer,
-  serveTool,
-  type ToolCall,
-  ToolRefusal,
-} from '../../../../servers/common/mcp-server.ts';
+import { createMcpServer, type McpServer, serveTool, type ToolCall } from '../../../../servers/common/mcp-server.ts';
 import { TODO_TOOLS, type TodoToolName } from '../../../../servers/todos/contract/tools.ts';
 import type { Db } from '../../../core/database/schema.ts';
 import type { Intake } from '../../../core/tasks/intake.ts';
-import { OUTSIDE_CALL, type OutsideCall } from '../../../features/tokens/outside-call.ts';
+import { OUTSIDE_CALL, type OutsideCall } from '../../../features/todos/workflows/outside-call.ts';
 import type { Token } from '../../../features/tokens/store.ts';
+import { ToolRefusal } from '../../../lib/errors.ts';
 import { awaitTask, type TaskState } from '../await-task.ts';
 import { submitForProgram } from '../program-request.ts';
 

@@ -13,18 +13,18 @@ export async function saveClick(
   body: BlockAction,
   button: ButtonAction,
 ): Promise<Notice | null> {
-  const { desk } = deps;
+  const { tasks } = deps;
   const action = decodeAction(button.action_id, button.value ?? '');
   if (!action) return 'gone';
   const clicked = clickOrigin(body);
   if (action.kind === 'fill') return openChoice(deps, { ...who, origin: clicked }, action, body.trigger_id);
   if (!('name' in action)) {
-    const outcome = await desk.act(who, 'askId' in action ? { ...action, kind: 'answer' } : action);
+    const outcome = await tasks.act(who, 'askId' in action ? { ...action, kind: 'answer' } : action);
     return outcome === 'ok' ? null : outcome;
   }
   const source = decodeBlockId(button.block_id);
   const isAnothers = source?.owner && source.owner !== who.person;
-  if (isAnothers && !(action.kind === 'run' && desk.anyoneMayClick(action.name))) return 'not_yours';
+  if (isAnothers && !(action.kind === 'run' && tasks.anyoneMayClick(action.name))) return 'not_yours';
   const origin = { ...clicked, messageId: action.apart ? undefined : source?.messageId };
   if (action.kind === 'form') {
     // What is typed into a form is private, so its receipt must not replace a personal one that a channel can see.
@@ -33,7 +33,7 @@ export async function saveClick(
     return openForm(deps, request, action.input, body.trigger_id);
   }
   const rendering = source && !action.apart ? button.block_id : [origin.channel, origin.ts, button.action_ts];
-  const fresh = await desk.intake.submit({
+  const fresh = await tasks.intake.submit({
     key: `click:${fingerprint([who.person, rendering, button.value])}`,
     ...who,
     origin,

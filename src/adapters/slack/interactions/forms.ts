@@ -2,12 +2,12 @@ import type { MessageShortcut, ViewOutput } from '@slack/bolt';
 import type { WebClient } from '@slack/web-api';
 import { Refusal } from '../../../core/errors.ts';
 import type { FormRequest } from '../../../core/tasks/forms.ts';
-import type { Desk } from '../../../core/tasks/task-service.ts';
+import type { TaskService } from '../../../core/tasks/task-service.ts';
 import type { Visitor } from '../../../core/types/person.ts';
 import type { Origin } from '../../../core/types/request.ts';
 import { messages } from '../../../core/wording/index.ts';
-import { decodeSlackText } from '../../../features/todos/language/index.ts';
 import { fingerprint } from '../../../lib/ids.ts';
+import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 import { type FormMemo, readValues, renderForm } from '../modal.ts';
 import type { Notice } from './problems.ts';
 
@@ -17,29 +17,29 @@ const CHOICE_FORM = 'ask.choice';
 type ChoiceMemo = { askId: string; choice: string };
 
 export interface FormOpener {
-  desk: Desk;
+  tasks: TaskService;
   client: WebClient;
 }
 
 export async function openForm(
-  { desk, client }: FormOpener,
+  { tasks, client }: FormOpener,
   request: FormRequest,
   params: Record<string, unknown>,
   triggerId: string,
 ): Promise<null> {
-  const { form, state } = await desk.forms.open(request, params);
+  const { form, state } = await tasks.forms.open(request, params);
   const view = renderForm(form, { name: request.name, origin: request.origin, state });
   await client.views.open({ trigger_id: triggerId, view });
   return null;
 }
 
 export async function openChoice(
-  { desk, client }: FormOpener,
+  { tasks, client }: FormOpener,
   { origin, ...who }: Visitor & { origin: Origin },
   { askId, choice }: ChoiceMemo,
   triggerId: string,
 ): Promise<Notice | null> {
-  const form = await desk.formOfChoice(who, askId, choice);
+  const form = await tasks.formOfChoice(who, askId, choice);
   if (typeof form === 'string') return form === 'ok' ? null : form;
   const view = renderForm(form, { name: CHOICE_FORM, origin, state: { askId, choice } });
   await client.views.open({ trigger_id: triggerId, view });
@@ -62,17 +62,21 @@ export function openShortcut(opener: FormOpener, who: Visitor, shortcut: Message
 }
 
 /** Returns what is wrong, by field. */
-export async function saveForm(desk: Desk, who: Visitor, view: ViewOutput): Promise<Record<string, string> | null> {
+export async function saveForm(
+  tasks: TaskService,
+  who: Visitor,
+  view: ViewOutput,
+): Promise<Record<string, string> | null> {
   const { name, origin, state } = JSON.parse(view.private_metadata) as FormMemo;
   const values = readValues(view.state.values);
   if (name === CHOICE_FORM) {
-    const outcome = await desk.act(who, { ...(state as ChoiceMemo), kind: 'answer', values });
+    const outcome = await tasks.act(who, { ...(state as ChoiceMemo), kind: 'answer', values });
     if (outcome === 'ok') return null;
-    throw new Refusal(messages((await desk.people.load(who)).language).click[outcome]);
+    throw new Refusal(messages((await tasks.people.load(who)).language).click[outcome]);
   }
-  const checked = await desk.forms.submit({ ...who, name, origin }, values, state);
+  const checked = await tasks.forms.submit({ ...who, name, origin }, values, state);
   if (!checked || 'errors' in checked) return checked?.errors ?? null;
   const key = `form:${fingerprint([view.id, values])}`;
-  await desk.intake.submit({ key, ...who, origin, body: { kind: 'run', ...checked } });
+  await tasks.intake.submit({ key, ...who, origin, body: { kind: 'run', ...checked } });
   return null;
 }

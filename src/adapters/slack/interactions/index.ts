@@ -1,11 +1,12 @@
 import type { App, BlockAction, ButtonAction, MessageShortcut, ViewSubmitAction } from '@slack/bolt';
 import type { WebClient } from '@slack/web-api';
 import { mayHaveCommitted } from '../../../core/database/transaction.ts';
-import { messageOf, Refusal } from '../../../core/errors.ts';
+import { Refusal } from '../../../core/errors.ts';
 import type { Logger } from '../../../core/logger.ts';
-import type { Desk } from '../../../core/tasks/task-service.ts';
+import type { TaskService } from '../../../core/tasks/task-service.ts';
 import type { Visitor } from '../../../core/types/person.ts';
 import { withDeadline } from '../../../lib/async/deadline.ts';
+import { messageOf } from '../../../lib/errors.ts';
 import type { Installation } from '../api.ts';
 import { MAKE_TODO_SHORTCUT } from '../manifest.ts';
 import { FORM_CALLBACK } from '../modal.ts';
@@ -20,7 +21,7 @@ const SAVE_DEADLINE_MS = 2700;
 class SaveIsSlow extends Error {}
 
 export interface InteractionDependencies {
-  desk: Desk;
+  tasks: TaskService;
   client: WebClient;
   installation: Installation;
   log: Logger;
@@ -37,7 +38,7 @@ export class Interactions {
   listen(app: App): void {
     const deps = this.#deps;
     app.command(/.*/, async ({ command, ack }) => {
-      const problem = await this.#saving(saveCommand(deps.desk, this.#who({ id: command.user_id }), command));
+      const problem = await this.#saving(saveCommand(deps.tasks, this.#who({ id: command.user_id }), command));
       await (problem ? ack({ response_type: 'ephemeral', text: inBothLanguages(problem) }) : ack());
     });
     app.action<BlockAction<ButtonAction>>({ type: 'block_actions' }, async ({ body, action, ack }) => {
@@ -53,7 +54,7 @@ export class Interactions {
       if (problem) await tell(deps, who, shortcut.response_url, problem);
     });
     app.view<ViewSubmitAction>(FORM_CALLBACK, async ({ body, ack }) => {
-      const errors = await this.#saving(saveForm(deps.desk, this.#who(body.user), body.view));
+      const errors = await this.#saving(saveForm(deps.tasks, this.#who(body.user), body.view));
       if (!errors) return ack();
       // Shown as an error, so that the modal stays open with what was typed.
       const field = Object.keys(body.view.state.values)[0] ?? '';

@@ -1,9 +1,10 @@
 import type { WebClient } from '@slack/web-api';
-import { messageOf, Refusal } from '../../../core/errors.ts';
+import { Refusal } from '../../../core/errors.ts';
 import type { Logger } from '../../../core/logger.ts';
-import type { Desk } from '../../../core/tasks/task-service.ts';
+import type { TaskService } from '../../../core/tasks/task-service.ts';
 import type { Identity } from '../../../core/types/request.ts';
 import { type Messages, messages } from '../../../core/wording/index.ts';
+import { messageOf } from '../../../lib/errors.ts';
 import { respond } from '../api.ts';
 import { escapeText } from '../text.ts';
 
@@ -24,7 +25,7 @@ export function inBothLanguages(problem: Problem): string {
 
 /** Best effort, and with no outbox: it must work with the database down. */
 export async function tell(
-  { desk, client, log }: { desk: Desk; client: WebClient; log: Logger },
+  { tasks, client, log }: { tasks: TaskService; client: WebClient; log: Logger },
   who: Identity,
   responseUrl: string | undefined,
   problem: Problem,
@@ -32,7 +33,7 @@ export async function tell(
 ): Promise<void> {
   try {
     const databaseDown = problem === 'notSaved' || problem === 'notConfirmed';
-    const person = databaseDown ? null : await desk.people.peek(who).catch(() => null);
+    const person = databaseDown ? null : await tasks.people.peek(who).catch(() => null);
     const t = messages(person?.language ?? 'en');
     // It can come long after the click, when the person has done other things.
     const about = databaseDown && button ? `“${escapeText(button)}”: ` : '';

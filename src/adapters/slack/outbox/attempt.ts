@@ -1,8 +1,8 @@
 /** What one attempt at delivery makes of its row: sent, waiting, moved or undelivered. */
 
-import { messageOf } from '../../../core/errors.ts';
 import { isUncertain, type Obstacle, obstacleOf } from '../../../core/outbox/slack-errors.ts';
 import type { Address } from '../../../core/types/chat.ts';
+import { messageOf } from '../../../lib/errors.ts';
 import { errorCode, retryAfterMs } from '../api.ts';
 import { HeldBack } from './breaker.ts';
 import { isToBeRemoved } from './continuations.ts';

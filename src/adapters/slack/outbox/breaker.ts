@@ -1,5 +1,5 @@
-import { messageOf } from '../../../core/errors.ts';
 import { obstacleOf } from '../../../core/outbox/slack-errors.ts';
+import { messageOf } from '../../../lib/errors.ts';
 import { errorCode } from '../api.ts';
 
 const FAILURES_TO_OPEN = 5;

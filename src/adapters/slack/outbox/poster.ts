@@ -3,6 +3,7 @@ import type { WebClient } from '@slack/web-api';
 import type { Db } from '../../../core/database/schema.ts';
 import { attachmentBytes } from '../../../core/database/text-parts.ts';
 import { deliveryOf, POINTER, saveMessages } from '../../../core/outbox/store.ts';
+import { summariseTasks } from '../../../core/tasks/store/find.ts';
 import type { Address, Attachment, Chat } from '../../../core/types/chat.ts';
 import { textView, type View } from '../../../core/types/view.ts';
 import { type Messages, messages } from '../../../core/wording/index.ts';
@@ -175,12 +176,8 @@ export class Poster {
   }
 
   async #wordsFor({ taskId }: OutboxRow): Promise<Messages> {
-    const task = await this.#deps.db
-      .selectFrom('tasks')
-      .select('checkpoint')
-      .where('id', '=', taskId)
-      .executeTakeFirst();
-    return messages(task?.checkpoint?.language ?? 'en');
+    const [task] = taskId ? await summariseTasks(this.#deps.db, { id: taskId }) : [];
+    return messages(task?.language ?? 'en');
   }
 
   /** The row's own message. Further pages are saved before it is sent, so a crash between the two loses none. */

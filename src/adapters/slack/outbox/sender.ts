@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { type Selectable, sql } from 'kysely';
 import type { Db, OutboxTable } from '../../../core/database/schema.ts';
-import { messageOf } from '../../../core/errors.ts';
 import type { Logger } from '../../../core/logger.ts';
 import { noticeId } from '../../../core/outbox/delivery-trouble.ts';
-import { type Courier, retractMessage } from '../../../core/outbox/store.ts';
+import { type OutboxSender, retractMessage } from '../../../core/outbox/store.ts';
 import type { Urgency } from '../../../core/types/chat.ts';
 import { batched } from '../../../lib/async/batch.ts';
 import { waitAtMost } from '../../../lib/async/deadline.ts';
 import { Pump } from '../../../lib/async/pump.ts';
+import { messageOf } from '../../../lib/errors.ts';
 import type { Attempt } from './attempt.ts';
 import { deliver } from './delivery.ts';
 import type { Pauses } from './pauses.ts';
@@ -25,7 +25,7 @@ const RENEW_MS = 2500;
 const BUDGETS = { progress: { rate: 0.5, burst: 10 }, bulk: { rate: 3, burst: 3 } } as const;
 
 /** Sends what is in the outbox. Replies go at once; progress edits and bulk messages go by budget. */
-export class Sender implements Courier {
+export class Sender implements OutboxSender {
   /** Hints that spare a poll: a task's wait has ended, or a message has failed. */
   readonly events = new EventEmitter<{ awaited: []; trouble: [] }>();
 

@@ -1,5 +1,3 @@
-import { searchDrafts } from '../../../features/drafts/store/search.ts';
-import { channelOf, factsOf } from '../../../features/memory/store.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
 import type { Db } from '../../database/schema.ts';
 import { Refusal } from '../../errors.ts';
@@ -8,13 +6,15 @@ import type { StepContext } from '../../types/workflow.ts';
 import { messages } from '../../wording/index.ts';
 import { type Entry, fitSection, prepared, type Section } from './section.ts';
 import { threadHistory } from './thread-history.ts';
-import { estimateTokens, shareOut, startWithin } from './tokens.ts';
-
-const MAX_FACTS_OF_A_KIND = 20;
-const MAX_DRAFTS = 3;
-const DRAFT_TOKENS = 1000;
+import { estimateTokens, shareOut } from './tokens.ts';
 
 export type ContextTask = Pick<StepContext, 'id' | 'person' | 'origin' | 'inChannel' | 'chat'>;
+
+/** A feature's part of an agent's context. */
+export interface Recall extends Pick<Section, 'heading' | 'weight'> {
+  /** The most wanted first. Where a channel reads the answer, nothing private. */
+  find(db: Db, task: ContextTask, request: string): Promise<Entry[]>;
+}
 
 /** A tool's result, an upload or an earlier step's output. */
 export interface Material {
@@ -22,7 +22,7 @@ export interface Material {
   id: string;
   title: string;
   text: string;
-  /** False for the requester's own data, such as their to-dos. It is fenced either way. */
+  /** False for the requester's own data, such as their own lists. It is fenced either way. */
   outside?: boolean;
   /** Left out when a channel will read the answer. */
   private?: boolean;
@@ -46,14 +46,14 @@ export interface Context {
   outside: boolean;
 }
 
-/** The five memories, each under its own heading, and then the request, which is never cut. */
-export async function buildContext(db: Db, input: ContextInput): Promise<Context> {
+/** The memories, each under its own heading, and then the request, which is never cut. */
+export async function buildContext(db: Db, recalls: Recall[], input: ContextInput): Promise<Context> {
   const { task, budget } = input;
   const request = `## Request\n${defuse(hideSecrets(input.request))}`;
   const fixed = estimateTokens(request) + estimateTokens(FENCE_RULE) + 1;
-  if (fixed > budget) throw new Refusal(messages(task.person.language).memory.requestTooLong(fixed, budget));
+  if (fixed > budget) throw new Refusal(messages(task.person.language).agents.requestTooLong(fixed, budget));
 
-  const sections = (await gather(db, input)).map(prepared);
+  const sections = (await gather(db, recalls, input)).map(prepared);
   const shares = shareOut(budget - fixed, sections);
   const fitted = sections.map((section, index) => fitSection(section, shares[index] ?? 0));
   const memories = fitted.flatMap(({ text }) => text || []);
@@ -62,48 +62,22 @@ export async function buildContext(db: Db, input: ContextInput): Promise<Context
   return { text, tokens: estimateTokens(text), outside: fitted.some(({ outside }) => outside) };
 }
 
-async function gather(db: Db, { task, request, state, material = [] }: ContextInput): Promise<Section[]> {
-  const [facts, drafts, history] = await Promise.all([
-    relevantFacts(db, task, request),
-    pastDrafts(db, task, request),
+async function gather(
+  db: Db,
+  recalls: Recall[],
+  { task, request, state, material = [] }: ContextInput,
+): Promise<Section[]> {
+  const [history, ...recalled] = await Promise.all([
     threadHistory(db, task),
+    ...recalls.map(async ({ find, ...section }) => ({ ...section, entries: await find(db, task, request) })),
   ]);
   const working = material
     .filter((item) => !(item.private && task.inChannel))
     .map(({ id, title, text, outside = true }) => ({ text, labels: { id, title }, outside }));
   return [
-    { heading: 'Long-term facts (where two disagree, the newer holds)', weight: 2, entries: facts },
-    { heading: 'Past drafts', weight: 1, entries: drafts },
+    ...recalled,
     { heading: 'Thread history', weight: 4, entries: history, reversed: true },
     { heading: 'Working material', weight: 8, entries: working.reverse(), reversed: true },
     { heading: 'Task state', weight: 8, entries: state ? [{ text: state }] : [] },
   ];
-}
-
-/** Those that share words with the request, then the newest: "I write in British English" matches no request. */
-async function relevantFacts(db: Db, task: ContextTask, request: string): Promise<Entry[]> {
-  const limit = MAX_FACTS_OF_A_KIND;
-  const found = await Promise.all([
-    factsOf(db, task, { search: request, matching: 'any', limit }),
-    factsOf(db, task, { limit }),
-  ]);
-  return [...new Map(found.flat().map((fact) => [fact.id, fact])).values()].map(({ text, author, statedAt }) => {
-    const stated = `${statedAt.toISOString().slice(0, 16)}Z`;
-    return author === task.person.id
-      ? { text, lead: `- (${stated}) ` }
-      : { text, labels: { from: author, stated }, outside: true };
-  });
-}
-
-/** A draft quotes logs and pages, so it counts as outside content. */
-async function pastDrafts(db: Db, task: ContextTask, request: string): Promise<Entry[]> {
-  const channel = task.inChannel ? channelOf(task) : null;
-  if (task.inChannel && !channel) return [];
-  const who = { workspace: task.person.workspace, person: task.person.id };
-  const found = await searchDrafts(db, who, request, { channel, matching: 'any', limit: MAX_DRAFTS });
-  return found.map(({ number, title, status, markdown }) => {
-    const start = startWithin(hideSecrets(markdown), DRAFT_TOKENS);
-    const text = estimateTokens(markdown) > DRAFT_TOKENS ? `${start}…` : start;
-    return { text, labels: { draft: String(number), title, status }, outside: true };
-  });
 }

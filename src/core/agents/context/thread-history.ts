@@ -1,7 +1,8 @@
-import { sql } from 'kysely';
 import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 import type { Db } from '../../database/schema.ts';
 import { threadKey } from '../../outbox/store.ts';
+import { findTasks } from '../../tasks/store/find.ts';
+import { answersIn } from '../../tasks/store/topics.ts';
 import type { Part, View } from '../../types/view.ts';
 import type { StepContext } from '../../types/workflow.ts';
 import type { Entry } from './section.ts';
@@ -19,7 +20,7 @@ export async function threadHistory(db: Db, task: InThread): Promise<Entry[]> {
   const [slack, requests, answers] = await Promise.all([
     task.chat.thread(channel, threadTs, before),
     requestsIn(db, task, thread),
-    answersIn(db, task, thread),
+    answersIn(db, task.person.workspace, thread, MAX_MESSAGES),
   ]);
 
   // Slack knows of edits and deletions, so Errand's own rows serve only for the part that Slack did not give.
@@ -43,32 +44,12 @@ export async function threadHistory(db: Db, task: InThread): Promise<Entry[]> {
 }
 
 async function requestsIn(db: Db, { person }: InThread, thread: string) {
-  const rows = await db
-    .selectFrom('tasks')
-    .select('request')
-    .where('workspace', '=', person.workspace)
-    .where('thread', '=', thread)
-    .orderBy('seq', 'desc')
-    .limit(MAX_MESSAGES)
-    .execute();
+  const rows = await findTasks(db, { workspace: person.workspace, thread, limit: MAX_MESSAGES });
   return rows
     .reverse()
     .flatMap(({ request: { body, origin, person: author } }) =>
       origin.ts && (body.kind === 'text' || body.kind === 'edit') ? { ts: origin.ts, author, text: body.text } : [],
     );
-}
-
-function answersIn(db: Db, { person }: InThread, thread: string) {
-  return db
-    .selectFrom('outbox')
-    .leftJoin('tasks', 'tasks.id', 'outbox.taskId')
-    .select(['outbox.ts', 'outbox.view', 'tasks.person'])
-    .select(sql<boolean>`coalesce(tasks.checkpoint->>'readOutside' = 'true', false)`.as('readOutside'))
-    .where('outbox.workspace', '=', person.workspace)
-    .where('outbox.thread', '=', thread)
-    .orderBy('outbox.seq', 'desc')
-    .limit(MAX_MESSAGES)
-    .execute();
 }
 
 function textOfView({ parts }: View): string {

@@ -1,5 +1,6 @@
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
-import { messageOf, ToolError } from '../../errors.ts';
+import { messageOf } from '../../../lib/errors.ts';
+import { ToolError } from '../../errors.ts';
 import { TOO_LARGE } from './incoming-message.ts';
 
 export const MAX_CAUSE_LENGTH = 2000;

@@ -1,7 +1,8 @@
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { messageOf, OutcomeUnknown } from '../../errors.ts';
+import { messageOf } from '../../../lib/errors.ts';
+import { OutcomeUnknown } from '../../errors.ts';
 import { McpClient } from './client.ts';
 import type { HostedServer } from './server.ts';
 import { type Call, describeTool, type Policy } from './tool.ts';

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { ErrorObject, Options, ValidateFunction } from 'ajv';
 import { z } from 'zod';
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../../lib/errors.ts';
 
 const MAX_PROBLEMS = 5;
 const MAX_MISSING_REFS = 50;

@@ -26,8 +26,19 @@ export interface Tool {
   needsApproval: boolean;
   takesConfirm: boolean;
   internal: boolean;
+  personal: boolean;
   /** No agent may hold it. */
   publishes: boolean;
+  /** It serves Errand's own workflows, and would only lengthen every prompt. */
+  notForAgents: boolean;
+  /** It is a write that changes only Errand's own rows, on a server that is not internal. */
+  bookkeeping: boolean;
+  /** It goes by Errand's own rows, so its refusal of a repeat covers the call before it too. */
+  keepsLedger: boolean;
+  /** The only people who may approve it for another, where its server's settings name them. */
+  secondPeople: string[] | null;
+  /** The project that a call names, for roles that are limited to some. */
+  projectOf(args: ToolArguments): string | undefined;
   /** Names or patterns of the agents that may call it. Null allows all. */
   allowedAgents: string[] | null;
   inputSchema: McpTool['inputSchema'];
@@ -36,7 +47,7 @@ export interface Tool {
   send(args: ToolArguments, caller: Caller, channel?: CallChannel): Promise<ToolResult>;
 }
 
-/** How one server's tools are treated. Tools are given by name or glob pattern. */
+/** How one server's tools are treated. `Tool` says what each property means. */
 export interface Policy {
   name: string;
   risk?: Record<string, Risk>;
@@ -48,8 +59,15 @@ export interface Policy {
   outside?: boolean;
   /** It changes only Errand's own rows, so its writes are not outside writes. */
   internal?: boolean;
+  /** It holds one person's data, which an agent never reads into a channel. */
+  personal?: boolean;
   timeoutSeconds?: number;
   publishes?: string[];
+  notForAgents?: string[];
+  bookkeeping?: string[];
+  keepsLedger?: boolean;
+  secondPeople?: Record<string, string[] | null>;
+  projectOf?(tool: string, args: ToolArguments): unknown;
   allowedAgents?: string[];
 }
 
@@ -81,6 +99,15 @@ export function describeTool(listed: McpTool, policy: Policy, send: (call: Call)
     internal: policy.internal ?? false,
     publishes:
       /(?<![a-z])(?:un)?publish|[a-z]Publish/.test(listed.name) || Boolean(policy.publishes?.includes(listed.name)),
+    personal: policy.personal ?? false,
+    notForAgents: policy.notForAgents?.includes(listed.name) ?? false,
+    bookkeeping: policy.bookkeeping?.includes(listed.name) ?? false,
+    keepsLedger: policy.keepsLedger ?? false,
+    secondPeople: policy.secondPeople?.[listed.name] ?? null,
+    projectOf(args) {
+      const named = policy.projectOf?.(listed.name, args);
+      return typeof named === 'string' ? named.trim() : undefined;
+    },
     allowedAgents: policy.allowedAgents ?? null,
     inputSchema: listed.inputSchema,
     check(args) {

@@ -1,14 +1,14 @@
 // The real bot as a child of the drill. It waits at each point until the drill lets it go on.
 import { flushCompileCache } from 'node:module';
 import { sql } from 'kysely';
-import { readSettings } from '../../../core/config/settings.ts';
 import type { Db } from '../../../core/database/schema.ts';
-import { messageOf } from '../../../core/errors.ts';
 import { ToolHost } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/mcp/tool.ts';
 import { defineHook, type Hook, type HookEvents, type HookPoint } from '../../../core/types/hook.ts';
 import { waitAtMost } from '../../../lib/async/deadline.ts';
+import { messageOf } from '../../../lib/errors.ts';
 import { type Errand, startErrand } from '../../../main.ts';
+import { readSettings } from '../../../wiring/config.ts';
 import type { Point } from '../point.ts';
 import type { FromBot, ToBot } from './bots.ts';
 

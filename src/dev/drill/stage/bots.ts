@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Config } from '../../../core/config/config-file.ts';
-import { SetupError } from '../../../core/errors.ts';
+import { SetupError } from '../../../lib/errors.ts';
 import type { Point, Witness, Write } from '../point.ts';
 
 // `.ts` in the source, and `.js` in the build.

@@ -4,9 +4,9 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { CallToolRequestSchema, ListToolsResultSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import type { ServerConfig } from '../../../core/config/mcp-servers.ts';
-import { messageOf, SetupError } from '../../../core/errors.ts';
 import { createTransport } from '../../../core/tools/mcp/transports.ts';
 import { CALLER_META, callerSchema } from '../../../core/types/tool.ts';
+import { messageOf, SetupError } from '../../../lib/errors.ts';
 import type { Order, Point, Witness, Write } from '../point.ts';
 import { type Loopback, serveHttp } from './loopback.ts';
 import { createTicketServer, TICKET_SERVER } from './ticket-server.ts';

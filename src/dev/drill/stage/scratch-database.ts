@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { connect, createServer } from 'node:net';
 import pg from 'pg';
-import { messageOf, SetupError } from '../../../core/errors.ts';
+import { messageOf, SetupError } from '../../../lib/errors.ts';
 import { type Loopback, listenOnLoopback } from './loopback.ts';
 
 /** The bots reach it through a proxy, whose closing is to them a restart of the server. */

@@ -1,23 +1,39 @@
 import { z } from 'zod';
-import type { AgentRuntime } from '../../../core/agents/index.ts';
-import { tierFor } from '../../../core/agents/kit.ts';
-import { AGENT_WORKFLOW, type Assignment, DEFAULT_AGENT, soleStep } from '../../../core/agents/plan.ts';
-import { paragraphs, setting } from '../../../core/agents/prompts.ts';
-import { skillsInUse } from '../../../core/agents/skills.ts';
-import type { Reply } from '../../../core/models/exchange.ts';
-import { ModelDown, OverLimit } from '../../../core/models/models.ts';
-import { type Checked, callChecked, jsonInstruction, readReply } from '../../../core/models/structured.ts';
-import { type Plan, run } from '../../../core/routing/plan.ts';
-import { describeSkills, findSkill, skillsFor } from '../../../core/skills/use.ts';
-import type { Subject } from '../../../core/types/chat.ts';
-import type { Person } from '../../../core/types/person.ts';
-import type { Task } from '../../../core/types/task.ts';
-import type { Risk } from '../../../core/types/tool.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { decodeSlackText } from '../../todos/language/index.ts';
-import type { Language, ReadingContext } from '../../todos/language/reading.ts';
-import { planTodo, reply, type TodoMeaning } from '../../todos/routing/match.ts';
+import {
+  type AgentRuntime,
+  type Checked,
+  callChecked,
+  describeSkills,
+  findSkill,
+  jsonInstruction,
+  type LateRule,
+  languageFor,
+  type Match,
+  ModelDown,
+  type ModelReply,
+  mayRun,
+  OverLimit,
+  type Part,
+  paragraphs,
+  type Risk,
+  readReply,
+  reply,
+  run,
+  type Services,
+  skillsFor,
+  skillsInUse,
+  tierFor,
+  type Utterance,
+} from '../../../index.ts';
+import type { Language } from '../../../lib/text/language.ts';
+import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
+import { matchMeaning, offerAsTodo, type TodoMeaning } from '../../todos/routing/match.ts';
+import { conversationOf } from '../../todos/routing/rule.ts';
+import { AGENT_WORKFLOW, type Assignment, DEFAULT_AGENT, soleStep } from '../loop/plan.ts';
+import { setting } from '../loop/prompts.ts';
+import { messages } from '../wording.ts';
 import { meaningOf, routedTodo } from './route-todo.ts';
+import { looksLikeToolWork } from './tool-work.ts';
 
 const ROUTER = 'router';
 const MAX_ROUTED_LENGTH = 4000;
@@ -39,36 +55,46 @@ const routeSchema = z.object({
 type Route = z.output<typeof routeSchema> & { meaning?: TodoMeaning };
 
 /** A request that no rule was sure of. */
-export interface OpenRequest {
-  task: Task;
-  person: Person;
-  /** As Slack sent it. */
-  text: string;
-  language: Language;
-  context: ReadingContext;
-  subject: Subject | null;
-}
+type OpenRequest = Utterance & { language: Language };
 
-/** With no usable route, the rule is that the request goes to the general agent. With no answer at all, to nobody. */
-export async function routeByModel(agents: AgentRuntime, open: OpenRequest): Promise<Plan> {
-  const { task, text, subject } = open;
-  let route: Route;
-  try {
-    route = (await askRouter(agents, open)) ?? { route: 'task' };
-  } catch (error) {
-    if (!(error instanceof ModelDown || error instanceof OverLimit)) throw error;
-    return reply({ kind: 'unknown', text, modelProblem: error.message });
-  }
-  if (!route.meaning) return assign(agents, open, route);
-  return {
-    ...planTodo(route.meaning, task.request, subject),
-    chosen: { agent: ROUTER, model: agents.models.lineup()?.cheap.id ?? null },
+/** A model sees only what the rules could not read, or could only guess at. */
+export function modelRule({ agents, db }: Pick<Services, 'agents' | 'db'>): LateRule {
+  return async (utterance, guess) => {
+    if (!guess?.unsure) return null;
+    const { person, wireText } = utterance;
+    const language = languageFor(person, guess.language);
+    const t = messages(language).agents;
+    const isUnknown = guess.intent === 'unknown';
+    const unanswered = (why: string): Match => {
+      const parts: Part[] = [{ kind: 'text', text: why }, ...offerAsTodo(language, wireText)];
+      return { ...reply({ kind: 'unknown', parts }), language };
+    };
+    if (!agents.available())
+      return isUnknown ? unanswered([t.noModel, t.howToSetModel].join(language === 'zh' ? '' : ' ')) : null;
+    const outsideTools = (): string[] =>
+      agents.toolsOf(agents.named(DEFAULT_AGENT, language), { person, inChannel: true }).map(({ name }) => name);
+    if (!isUnknown && !looksLikeToolWork(wireText, outsideTools)) return null;
+    // No model is asked. The rules' guess stands, and with none the workflow is refused by name.
+    if (!mayRun(person, { name: AGENT_WORKFLOW }))
+      return isUnknown ? { ...run(AGENT_WORKFLOW, { text: wireText }), language } : null;
+    const open = { ...utterance, language };
+    try {
+      // With no usable route, the request goes to the general agent.
+      const route = (await utterance.waitFor(askRouter(agents, open))) ?? { route: 'task' };
+      if (!route.meaning) return { ...(await assign(agents, open, route)), language };
+      const { subject } = (await conversationOf(db, utterance)).topic;
+      const chosen = { agent: ROUTER, model: agents.models.modelConfig()?.cheap.id ?? null };
+      return { ...matchMeaning(route.meaning, utterance, subject, language), language, chosen };
+    } catch (error) {
+      if (!(error instanceof ModelDown || error instanceof OverLimit)) throw error;
+      return unanswered(`${error.message} ${t.modelDown}`);
+    }
   };
 }
 
 async function askRouter(
   agents: AgentRuntime,
-  { task, person, text, language, context }: OpenRequest,
+  { taskId, person, wireText, language, context }: OpenRequest,
 ): Promise<Route | undefined> {
   const choices = agents.declarations.filter(({ description }) => description);
   const { skills } = await agents.skills.current();
@@ -81,7 +107,7 @@ async function askRouter(
     setting({ now: context.now, person, language }),
     jsonInstruction(routeSchema),
   );
-  const check = (answer: Reply): Checked<Route> => {
+  const check = (answer: ModelReply): Checked<Route> => {
     const read = readReply(answer, routeSchema);
     if ('problem' in read) return read;
     const { route, agent, todo } = read.value;
@@ -92,10 +118,10 @@ async function askRouter(
     return 'problem' in meaning ? meaning : { value: { route, meaning: meaning.value } };
   };
   const { routingSeconds, timeoutSeconds } = agents.models.settings();
-  const content = decodeSlackText(text).slice(0, MAX_ROUTED_LENGTH).toWellFormed();
+  const content = decodeSlackText(wireText).slice(0, MAX_ROUTED_LENGTH).toWellFormed();
   const answer = await callChecked(
     agents.models,
-    { id: task.id, person, language },
+    { id: taskId, person, language },
     {
       agent: ROUTER,
       tier: 'cheap',
@@ -110,25 +136,25 @@ async function askRouter(
 
 async function assign(
   agents: AgentRuntime,
-  { task, person, text, language }: OpenRequest,
+  { origin, person, wireText, language }: OpenRequest,
   route: Route,
-): Promise<Plan> {
+): Promise<Match> {
   const agent = agents.named(route.agent || DEFAULT_AGENT, language);
   const set = await agents.skills.current();
   const allowed = skillsFor(set, agent.name);
   const skills = (route.skills ?? []).flatMap((name) => findSkill(allowed, name)?.name ?? []);
   const answers = route.route === 'answer';
   const plan = answers ? { steps: [soleStep(messages(language).agents.step.answer, [])] } : undefined;
-  const input: Assignment = { text: plainLinks(decodeSlackText(text)), agent: agent.name, skills, plan };
+  const input: Assignment = { text: plainLinks(decodeSlackText(wireText)), agent: agent.name, skills, plan };
 
-  const inChannel = !route.personal && !task.request.origin.direct && task.request.origin.channel !== null;
+  const inChannel = !route.personal && !origin.direct && origin.channel !== null;
   const team = [agent, ...(agent.handoffs ?? []).map((name) => agents.named(name, language))];
   const tools = answers ? [] : [...new Set(team.flatMap((member) => agents.toolsOf(member, { person, inChannel })))];
   return {
     ...run(AGENT_WORKFLOW, input, route.personal ? 'private' : 'origin'),
     chosen: {
       agent: agent.name,
-      model: agents.models.lineup()?.[tierFor(agent, answers ? [] : 'planning')].id ?? null,
+      model: agents.models.modelConfig()?.[tierFor(agent, answers ? [] : 'planning')].id ?? null,
       skills: skillsInUse(set, agent, skills).map(({ name }) => name),
       tools: tools.map(({ name }) => name),
       risk: RISKIEST_FIRST.find((risk) => tools.some((tool) => tool.risk === risk)) ?? 'read',

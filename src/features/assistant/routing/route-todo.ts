@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { MAX_TITLE_LENGTH, PRIORITIES } from '../../../../servers/todos/contract/todo.ts';
-import type { Checked } from '../../../core/models/structured.ts';
-import { readTiming, skimTodoCommand } from '../../todos/language/index.ts';
-import type { ReadingContext, Selection } from '../../todos/language/reading.ts';
+import type { Checked } from '../../../index.ts';
+import type { ReadingContext } from '../../../lib/time/reading.ts';
+import { readTiming } from '../../../lib/time/time-alone.ts';
+import { skimTodoCommand } from '../../todos/language/index.ts';
+import type { Selection } from '../../todos/language/reading.ts';
 import type { TodoMeaning } from '../../todos/routing/match.ts';
 
 export const routedTodo = z.object({

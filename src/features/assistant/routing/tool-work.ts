@@ -1,5 +1,3 @@
-import type { Meaning } from '../../todos/language/reading.ts';
-
 const VERB =
   /^\W*(?:(?:please|can you|could you),? )?(?:write|save|list|show|read|open|search|find|fetch|get|summari[sz]e|create|make|add|append|delete|remove|copy|move|run|call|use|check|close)\b|^请?(?:帮我)?(?:把|将|写|保存|列出|读|打开|搜索|查找|抓取|总结|创建|删除|运行|调用|使用)/i;
 const FILES =
@@ -9,10 +7,10 @@ const MAX_LENGTH = 2000;
 
 /**
  * The to-do rules take "write hello to notes.txt" for a chore. Where there are tools that could do it now, that reading
- * is a guess, and the model decides. A date, a priority, a tag or the word "to-do" leaves no doubt.
+ * is a guess, and the model decides. The word "to-do" leaves no doubt.
  */
-export function looksLikeToolWork(text: string, meaning: Meaning, tools: () => string[]): boolean {
-  if (!isGuess(meaning) || text.length > MAX_LENGTH || !VERB.test(text) || SAYS_TODO.test(text)) return false;
+export function looksLikeToolWork(text: string, tools: () => string[]): boolean {
+  if (text.length > MAX_LENGTH || !VERB.test(text) || SAYS_TODO.test(text)) return false;
   const names = tools();
   const has = (kind: RegExp): boolean => names.some((name) => kind.test(name));
   const said = text.toLowerCase();
@@ -26,13 +24,4 @@ export function looksLikeToolWork(text: string, meaning: Meaning, tools: () => s
   return (
     (/<https?:\/\/[^\s|>]+>/.test(text) && /fetch|summari|抓取|总结/.test(said) && has(/fetch/i)) || names.some(isNamed)
   );
-}
-
-function isGuess(meaning: Meaning): boolean {
-  if (meaning.intent === 'todo.delete') return meaning.selection.kind === 'words';
-  if (meaning.intent !== 'todo.add' || meaning.recipient.kind !== 'self' || meaning.list) return false;
-  const [draft, ...others] = meaning.drafts;
-  if (!draft || others.length > 0) return false;
-  const { timing, priority, tags } = draft;
-  return !timing.stated.day && !timing.stated.time && !timing.recurrence && !priority && tags.length === 0;
 }

@@ -1,10 +1,9 @@
-import type { Commit, GitInput, GitOutput } from '../../../../servers/git/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import type { StepContext } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
+import type { Commit, GIT_TOOLS, GitInput, GitOutput } from '../../../../servers/git/contract/tools.ts';
+import { Refusal, type StepContext, typedCall } from '../../../index.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
 import { addDays, inZone, toDay, today } from '../../../lib/time/due.ts';
 import type { CodeRange } from '../language/code-range.ts';
+import { messages } from '../wording.ts';
 
 const MAX_COMMITS = 200;
 const PATCH_PAGES = 3;
@@ -25,15 +24,14 @@ export interface Change extends Pick<GitOutput<'diff'>, 'repository' | 'base' | 
   fromFirst: boolean;
 }
 
-export async function callGit<Name extends 'repositories' | 'log' | 'diff'>(
-  task: StepContext,
-  name: Name,
-  args: GitInput<Name>,
-): Promise<GitOutput<Name>> {
-  const { output } = await task.call(`git.${name}`, args);
-  if (!output) throw new Refusal(messages(task.language).documents.changes.skipped);
-  return output as GitOutput<Name>;
-}
+const call = typedCall<typeof GIT_TOOLS>({ prefix: 'git.' });
+
+/** A read that the config makes wait for approval can be skipped, and then has no output. */
+export const callGit: typeof call = async (reader, name, args) => {
+  const output = await call(reader, name, args);
+  if (!output) throw new Refusal(messages(reader.language).documents.changes.skipped);
+  return output;
+};
 
 /** Null when no commit is in the range. */
 export async function collectChange(task: StepContext, from: RepositoryHead, range: CodeRange): Promise<Change | null> {

@@ -1,12 +1,11 @@
 import type { Metric, Source } from '../../../../servers/drafts/contract/draft.ts';
-import type { AgentRuntime } from '../../../core/agents/index.ts';
-import type { StepContext } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
-import type { Language } from '../../todos/language/reading.ts';
-import { codeAnalyst } from '../agents/code-analyst.ts';
+import type { AgentRuntime, StepContext } from '../../../index.ts';
+import type { Language } from '../../../lib/text/language.ts';
+import { codeAnalyst } from '../agents.ts';
 import { bullets, paragraphs, plain, table } from '../markdown.ts';
 import { askForSections } from '../prose.ts';
 import type { Texts } from '../template.ts';
+import { messages } from '../wording.ts';
 import type { Change } from './collect.ts';
 
 export const short = (hash: string): string => hash.slice(0, 8);

@@ -1,18 +1,14 @@
 import type { z } from 'zod';
-import { Refusal, ToolError } from '../../../core/errors.ts';
-import { COMMAND_OF } from '../../../core/routing/built-in.ts';
-import type { Parts } from '../../../core/services.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { StepContext, Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, Refusal, type Services, type StepContext, ToolError, type Workflow } from '../../../index.ts';
+import type { Language } from '../../../lib/text/language.ts';
+import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../../drafts/path.ts';
-import { decodeSlackText } from '../../todos/language/index.ts';
-import type { Language } from '../../todos/language/reading.ts';
 import { documentInput, rangeInput } from '../input.ts';
 import type { CodeRange } from '../language/code-range.ts';
 import { readAsked, readChangesRequest } from '../language/documents.ts';
 import { bullets, paragraphs, plain } from '../markdown.ts';
 import { commonValues, draftFrom, type Facts, readTemplate, vouched } from '../template.ts';
+import { localized, messages } from '../wording.ts';
 import { type Change, callGit, collectChange, type RepositoryHead } from './collect.ts';
 import * as describe from './describe.ts';
 
@@ -35,12 +31,12 @@ interface States extends DraftStates {
   write: { change: Change; range: CodeRange; language: Language; destination: Input['destination'] };
 }
 
-export function codeChangeSummary(parts: Pick<Parts, 'config' | 'skills' | 'agents'>): Workflow {
+export function codeChangeSummary(services: Pick<Services, 'config' | 'skills' | 'agents'>): Workflow {
   return defineWorkflow<States>({
     name: KIND,
     version: 1,
-    title: worded((t) => t.documents.title[KIND]),
-    command: COMMAND_OF['code-change-summary'],
+    title: localized((t) => t.documents.title[KIND]),
+    command: 'changes',
     audience: 'origin',
     risk: 'write',
     tools: ['git.repositories', 'git.log', 'git.diff', ...DRAFT_PATH_TOOLS],
@@ -48,11 +44,11 @@ export function codeChangeSummary(parts: Pick<Parts, 'config' | 'skills' | 'agen
     start: 'collect',
     states: {
       collect: {
-        label: worded((t) => t.documents.step.diff),
+        label: localized((t) => t.documents.step.diff),
         repeatable: true,
         async run(task, { text = '', language = task.language, ...given }) {
           const t = messages(task.language).documents.changes;
-          if (!parts.config().git) throw new Refusal(t.noRepository);
+          if (!services.config().git) throw new Refusal(t.noRepository);
           const { rest, destination } = readAsked(decodeSlackText(text));
           const { repositories } = await callGit(task, 'repositories', {});
           const range = given.range ?? rangeOf(rest, repositories, task);
@@ -66,19 +62,19 @@ export function codeChangeSummary(parts: Pick<Parts, 'config' | 'skills' | 'agen
         },
       },
       write: {
-        label: worded((t) => t.documents.step.write),
+        label: localized((t) => t.documents.step.write),
         async run(task, { change, range, language, destination }) {
-          const template = await readTemplate(parts.skills, task, KIND, language);
+          const template = await readTemplate(services.skills, task, KIND, language);
           const facts = factsOf(task, change, language);
           const bare = draftFrom(task, template, facts);
           const headings = { summary: 'What changed', risks: 'Risks' };
-          const prose = await describe.analyseChanges(parts.agents, task, [[1, change]], { language, headings });
+          const prose = await describe.analyseChanges(services.agents, task, [[1, change]], { language, headings });
           const draft = draftFrom(task, template, facts, vouched(task, bare, prose));
           const regenerate = { workflow: KIND, input: { range, language } };
           return { next: 'saveDraft', data: { ...draft, destination, regenerate } };
         },
       },
-      ...draftStates(parts),
+      ...draftStates(services),
     },
   });
 }

@@ -1,7 +1,7 @@
 import type { Destination } from '../../../../servers/drafts/contract/draft.ts';
+import { readTiming } from '../../../lib/time/time-alone.ts';
 import { destinationIn, POLITE } from '../../drafts/language/drafts.ts';
 import { pattern, readReportRequest } from '../../experiments/language/experiments.ts';
-import { readTiming } from '../../todos/language/index.ts';
 import { type CodeRange, takeCodeRange } from './code-range.ts';
 import { type Picks, takePicks } from './document-picks.ts';
 

@@ -1,11 +1,11 @@
 import type { ExperimentOutput } from '../../../../servers/experiments/contract/tools.ts';
-import type { StepContext } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
+import type { StepContext } from '../../../index.ts';
 import { callExperiments } from '../../experiments/call.ts';
 import { attempt } from '../attempt.ts';
 import { type Change, callGit, changeBetween, collectChange, type RepositoryHead } from '../changes/collect.ts';
 import { short } from '../changes/describe.ts';
 import type { Material } from '../material.ts';
+import { messages } from '../wording.ts';
 import type { Scope } from './context.ts';
 import { sourceOfRun } from './evidence.ts';
 

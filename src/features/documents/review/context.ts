@@ -1,21 +1,18 @@
 import { z } from 'zod';
 import type { ReadProblem } from '../../../../servers/experiments/contract/experiment.ts';
 import type { Report } from '../../../../servers/experiments/contract/tools.ts';
-import type { Db } from '../../../core/database/schema.ts';
-import { Refusal } from '../../../core/errors.ts';
-import type { Upload } from '../../../core/types/request.ts';
-import type { StepContext } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
+import { type Db, Refusal, type StepContext, type Upload } from '../../../index.ts';
+import type { Language } from '../../../lib/text/language.ts';
+import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 import { briefOf, fetchReport } from '../../experiments/brief.ts';
 import { callExperiments } from '../../experiments/call.ts';
 import { describeProblem } from '../../experiments/describe.ts';
 import { readReportRequest } from '../../experiments/language/experiments.ts';
-import { decodeSlackText } from '../../todos/language/index.ts';
-import type { Language } from '../../todos/language/reading.ts';
 import { documentInput, rangeInput } from '../input.ts';
 import type { CodeRange } from '../language/code-range.ts';
 import { readReviewRequest } from '../language/documents.ts';
 import type { Chosen } from '../material.ts';
+import { messages } from '../wording.ts';
 
 const MAX_RUNS = 5;
 const MAX_PROBLEMS = 5;

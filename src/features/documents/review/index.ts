@@ -1,11 +1,8 @@
-import { COMMAND_OF } from '../../../core/routing/built-in.ts';
-import type { Parts } from '../../../core/services.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, type Services, type Workflow } from '../../../index.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../../drafts/path.ts';
 import { offerForm } from '../form.ts';
 import { readMaterial } from '../material.ts';
+import { localized, messages } from '../wording.ts';
 import { compareRuns, type Dossier, readCode, readLogs } from './collect.ts';
 import { type ReviewInput, reviewInput, scopeOf } from './context.ts';
 import { writeReview } from './write.ts';
@@ -21,12 +18,12 @@ interface States extends DraftStates {
   draft: Dossier;
 }
 
-export function experimentReview(parts: Pick<Parts, 'db' | 'config' | 'skills' | 'agents'>): Workflow {
+export function experimentReview(services: Pick<Services, 'db' | 'config' | 'skills' | 'agents'>): Workflow {
   return defineWorkflow<States>({
     name: 'review',
     version: 1,
-    title: worded((t) => t.documents.title.review),
-    command: COMMAND_OF.review,
+    title: localized((t) => t.documents.title.review),
+    command: 'review',
     audience: 'origin',
     risk: 'write',
     tools: [
@@ -38,14 +35,14 @@ export function experimentReview(parts: Pick<Parts, 'db' | 'config' | 'skills' |
     start: 'context',
     states: {
       context: {
-        label: worded((t) => t.documents.step.context),
+        label: localized((t) => t.documents.step.context),
         retry: { attempts: 2 },
         async run(task, input) {
           const t = messages(task.language);
           if (ASKS_TO_CHOOSE.test(input.text ?? ''))
             return { done: offerForm(task, t.documents.review.choose, 'review', {}) };
-          const { scope, gaps } = await scopeOf(parts.db, task, input);
-          const material = await readMaterial(task, parts.config(), scope, scope.language);
+          const { scope, gaps } = await scopeOf(services.db, task, input);
+          const material = await readMaterial(task, services.config(), scope, scope.language);
           // Regenerate, which alone gives a language, has made this offer already.
           const told = t.documents.review.covers(scope.runs.join(t.experiments.separator));
           if (!input.language) task.post(offerForm(task, told, 'review', scope).view);
@@ -53,33 +50,33 @@ export function experimentReview(parts: Pick<Parts, 'db' | 'config' | 'skills' |
         },
       },
       metrics: {
-        label: worded((t) => t.documents.step.metrics),
+        label: localized((t) => t.documents.step.metrics),
         ...reading,
         run: async (task, data) => ({ next: 'logs', data: { ...data, runs: await compareRuns(task, data.scope) } }),
       },
       logs: {
-        label: worded((t) => t.documents.step.logs),
+        label: localized((t) => t.documents.step.logs),
         ...reading,
         run: async (task, data) => ({ next: 'diff', data: { ...data, logs: await readLogs(task, data.runs) } }),
       },
       diff: {
-        label: worded((t) => t.documents.step.diff),
+        label: localized((t) => t.documents.step.diff),
         ...reading,
         async run(task, data) {
-          const code = await readCode(task, data.scope, data.runs, Boolean(parts.config().git));
+          const code = await readCode(task, data.scope, data.runs, Boolean(services.config().git));
           return { next: 'draft', data: { ...data, code } };
         },
       },
       draft: {
-        label: worded((t) => t.documents.step.write),
+        label: localized((t) => t.documents.step.write),
         async run(task, dossier) {
           const { scope } = dossier;
-          const draft = await writeReview(parts, task, dossier);
+          const draft = await writeReview(services, task, dossier);
           const regenerate = { workflow: 'review', input: scope };
           return { next: 'saveDraft', data: { ...draft, destination: scope.destination, regenerate } };
         },
       },
-      ...draftStates(parts),
+      ...draftStates(services),
     },
   });
 }

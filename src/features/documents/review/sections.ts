@@ -1,12 +1,12 @@
 import type { Source } from '../../../../servers/drafts/contract/draft.ts';
 import type { RunSummary, Side } from '../../../../servers/experiments/contract/experiment.ts';
-import { shorten } from '../../../core/wording/format.ts';
-import { messages } from '../../../core/wording/index.ts';
+import { shorten } from '../../../index.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
 import { describeChange, describeFinding, localTime, nextSteps } from '../../experiments/describe.ts';
 import { commitList, fileTable, sourceOfChange, summaryOfChange } from '../changes/describe.ts';
 import { bullets, codeBlock, paragraphs, plain } from '../markdown.ts';
 import type { Texts } from '../template.ts';
+import { messages } from '../wording.ts';
 import type { Dossier, Examined } from './collect.ts';
 import { citationOf, sourceOfRun } from './evidence.ts';
 import {

@@ -1,8 +1,8 @@
 import type { RunSummary, Side } from '../../../../servers/experiments/contract/experiment.ts';
-import { messages } from '../../../core/wording/index.ts';
+import type { Language } from '../../../lib/text/language.ts';
 import { describeBasis, describeChange, describePoint } from '../../experiments/describe.ts';
-import type { Language } from '../../todos/language/reading.ts';
 import { paragraphs, plain, table } from '../markdown.ts';
+import { messages } from '../wording.ts';
 import type { Examined } from './collect.ts';
 import { everyRun } from './evidence.ts';
 

@@ -1,21 +1,20 @@
 import type { NewDraft } from '../../../../servers/drafts/contract/draft.ts';
-import type { Parts } from '../../../core/services.ts';
-import type { StepContext } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { documentWriter } from '../agents/document-writer.ts';
-import { experimentReviewer } from '../agents/experiment-reviewer.ts';
+import type { Services, StepContext } from '../../../index.ts';
+import { documentWriter } from '../../drafts/weekly/write.ts';
+import { experimentReviewer } from '../agents.ts';
 import { analyseChanges, metricsOfChange, sourceOfChange, textOfChange } from '../changes/describe.ts';
 import { paragraphs } from '../markdown.ts';
 import { byCitation } from '../material.ts';
 import { askForSections } from '../prose.ts';
 import { commonValues, draftFrom, type Facts, readTemplate, type Texts, vouched } from '../template.ts';
+import { messages } from '../wording.ts';
 import type { Dossier } from './collect.ts';
 import { citationOf, snapshotOf, sourcesOf } from './evidence.ts';
 import { sectionsOfReview } from './sections.ts';
 
 /** Code writes a whole review. With a model, three agents add to it in turn, each reading what the last one left. */
 export async function writeReview(
-  { skills, agents }: Pick<Parts, 'skills' | 'agents'>,
+  { skills, agents }: Pick<Services, 'skills' | 'agents'>,
   task: StepContext,
   dossier: Dossier,
 ): Promise<NewDraft> {

@@ -1,6 +1,5 @@
 import type { Draft } from '../../../../servers/drafts/contract/draft.ts';
-import { isAdmin } from '../../../core/types/access.ts';
-import type { Person } from '../../../core/types/person.ts';
+import { isAdmin, type Person } from '../../../index.ts';
 import { giveWay } from '../../../lib/async/give-way.ts';
 import { headingKey, type Line, linesOf, type Section, sectionsOf } from '../../../lib/markdown/text.ts';
 import { findSecrets } from '../../../lib/text/secrets.ts';

@@ -1,5 +1,5 @@
-import { shorten } from '../../../core/wording/format.ts';
-import type { Messages } from '../../../core/wording/index.ts';
+import { shorten } from '../../../index.ts';
+import type { Messages } from '../wording.ts';
 import type { Problem } from './problem.ts';
 
 export const MAX_NAMED_PROBLEMS = 20;

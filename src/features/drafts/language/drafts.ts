@@ -1,9 +1,8 @@
 import type { Destination } from '../../../../servers/drafts/contract/draft.ts';
+import type { ExportFormat } from '../../../lib/markdown/export/index.ts';
 
 /** Longer texts are only ever instructions, and only their start is tested. */
 const MAX_COMMAND_LENGTH = 200;
-
-export type ExportFormat = 'md' | 'docx' | 'pdf';
 
 /** What is asked of one draft. Each action is the workflow `drafts.ACTION`. */
 export type DraftAction =

@@ -1,6 +1,4 @@
-import { inScope, type Scope } from '../../../core/access/scope.ts';
-import type { Db } from '../../../core/database/schema.ts';
-import { matchesSearch } from '../../../core/database/text-search.ts';
+import { type Db, inScope, matchesSearch, type Scope } from '../../../index.ts';
 
 /** Names a draft that the reader may see. */
 export type DraftKey = { workspace: string; draft: number };

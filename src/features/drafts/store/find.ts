@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import type { Db } from '../../../core/database/schema.ts';
-import type { Identity } from '../../../core/types/request.ts';
+import type { Db, Identity } from '../../../index.ts';
+import { summariseTasks } from '../../../index.ts';
 import { withLatestVersion } from './search.ts';
 
 function reviews(db: Db, workspace: string) {
@@ -16,9 +16,8 @@ export async function draftOfTask(db: Db, workspace: string, taskId: string): Pr
   return (await reviews(db, workspace).where('r.taskId', '=', taskId).executeTakeFirst())?.draft ?? null;
 }
 
-export async function isWithdrawal(db: Db, taskId: string): Promise<boolean> {
-  const task = await db.selectFrom('tasks').select('decision').where('id', '=', taskId).executeTakeFirst();
-  return task?.decision?.workflow === 'drafts.withdraw';
+export async function isWithdrawal(db: Db, id: string): Promise<boolean> {
+  return (await summariseTasks(db, { id, workflow: 'drafts.withdraw' })).length > 0;
 }
 
 /** The draft last shown in a thread, which is `channel:ts`. */

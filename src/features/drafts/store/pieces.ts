@@ -1,4 +1,4 @@
-import type { FormValues } from '../../../core/types/view.ts';
+import type { FormValues } from '../../../index.ts';
 import { linesOf } from '../../../lib/markdown/text.ts';
 
 /** A text input holds 3,000 characters. The rest is room to type. */

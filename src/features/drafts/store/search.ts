@@ -1,7 +1,5 @@
 import type { DraftStatus } from '../../../../servers/drafts/contract/draft.ts';
-import type { Db } from '../../../core/database/schema.ts';
-import { type Matching, matchesSearch, searchRank } from '../../../core/database/text-search.ts';
-import type { Identity } from '../../../core/types/request.ts';
+import { type Db, type Identity, type Matching, matchesSearch, searchRank } from '../../../index.ts';
 
 export interface FoundDraft {
   number: number;

@@ -1,6 +1,7 @@
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
 import { MAX_TODOS_PER_CALL } from '../../../../servers/todos/contract/tools.ts';
-import type { Reader } from '../../../core/types/workflow.ts';
+import type { Reader } from '../../../index.ts';
+import { type Db, summariseTasks, workflowsUpTo } from '../../../index.ts';
 import { callTodos } from '../../todos/call.ts';
 
 const FIRST_PAGE = 200;
@@ -23,4 +24,27 @@ export async function finishedTodos(reader: Reader, { from, to }: Period): Promi
     }
   }
   return found.sort((a, b) => finishedAt(a) - finishedAt(b) || a.number - b.number);
+}
+
+export interface FinishedTask {
+  title: string;
+  summary: string;
+}
+
+/** Oldest first. Keeping house is not work to report, and to-dos have their own section. */
+export async function finishedTasks(
+  db: Db,
+  { person, workflows }: Reader,
+  { from, to }: { from: Date; to: Date },
+): Promise<FinishedTask[]> {
+  const tasks = await summariseTasks(db, {
+    workspace: person.workspace,
+    person: person.id,
+    statuses: ['done'],
+    except: workflowsUpTo(workflows, 'chore'),
+    touchedSince: from,
+    touchedBefore: to,
+    oldestFirst: true,
+  });
+  return tasks.flatMap(({ title, summary }) => (title !== null && summary !== null ? { title, summary } : []));
 }

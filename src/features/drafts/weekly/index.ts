@@ -1,15 +1,11 @@
 import { z } from 'zod';
 import { destinationSchema } from '../../../../servers/drafts/contract/draft.ts';
-import type { Parts } from '../../../core/services.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { shorten } from '../../../core/wording/format.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, type Services, shorten, type Workflow } from '../../../index.ts';
 import { addDays, inZone, toDay, today } from '../../../lib/time/due.ts';
 import { callTodos } from '../../todos/call.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../path.ts';
-import { finishedTasks } from '../store/finished-tasks.ts';
-import { finishedTodos } from './finished-work.ts';
+import { localized, messages } from '../wording.ts';
+import { finishedTasks, finishedTodos } from './finished-work.ts';
 import { listed, MAX_LISTED, type Week, writeReport } from './write.ts';
 
 const MAX_SUMMARY_LENGTH = 160;
@@ -28,18 +24,18 @@ interface States extends DraftStates {
   write: { week: Week; destination: Input['destination'] };
 }
 
-export function weeklyReport(parts: Pick<Parts, 'db' | 'config' | 'skills' | 'agents'>): Workflow {
+export function weeklyReport(services: Pick<Services, 'db' | 'config' | 'skills' | 'agents'>): Workflow {
   return defineWorkflow<States>({
     name: 'weekly-report',
     version: 1,
-    title: worded((t) => t.drafts.weekly.title),
+    title: localized((t) => t.drafts.weekly.title),
     risk: 'write',
     tools: ['todos.list', ...DRAFT_PATH_TOOLS],
     input,
     start: 'collect',
     states: {
       collect: {
-        label: worded((t) => t.drafts.weekly.collect),
+        label: localized((t) => t.drafts.weekly.collect),
         repeatable: true,
         retry: { attempts: 3 },
         async run(task, { lastWeek, destination, language = task.language, ...given }) {
@@ -48,7 +44,7 @@ export function weeklyReport(parts: Pick<Parts, 'db' | 'config' | 'skills' | 'ag
           const monday = given.monday ?? addDays(thisMonday, lastWeek ? -7 : 0);
           const period = { from: inZone(monday, zone).toJSDate(), to: inZone(addDays(monday, 7), zone).toJSDate() };
           const todos = await finishedTodos(task, period);
-          const tasks = await finishedTasks(parts.db, task.person, period);
+          const tasks = await finishedTasks(services.db, task, period);
           const open = await callTodos(task, 'list', { filter: { dueTo: addDays(monday, 13) }, limit: MAX_LISTED });
 
           const t = messages(language).drafts.weekly;
@@ -73,13 +69,13 @@ export function weeklyReport(parts: Pick<Parts, 'db' | 'config' | 'skills' | 'ag
         },
       },
       write: {
-        label: worded((t) => t.drafts.weekly.write),
+        label: localized((t) => t.drafts.weekly.write),
         async run(task, { week, destination }) {
           const regenerate = { workflow: 'weekly-report', input: { monday: week.monday, language: week.language } };
-          return { next: 'saveDraft', data: { ...(await writeReport(parts, task, week)), destination, regenerate } };
+          return { next: 'saveDraft', data: { ...(await writeReport(services, task, week)), destination, regenerate } };
         },
       },
-      ...draftStates(parts),
+      ...draftStates(services),
     },
   });
 }

@@ -1,4 +1,4 @@
-import type { Chat } from '../../../core/types/chat.ts';
+import type { Chat } from '../../../index.ts';
 
 const MENTION = /<([@#!])([\w^]+)(?:\|@?([^<>]*))?>/g;
 const MAX_LOOKED_UP = 20;

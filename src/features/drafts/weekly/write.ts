@@ -1,16 +1,20 @@
 import type { NewDraft } from '../../../../servers/drafts/contract/draft.ts';
-import { Refusal } from '../../../core/errors.ts';
-import type { Parts } from '../../../core/services.ts';
-import { readSkillFile } from '../../../core/skills/files.ts';
-import { fillPlaceholders } from '../../../core/skills/placeholders.ts';
-import { findSkill } from '../../../core/skills/use.ts';
-import type { Chat } from '../../../core/types/chat.ts';
-import type { StepContext } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
+import {
+  type Agent,
+  type Chat,
+  defineAgent,
+  fillPlaceholders,
+  findSkill,
+  Refusal,
+  readSkillFile,
+  type Services,
+  type StepContext,
+} from '../../../index.ts';
 import { escapeMarkdown, filledHeadings } from '../../../lib/markdown/text.ts';
+import type { Language } from '../../../lib/text/language.ts';
 import { addDays } from '../../../lib/time/due.ts';
-import type { Language } from '../../todos/language/reading.ts';
 import { withoutLinkTokens } from '../language/draft-changes.ts';
+import { messages } from '../wording.ts';
 import { withNames } from './names.ts';
 
 /** Three lists of the longest titles must still fit in a draft. */
@@ -43,7 +47,7 @@ export async function listed(chat: Chat, texts: string[], total = texts.length):
 
 /** The template gives the layout and code the facts. A model, if there is one, writes only the summary. */
 export async function writeReport(
-  { skills, agents }: Pick<Parts, 'skills' | 'agents'>,
+  { skills, agents }: Pick<Services, 'skills' | 'agents'>,
   task: StepContext,
   { monday, language, todos, tasks, next }: Week,
 ): Promise<NewDraft> {
@@ -87,3 +91,11 @@ export async function writeReport(
     requiredSections: filledHeadings(fillPlaceholders(template, facts).text),
   };
 }
+
+export const documentWriter: Agent = defineAgent({
+  name: 'document-writer',
+  instructions:
+    'You write and revise documents in Markdown, in the language of the document or request, from the material that you are given. Copy its figures exactly and bring none of your own: each is checked before publishing. Cite only the listed sources, as [1], and add no links. Keep the required sections.',
+  tier: 'strong',
+  skills: ['writing-style'],
+});

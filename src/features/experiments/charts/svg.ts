@@ -1,5 +1,5 @@
 import type { Chart } from '../../../../servers/experiments/contract/experiment.ts';
-import { shorten } from '../../../core/wording/format.ts';
+import { shorten } from '../../../index.ts';
 import { text } from './lettering.ts';
 import { linearScale, tickLabel, valueScale } from './scale.ts';
 

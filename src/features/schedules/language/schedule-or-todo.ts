@@ -1,7 +1,8 @@
+import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 import { toWire } from '../../../lib/text/slack-wire.ts';
+import type { ReadingContext } from '../../../lib/time/reading.ts';
 import { mentionsTemplate } from '../../templates/language.ts';
-import { decodeSlackText, skimMessage } from '../../todos/language/index.ts';
-import type { ReadingContext } from '../../todos/language/reading.ts';
+import { skimMessage, skimScheduled } from '../../todos/language/index.ts';
 import { MAX_SCHEDULED_LENGTH } from '../schedule.ts';
 import {
   asksForSchedules,
@@ -10,7 +11,6 @@ import {
   type ScheduleChange,
   type ScheduleRequest,
   scheduleOpening,
-  skimScheduled,
   wordingsOf,
 } from './schedules.ts';
 

@@ -1,8 +1,7 @@
-import { type Folded, rawOf, type Span, slice, without } from '../../../lib/text/fold.ts';
+import { type Folded, rawOf, type Span, slice, tidy, without } from '../../../lib/text/fold.ts';
 import type { Calendar } from '../../../lib/time/calendar.ts';
+import type { Timing } from '../../../lib/time/reading.ts';
 import { findTiming } from '../../../lib/time/timing.ts';
-import { tidy } from '../../todos/language/draft/draft.ts';
-import type { Timing } from '../../todos/language/reading.ts';
 
 /** A time, and what stood on either side of it, letter for letter. */
 export interface CutTime {

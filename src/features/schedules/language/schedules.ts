@@ -2,8 +2,8 @@ import { fold } from '../../../lib/text/fold.ts';
 import { idInToken } from '../../../lib/text/slack-entities.ts';
 import { calendarOf } from '../../../lib/time/calendar.ts';
 import { inZone, wallClock } from '../../../lib/time/due.ts';
-import { readTiming, skimMessage } from '../../todos/language/index.ts';
-import type { Reading, ReadingContext, Timing } from '../../todos/language/reading.ts';
+import type { ReadingContext, Timing } from '../../../lib/time/reading.ts';
+import { readTiming } from '../../../lib/time/time-alone.ts';
 import { type CutTime, cutTime, REPEAT_WORD } from './schedule-time.ts';
 
 export type Destination =
@@ -122,16 +122,6 @@ export function wordingsOf(text: string): string[] {
   const plain = text.replace(COURTESY, '').replace(/^(?:to|and|then) |^(?:帮我|幫我|给我|自动)/i, '');
   const object = plain.replace(/^(?:post|send|share|run)(?: me| us)? |^(?:发送?|推送|把)/i, '');
   return [...new Set([text, plain, object, object.replace(/^(?:the|an?) /i, '')])];
-}
-
-const ASKS_FOR_TODO =
-  /^(?:please )?add\b|\b(?:to-?dos?|remind(?:ers?)?|tasks?|list|remember to|forget to)\b|待办|待辦|提醒|添加|记得|清单/i;
-
-/** "Summarise the docs folder" is a to-do when jotted down. Scheduled, it is Errand's job unless it asks for a to-do. */
-export function skimScheduled(text: string, context: ReadingContext): Reading {
-  const reading = skimMessage(text, context);
-  const isGuess = reading.meaning.intent === 'todo.add' && !ASKS_FOR_TODO.test(text);
-  return isGuess ? { ...reading, meaning: { intent: 'unknown', smallTalk: null } } : reading;
 }
 
 const LIST =

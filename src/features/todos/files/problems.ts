@@ -1,4 +1,4 @@
-import type { Language } from '../language/reading.ts';
+import type { Language } from '../../../lib/text/language.ts';
 import {
   type ImportProblem,
   type ImportProblemCatalogue,

@@ -4,7 +4,7 @@ import {
   type PortableTodo,
 } from '../../../../servers/todos/contract/todo.ts';
 import { giveWay } from '../../../lib/async/give-way.ts';
-import type { ReadingContext } from '../language/reading.ts';
+import type { ReadingContext } from '../../../lib/time/reading.ts';
 import type { ImportProblem } from '../wording/import-problems.en.ts';
 import { readLink, readPriority, readStatus, splitTags, toTag, withinLimit } from './cells.ts';
 import { Unreadable } from './problems.ts';

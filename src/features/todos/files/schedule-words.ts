@@ -1,8 +1,8 @@
-import type { Due, PortableTodo } from '../../../../servers/todos/contract/todo.ts';
-import { hasTime, inZone, isValidZone, toDue, wallClock } from '../../../lib/time/due.ts';
+import type { PortableTodo } from '../../../../servers/todos/contract/todo.ts';
+import { type Due, hasTime, inZone, isValidZone, toDue, wallClock } from '../../../lib/time/due.ts';
+import type { ReadingContext, Timing } from '../../../lib/time/reading.ts';
 import { isValidRule } from '../../../lib/time/recurrence.ts';
-import { readTiming } from '../language/index.ts';
-import type { ReadingContext, Timing } from '../language/reading.ts';
+import { readTiming } from '../../../lib/time/time-alone.ts';
 import type { ImportCell } from '../wording/import-problems.en.ts';
 import { Unreadable } from './problems.ts';
 

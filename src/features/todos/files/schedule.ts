@@ -1,8 +1,7 @@
 import { DateTime } from 'luxon';
-import type { Due } from '../../../../servers/todos/contract/todo.ts';
 import { giveWay } from '../../../lib/async/give-way.ts';
-import { dayOf, isValidZone, toDue, today } from '../../../lib/time/due.ts';
-import type { ReadingContext } from '../language/reading.ts';
+import { type Due, dayOf, isValidZone, toDue, today } from '../../../lib/time/due.ts';
+import type { ReadingContext } from '../../../lib/time/reading.ts';
 import type { ImportCell } from '../wording/import-problems.en.ts';
 import { settleOrder } from './date-order.ts';
 import { Unreadable } from './problems.ts';

@@ -1,8 +1,8 @@
 import ICAL from 'ical.js';
 import { DateTime } from 'luxon';
-import type { Due, PortableTodo, Priority } from '../../../../servers/todos/contract/todo.ts';
+import type { PortableTodo, Priority } from '../../../../servers/todos/contract/todo.ts';
 import { mapGivingWay } from '../../../lib/async/give-way.ts';
-import { addDays, hasTime, wallClock } from '../../../lib/time/due.ts';
+import { addDays, type Due, hasTime, wallClock } from '../../../lib/time/due.ts';
 import { calendarText } from './calendar-text.ts';
 import { timeZoneComponent } from './time-zone.ts';
 

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Due, PortableTodo } from '../../../../servers/todos/contract/todo.ts';
+import type { PortableTodo } from '../../../../servers/todos/contract/todo.ts';
 import { mapGivingWay } from '../../../lib/async/give-way.ts';
-import { hasTime, inZone, toDue } from '../../../lib/time/due.ts';
+import { type Due, hasTime, inZone, toDue } from '../../../lib/time/due.ts';
 import { guardFormulas } from './formula-guard.ts';
 
 const HEADER = ['Title', 'Description', 'Due', 'Time zone', 'Repeat', 'Priority', 'Tags', 'Status', 'Link'];

@@ -1,8 +1,7 @@
-import type { Field } from '../../../core/types/view.ts';
-import type { FormDefinition } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
+import type { Field, FormDefinition } from '../../../index.ts';
 import { isValidZone } from '../../../lib/time/due.ts';
 import { callTodos } from '../call.ts';
+import { messages } from '../wording/index.ts';
 import type { NewSettings } from '../workflows/settings.ts';
 
 export const settingsForm: FormDefinition = {

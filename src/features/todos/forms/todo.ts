@@ -1,19 +1,26 @@
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
-import { type Due, MAX_TITLE_LENGTH, PRIORITIES } from '../../../../servers/todos/contract/todo.ts';
+import { MAX_TITLE_LENGTH, PRIORITIES } from '../../../../servers/todos/contract/todo.ts';
 import type { TodoEdit } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import type { Field, Form, FormValues } from '../../../core/types/view.ts';
-import type { FormDefinition, Reader } from '../../../core/types/workflow.ts';
-import { formatClock, shorten } from '../../../core/wording/format.ts';
-import { messages } from '../../../core/wording/index.ts';
+import {
+  type Field,
+  type Form,
+  type FormDefinition,
+  type FormValues,
+  formatClock,
+  type Reader,
+  Refusal,
+  readingContext,
+  shorten,
+} from '../../../index.ts';
 import { fingerprint } from '../../../lib/ids.ts';
-import { dayOf, hasTime, inZone, toDue } from '../../../lib/time/due.ts';
+import { type Due, dayOf, hasTime, inZone, toDue } from '../../../lib/time/due.ts';
 import { describeRecurrence, nextOccurrence } from '../../../lib/time/recurrence.ts';
+import { readTiming } from '../../../lib/time/time-alone.ts';
 import { callTodos } from '../call.ts';
-import { readTiming } from '../language/index.ts';
 import type { TodoDraft } from '../language/reading.ts';
 import { isPast } from '../views/describe.ts';
-import { exactly, readingContext } from '../views/timing.ts';
+import { exactly } from '../views/timing.ts';
+import { messages } from '../wording/index.ts';
 
 /** Slack's limit for a text input. */
 const MAX_INPUT = 3000;

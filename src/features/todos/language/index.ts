@@ -1,24 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MAX_LIST_ITEMS, MAX_LIST_TAGS } from '../../../../servers/todos/contract/todo.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { messages } from '../../../core/wording/index.ts';
+import { Refusal } from '../../../index.ts';
 import { giveWay } from '../../../lib/async/give-way.ts';
 import { type Folded, fold } from '../../../lib/text/fold.ts';
 import { languageOf } from '../../../lib/text/language.ts';
 import { compilePatterns } from '../../../lib/text/pattern.ts';
 import { type Calendar, calendarOf } from '../../../lib/time/calendar.ts';
-import { readTimeAlone } from '../../../lib/time/time-alone.ts';
+import type { ReadingContext, Timing } from '../../../lib/time/reading.ts';
 import { findTiming } from '../../../lib/time/timing.ts';
+import { messages } from '../wording/index.ts';
 import { draftWithEdgeMarks, withEdgeMarks } from './draft/edge-marks.ts';
 import { oneDraft, splitFirstLine } from './draft/lines.ts';
 import { meaningOfCommand } from './intent/command.ts';
 import { meaningOfMessage } from './intent/message.ts';
-import type { Meaning, Reading, ReadingContext, Timing, TodoDraft } from './reading.ts';
+import type { Meaning, Reading, TodoDraft } from './reading.ts';
 import { SAMPLES } from './samples.ts';
 
-export { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 export { isNearDuplicate, nearDuplicatesAmong, titleKeywords } from './duplicates.ts';
-export { compilePatterns };
 
 type Interpreter = (line: Folded, more: string, calendar: Calendar, followUp: boolean) => Meaning;
 
@@ -97,11 +95,6 @@ export function readTodoCommand(text: string, context: ReadingContext): Reading 
   return readAtOnce(skimTodoCommand(text, context));
 }
 
-/** A text that is only a time: an answer to a question, a form field, a CSV cell. */
-export function readTiming(text: string, context: ReadingContext): Timing {
-  return readTimeAlone(fold(text), calendarOf(context)).timing;
-}
-
 /** The text as one to-do, whatever it looks like. */
 export function readDraft(text: string, context: ReadingContext): TodoDraft {
   const { first, rest } = splitFirstLine(text);
@@ -119,4 +112,14 @@ export async function warmUp(signal?: AbortSignal): Promise<void> {
     readMessage(sample, context);
     readTodoCommand(sample, context);
   }
+}
+
+const ASKS_FOR_TODO =
+  /^(?:please )?add\b|\b(?:to-?dos?|remind(?:ers?)?|tasks?|list|remember to|forget to)\b|待办|待辦|提醒|添加|记得|清单/i;
+
+/** "Summarise the docs folder" is a to-do when jotted down. Scheduled, it is Errand's job unless it asks for a to-do. */
+export function skimScheduled(text: string, context: ReadingContext): Reading {
+  const reading = skimMessage(text, context);
+  const isGuess = reading.meaning.intent === 'todo.add' && !ASKS_FOR_TODO.test(text);
+  return isGuess ? { ...reading, meaning: { intent: 'unknown', smallTalk: null } } : reading;
 }

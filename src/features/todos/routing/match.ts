@@ -1,31 +1,45 @@
-import { type Plan, run } from '../../../core/routing/plan.ts';
-import type { Reply } from '../../../core/routing/reply.ts';
-import type { Origin, Request } from '../../../core/types/request.ts';
-import { type Subject, type TodoSubject, todosOf } from '../../../core/types/subject.ts';
-import type { Audience } from '../../../core/types/task.ts';
-import type { Meaning, Selection, SharedList } from '../language/reading.ts';
+import {
+  type Audience,
+  type ListSubject,
+  languageFor,
+  listSubjectOf,
+  type Match,
+  type Origin,
+  type Part,
+  reply,
+  run,
+  runButton,
+  type Subject,
+  type Utterance,
+} from '../../../index.ts';
+import type { Language } from '../../../lib/text/language.ts';
+import { readRest } from '../language/index.ts';
+import type { Meaning, Reading, Selection, SharedList } from '../language/reading.ts';
+import { messages } from '../wording/index.ts';
 
 const MENTION = /<(@[UW]\w+|!here|!channel|!subteam\^\w+)(?:\|[^<>]*)?>/g;
 
 export type TodoMeaning = Exclude<Meaning, { intent: 'unknown' }>;
 
-export function reply(input: Reply): Plan {
-  return { ...run('reply', input), intent: input.kind };
-}
-
 /** Turns what was understood into a workflow and its input. `about` is what the thread is about. */
-export function planTodo(meaning: TodoMeaning, request: Request, about: Subject | null): Plan {
-  const subject = todosOf(about);
+export function matchMeaning(
+  meaning: TodoMeaning,
+  { request, person }: Pick<Utterance, 'request' | 'person'>,
+  about: Subject | null,
+  language: Language | null = null,
+): Match {
+  const subject = listSubjectOf(about);
   const { origin, body } = request;
+  const t = messages(languageFor(person, language)).reply;
   const named = namedList(meaning);
-  if (named === 'here' && origin.direct) return reply({ kind: 'needs_channel' });
+  if (named === 'here' && origin.direct) return reply({ kind: 'refused', why: t.needsChannel });
   const list = named === 'here' ? origin.channel : (named ?? (followsUp(meaning) ? subject?.list : null) ?? null);
   const audience = audienceOf(list, origin);
 
   switch (meaning.intent) {
     case 'todo.add': {
       const { drafts, recipient, aboutThis, alsoArchive } = meaning;
-      if (recipient.kind === 'unresolved') return reply({ kind: 'unknown_name', name: recipient.name });
+      if (recipient.kind === 'unresolved') return reply({ kind: 'refused', why: t.unknownName(recipient.name) });
       // A receipt repeats only what was said, so it can stand wherever that was said aloud.
       const aloud = body.kind !== 'command' || body.command === 'errand' ? 'origin' : audience;
       if (recipient.kind === 'person' && recipient.id !== request.person) {
@@ -50,6 +64,29 @@ export function planTodo(meaning: TodoMeaning, request: Request, about: Subject 
   }
 }
 
+/** `unsure` lets a model have what the rules could not read, or could only guess at. */
+export async function matchReading(skimmed: Reading, utterance: Utterance, about: Subject | null): Promise<Match> {
+  const { meaning, language } = await readRest(skimmed);
+  const { wireText, person } = utterance;
+  if (meaning.intent !== 'unknown')
+    return { ...matchMeaning(meaning, utterance, about, language), language, unsure: isGuess(meaning) };
+  if (meaning.smallTalk === 'thanks') return { ...reply({ kind: 'thanks' }), language };
+  if (meaning.smallTalk || wireText.trim() === '') return { ...reply({ kind: 'help' }), language };
+  return {
+    ...reply({ kind: 'unknown', parts: offerAsTodo(languageFor(person, language), wireText) }),
+    language,
+    unsure: true,
+  };
+}
+
+/** A button's value holds 2,000 characters, and JSON may double a text's length. */
+const MAX_OFFERED_LENGTH = 600;
+
+export function offerAsTodo(language: Language, text: string): Part[] {
+  const buttons = [runButton(messages(language).button.addAsTodo, 'todo.add', { text })];
+  return text.length <= MAX_OFFERED_LENGTH ? [{ kind: 'buttons', buttons }] : [];
+}
+
 /** It names no to-do, and so means whatever was last spoken of. */
 export function followsUp(meaning: Meaning): boolean {
   return meaning.intent === 'todo.undo' || ('selection' in meaning && meaning.selection.kind === 'context');
@@ -71,8 +108,18 @@ function namedList(meaning: TodoMeaning): string | null {
   return list?.channel ?? null;
 }
 
-function resolve(selection: Selection, subject: TodoSubject | null): Selection {
+function resolve(selection: Selection, subject: ListSubject | null): Selection {
   return selection.kind === 'context' && subject?.numbers.length
     ? { kind: 'numbers', numbers: subject.numbers }
     : selection;
+}
+
+/** A date, a priority or a tag leaves no doubt that a to-do is meant. */
+function isGuess(meaning: Meaning): boolean {
+  if (meaning.intent === 'todo.delete') return meaning.selection.kind === 'words';
+  if (meaning.intent !== 'todo.add' || meaning.recipient.kind !== 'self' || meaning.list) return false;
+  const [draft, ...others] = meaning.drafts;
+  if (!draft || others.length > 0) return false;
+  const { timing, priority, tags } = draft;
+  return !timing.stated.day && !timing.stated.time && !timing.recurrence && !priority && tags.length === 0;
 }

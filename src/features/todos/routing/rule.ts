@@ -1,47 +1,83 @@
-import { Refusal } from '../../../core/errors.ts';
-import { threadKey } from '../../../core/outbox/store.ts';
-import { ignore, type Plan, run } from '../../../core/routing/plan.ts';
-import { type Body, type Planning, pauseIfLong, readingContext } from '../../../core/routing/planning.ts';
-import { planByRule } from '../../../core/routing/rules.ts';
-import { NO_TOPIC, topicOfDirect, topicOfThread } from '../../../core/routing/topic.ts';
-import { answerAsk } from '../../../core/tasks/actions.ts';
-import { REJECT } from '../../../core/types/ask.ts';
-import type { Person } from '../../../core/types/person.ts';
-import type { Task } from '../../../core/types/task.ts';
-import { isApproval, lacksScope } from '../../../core/types/token-scope.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { planOrRoute } from '../../assistant/routing/rule.ts';
-import { planFollowUp } from '../../follow-ups/rule.ts';
-import { isYesOrNo, readAnswer } from '../../follow-ups/typed-answer.ts';
-import { readDraft, skimMessage } from '../language/index.ts';
-import type { Reading, ReadingContext } from '../language/reading.ts';
-import { followsUp, reply } from './match.ts';
+import {
+  type Db,
+  type Edit,
+  ignore,
+  type LateRule,
+  listSubjectOf,
+  type Match,
+  NO_TOPIC,
+  pauseIfLong,
+  type Request,
+  type Rule,
+  reply,
+  run,
+  type Topic,
+  topicOfDirect,
+  topicOfThread,
+  type Utterance,
+} from '../../../index.ts';
+import type { ReadingContext } from '../../../lib/time/reading.ts';
+import { readDraft, readRest, skimMessage, skimScheduled, skimTodoCommand } from '../language/index.ts';
+import type { Reading } from '../language/reading.ts';
+import { audienceOf, followsUp, matchReading, mentionsIn } from './match.ts';
 
 const MAX_FOLLOW_UP_LENGTH = 40;
 
-export async function planMessage(deps: Planning, task: Task, body: Body<'text'>, person: Person): Promise<Plan> {
-  const { request } = task;
-  const { text, addressed, files } = body;
-  const { channel, threadTs, direct } = request.origin;
-  const { db } = deps;
-  const context = readingContext(deps, request, person);
-  const thread = channel && threadTs ? threadKey(channel, threadTs) : null;
-  const alone = thread ? null : skimMessage(text, context);
-  const leans = direct && alone !== null && files.length === 0 && leansOnEarlier(text, alone, context);
-  const topic = thread ? await topicOfThread(db, request, thread) : leans ? await topicOfDirect(db, request) : NO_TOPIC;
-  const { subject, ask } = topic;
-  const answer = ask && readAnswer(ask, body, context);
-  const decides = answer ? answer.choice !== REJECT : isYesOrNo(text);
-  if (ask && decides && isApproval(ask) && lacksScope(request.origin.scopes, 'approve')) {
-    throw new Refusal(messages(person.language).tokens.lacksScope('approve'));
-  }
-  if (ask && answer) return ignore(`answer:${await answerAsk(deps, request, ask.id, answer)}`);
-  if (ask && addressed && isYesOrNo(text)) return reply({ kind: 'still_waiting' });
+export interface Conversation {
+  topic: Topic;
+  /** How the to-do rules read a message outside any thread, taken by itself. */
+  alone: Reading | null;
+  /** It is such a message, and makes sense only after an earlier one. */
+  leans: boolean;
+}
 
-  const ruled = await planByRule(deps, request, person, body);
-  const settled =
-    files.length > 0 ? ruled : await planFollowUp(deps, { request, person, text, addressed, ruled }, topic);
-  if (settled) return settled;
+/** Several rules ask for it, and it costs a reading and a look-up. */
+const conversations = new WeakMap<Request, Promise<Conversation>>();
+
+/** What the words may refer to. A slash command refers to nothing. */
+export function conversationOf(db: Db, utterance: Utterance): Promise<Conversation> {
+  const { request, wireText, thread, files, context, workflows } = utterance;
+  const find = async (): Promise<Conversation> => {
+    if (request.body.kind === 'command') return { topic: NO_TOPIC, alone: null, leans: false };
+    if (thread) return { topic: await topicOfThread(db, request, thread), alone: null, leans: false };
+    const alone = skimMessage(wireText, context);
+    const leans = request.origin.direct && files.length === 0 && leansOnEarlier(wireText, alone, context);
+    return { topic: leans ? await topicOfDirect(db, request, workflows) : NO_TOPIC, alone, leans };
+  };
+  const found = conversations.get(request) ?? find();
+  conversations.set(request, found);
+  return found;
+}
+
+/** Whatever no other feature has taken is read as a request about to-dos. */
+export function todoRule(db: Db): LateRule {
+  return async (utterance) =>
+    utterance.request.body.kind === 'command'
+      ? matchErrand(utterance)
+      : matchMessage(utterance, await conversationOf(db, utterance));
+}
+
+export const todoCommand: Rule = async (utterance) => {
+  const reading = skimTodoCommand(utterance.wireText, utterance.context);
+  // Anyone types "/todo list" in English, so only the words of a new to-do show that language.
+  const language = reading.meaning.intent === 'todo.add' || reading.language === 'zh' ? reading.language : null;
+  return matchReading({ ...reading, language }, utterance, null);
+};
+
+function matchErrand(utterance: Utterance): Match | Promise<Match> {
+  const { wireText, origin, context } = utterance;
+  // A scheduled "summarise the docs" is work to do, and not a to-do to add at each tick.
+  const reading = (origin.timer?.schedule ? skimScheduled : skimMessage)(wireText, context);
+  const name = wireText.trim().toLowerCase();
+  const isUnknown = reading.meaning.intent === 'unknown' && !reading.meaning.smallTalk;
+  return isUnknown && /^[a-z-]+$/.test(name)
+    ? reply({ kind: 'unknown_command', name })
+    : matchReading(reading, utterance, null);
+}
+
+async function matchMessage(utterance: Utterance, { topic, alone, leans }: Conversation): Promise<Match> {
+  const { wireText: text, addressed, files, thread, origin, context } = utterance;
+  const { subject, ask } = topic;
   await pauseIfLong(text);
   // "Make it Friday" with nothing to refer to is a question of which to-do, and never a to-do called "make it".
   // A time and nothing else is too little to change one by, outside its thread.
@@ -50,16 +86,37 @@ export async function planMessage(deps: Planning, task: Task, body: Body<'text'>
   const followUp = (thread !== null && subject !== null) || (refersBack && readDraft(text, context).title !== '');
   const reading = plain && !followUp ? plain : skimMessage(text, { ...context, followUp });
   const { meaning, language } = reading;
+
   const actionable = meaning.intent === 'todo.undo' ? subject?.change : subject?.numbers.length;
   if (!addressed && !(actionable && followsUp(meaning))) return ignore('not_for_errand');
-  if (meaning.intent === 'unknown' && meaning.smallTalk === 'thanks' && (thread || !direct)) return ignore('thanks');
+  if (meaning.intent === 'unknown' && meaning.smallTalk === 'thanks' && (thread || !origin.direct))
+    return ignore('thanks');
   const meantAsAnswer = meaning.intent === 'unknown' || isUntitled(reading) || (followsUp(meaning) && !subject);
   if (ask && thread && files.length === 0 && meantAsAnswer) return { ...reply({ kind: 'still_waiting' }), language };
+
   const [file] = files;
   const importing =
     meaning.intent === 'todo.import' || meaning.intent === 'unknown' || /\.[ct]sv$/i.test(file?.name ?? '');
   if (file && importing) return { ...run('todo.import', { files }), language };
-  return { ...(await planOrRoute(deps, task, person, reading, text, subject)), language };
+  return matchReading(reading, utterance, subject);
+}
+
+/** An edited message corrects the to-dos that it made. */
+export async function correctTodos(utterance: Utterance, { previousText, earlier }: Edit): Promise<Match | null> {
+  const { wireText, origin } = utterance;
+  const acted = earlier.findLast(({ decision, status }) => decision?.workflow === 'todo.add' && status === 'done');
+  const subject = listSubjectOf(acted?.checkpoint?.result?.about);
+  if (!acted || !subject) return null;
+  // "Tomorrow" counts from when it was first written.
+  const context = { ...utterance.context, now: new Date(acted.request.receivedAt) };
+  const before = await readRest(skimMessage(previousText, context));
+  await pauseIfLong(wireText);
+  const after = await readRest(skimMessage(wireText, context));
+  const drafts = ({ meaning }: Reading): unknown => (meaning.intent === 'todo.add' ? meaning.drafts : []);
+  const mentions = mentionsIn(wireText);
+  const notify = subject.list && mentions.join() !== mentionsIn(previousText).join() ? mentions : undefined;
+  const input = { ...subject, before: drafts(before), after: drafts(after), notify };
+  return { ...run('todo.correct', input, audienceOf(subject.list, origin)), language: after.language };
 }
 
 function isUntitled({ meaning }: Reading): boolean {

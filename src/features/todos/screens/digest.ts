@@ -1,11 +1,8 @@
-import type { Result } from '../../../core/types/task.ts';
-import type { Part } from '../../../core/types/view.ts';
-import type { Reader, Screen } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { when } from '../../../core/wording/view-parts.ts';
+import { type Part, type Reader, type Result, type Screen, when } from '../../../index.ts';
 import { today } from '../../../lib/time/due.ts';
 import { callTodos } from '../call.ts';
 import { doneButton, item, sharedNote, totalOf } from '../views/describe.ts';
+import { messages } from '../wording/index.ts';
 import { COUNTED, sectionFilter } from './sections.ts';
 
 /** With headings and a click's receipt, this stays under Slack's 50 blocks. */

@@ -1,10 +1,8 @@
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
-import type { Button, Part } from '../../../core/types/view.ts';
-import type { Reader, Screen } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { runButton } from '../../../core/wording/view-parts.ts';
+import { type Button, type Part, type Reader, runButton, type Screen } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import { doneButton, editButton, item, totalOf } from '../views/describe.ts';
+import { messages } from '../wording/index.ts';
 import { COUNTED, type Section, sectionFilter } from './sections.ts';
 
 const SECTIONS: Section[] = ['today', 'overdue', 'upcoming', 'undated', 'done'];

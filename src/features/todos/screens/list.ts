@@ -1,10 +1,8 @@
-import type { Button, Part } from '../../../core/types/view.ts';
-import type { Reader, Screen } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { DOT, runButton, when } from '../../../core/wording/view-parts.ts';
+import { type Button, DOT, type Part, type Reader, runButton, type Screen, when } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import type { TodoFilter } from '../language/reading.ts';
 import { doneButton, item, sharedNote, titles, totalOf } from '../views/describe.ts';
+import { messages } from '../wording/index.ts';
 
 const PAGE = 20;
 

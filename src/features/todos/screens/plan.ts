@@ -1,11 +1,9 @@
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
-import type { Part } from '../../../core/types/view.ts';
-import type { Reader, Screen } from '../../../core/types/workflow.ts';
-import { formatClock, shorten } from '../../../core/wording/format.ts';
-import { messages } from '../../../core/wording/index.ts';
+import { formatClock, type Part, type Reader, type Screen, shorten } from '../../../index.ts';
 import { hasTime } from '../../../lib/time/due.ts';
 import { callTodos } from '../call.ts';
 import { doneButton, item, titles, totalOf } from '../views/describe.ts';
+import { messages } from '../wording/index.ts';
 import { COUNTED, sectionFilter } from './sections.ts';
 
 const CLASH_MS = 30 * 60_000;

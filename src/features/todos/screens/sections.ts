@@ -1,5 +1,5 @@
 import type { TodoQuery } from '../../../../servers/todos/contract/tools.ts';
-import type { Reader } from '../../../core/types/workflow.ts';
+import type { Reader } from '../../../index.ts';
 import { addDays, today } from '../../../lib/time/due.ts';
 
 export type Section = 'overdue' | 'today' | 'upcoming' | 'undated' | 'done';

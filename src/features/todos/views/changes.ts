@@ -1,11 +1,10 @@
-import type { Due } from '../../../../servers/todos/contract/todo.ts';
 import type { TodoEdit } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import type { Reader } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { dayOf, hasTime, inZone, toDay, toDue, wallClock } from '../../../lib/time/due.ts';
+import { type Reader, Refusal } from '../../../index.ts';
+import { type Due, dayOf, hasTime, inZone, toDay, toDue, wallClock } from '../../../lib/time/due.ts';
+import type { Timing } from '../../../lib/time/reading.ts';
 import { withUntil } from '../../../lib/time/recurrence.ts';
-import type { Timing, TodoChanges } from '../language/reading.ts';
+import type { TodoChanges } from '../language/reading.ts';
+import { messages } from '../wording/index.ts';
 import { isPast } from './describe.ts';
 import type { Found } from './find.ts';
 import { refusePast } from './timing.ts';

@@ -1,13 +1,9 @@
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
-import type { Due } from '../../../../servers/todos/contract/todo.ts';
 import type { NewTodo, TodoOutput } from '../../../../servers/todos/contract/tools.ts';
-import type { Button, Part } from '../../../core/types/view.ts';
-import type { Reader } from '../../../core/types/workflow.ts';
-import { formatDue, shorten } from '../../../core/wording/format.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { DOT, runButton, when } from '../../../core/wording/view-parts.ts';
-import { deadlineOf, hasTime } from '../../../lib/time/due.ts';
+import { type Button, DOT, formatDue, type Part, type Reader, runButton, shorten, when } from '../../../index.ts';
+import { type Due, deadlineOf, hasTime } from '../../../lib/time/due.ts';
 import { describeRecurrence } from '../../../lib/time/recurrence.ts';
+import { messages } from '../wording/index.ts';
 
 const SHOWN_DESCRIPTION = 300;
 

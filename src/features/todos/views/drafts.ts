@@ -1,11 +1,10 @@
 import { MAX_TODOS_PER_CALL, type NewTodo } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import type { StepContext } from '../../../core/types/workflow.ts';
-import { shorten } from '../../../core/wording/format.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { decodeSlackText, readDraft } from '../language/index.ts';
+import { Refusal, readingContext, type StepContext, shorten } from '../../../index.ts';
+import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
+import { readDraft } from '../language/index.ts';
 import type { TodoDraft } from '../language/reading.ts';
-import { readingContext, settleTiming } from './timing.ts';
+import { messages } from '../wording/index.ts';
+import { settleTiming } from './timing.ts';
 
 const QUOTED_TITLE_LENGTH = 120;
 

@@ -1,12 +1,9 @@
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
 import { MAX_TODOS_PER_CALL, type TodoQuery } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { textView } from '../../../core/types/view.ts';
-import type { StepContext } from '../../../core/types/workflow.ts';
-import { shorten } from '../../../core/wording/format.ts';
-import { messages } from '../../../core/wording/index.ts';
+import { Refusal, type StepContext, shorten, textView } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import type { Selection, SeriesScope } from '../language/reading.ts';
+import { messages } from '../wording/index.ts';
 import { item, totalOf } from './describe.ts';
 
 const MAX_CHOICES = 5;

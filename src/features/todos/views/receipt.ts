@@ -1,9 +1,6 @@
 import type { TodoChange } from '../../../../servers/todos/contract/tools.ts';
-import type { Result } from '../../../core/types/task.ts';
-import type { Part } from '../../../core/types/view.ts';
-import type { Reader } from '../../../core/types/workflow.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { runButton } from '../../../core/wording/view-parts.ts';
+import { type Part, type Reader, type Result, runButton } from '../../../index.ts';
+import { messages } from '../wording/index.ts';
 import { editButton, preview, sharedNote, titles } from './describe.ts';
 
 /** Says what changed, from the rows that the server committed and from nothing else. */

@@ -1,16 +1,8 @@
-import type { Due } from '../../../../servers/todos/contract/todo.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { textView } from '../../../core/types/view.ts';
-import type { Reader, StepContext } from '../../../core/types/workflow.ts';
-import { shorten } from '../../../core/wording/format.ts';
-import { messages } from '../../../core/wording/index.ts';
-import { when } from '../../../core/wording/view-parts.ts';
-import type { ReadingContext, Timing } from '../language/reading.ts';
+import { type Reader, Refusal, type StepContext, shorten, textView, when } from '../../../index.ts';
+import type { Due } from '../../../lib/time/due.ts';
+import type { Timing } from '../../../lib/time/reading.ts';
+import { messages } from '../wording/index.ts';
 import { isPast } from './describe.ts';
-
-export function readingContext({ person, now }: Reader): ReadingContext {
-  return { now, zone: person.zone, locale: person.locale ?? undefined };
-}
 
 /** A timing that is already certain, as a form or a button gives. */
 export function exactly(due: Due | null, recurrence: string | null = null): Timing {

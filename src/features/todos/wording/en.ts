@@ -1,10 +1,9 @@
 import { MAX_LIST_ITEMS, MAX_LIST_TAGS } from '../../../../servers/todos/contract/todo.ts';
-import { figure } from '../../../core/wording/figure.en.ts';
+import { figure } from '../../../lib/text/numbers.ts';
 
 const todos = (count: number): string => (count === 1 ? '1 to-do' : `${figure(count)} to-dos`);
 const touched = (verb: string) => (count: number) => (count === 1 ? verb : `${verb}: ${todos(count)}`);
 
-/** Its sections stand at the top of the catalogue: `t.receipt`, `t.problem`. */
 export const todosEn = {
   title: {
     add: 'Add a to-do',
@@ -197,4 +196,54 @@ export const todosEn = {
     nothing_to_undo: 'There is nothing to undo.',
     changed_since: 'That has been changed since, so undoing it would lose the later change. Nothing was undone.',
   },
+  button: {
+    snoozeMinutes: 'Snooze 20 min',
+    snoozeHour: 'Snooze 1 hour',
+    snoozeTomorrow: 'Snooze until tomorrow',
+    add: 'Add a to-do',
+    addAsTodo: 'Add as a to-do',
+    addAnyway: 'Add anyway',
+    thisOne: 'This one',
+    all: 'All',
+    settings: 'Settings',
+    archive: 'Archive finished',
+    done: 'Done',
+  },
+  step: {
+    create: 'Create',
+    setReminder: 'Set reminder',
+  },
+  reply: {
+    needsChannel: 'A shared list belongs to a channel. Ask me there, or name the channel.',
+  },
+  followUps: {
+    offer: {
+      title: 'Take back an offer',
+      takenBack: (to: string, titles: string) => `I took back your offer to ${to}: ${titles}`,
+      takenBackBy: (from: string, titles: string) => `${from} took back this offer: ${titles}`,
+      accepted: (to: string) =>
+        `${to} has accepted already, so I cannot take it back. Only they can change their list.`,
+      closed: 'That offer is no longer open, so there is nothing to take back.',
+      notThereYet: 'The offer is still on its way, and has not been taken back.',
+    },
+  },
+  tokens: {
+    call: {
+      title: 'Request from an MCP host',
+      via: (name: string) => `Asked with your token "${name}".`,
+      done: (tool: string) => `Ran ${tool}.`,
+      import: (count: number) => `Import ${count} ${count === 1 ? 'to-do' : 'to-dos'}?`,
+    },
+  },
+  help: [
+    '• Prepare the weekly report tomorrow 10am, high priority',
+    '• Remind me to stretch every weekday at 3pm',
+    '• What’s overdue?  ·  Plan my day  ·  Move everything overdue to tomorrow',
+    '• Remind @name to review the draft by Friday  ·  Remind #team every Monday at 10 to post updates',
+    '',
+    '`/todo TEXT` adds a to-do. Name one by its number or by words of its title:',
+    '`/todo list`  `done`  `snooze`  `edit`  `delete`  `skip`  `pause`  `resume`  `undo`  `archive`  `plan`',
+    '`/todo digest 08:30`  `digest now`  `digest off`  ·  `/todo team list` for a channel’s list',
+    '`/todo export`  `export ics`  ·  upload a CSV here to import it',
+  ],
 };

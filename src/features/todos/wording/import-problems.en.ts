@@ -1,4 +1,4 @@
-import { figure } from '../../../core/wording/figure.en.ts';
+import { figure } from '../../../lib/text/numbers.ts';
 /** `row` is the number that a spreadsheet shows, and `column` the header as the file spells it. */
 export interface ImportCell {
   row: number;

@@ -187,4 +187,53 @@ export const todosZh: typeof todosEn = {
     nothing_to_undo: '没有可以撤销的操作。',
     changed_since: '之后又有新的更改，撤销会丢失它们，所以没有撤销。',
   },
+  button: {
+    snoozeMinutes: '20 分钟后提醒',
+    snoozeHour: '1 小时后提醒',
+    snoozeTomorrow: '明天提醒',
+    add: '新建待办',
+    addAsTodo: '记为待办',
+    addAnyway: '仍然添加',
+    thisOne: '仅这一次',
+    all: '全部',
+    settings: '设置',
+    archive: '归档已完成',
+    done: '完成',
+  },
+  step: {
+    create: '创建',
+    setReminder: '设置提醒',
+  },
+  reply: {
+    needsChannel: '共享清单属于某个频道。请在频道里告诉我，或写明频道。',
+  },
+  followUps: {
+    offer: {
+      title: '收回转交',
+      takenBack: (to, titles) => `已收回给 ${to} 的转交：${titles}`,
+      takenBackBy: (from, titles) => `${from} 收回了这次转交：${titles}`,
+      accepted: (to) => `${to} 已经接受，无法收回。只有对方能改自己的清单。`,
+      closed: '这次转交已经结束，没有可以收回的。',
+      notThereYet: '转交还在发送中，尚未收回。',
+    },
+  },
+  tokens: {
+    call: {
+      title: '来自 MCP 客户端的请求',
+      via: (name) => `此请求使用了你的令牌“${name}”。`,
+      done: (tool) => `已执行 ${tool}。`,
+      import: (count) => `要导入 ${count} 条待办吗？`,
+    },
+  },
+  help: [
+    '• 明天上午 10 点准备周报，优先级高',
+    '• 每周一早上提醒我写周报，顺手把上周的任务归档',
+    '• 有哪些逾期的待办？  ·  安排一下今天  ·  把逾期的都改到明天',
+    '• 提醒 @某人 周五前看一下草稿  ·  提醒 #频道 每周一 10 点发进展',
+    '',
+    '`/todo 内容` 添加待办。可以用编号或标题里的词来指定待办：',
+    '`/todo list`  `done`  `snooze`  `edit`  `delete`  `skip`  `pause`  `resume`  `undo`  `archive`  `plan`',
+    '`/todo digest 08:30`  `digest now`  `digest off`  ·  `/todo team list` 查看频道清单',
+    '`/todo export`  `export ics`  ·  在这里上传 CSV 即可导入',
+  ],
 };

@@ -1,13 +1,11 @@
 import { MAX_LIST_TAGS } from '../../../../servers/todos/contract/todo.ts';
 import type { NewTodo, TodoChange } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, Refusal, type Workflow } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import { titles } from '../views/describe.ts';
 import { type Drafted, notifiedBy, settleDrafts } from '../views/drafts.ts';
 import { receipt } from '../views/receipt.ts';
+import { localized, messages } from '../wording/index.ts';
 
 interface States {
   understand: Drafted & { list?: string | null; alsoArchive?: boolean; notify?: string[] };
@@ -19,13 +17,13 @@ interface States {
 export const add: Workflow = defineWorkflow<States>({
   name: 'todo.add',
   version: 1,
-  title: worded((t) => t.title.add),
+  title: localized((t) => t.title.add),
   risk: 'write',
   tools: ['todos.add'],
   start: 'understand',
   states: {
     understand: {
-      label: worded((t) => t.step.understand),
+      label: localized((t) => t.step.understand),
       repeatable: true,
       async run(task, { list = null, alsoArchive = false, notify = [], ...drafted }) {
         const settled = await settleDrafts(task, drafted);
@@ -37,7 +35,7 @@ export const add: Workflow = defineWorkflow<States>({
       },
     },
     check: {
-      label: worded((t) => t.step.check),
+      label: localized((t) => t.step.check),
       repeatable: true,
       retry: { attempts: 3 },
       async run(task, data) {
@@ -52,7 +50,7 @@ export const add: Workflow = defineWorkflow<States>({
       },
     },
     create: {
-      label: worded((t) => t.step.create),
+      label: localized((t) => t.step.create),
       repeatable: true,
       retry: { attempts: 3 },
       async run(task, { list, todos }) {
@@ -62,7 +60,7 @@ export const add: Workflow = defineWorkflow<States>({
     },
     // The server commits the reminder with the to-do, so no crash can leave one without the other. This reports it.
     remind: {
-      label: worded((t) => t.step.setReminder),
+      label: localized((t) => t.step.setReminder),
       repeatable: true,
       run: (task, { list, added }) => ({
         done: receipt(task, list, messages(task.language).receipt.added(added.count), added),

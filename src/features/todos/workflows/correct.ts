@@ -1,19 +1,16 @@
 import type { TodoEdit } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { TodoSubject } from '../../../core/types/subject.ts';
-import type { StepContext, Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, type ListSubject, Refusal, type StepContext, type Workflow } from '../../../index.ts';
 import { fingerprint } from '../../../lib/ids.ts';
 import type { TodoDraft } from '../language/reading.ts';
 import { changesSomething } from '../views/changes.ts';
 import { titles } from '../views/describe.ts';
 import { notifiedBy } from '../views/drafts.ts';
 import { settleTiming } from '../views/timing.ts';
+import { localized, messages } from '../wording/index.ts';
 import { applyEdits, type Edits } from './edit.ts';
 
 interface States {
-  compare: TodoSubject & { before: TodoDraft[]; after: TodoDraft[]; notify?: string[] };
+  compare: ListSubject & { before: TodoDraft[]; after: TodoDraft[]; notify?: string[] };
   update: Edits;
 }
 
@@ -21,13 +18,13 @@ interface States {
 export const correct: Workflow = defineWorkflow<States>({
   name: 'todo.correct',
   version: 1,
-  title: worded((t) => t.title.edit),
+  title: localized((t) => t.title.edit),
   risk: 'write',
   tools: ['todos.edit'],
   start: 'compare',
   states: {
     compare: {
-      label: worded((t) => t.step.understand),
+      label: localized((t) => t.step.understand),
       repeatable: true,
       async run(task, { list, numbers, before, after, notify }) {
         if (after.length !== numbers.length) throw new Refusal(messages(task.language).problem.cannotCorrect);

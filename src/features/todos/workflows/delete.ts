@@ -1,11 +1,10 @@
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, type Workflow } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import type { SeriesScope } from '../language/reading.ts';
 import { preview, titles } from '../views/describe.ts';
 import { type Found, findTodos, numbersOf, seriesScope, type Target } from '../views/find.ts';
 import { receipt } from '../views/receipt.ts';
+import { localized, messages } from '../wording/index.ts';
 
 interface States {
   find: Target & { scope?: SeriesScope };
@@ -16,13 +15,13 @@ interface States {
 export const remove: Workflow = defineWorkflow<States>({
   name: 'todo.delete',
   version: 1,
-  title: worded((t) => t.title.delete),
+  title: localized((t) => t.title.delete),
   risk: 'destructive',
   tools: ['todos.list', 'todos.delete', 'todos.skip'],
   start: 'find',
   states: {
     find: {
-      label: worded((t) => t.step.find),
+      label: localized((t) => t.step.find),
       repeatable: true,
       async run(task, { scope: said, ...target }) {
         const todos = await findTodos(task, target);
@@ -32,7 +31,7 @@ export const remove: Workflow = defineWorkflow<States>({
       },
     },
     delete: {
-      label: worded((t) => t.step.delete),
+      label: localized((t) => t.step.delete),
       retry: { attempts: 3 },
       async run(task, { list, todos }) {
         const t = messages(task.language);
@@ -49,7 +48,7 @@ export const remove: Workflow = defineWorkflow<States>({
     },
     // Dropping one occurrence deletes nothing: the series moves on.
     skip: {
-      label: worded((t) => t.step.update),
+      label: localized((t) => t.step.update),
       retry: { attempts: 3 },
       async run(task, { list, todos }) {
         const t = messages(task.language);

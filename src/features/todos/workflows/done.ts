@@ -1,13 +1,10 @@
-import type { Due } from '../../../../servers/todos/contract/todo.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
-import { deadlineOf } from '../../../lib/time/due.ts';
+import { defineWorkflow, Refusal, type Workflow } from '../../../index.ts';
+import { type Due, deadlineOf } from '../../../lib/time/due.ts';
 import { callTodos } from '../call.ts';
 import { titles } from '../views/describe.ts';
 import { type Found, findTodos, numbersOf, type Target } from '../views/find.ts';
 import { receipt } from '../views/receipt.ts';
+import { localized, messages } from '../wording/index.ts';
 
 interface States {
   find: Target & { occurrence?: Due };
@@ -17,13 +14,13 @@ interface States {
 export const done: Workflow = defineWorkflow<States>({
   name: 'todo.done',
   version: 1,
-  title: worded((t) => t.title.done),
+  title: localized((t) => t.title.done),
   risk: 'write',
   tools: ['todos.list', 'todos.complete'],
   start: 'find',
   states: {
     find: {
-      label: worded((t) => t.step.find),
+      label: localized((t) => t.step.find),
       repeatable: true,
       async run(task, { occurrence, ...target }) {
         const todos = await findTodos(task, target);
@@ -37,7 +34,7 @@ export const done: Workflow = defineWorkflow<States>({
       },
     },
     complete: {
-      label: worded((t) => t.step.update),
+      label: localized((t) => t.step.update),
       retry: { attempts: 3 },
       async run(task, { list, todos }) {
         const t = messages(task.language);

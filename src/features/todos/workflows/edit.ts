@@ -1,10 +1,6 @@
 import { MAX_TITLE_LENGTH } from '../../../../servers/todos/contract/todo.ts';
 import type { TodoEdit } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Result } from '../../../core/types/task.ts';
-import type { StepContext, Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, Refusal, type Result, type StepContext, type Workflow } from '../../../index.ts';
 import { mapGivingWay } from '../../../lib/async/give-way.ts';
 import { callTodos } from '../call.ts';
 import type { SeriesScope } from '../language/reading.ts';
@@ -13,6 +9,7 @@ import { titles } from '../views/describe.ts';
 import { type Found, findTodos, seriesScope, type Target } from '../views/find.ts';
 import { receipt } from '../views/receipt.ts';
 import { settleTiming } from '../views/timing.ts';
+import { localized, messages } from '../wording/index.ts';
 
 export interface Edits {
   list: string | null;
@@ -42,7 +39,7 @@ function refuseTooMuch(
 }
 
 export const applyEdits = {
-  label: worded((t) => t.step.update),
+  label: localized((t) => t.step.update),
   retry: { attempts: 3 },
   async run(task: StepContext, { list, edits, scope, names }: Edits): Promise<{ done: Result }> {
     const t = messages(task.language);
@@ -54,20 +51,20 @@ export const applyEdits = {
 export const edit: Workflow = defineWorkflow<States>({
   name: 'todo.edit',
   version: 1,
-  title: worded((t) => t.title.edit),
+  title: localized((t) => t.title.edit),
   risk: 'write',
   tools: ['todos.list', 'todos.edit'],
   start: 'find',
   states: {
     find: {
-      label: worded((t) => t.step.find),
+      label: localized((t) => t.step.find),
       repeatable: true,
       async run(task, { changes, scope, ...target }) {
         return { next: 'check', data: { list: target.list, todos: await findTodos(task, target), changes, scope } };
       },
     },
     check: {
-      label: worded((t) => t.step.check),
+      label: localized((t) => t.step.check),
       repeatable: true,
       async run(task, { list, todos, changes, scope: said }) {
         refuseTooMuch(task, changes, todos);

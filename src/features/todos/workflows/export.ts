@@ -1,24 +1,28 @@
 import { type PortableTodo, TODO_STATUSES } from '../../../../servers/todos/contract/todo.ts';
 import { MAX_TODOS_PER_CALL } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { receiptOnDelivery, type Sent } from '../../../core/outbox/receipt-on-delivery.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import { textView } from '../../../core/types/view.ts';
-import type { Reader, Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import {
+  defineWorkflow,
+  type Reader,
+  Refusal,
+  receiptOnDelivery,
+  type Sent,
+  textView,
+  type Workflow,
+} from '../../../index.ts';
 import { inZone } from '../../../lib/time/due.ts';
 import { callTodos } from '../call.ts';
+import { localized, messages } from '../wording/index.ts';
 
 export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'ics' }; send: Sent }>({
   name: 'todo.export',
   version: 1,
-  title: worded((t) => t.title.export),
+  title: localized((t) => t.title.export),
   risk: 'read',
   tools: ['todos.list'],
   start: 'write',
   states: {
     write: {
-      label: worded((t) => t.title.export),
+      label: localized((t) => t.title.export),
       retry: { attempts: 3 },
       async run(task, { format }) {
         const t = messages(task.language);

@@ -1,15 +1,10 @@
 import type { PortableTodo } from '../../../../servers/todos/contract/todo.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Upload } from '../../../core/types/request.ts';
-import type { Part } from '../../../core/types/view.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, type Part, Refusal, readingContext, type Upload, type Workflow } from '../../../index.ts';
 import { inTurn } from '../../../lib/async/large-work.ts';
 import { callTodos } from '../call.ts';
 import { preview } from '../views/describe.ts';
 import { receipt } from '../views/receipt.ts';
-import { readingContext } from '../views/timing.ts';
+import { localized, messages } from '../wording/index.ts';
 
 const SHOWN_PROBLEMS = 10;
 /** A smaller file is read without waiting for a turn. */
@@ -25,13 +20,13 @@ interface States {
 export const importFile: Workflow = defineWorkflow<States>({
   name: 'todo.import',
   version: 1,
-  title: worded((t) => t.title.import),
+  title: localized((t) => t.title.import),
   risk: 'write',
   tools: ['todos.import'],
   start: 'read',
   states: {
     read: {
-      label: worded((t) => t.step.read),
+      label: localized((t) => t.step.read),
       repeatable: true,
       retry: { attempts: 3 },
       async run(task, { files: [file, another] = [] }) {
@@ -58,7 +53,7 @@ export const importFile: Workflow = defineWorkflow<States>({
       },
     },
     create: {
-      label: worded((t) => t.step.create),
+      label: localized((t) => t.step.create),
       retry: { attempts: 3 },
       async run(task, { name, todos, ignoredColumns }) {
         const t = messages(task.language);

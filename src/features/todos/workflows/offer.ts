@@ -1,10 +1,8 @@
 import type { NewTodo } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, Refusal, type Workflow } from '../../../index.ts';
 import { preview, titles } from '../views/describe.ts';
 import { type Drafted, settleDrafts } from '../views/drafts.ts';
+import { localized, messages } from '../wording/index.ts';
 import type { Offer } from './offered.ts';
 import { aboutOffer } from './take-back.ts';
 
@@ -17,12 +15,12 @@ interface States {
 export const offer: Workflow = defineWorkflow<States>({
   name: 'todo.offer',
   version: 1,
-  title: worded((t) => t.title.offer),
+  title: localized((t) => t.title.offer),
   risk: 'write',
   start: 'understand',
   states: {
     understand: {
-      label: worded((t) => t.step.understand),
+      label: localized((t) => t.step.understand),
       repeatable: true,
       retry: { attempts: 3 },
       async run(task, { to, ...drafted }) {
@@ -33,7 +31,7 @@ export const offer: Workflow = defineWorkflow<States>({
       },
     },
     send: {
-      label: worded((t) => t.step.send),
+      label: localized((t) => t.step.send),
       retry: { attempts: 3 },
       async run(task, { to, todos }) {
         const t = messages(task.language);

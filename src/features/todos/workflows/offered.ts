@@ -1,14 +1,18 @@
 import type { NewTodo } from '../../../../servers/todos/contract/tools.ts';
-import { NotApproved } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import { REJECT } from '../../../core/types/ask.ts';
-import { textView } from '../../../core/types/view.ts';
-import type { Outcome, StepContext, Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import {
+  defineWorkflow,
+  NotApproved,
+  type Outcome,
+  REJECT,
+  type StepContext,
+  textView,
+  type Workflow,
+} from '../../../index.ts';
+import type { Language } from '../../../lib/text/language.ts';
 import { callTodos } from '../call.ts';
-import type { Language } from '../language/reading.ts';
 import { preview, titles } from '../views/describe.ts';
 import { receipt } from '../views/receipt.ts';
+import { localized, messages } from '../wording/index.ts';
 
 export interface Offer {
   from: string;
@@ -25,13 +29,13 @@ interface States {
 export const offered: Workflow = defineWorkflow<States>({
   name: 'todo.offered',
   version: 1,
-  title: worded((t) => t.title.offered),
+  title: localized((t) => t.title.offered),
   risk: 'write',
   tools: ['todos.add'],
   start: 'ask',
   states: {
     ask: {
-      label: worded((t) => t.step.ask),
+      label: localized((t) => t.step.ask),
       async run(task, offer) {
         const t = messages(task.language);
         const text = t.question.offer(`<@${offer.from}>`);
@@ -49,7 +53,7 @@ export const offered: Workflow = defineWorkflow<States>({
       },
     },
     create: {
-      label: worded((t) => t.step.create),
+      label: localized((t) => t.step.create),
       retry: { attempts: 3 },
       async run(task, offer) {
         const t = messages(task.language);

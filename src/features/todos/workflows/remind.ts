@@ -1,32 +1,33 @@
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Result } from '../../../core/types/task.ts';
-import type { Part } from '../../../core/types/view.ts';
-import type { Reader, StepContext, Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
-import { runButton, when } from '../../../core/wording/view-parts.ts';
+import {
+  defineWorkflow,
+  type Part,
+  type Reader,
+  type Result,
+  runButton,
+  type StepContext,
+  type Workflow,
+  when,
+} from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import { doneButton, fullItem } from '../views/describe.ts';
+import { localized, messages } from '../wording/index.ts';
 
-export const remind: Workflow = defineWorkflow<{ send: { list: string | null; number: number } }>({
+export const remind: Workflow = defineWorkflow<{ list: string | null; number: number }>({
   name: 'todo.remind',
   version: 1,
-  title: worded((t) => t.title.remind),
+  title: localized((t) => t.title.remind),
   audience: 'origin',
   risk: 'write',
   tools: ['todos.list', 'todos.catch_up'],
   start: 'send',
-  states: {
-    send: {
-      label: worded((t) => t.step.send),
-      retry: { attempts: 5 },
-      async run(task, { list, number }) {
-        const [found] = (await callTodos(task, 'list', { list, filter: { numbers: [number] } })).todos;
-        if (found?.status !== 'open' || found.paused) return { done: null };
-        const caughtUp = found.recurrence ? (await callTodos(task, 'catch_up', { list, number })).todos[0] : undefined;
-        return { done: reminder(task, list, caughtUp ?? found) };
-      },
-    },
+  label: localized((t) => t.step.send),
+  retry: { attempts: 5 },
+  async run(task, { list, number }) {
+    const [found] = (await callTodos(task, 'list', { list, filter: { numbers: [number] } })).todos;
+    if (found?.status !== 'open' || found.paused) return null;
+    const caughtUp = found.recurrence ? (await callTodos(task, 'catch_up', { list, number })).todos[0] : undefined;
+    return reminder(task, list, caughtUp ?? found);
   },
 });
 
@@ -44,8 +45,7 @@ function reminder(task: StepContext, list: string | null, todo: StoredTodo): Res
   // This is the reminder, so when it comes and whom it notifies are not worth a mention.
   const { remindAt: _thisOne, snoozedUntil: _over, notify: _pinged, ...shown } = todo;
   // A reminder at the due time itself is a moment after it, which is not yet "overdue".
-  const { person, language, call } = task;
-  const onTime: Reader = { person, language, call, now: timer && !timer.late ? new Date(timer.dueAt) : task.now };
+  const onTime: Reader = { ...task, now: timer && !timer.late ? new Date(timer.dueAt) : task.now };
   const parts: Part[] = [
     { kind: 'text', text: `⏰ ${t.title.remind}`, notify: list ? todo.notify : [] },
     fullItem(onTime, shown),

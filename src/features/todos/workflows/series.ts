@@ -1,10 +1,9 @@
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, type Workflow } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import { titles } from '../views/describe.ts';
 import { type Found, findTodos, numbersOf, type Target } from '../views/find.ts';
 import { receipt } from '../views/receipt.ts';
+import { localized, messages } from '../wording/index.ts';
 
 const RECEIPTS = { skip: 'skipped', pause: 'paused', resume: 'resumed' } as const;
 
@@ -13,13 +12,13 @@ function changeSeries(verb: keyof typeof RECEIPTS): Workflow {
   return defineWorkflow<{ find: Target; change: { list: string | null; todos: Found[] } }>({
     name: `todo.${verb}`,
     version: 1,
-    title: worded((t) => t.title[verb]),
+    title: localized((t) => t.title[verb]),
     risk: 'write',
     tools: ['todos.list', verb === 'skip' ? 'todos.skip' : 'todos.pause'],
     start: 'find',
     states: {
       find: {
-        label: worded((t) => t.step.find),
+        label: localized((t) => t.step.find),
         repeatable: true,
         run: async (task, target) => ({
           next: 'change',
@@ -27,7 +26,7 @@ function changeSeries(verb: keyof typeof RECEIPTS): Workflow {
         }),
       },
       change: {
-        label: worded((t) => t.step.update),
+        label: localized((t) => t.step.update),
         retry: { attempts: 3 },
         async run(task, { list, todos }) {
           const t = messages(task.language);

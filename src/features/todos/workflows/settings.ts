@@ -1,10 +1,8 @@
 import type { DigestSettings } from '../../../../servers/todos/contract/list.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Preferences } from '../../../core/types/person.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, type Preferences, type Workflow } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import { describeDigest } from '../views/describe.ts';
+import { localized, messages } from '../wording/index.ts';
 
 export interface NewSettings {
   preferences: Preferences;
@@ -14,21 +12,21 @@ export interface NewSettings {
 export const settings: Workflow = defineWorkflow<{ person: NewSettings; digest: NewSettings['digest'] }>({
   name: 'todo.settings',
   version: 1,
-  title: worded((t) => t.title.settings),
+  title: localized((t) => t.title.settings),
   risk: 'write',
   tools: ['todos.configure'],
   start: 'person',
   states: {
     // First, so that the list is configured in the new zone.
     person: {
-      label: worded((t) => t.step.update),
+      label: localized((t) => t.step.update),
       async run(task, { preferences, digest }) {
         await task.savePreferences(preferences);
         return { next: 'digest', data: digest };
       },
     },
     digest: {
-      label: worded((t) => t.title.digest),
+      label: localized((t) => t.title.digest),
       retry: { attempts: 3 },
       async run(task, digest) {
         const t = messages(task.language);
@@ -40,21 +38,20 @@ export const settings: Workflow = defineWorkflow<{ person: NewSettings; digest: 
 });
 
 /** Moves a person's digest, whole days and series to the zone that they are now in. */
-export const rezone: Workflow = defineWorkflow<{ move: unknown }>({
+export const rezone: Workflow = defineWorkflow<unknown>({
   name: 'todo.rezone',
   version: 1,
-  title: worded((t) => t.title.settings),
+  on: 'zoneChanged',
+  significance: 'background',
+  access: 'everyone',
+  title: localized((t) => t.title.settings),
   risk: 'write',
   tools: ['todos.configure'],
   start: 'move',
-  states: {
-    move: {
-      label: worded((t) => t.step.update),
-      retry: { attempts: 5 },
-      async run(task) {
-        await callTodos(task, 'configure', {});
-        return { done: null };
-      },
-    },
+  label: localized((t) => t.step.update),
+  retry: { attempts: 5 },
+  async run(task) {
+    await callTodos(task, 'configure', {});
+    return null;
   },
 });

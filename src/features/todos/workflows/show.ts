@@ -1,29 +1,24 @@
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Screen, Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import { defineWorkflow, type Screen, type Workflow } from '../../../index.ts';
+import { localized, messages } from '../wording/index.ts';
 
 /** The workflow that only draws a screen. Its input is the screen's parameters. */
 export function showing(name: 'home' | 'list' | 'plan', screen: Screen): Workflow {
-  return defineWorkflow<{ read: Record<string, unknown> }>({
+  return defineWorkflow<Record<string, unknown>>({
     name: `todo.${name}`,
     version: 1,
-    title: worded((t) => t.title[name]),
+    title: localized((t) => t.title[name]),
     risk: 'read',
     tools: ['todos.list'],
     start: 'read',
-    states: {
-      read: {
-        label: worded((t) => t.step.read),
-        retry: { attempts: 3 },
-        async run(task, params) {
-          const drawn = await screen(task, params);
-          // Whoever asks in a channel may have meant that channel's list.
-          if (name === 'list' && !params.list && !task.origin.direct && task.origin.via !== 'click') {
-            drawn.view.parts.push({ kind: 'note', text: messages(task.language).problem.tryShared });
-          }
-          return { done: drawn };
-        },
-      },
+    label: localized((t) => t.step.read),
+    retry: { attempts: 3 },
+    async run(task, params) {
+      const drawn = await screen(task, params);
+      // Whoever asks in a channel may have meant that channel's list.
+      if (name === 'list' && !params.list && !task.origin.direct && task.origin.via !== 'click') {
+        drawn.view.parts.push({ kind: 'note', text: messages(task.language).problem.tryShared });
+      }
+      return drawn;
     },
   });
 }

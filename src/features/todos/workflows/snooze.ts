@@ -1,15 +1,12 @@
-import type { Due } from '../../../../servers/todos/contract/todo.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import type { Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
-import { addDays, inZone, toDue, today } from '../../../lib/time/due.ts';
+import { defineWorkflow, Refusal, type Workflow } from '../../../index.ts';
+import { addDays, type Due, inZone, toDue, today } from '../../../lib/time/due.ts';
+import type { Timing } from '../../../lib/time/reading.ts';
 import { callTodos } from '../call.ts';
-import type { Timing } from '../language/reading.ts';
 import { titles } from '../views/describe.ts';
 import { type Found, findTodos, numbersOf, type Target } from '../views/find.ts';
 import { receipt } from '../views/receipt.ts';
 import { settleTiming } from '../views/timing.ts';
+import { localized, messages } from '../wording/index.ts';
 
 const DEFAULT_MINUTES = 60;
 
@@ -22,13 +19,13 @@ interface States {
 export const snooze: Workflow = defineWorkflow<States>({
   name: 'todo.snooze',
   version: 1,
-  title: worded((t) => t.title.snooze),
+  title: localized((t) => t.title.snooze),
   risk: 'write',
   tools: ['todos.list', 'todos.snooze'],
   start: 'find',
   states: {
     find: {
-      label: worded((t) => t.step.find),
+      label: localized((t) => t.step.find),
       repeatable: true,
       async run(task, { until, minutes = DEFAULT_MINUTES, tomorrow, ...target }) {
         const { zone } = task.person;
@@ -43,7 +40,7 @@ export const snooze: Workflow = defineWorkflow<States>({
       },
     },
     snooze: {
-      label: worded((t) => t.step.setReminder),
+      label: localized((t) => t.step.setReminder),
       retry: { attempts: 3 },
       async run(task, { list, todos, until }) {
         const t = messages(task.language);

@@ -1,12 +1,19 @@
-import { sql } from 'kysely';
-import type { Db } from '../../../core/database/schema.ts';
-import { Refusal } from '../../../core/errors.ts';
-import { defineWorkflow } from '../../../core/tasks/define-workflow.ts';
-import { REJECT } from '../../../core/types/ask.ts';
-import { allMean, type Thing } from '../../../core/types/subject.ts';
-import { hasEnded } from '../../../core/types/task.ts';
-import type { StepContext, Workflow } from '../../../core/types/workflow.ts';
-import { messages, worded } from '../../../core/wording/index.ts';
+import {
+  type Ask,
+  allMean,
+  asksOf,
+  type Db,
+  defineWorkflow,
+  findTask,
+  hasEnded,
+  REJECT,
+  Refusal,
+  type StepContext,
+  type TaskRecord,
+  type Thing,
+  type Workflow,
+} from '../../../index.ts';
+import { localized, messages } from '../wording/index.ts';
 
 interface Offered {
   /** The task that made the offer. */
@@ -22,18 +29,19 @@ export function aboutOffer(input: Offered): Thing {
 
 export function takeBack(db: Db): Workflow {
   /** The other person's task, which asks them. */
-  const asking = ({ person }: StepContext, { offer, to }: Offered) =>
-    db
-      .selectFrom('tasks')
-      .leftJoin('asks', 'asks.taskId', 'tasks.id')
-      .select(['tasks.id', 'tasks.status', 'asks.status as asked', 'asks.answer'])
-      .where('tasks.workspace', '=', person.workspace)
-      .where('tasks.person', '=', to)
-      .where('tasks.requestKey', 'like', `task:${offer}.%`)
-      .where(sql<boolean>`tasks.request#>>'{body,input,from}' = ${person.id}`)
-      .orderBy('asks.createdAt')
-      .executeTakeFirst();
-
+  async function asking(
+    { person }: StepContext,
+    { offer, to }: Offered,
+  ): Promise<(TaskRecord & { ask?: Ask }) | undefined> {
+    const requestHas = { body: { input: { from: person.id } } };
+    const theirs = await findTask(db, {
+      workspace: person.workspace,
+      person: to,
+      requestKeyPrefix: `task:${offer}.`,
+      requestHas,
+    });
+    return theirs && { ...theirs, ask: (await asksOf(db, theirs.id))[0] };
+  }
   const tooLate = ({ language }: StepContext, { to }: Offered, choice: string | undefined): Refusal => {
     const t = messages(language).followUps.offer;
     return new Refusal(choice && choice !== REJECT ? t.accepted(`<@${to}>`) : t.closed);
@@ -42,30 +50,30 @@ export function takeBack(db: Db): Workflow {
   return defineWorkflow<{ withdraw: Offered; confirm: Offered }>({
     name: 'todo.take_back',
     version: 1,
-    title: worded((t) => t.followUps.offer.title),
+    title: localized((t) => t.followUps.offer.title),
     risk: 'write',
     start: 'withdraw',
     states: {
       withdraw: {
-        label: worded((t) => t.step.update),
+        label: localized((t) => t.step.update),
         retry: { attempts: 5 },
         async run(task, offered) {
           const theirs = await asking(task, offered);
-          if (theirs && !theirs.asked && !hasEnded(theirs.status)) {
+          if (theirs && !theirs.ask && !hasEnded(theirs.status)) {
             throw new Error(messages(task.language).followUps.offer.notThereYet);
           }
-          if (theirs?.asked !== 'pending') throw tooLate(task, offered, theirs?.answer?.choice);
+          if (theirs?.ask?.status !== 'pending') throw tooLate(task, offered, theirs?.ask?.answer?.choice);
           task.withdraw(theirs.id);
           return { next: 'confirm', data: offered };
         },
       },
       // They may have answered just before the withdrawal was committed.
       confirm: {
-        label: worded((t) => t.step.check),
+        label: localized((t) => t.step.check),
         retry: { attempts: 3 },
         async run(task, offered) {
           const theirs = await asking(task, offered);
-          if (theirs?.asked !== 'void') throw tooLate(task, offered, theirs?.answer?.choice);
+          if (theirs?.ask?.status !== 'void') throw tooLate(task, offered, theirs?.ask?.answer?.choice);
           return { done: messages(task.language).followUps.offer.takenBack(`<@${offered.to}>`, offered.titles) };
         },
       },

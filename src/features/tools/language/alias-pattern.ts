@@ -1,4 +1,4 @@
-import type { ToolArguments } from '../../../core/types/tool.ts';
+import type { ToolArguments } from '../../../index.ts';
 
 /** A piece of a pattern. `spaced` means that white space must come before it. */
 export type AliasToken = { spaced: boolean } & (

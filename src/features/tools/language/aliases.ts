@@ -28,15 +28,15 @@ export function matchAlias(aliases: Alias[], text: string): AliasMatch | null {
     .replace(/^(`{1,3})([^`]+)\1$/, '$2')
     .trim();
   const found = aliases.flatMap((alias) => read(alias, typed) ?? []);
-  const best = found.sort((a, b) => Number(b.whole) - Number(a.whole) || b.worded - a.worded)[0];
+  const best = found.sort((a, b) => Number(b.whole) - Number(a.whole) || b.localized - a.localized)[0];
   return best ? { alias: best.alias, values: best.values } : null;
 }
 
 /** One pass, with no backtracking. A placeholder takes one word, so a sentence that only begins alike is no match. */
-function read(alias: Alias, text: string): (AliasMatch & { whole: boolean; worded: number }) | null {
+function read(alias: Alias, text: string): (AliasMatch & { whole: boolean; localized: number }) | null {
   const values = new Map<string, string>();
   let at = 0;
-  let worded = 0;
+  let localized = 0;
   let whole = true;
   let skipped = false;
   for (const [index, token] of alias.tokens.entries()) {
@@ -53,7 +53,7 @@ function read(alias: Alias, text: string): (AliasMatch & { whole: boolean; worde
     if (token.kind === 'word') {
       if (!startsWith(text, start, token.text)) return null;
       at = start + token.text.length;
-      worded += token.text.length;
+      localized += token.text.length;
     } else {
       const { value, end, quoted } = readValue(text, start, token, next);
       // "Deploy to staging" leaves the service out.
@@ -68,7 +68,7 @@ function read(alias: Alias, text: string): (AliasMatch & { whole: boolean; worde
   if (skipSpaces(text, at) < text.length) return null;
   // Chinese has no spaces, so one "word" may be a whole sentence.
   if (!whole && [...values.values()].some((value) => HAN.test(value))) return null;
-  return { alias, values: Object.fromEntries(values), whole, worded };
+  return { alias, values: Object.fromEntries(values), whole, localized };
 }
 
 function readValue(

@@ -1,4 +1,3 @@
-import type { ExportFormat } from '../../../features/drafts/language/drafts.ts';
 import { inThread } from '../../async/in-thread.ts';
 import { inTurn } from '../../async/large-work.ts';
 import type { Exported, ExportJob } from './export-worker.ts';
@@ -14,3 +13,5 @@ export async function exportDocument(
   );
   return { file: Buffer.from(file), missing };
 }
+
+export type ExportFormat = 'md' | 'docx' | 'pdf';

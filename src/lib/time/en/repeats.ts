@@ -4,7 +4,7 @@ import { part, pattern } from '../../text/pattern.ts';
 import { countsNothing, endsClause, followsDayPreposition, startsClause } from '../cues.ts';
 import { at, repeatEvery } from '../facts.ts';
 import { phrase } from '../phrase.ts';
-import { onMonthDay, onWeekdays, type Rule, WEEKEND, WORKING_WEEK } from '../repeat/rule.ts';
+import { onMonthDay, onWeekdays, type RepeatRule, WEEKEND, WORKING_WEEK } from '../repeat/rule.ts';
 import { UNIT, unitOf } from './offsets.ts';
 import { NTH, nthOf, WORKING_DAY } from './periods.ts';
 import { DAY_PART, dayPartOf, FULL_WEEKDAY, MONTH, monthNumber, WEEKDAY, weekdayNumber } from './words.ts';
@@ -36,7 +36,7 @@ function weekdaysIn(list: string): number[] {
   return weekdays;
 }
 
-function weekly(weekdays: number[], interval = 1): Rule {
+function weekly(weekdays: number[], interval = 1): RepeatRule {
   return { frequency: 'WEEKLY', interval, days: onWeekdays(weekdays) };
 }
 
@@ -79,7 +79,7 @@ const pluralDays = phrase(
     if (parts) return { repeat: { frequency: 'DAILY' }, part: dayPartOf(parts), weak: true };
     const part = partOfDay ? dayPartOf(partOfDay) : undefined;
     if (!kind && name !== 'weekday') return { repeat: weekly(weekdaysIn(list ?? name ?? '')), part };
-    const repeat: Rule = { frequency: 'WEEKLY', days: kind === 'weekends' ? WEEKEND : WORKING_WEEK };
+    const repeat: RepeatRule = { frequency: 'WEEKLY', days: kind === 'weekends' ? WEEKEND : WORKING_WEEK };
     return {
       repeat,
       part,
@@ -97,7 +97,7 @@ const workingWeek = phrase(pattern`\bmon(?:day)?${TO}fri(?:day)?\b`, (_groups, {
   /^,? (?:at |@ ?)?\d/.test(after) ? { repeat: { frequency: 'WEEKLY', days: WORKING_WEEK } } : null,
 );
 
-const ADVERBS: Record<string, Rule> = {
+const ADVERBS: Record<string, RepeatRule> = {
   hourly: { frequency: 'HOURLY' },
   daily: { frequency: 'DAILY' },
   nightly: { frequency: 'DAILY' },
@@ -135,7 +135,7 @@ const placeInEveryMonth = phrase(
       !monthly && !every?.includes('month') && (day || /^(?:second|2nd)$/.test(places)) && nths[0] !== -1;
     if (!(every || monthly) || isEveryOther || (!monthly && !countsNothing(around) && !/^ \d/.test(around.after)))
       return null;
-    const rule: Rule = { frequency: 'MONTHLY', interval: intervalOf(months) };
+    const rule: RepeatRule = { frequency: 'MONTHLY', interval: intervalOf(months) };
     if (weekday) return { repeat: { ...rule, days: nths.map((nth) => ({ nth, weekday: weekdayNumber(weekday) })) } };
     if (working) return { repeat: { ...rule, days: WORKING_WEEK, positions: nths } };
     // "On the 15th of the month" is said of the coming one.

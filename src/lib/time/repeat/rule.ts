@@ -11,7 +11,7 @@ export interface RuleDay {
 }
 
 /** The parts of an RRULE that Errand writes or puts into words. */
-export interface Rule {
+export interface RepeatRule {
   frequency: Frequency;
   interval?: number;
   months?: number[];
@@ -73,7 +73,7 @@ export function withoutParts(rule: string, ...names: string[]): string {
 }
 
 /** Null when the text is no RRULE, or one that comes more often than hourly. */
-export function parseRule(text: string): Rule | null {
+export function parseRule(text: string): RepeatRule | null {
   const parts = new Map<string, string>();
   for (const part of text.toUpperCase().split(';')) {
     const [name = '', value = '', extra] = part.split('=');
@@ -100,7 +100,7 @@ function parseDay(code: string): RuleDay {
   return { weekday: WEEKDAY_CODES.indexOf(code.slice(-2)) + 1, nth: Number(code.slice(0, -2)) || undefined };
 }
 
-export function formatRule(rule: Rule): string {
+export function formatRule(rule: RepeatRule): string {
   const parts = {
     FREQ: rule.frequency,
     INTERVAL: rule.interval === 1 ? undefined : rule.interval,
@@ -130,13 +130,13 @@ export function areSameDays(days: RuleDay[] | undefined, others: RuleDay[]): boo
 }
 
 /** A monthly day that short months lack falls on their last day, where a plain RRULE would skip those months. */
-export function onMonthDay(day: number): Pick<Rule, 'monthDays' | 'positions'> {
+export function onMonthDay(day: number): Pick<RepeatRule, 'monthDays' | 'positions'> {
   if (day === 31) return { monthDays: [-1] };
   if (day <= 28) return { monthDays: [day] };
   return { monthDays: [28, 29, 30].filter((candidate) => candidate <= day), positions: [-1] };
 }
 
 /** The days of the month as a person would name them: the inverse of `onMonthDay`. */
-export function spokenMonthDays({ monthDays = [], positions }: Rule): number[] {
+export function spokenMonthDays({ monthDays = [], positions }: RepeatRule): number[] {
   return positions?.[0] === -1 ? monthDays.slice(-1) : monthDays;
 }

@@ -1,4 +1,4 @@
-import { areSameDays, type Rule, spokenMonthDays, untilDay, WEEKEND, WORKING_WEEK } from './rule.ts';
+import { areSameDays, type RepeatRule, spokenMonthDays, untilDay, WEEKEND, WORKING_WEEK } from './rule.ts';
 
 const UNITS = { HOURLY: 'hour', DAILY: 'day', WEEKLY: 'week', MONTHLY: 'month', YEARLY: 'year' };
 const WEEKDAYS = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
@@ -19,14 +19,14 @@ function place(nth: number): string {
   return PLACES[nth - 1] ?? ordinal(nth);
 }
 
-function weekdays({ days = [], positions }: Rule): string {
+function weekdays({ days = [], positions }: RepeatRule): string {
   const named = days.map(({ weekday, nth }) => `${nth ? `the ${place(nth)} ` : ''}${WEEKDAYS[weekday - 1]}`);
   const isWorkingWeek = areSameDays(days, WORKING_WEEK);
   if (positions) return `the ${listed(positions.map(place))} ${isWorkingWeek ? 'weekday' : named.join(' or ')}`;
   return isWorkingWeek ? 'weekdays' : listed(named);
 }
 
-function pattern(rule: Rule): string {
+function pattern(rule: RepeatRule): string {
   const { frequency, interval = 1, days } = rule;
   const every = ['every', 'every other'][interval - 1];
   const isByWeek = frequency === 'WEEKLY' || (frequency === 'DAILY' && interval === 1);
@@ -41,7 +41,7 @@ function pattern(rule: Rule): string {
   return on.length > 0 ? `${period} on ${on.join(' ')}` : period;
 }
 
-export function describeInEnglish(rule: Rule): string {
+export function describeInEnglish(rule: RepeatRule): string {
   const months = listed(rule.months?.map((month) => MONTHS[month - 1] ?? '') ?? []);
   const namesDays = rule.frequency === 'YEARLY' && (rule.days || rule.monthDays);
   return [

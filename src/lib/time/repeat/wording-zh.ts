@@ -1,4 +1,4 @@
-import { areSameDays, type Rule, spokenMonthDays, untilDay, WEEKEND, WORKING_WEEK } from './rule.ts';
+import { areSameDays, type RepeatRule, spokenMonthDays, untilDay, WEEKEND, WORKING_WEEK } from './rule.ts';
 
 const UNITS = { HOURLY: '小时', DAILY: '天', WEEKLY: '周', MONTHLY: '个月', YEARLY: '年' };
 const WEEKDAYS = '一二三四五六日';
@@ -8,13 +8,13 @@ function place(nth: number): string {
   return `${nth < 0 ? '倒数' : ''}第${'一二三四五'[Math.abs(nth) - 1] ?? Math.abs(nth)}`;
 }
 
-function weekdays({ days = [], positions }: Rule): string {
+function weekdays({ days = [], positions }: RepeatRule): string {
   const named = days.map(({ weekday, nth }) => `${nth ? `${place(nth)}个` : ''}周${WEEKDAYS[weekday - 1]}`);
   const kind = areSameDays(days, WORKING_WEEK) ? '工作日' : areSameDays(days, WEEKEND) ? '周末' : named.join('、');
   return positions ? `${positions.map((nth) => `${place(nth)}个`).join('、')}${kind}` : kind;
 }
 
-function pattern(rule: Rule): string {
+function pattern(rule: RepeatRule): string {
   const { frequency, interval = 1, days } = rule;
   const months = rule.months?.map((month) => `${month}月`).join('、') ?? '';
   const isByWeek = frequency === 'WEEKLY' || frequency === 'DAILY';
@@ -28,7 +28,7 @@ function pattern(rule: Rule): string {
   return on && interval > 1 ? `${period}的${on}` : `${period}${on}`;
 }
 
-export function describeInChinese(rule: Rule): string {
+export function describeInChinese(rule: RepeatRule): string {
   return [
     pattern(rule),
     rule.hours && rule.hours.length > 1 && `一天${rule.hours.length}次`,

@@ -4,7 +4,7 @@ import { part, pattern } from '../../text/pattern.ts';
 import { startsClause } from '../cues.ts';
 import { repeatEvery } from '../facts.ts';
 import { phrase } from '../phrase.ts';
-import { onMonthDay, onWeekdays, type Rule, WEEKEND, WORKING_WEEK } from '../repeat/rule.ts';
+import { onMonthDay, onWeekdays, type RepeatRule, WEEKEND, WORKING_WEEK } from '../repeat/rule.ts';
 import { PLACE } from './days.ts';
 import { amountOf, UNIT, unitOf } from './offsets.ts';
 import { dayPartOf, WEEK, WEEKDAY_DIGIT, weekdayNumber } from './words.ts';
@@ -70,7 +70,7 @@ const MONTH_DAYS = part`${CHINESE_NUMBER}(?:[日号]?[,和与及]${CHINESE_NUMBE
 const everyMonth = phrase(
   pattern`${EVERY}月的?(?:${PLACE}|(?<dates>${MONTH_DAYS})|月?(?<edge>[底末初]))`,
   ({ skip, amount, nth, digit, working, dates, edge }) => {
-    const rule: Rule = { frequency: 'MONTHLY', interval: intervalOf(skip, amount, '月') };
+    const rule: RepeatRule = { frequency: 'MONTHLY', interval: intervalOf(skip, amount, '月') };
     const place = nth ? chineseNumber(nth) : edge === '初' ? 1 : -1;
     if (digit) return { repeat: { ...rule, days: [{ weekday: weekdayNumber(digit), nth: place }] } };
     if (working) return { repeat: { ...rule, days: WORKING_WEEK, positions: [place] } };

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { defineHook } from '../../../../src/core/types/hook.ts';
-import { DEFAULT_SCOPES } from '../../../../src/core/types/token-scope.ts';
+import { DEFAULT_SCOPES } from '../../../../src/features/tokens/scopes.ts';
 import { documents, publicationsOf } from '../../../features/drafts/support.ts';
 import { type Bot, startBot, until } from '../../../support/bot.ts';
 import { type TicketCall, ticketServer } from '../../../support/tickets.ts';

@@ -2,7 +2,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { findRoute } from '../../../../src/adapters/http/find-route.ts';
 import { defineWorkflow } from '../../../../src/core/tasks/define-workflow.ts';
-import { TOKEN_SCOPES, type TokenScope } from '../../../../src/core/types/token-scope.ts';
+import { TOKEN_SCOPES, type TokenScope } from '../../../../src/features/tokens/scopes.ts';
 import type { Bot, Teammate } from '../../../support/bot.ts';
 import { tokenFor } from '../mcp/support.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { sampleSections } from '../../../../src/adapters/cli/sample-workspace.ts';
-import { checkConfig } from '../../../../src/core/config/config-file.ts';
+import { checkConfig } from '../../../../src/wiring/config.ts';
 import { useFolder } from '../../../servers/files-session.ts';
 import { type Bot, startBot } from '../../../support/bot.ts';
 import { createEmbeddedDatabase } from '../../../support/database.ts';

@@ -1,7 +1,8 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { hashOf, type NewToken, newSecret, saveToken } from '../../../../src/features/tokens/store.ts';
+import { type NewToken, newSecret, saveToken } from '../../../../src/features/tokens/store.ts';
+import { hashOf } from '../../../../src/lib/ids.ts';
 import type { Bot, Teammate } from '../../../support/bot.ts';
 import { CLI } from '../../../support/process.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { PortableTodo } from '../../../../servers/todos/contract/todo.ts';
 import { readTodoCsv } from '../../../../src/features/todos/files/index.ts';
-import type { ReadingContext } from '../../../../src/features/todos/language/reading.ts';
 import type { ImportProblem } from '../../../../src/features/todos/wording/import-problems.en.ts';
+import type { ReadingContext } from '../../../../src/lib/time/reading.ts';
 
 /** A Friday morning in Shanghai. */
 export const CONTEXT: ReadingContext = { now: new Date('2026-12-25T02:00:00Z'), zone: 'Asia/Shanghai' };

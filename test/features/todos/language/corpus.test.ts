@@ -7,6 +7,6 @@ const folder = process.env.ERRAND_CORPUS;
 if (!folder) process.stderr.write('The language corpus test was skipped: ERRAND_CORPUS is not set.\n');
 
 (folder ? test : test.skip)('the rules meet their targets on the public corpus', async () => {
-  const figures = accuracyFigures(await loadCorpus(folder));
+  const figures = await accuracyFigures(await loadCorpus(folder));
   expect(figures.filter(({ met }) => !met)).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { MAX_TITLE_LENGTH } from '../../../../servers/todos/contract/todo.ts';
-import { decodeSlackText, readDraft, readMessage } from '../../../../src/features/todos/language/index.ts';
+import { readDraft, readMessage } from '../../../../src/features/todos/language/index.ts';
+import { decodeSlackText } from '../../../../src/lib/text/slack-entities.ts';
 import { brief, context, draftsIn, table } from './support.ts';
 
 test.each(

@@ -6,12 +6,12 @@ import {
   isNearDuplicate,
   readDraft,
   readMessage,
-  readTiming,
   readTodoCommand,
   titleKeywords,
 } from '../../../../src/features/todos/language/index.ts';
-import type { ReadingContext } from '../../../../src/features/todos/language/reading.ts';
+import type { ReadingContext } from '../../../../src/lib/time/reading.ts';
 import { isValidRule, latestOccurrence, nextOccurrence } from '../../../../src/lib/time/recurrence.ts';
+import { readTiming } from '../../../../src/lib/time/time-alone.ts';
 import { draftsIn, context as fixedContext } from './support.ts';
 
 async function holds<Inputs>(property: fc.IProperty<Inputs>, numRuns = 200): Promise<void> {

@@ -1,5 +1,6 @@
-import type { Meaning, ReadingContext, Timing, TodoDraft } from '../../../../src/features/todos/language/reading.ts';
+import type { Meaning, TodoDraft } from '../../../../src/features/todos/language/reading.ts';
 import { wallClock } from '../../../../src/lib/time/due.ts';
+import type { ReadingContext, Timing } from '../../../../src/lib/time/reading.ts';
 
 /** Wednesday 4 March 2026, 10:15 in Berlin. */
 export const context: ReadingContext = { now: new Date('2026-03-04T10:15:00+01:00'), zone: 'Europe/Berlin' };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { readTiming } from '../../../../src/features/todos/language/index.ts';
+import { readTiming } from '../../../../src/lib/time/time-alone.ts';
 import { brief, context, table } from './support.ts';
 
 function examples(name: string, rows: string): void {

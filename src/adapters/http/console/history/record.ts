@@ -1,17 +1,16 @@
 import type { Selectable } from 'kysely';
 import type { Scope } from '../../../../core/access/scope.ts';
-import type { AsksTable, Db, TracesTable } from '../../../../core/database/schema.ts';
-import type { ModelCallsTable } from '../../../../core/database/tables/models.ts';
-import type { Task } from '../../../../core/types/task.ts';
+import type { AsksTable, Db, ModelCallsTable, TracesTable } from '../../../../core/database/schema.ts';
+import type { TaskRecord } from '../../../../core/types/task.ts';
 import type { CallRecord, Effect } from '../../../../core/types/tool.ts';
 
 export const MAX_EVENTS = 1000;
 
 export type Trace = Omit<Selectable<TracesTable>, 'id' | 'taskId' | 'workspace'>;
-export type StoredTask = Task & { createdAt: Date };
+export type StoredTask = TaskRecord & { createdAt: Date };
 
 /** All that is kept of one task. */
-export interface TaskRecord {
+export interface TaskHistory {
   task: StoredTask;
   /** The first ones, and one more if there are too many. */
   traces: Trace[];
@@ -29,7 +28,7 @@ export async function findTask(db: Db, { workspace, person }: Scope, id: string)
   return task?.workspace === workspace && (person === null || task.person === person) ? task : undefined;
 }
 
-export async function recordOf(db: Db, task: StoredTask): Promise<TaskRecord> {
+export async function recordOf(db: Db, task: StoredTask): Promise<TaskHistory> {
   const [traces, effects, asks, modelCalls, feedback] = await Promise.all([
     db
       .selectFrom('traces')

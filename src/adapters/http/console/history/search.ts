@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
 import type { TaskRow } from '../../../../console/contract.ts';
 import type { Scope } from '../../../../core/access/scope.ts';
@@ -38,7 +38,7 @@ export async function searchTasks(
       order by ${orderOf(scope)} desc limit ${sql.lit(PAGE_SIZE + 1)}`.execute(db);
     ids.push(...rows.flatMap(({ id, wanted }) => (wanted ? id : [])));
     next = (ids.length > PAGE_SIZE ? ids[PAGE_SIZE - 1] : rows.find(({ last }) => last)?.id) ?? null;
-    await breathe();
+    await nextTurn();
   } while (next !== null && ids.length < PAGE_SIZE && performance.now() < deadline);
   return { tasks: await rowsOf(db, ids.slice(0, PAGE_SIZE)), next };
 }

@@ -2,7 +2,7 @@ import type { TimelineEntry } from '../../../../console/contract.ts';
 import type { Step } from '../../../../core/types/task.ts';
 import type { ToolResult } from '../../../../core/types/tool.ts';
 import { hideSecrets } from '../../../../lib/text/secrets.ts';
-import { MAX_EVENTS, type TaskRecord, type Trace } from './record.ts';
+import { MAX_EVENTS, type TaskHistory, type Trace } from './record.ts';
 
 const MAX_SHOWN_LENGTH = 10_000;
 const OUTSIDE_STEPS = /^(?:beforeTask|afterTask|onError):/;
@@ -16,7 +16,7 @@ export function shown(value: unknown): string | undefined {
 }
 
 /** Each try of a step, with what happened within it. `by` holds a person as `<@ID>`. */
-export function timelineOf(record: TaskRecord): TimelineEntry[] {
+export function timelineOf(record: TaskHistory): TimelineEntry[] {
   const steps = record.task.checkpoint?.steps ?? [];
   if (record.traces.length === 0) return steps.map((step, index) => stepFromRows(step, index, record));
 
@@ -52,7 +52,7 @@ function addStep(timeline: TimelineEntry[], step: TimelineEntry): void {
 }
 
 /** The router's calls come before there is a run to trace them. */
-function routing({ modelCalls }: TaskRecord): TimelineEntry[] {
+function routing({ modelCalls }: TaskHistory): TimelineEntry[] {
   return modelCalls
     .filter(({ agent }) => agent === 'router')
     .map(({ agent, model, outcome, createdAt, ms, inputTokens, outputTokens }) => {
@@ -61,7 +61,7 @@ function routing({ modelCalls }: TaskRecord): TimelineEntry[] {
     });
 }
 
-function entryOf(trace: Trace, { task, effects, asks }: TaskRecord): TimelineEntry {
+function entryOf(trace: Trace, { task, effects, asks }: TaskHistory): TimelineEntry {
   const { kind, name, outcome, ms, at, person } = trace;
   const detail = (trace.detail ?? {}) as Record<string, unknown>;
   const entry = { kind, name, outcome, ms, at: at.toISOString(), cause: shown(detail.cause ?? detail.refuse) };
@@ -91,7 +91,7 @@ function entryOf(trace: Trace, { task, effects, asks }: TaskRecord): TimelineEnt
   }
 }
 
-function stepFromRows({ label, status, startedAt, ms }: Step, index: number, { calls }: TaskRecord): TimelineEntry {
+function stepFromRows({ label, status, startedAt, ms }: Step, index: number, { calls }: TaskHistory): TimelineEntry {
   const events = calls
     .filter(({ step }) => step === index)
     .map((call) => ({

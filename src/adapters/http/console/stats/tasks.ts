@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Tally } from '../../../../console/contract.ts';
 import type { Scope } from '../../../../core/access/scope.ts';
@@ -20,7 +20,7 @@ type GroupRow = Omit<TaskGroup, 'times'> & { steps: (number[] | null)[]; wanted:
 export async function taskGroups(db: Db, scope: Scope, period: Period): Promise<TaskGroup[]> {
   const columns = sql`${period.dayOf('created_at')} as day, decision->>'workflow' as workflow, status, ${stepTimes} as steps`;
   const groups: TaskGroup[] = [];
-  for (let before: string | null = null; ; await breathe()) {
+  for (let before: string | null = null; ; await nextTurn()) {
     const { rows } = await sql<GroupRow>`
       select day, workflow, status, wanted, json_agg(steps) as steps,
         min(id::text) filter (where place = ${sql.lit(WINDOW)}) as last

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { messageOf, SetupError } from '../../../errors.ts';
+import { messageOf, SetupError } from '../../../../lib/errors.ts';
 
 export interface Callback {
   url: string;

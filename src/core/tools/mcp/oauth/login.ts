@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { withDeadline } from '../../../../lib/async/deadline.ts';
+import { SetupError } from '../../../../lib/errors.ts';
 import type { OAuthConfig } from '../../../config/mcp-oauth.ts';
 import type { RemoteEndpoint, ServerConfig } from '../../../config/mcp-servers.ts';
-import { SetupError } from '../../../errors.ts';
 import { causeOf } from '../failures.ts';
 import { Session } from '../session.ts';
 import { Bearer, challengeOf } from './bearer.ts';

@@ -1,7 +1,8 @@
 import { MAX_TITLE_LENGTH } from '../../../../../servers/todos/contract/todo.ts';
-import { type Folded, fold, shown, slice, strip, without } from '../../../../lib/text/fold.ts';
+import { type Folded, shown, strip, tidy, without } from '../../../../lib/text/fold.ts';
 import { decodeSlackText } from '../../../../lib/text/slack-entities.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
+import { saysTime } from '../../../../lib/time/reading.ts';
 import { findTiming } from '../../../../lib/time/timing.ts';
 import type { TodoDraft } from '../reading.ts';
 import { findPriority } from './priority.ts';
@@ -13,21 +14,6 @@ export interface Framing {
   isReminder?: boolean;
   /** Words that tie the request to the title, which show at its start once the time is taken out: "to", "about". */
   link?: RegExp;
-}
-
-const LOOSE_EDGE = /[ ,;:.!~-]/;
-
-/** Without the punctuation that a cut leaves at either end, or quotation marks around the whole. */
-export function tidy(folded: Folded): Folded {
-  const { text } = folded;
-  let [start, end] = [0, text.length];
-  // ".env" and "-v" begin with their mark.
-  while (start < end && LOOSE_EDGE.test(text.charAt(start)) && !/^(?:\.|--?)[a-z]/.test(text.slice(start, start + 3)))
-    start += 1;
-  while (end > start && LOOSE_EDGE.test(text.charAt(end - 1))) end -= 1;
-  const trimmed = end - start === text.length ? folded : slice(folded, start, end);
-  const quoted = /^(?:"([^"]+)"|“([^“”]+)”|「([^「」]+)」|'([^']+)'|‘([^‘’]+)’)$/.exec(trimmed.raw.trim());
-  return quoted ? fold(quoted.slice(1).join('')) : trimmed;
 }
 
 /** A title that is too long is cut between words, and never inside a link or a character. */
@@ -58,10 +44,6 @@ export function draftOfLine(line: Folded, calendar: Calendar, framing: Framing =
 
 export function withDescription(draft: TodoDraft, raw: string): TodoDraft {
   return { ...draft, description: [draft.description, decodeSlackText(raw).trim()].filter(Boolean).join('\n') };
-}
-
-export function saysTime({ stated }: TodoDraft['timing']): boolean {
-  return stated.day || stated.time;
 }
 
 /** The draft, with whatever it does not say taken from another. */

@@ -1,11 +1,11 @@
 import { after, type Folded, fold, slice, strip } from '../../../../lib/text/fold.ts';
 import { part, pattern, regExp } from '../../../../lib/text/pattern.ts';
 import { DURATION as ENGLISH_DURATION } from '../../../../lib/time/en/offsets.ts';
+import { saysTime } from '../../../../lib/time/reading.ts';
 import { noTiming } from '../../../../lib/time/resolve.ts';
 import { readTimeAlone } from '../../../../lib/time/time-alone.ts';
 import { findTiming } from '../../../../lib/time/timing.ts';
 import { DURATION as CHINESE_DURATION } from '../../../../lib/time/zh/offsets.ts';
-import { saysTime } from '../draft/draft.ts';
 import type { Meaning, Selection } from '../reading.ts';
 import type { IntentRule, Request } from './request.ts';
 import { findScope, readSelection, splitLeadingSelection } from './selection.ts';

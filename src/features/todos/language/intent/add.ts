@@ -1,11 +1,12 @@
-import { after, fold, slice, spanOf, strip } from '../../../../lib/text/fold.ts';
+import { OPENING_COURTESY } from '../../../../lib/text/courtesy.ts';
+import { after, fold, slice, spanOf, strip, tidy } from '../../../../lib/text/fold.ts';
 import { anyOf, part, pattern } from '../../../../lib/text/pattern.ts';
-import { type Framing, tidy } from '../draft/draft.ts';
+import type { Framing } from '../draft/draft.ts';
 import { addOf } from './new-todo.ts';
 import { remind, reminder } from './remind.ts';
 import type { IntentRule } from './request.ts';
 import { isForAnotherAssistant, startsWithTaskVerb } from './task-words.ts';
-import { CHINESE_LIST, I_WANT, ITEM, LIST, OPENING_COURTESY, QUESTION, TODO } from './vocabulary.ts';
+import { CHINESE_LIST, I_WANT, ITEM, LIST, QUESTION, TODO } from './vocabulary.ts';
 
 const PUT = anyOf(`
   add put put_down include place throw stick insert append write write_down jot jot_down note note_down pop save enter get

@@ -1,6 +1,6 @@
 import { fold, strip } from '../../../../lib/text/fold.ts';
 import { anyOf, HAS_HAN, pattern } from '../../../../lib/text/pattern.ts';
-import { saysTime } from '../draft/draft.ts';
+import { saysTime } from '../../../../lib/time/reading.ts';
 import { hasBullet } from '../draft/lines.ts';
 import type { TodoDraft } from '../reading.ts';
 import { addOf } from './new-todo.ts';

@@ -1,12 +1,12 @@
-import { after, type Folded, shown, slice, spanOf, strip, without } from '../../../../lib/text/fold.ts';
+import { after, type Folded, shown, slice, spanOf, strip, tidy, without } from '../../../../lib/text/fold.ts';
 import { anyOf, pattern } from '../../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
 import { DURATION as ENGLISH_DURATION, englishDuration } from '../../../../lib/time/en/offsets.ts';
 import type { Offset } from '../../../../lib/time/facts.ts';
+import { saysTime } from '../../../../lib/time/reading.ts';
 import { moveDay } from '../../../../lib/time/resolve-day.ts';
 import { readTimeAlone } from '../../../../lib/time/time-alone.ts';
 import { DURATION as CHINESE_DURATION, chineseDuration } from '../../../../lib/time/zh/offsets.ts';
-import { saysTime, tidy } from '../draft/draft.ts';
 import { findPriority, priorityNamed } from '../draft/priority.ts';
 import { findTags, normalTag } from '../draft/tags.ts';
 import type { TodoChanges } from '../reading.ts';

@@ -1,9 +1,9 @@
 import type { Priority } from '../../../../../servers/todos/contract/todo.ts';
-import { after, type Folded, fold, rawOf, shown, slice, spanOf, strip } from '../../../../lib/text/fold.ts';
+import { after, type Folded, fold, rawOf, shown, slice, spanOf, strip, tidy } from '../../../../lib/text/fold.ts';
 import { part, pattern } from '../../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
+import { saysTime } from '../../../../lib/time/reading.ts';
 import { findTiming } from '../../../../lib/time/timing.ts';
-import { saysTime, tidy } from '../draft/draft.ts';
 import type { Meaning, Selection, TodoChanges } from '../reading.ts';
 import { findChanges, hasChanges, onlyChanges } from './changes.ts';
 import type { IntentRule } from './request.ts';

@@ -1,4 +1,4 @@
-import { type Folded, rawOf, type Span, shown, spanOf, without } from '../../../../lib/text/fold.ts';
+import { type Folded, rawOf, type Span, shown, spanOf, tidy, without } from '../../../../lib/text/fold.ts';
 import { anyOf, pattern } from '../../../../lib/text/pattern.ts';
 import {
   type Calendar,
@@ -13,7 +13,6 @@ import {
 import { findPhrases } from '../../../../lib/time/chrono.ts';
 import { resolveDays } from '../../../../lib/time/resolve-day.ts';
 import { placePhrases } from '../../../../lib/time/roles.ts';
-import { tidy } from '../draft/draft.ts';
 import { findPriority, priorityNamed } from '../draft/priority.ts';
 import { findTags, normalTag } from '../draft/tags.ts';
 import type { TodoFilter } from '../reading.ts';

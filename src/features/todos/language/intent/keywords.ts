@@ -1,3 +1,4 @@
+import { CLOSING_MARKS } from '../../../../lib/text/courtesy.ts';
 import { after, EMOJI, fold, shown, strip } from '../../../../lib/text/fold.ts';
 import { anyOf, part, pattern } from '../../../../lib/text/pattern.ts';
 import { findPhrases } from '../../../../lib/time/chrono.ts';
@@ -7,7 +8,7 @@ import { readTimeAlone } from '../../../../lib/time/time-alone.ts';
 import { formatWallTime } from '../../../../lib/time/wall-clock.ts';
 import type { Meaning } from '../reading.ts';
 import type { IntentRule } from './request.ts';
-import { CHINESE_ITEM, CHINESE_LIST, CLOSING_MARKS, LIST } from './vocabulary.ts';
+import { CHINESE_ITEM, CHINESE_LIST, LIST } from './vocabulary.ts';
 
 const HELP = pattern`^(?:
   help|help me|usage|commands|\?|what can you do|how do(?:es)? (?:i use )?(?:this|you|it)(?: work)?|

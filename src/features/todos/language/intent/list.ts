@@ -1,7 +1,6 @@
-import { after, type Folded, shown, slice, strip } from '../../../../lib/text/fold.ts';
+import { after, type Folded, shown, slice, strip, tidy } from '../../../../lib/text/fold.ts';
 import { anyOf, part, pattern, regExp } from '../../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
-import { tidy } from '../draft/draft.ts';
 import type { Meaning } from '../reading.ts';
 import { findFilter, readFilter } from './filter.ts';
 import type { IntentRule } from './request.ts';

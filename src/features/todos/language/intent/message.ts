@@ -1,3 +1,4 @@
+import { CLOSING_COURTESY, OPENING_COURTESY } from '../../../../lib/text/courtesy.ts';
 import { type Folded, strip } from '../../../../lib/text/fold.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
 import type { Meaning } from '../reading.ts';
@@ -10,7 +11,6 @@ import { digest, keyword, smallTalkIn } from './keywords.ts';
 import { listCommand, listQuestion } from './list.ts';
 import { firstMeaning, type IntentRule } from './request.ts';
 import { findSharedList } from './shared-list.ts';
-import { CLOSING_COURTESY, OPENING_COURTESY } from './vocabulary.ts';
 import { withListLast } from './word-order.ts';
 
 /** From the most exact wording to the loosest. The first rule that knows the message decides. */

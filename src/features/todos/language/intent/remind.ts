@@ -1,8 +1,20 @@
-import { CHANNEL, type Folded, fold, PERSON, rawOf, slice, spanOf, strip, without } from '../../../../lib/text/fold.ts';
+import {
+  CHANNEL,
+  type Folded,
+  fold,
+  PERSON,
+  rawOf,
+  slice,
+  spanOf,
+  strip,
+  tidy,
+  without,
+} from '../../../../lib/text/fold.ts';
 import { anyOf, HAN, HAS_HAN, part, pattern } from '../../../../lib/text/pattern.ts';
 import { idInToken } from '../../../../lib/text/slack-entities.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
-import { draftOfLine, type Framing, saysTime, tidy } from '../draft/draft.ts';
+import { saysTime } from '../../../../lib/time/reading.ts';
+import { draftOfLine, type Framing } from '../draft/draft.ts';
 import type { Recipient } from '../reading.ts';
 import { addOf } from './new-todo.ts';
 import { NOTICE_AFTER, NOTICE_BEFORE, withNotice } from './notice.ts';

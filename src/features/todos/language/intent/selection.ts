@@ -1,10 +1,9 @@
 import { MAX_TODOS_PER_CALL } from '../../../../../servers/todos/contract/tools.ts';
-import { type Folded, shown, slice, spanOf, strip, without } from '../../../../lib/text/fold.ts';
+import { type Folded, shown, slice, spanOf, strip, tidy, without } from '../../../../lib/text/fold.ts';
 import { part, pattern } from '../../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
 import { findPhrases } from '../../../../lib/time/chrono.ts';
 import { MONTH } from '../../../../lib/time/en/words.ts';
-import { tidy } from '../draft/draft.ts';
 import type { Selection, SeriesScope } from '../reading.ts';
 import { readFilter } from './filter.ts';
 import { CHINESE_ITEM, CHINESE_LIST, ITEM, LIST, PRONOUN } from './vocabulary.ts';

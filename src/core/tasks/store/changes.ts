@@ -1,0 +1,62 @@
+import { sql, type UpdateObject } from 'kysely';
+import { newId } from '../../../lib/ids.ts';
+import { json } from '../../database/json.ts';
+import type { Db, Schema } from '../../database/schema.ts';
+import type { Job } from '../../queue/jobs.ts';
+import type { Queue } from '../../queue/queue.ts';
+import type { Request } from '../../types/request.ts';
+import type { TaskRecord } from '../../types/task.ts';
+import type { Effect } from '../../types/tool.ts';
+
+export function newJob(taskId: string, request: Request): Job {
+  const { timer, via, channel } = request.origin;
+  const background = via === 'timer' || via === 'task';
+  const lane = background ? taskId : `${request.workspace}:${request.person}:${channel ?? 'home'}`;
+  return { id: newId(), taskId, lane, queue: timer ? 'scheduled' : 'interactive', bulk: timer?.bulk };
+}
+
+export function lockTask(trx: Db, taskId: string): Promise<TaskRecord | undefined> {
+  return trx.selectFrom('tasks').selectAll().where('id', '=', taskId).forNoKeyUpdate().executeTakeFirst();
+}
+
+/** Hands a locked task to a new job. */
+export async function requeueTask(trx: Db, queue: Queue, task: TaskRecord, touchedAt: Date): Promise<void> {
+  const job = newJob(task.id, task.request);
+  await trx
+    .updateTable('tasks')
+    .set({ status: 'queued', jobId: job.id, recoveries: task.recoveries, checkpoint: json(task.checkpoint), touchedAt })
+    .where('id', '=', task.id)
+    .execute();
+  await queue.add(trx, [job]);
+}
+
+/** Changes a locked task. Raising its `attempt` fences out a worker that is still running it. */
+export async function updateTask(trx: Db, id: string, change: UpdateObject<Schema, 'tasks'>): Promise<void> {
+  await trx.updateTable('tasks').set(change).where('id', '=', id).execute();
+}
+
+export function effectsOf(db: Db, taskId: string): Promise<Effect[]> {
+  return db
+    .selectFrom('effects')
+    .select(['id', 'key', 'step', 'tool', 'args', 'label', 'status', 'calls', 'result'])
+    .where('taskId', '=', taskId)
+    .orderBy('id')
+    .execute();
+}
+
+/** Gives a job to each unfinished task that has none, and returns how many there were. */
+export async function rebuildJobs(trx: Db, queue: Queue): Promise<number> {
+  const { rows } = await sql<Pick<TaskRecord, 'id' | 'request'>>`
+    select id, request from tasks t
+    where status in ('queued', 'running') and lane > '' and not exists (
+      select from pgboss.job j
+      where j.name in ('interactive', 'scheduled') and j.id = t.job_id and j.state in ('created', 'retry', 'active'))
+    order by seq for no key update skip locked`.execute(trx);
+  if (rows.length === 0) return 0;
+  const jobs = rows.map((task) => newJob(task.id, task.request));
+  await sql`
+    update tasks set job_id = j.id from jsonb_to_recordset(${json(jobs)}) as j(id uuid, "taskId" uuid)
+    where tasks.id = j."taskId"`.execute(trx);
+  await queue.add(trx, jobs);
+  return jobs.length;
+}

@@ -1,0 +1,68 @@
+import type { assistantEn } from './en.ts';
+
+export const assistantZh: typeof assistantEn = {
+  agents: {
+    title: '你的请求',
+    help: {
+      ask: '• 其他事情直接说就行：我会先做计划，使用现有的工具，写入之前先问你。',
+      cost: '• `/errand cost` 查看你的模型用量。',
+    },
+    noModel:
+      '没有模型时，我可以管理待办和提醒、发送摘要、生成报告，以及按名称运行工具（/errand tools）。开放式请求需要模型，但目前没有配置。',
+    modelDown: '待办、提醒和命令不需要模型，仍然可用。这条请求请稍后再发。',
+    plan: {
+      heading: '这是我的计划。它会做出更改，需要你批准。',
+      needs: (input) => `输入：${input}`,
+      gives: (output) => `产出：${output}`,
+      uses: (tools) => `工具：${tools}`,
+      by: (agent) => `智能体：${agent}`,
+      scope: '批准只涵盖已列出参数的调用。其他需要批准的调用，到时会再问你。',
+      editTitle: '修改计划',
+      editField: '步骤',
+      editHint: '改写步骤，或补充需要改动的地方。我会重新制定计划。',
+      editSubmit: '重新计划',
+      editFailed: '模型没能按你的修改做出计划，下面仍是原来的计划。',
+    },
+    receipt: {
+      changed: '已做的更改：',
+      assumed: (write) => `${write}（你确认已经发生）`,
+      notDone: '未完成：',
+      unfounded: '下面模型的回答提到了更改，但没有任何工具做过更改。',
+      cutOff: '回答达到了模型的输出上限，被截断了。',
+      failedCalls: (tools) => `以下调用失败，回答可能不完整：${tools}`,
+    },
+    cost: {
+      title: '模型用量',
+      yours: '你的模型用量',
+      workspace: '整个工作区',
+      periods: { today: '今天', month: '本月', all: '累计' },
+      columns: ['时段', '模型', '调用', 'Token', '费用'],
+      none: '还没有调用过模型：0 个 token，$0.00。',
+      failed: (count) => `${count} 次失败`,
+      noPrice: '未设价格',
+      unpriced: (models) => `未设价格时的调用没有计入费用：${models}。请设置 models.prices。`,
+    },
+  },
+  skills: {
+    title: '技能',
+    none: '没有加载任何技能。请在 Errand 运行目录的 skills/ 里放入带 SKILL.md 的文件夹。',
+    page: (from, to, total) => `技能  ·  第 ${from}–${to} 个，共 ${total} 个`,
+    hint: '/errand skills 名称 查看详情。请求用得上时，智能体会按技能行事。',
+    unknown: (name) => `没有“${name}”这个技能。/errand skills 会列出全部技能。`,
+    similar: (names) => `你要找的是不是 ${names.join('、')}？`,
+    unused: (count) => `已跳过 ${count} 个`,
+    warnings: (count) => `${count} 条警告`,
+    more: (count) => `……还有 ${count} 条。“errand skills check DIR” 会全部列出。`,
+    cut: (count) => `文件里还有 ${count} 个字符。`,
+    fact: {
+      version: '版本',
+      owner: '负责人',
+      tools: '需要的工具（技能不授予权限）',
+      agents: '智能体',
+      dependencies: '依赖',
+      inputs: '输入',
+      placeholders: '占位符',
+      file: '文件',
+    },
+  },
+};

@@ -1,0 +1,10 @@
+import { defineFeature } from '../../index.ts';
+import { followUpRule } from './rule.ts';
+import { typedAnswerRule } from './typed-answer.ts';
+
+/** Replies that lean on what came before: an answer to a question, "undo", "delete it". */
+export const followUpsFeature = defineFeature({
+  name: 'follow-ups',
+  uses: ['todos', 'drafts'],
+  setUp: (services) => ({ earlyRules: [typedAnswerRule(services.db)], lateRules: [followUpRule(services)] }),
+});
