@@ -19,7 +19,15 @@ const PARTS = {
   'servers/*/': ['src/core/', 'src/lib/', 'servers/common/', 'servers/drafts/shared/', CONTRACT],
   'servers/': ['src/core/', 'src/lib/'],
   'src/adapters/cli/': ['src/', 'servers/', 'migrations/'],
-  'src/adapters/': ['src/core/', 'src/lib/', 'src/features/', 'src/console/contract.ts', 'servers/', 'migrations/'],
+  'src/adapters/': [
+    'src/core/',
+    'src/lib/',
+    'src/features/',
+    'src/console/contract.ts',
+    'src/dev/evals/saved.ts',
+    'servers/',
+    'migrations/',
+  ],
   'src/wiring/': ['src/core/', 'src/lib/', 'src/features/', 'src/adapters/', 'servers/'],
   'src/main.ts': ['src/wiring/', 'src/core/', 'src/lib/', 'src/features/', 'src/adapters/'],
   'src/console/': ['src/core/types/', 'src/lib/', CONTRACT],
@@ -110,10 +118,11 @@ function loadsModule(callee) {
 /** The names that only a feature or its server may know: `todo.add`, `drafts.`, `publish|yuque`. */
 export function featureNamesIn(source, names) {
   const found = new Set();
-  const named = new RegExp(
-    `(?:^|[\\s'"(|:^])(?:${names.families.join('|')})(?:\\\\?\\.(?!\\s|$|ts\\b)|\\.$|\\|)|\\b(?:${names.words.join('|')})\\b`,
-    'i',
-  );
+  const family = `(?:${names.families.join('|')})`;
+  const asPrefix = `^${family}\\.$`;
+  const dotted = `(?<![\\w./-])${family}\\.(?!ts\\b)[a-z]`;
+  const inPattern = `\\b${family}[\\w|]*\\)?\\\\\\.`;
+  const named = new RegExp([asPrefix, dotted, inPattern, `\\b(?:${names.words.join('|')})\\b`].join('|'));
   const visit = (node) => {
     if (typeof node !== 'object' || node === null) return;
     const text = {

@@ -55,7 +55,7 @@ export { threadKey } from './core/outbox/store.ts';
 export { type Option, type Reply, reply } from './core/routing/reply.ts';
 export type { Match, Rule, Utterance } from './core/routing/rule.ts';
 export { type Edit, ignore, type LateRule, pauseIfLong, run } from './core/routing/rule.ts';
-export { type FollowUp, readFollowUp } from './core/routing/verbs.ts';
+export type { FollowUp } from './core/routing/verbs.ts';
 export type { Services } from './core/services.ts';
 export { readSkillFile } from './core/skills/files.ts';
 export { SkillLibrary } from './core/skills/library.ts';
@@ -99,14 +99,21 @@ export {
   defineHook,
   type Hook,
   type HookContext,
-  type HookEvents,
   type HookPoint,
   type HookTier,
   type Verdict,
 } from './core/types/hook.ts';
+export type { HookEvents } from './core/types/hook-events.ts';
 export type { Person } from './core/types/person.ts';
 export { languageFor, type Preferences } from './core/types/person.ts';
-export { type Identity, MAX_MESSAGE_LENGTH, type Origin, type Request, type Upload } from './core/types/request.ts';
+export {
+  type Audience,
+  type Identity,
+  MAX_MESSAGE_LENGTH,
+  type Origin,
+  type Request,
+  type Upload,
+} from './core/types/request.ts';
 export { SlackBusy } from './core/types/slack-busy.ts';
 export type { Thing, Verb } from './core/types/subject.ts';
 export {
@@ -119,7 +126,7 @@ export {
   type Subject,
 } from './core/types/subject.ts';
 export type { Result } from './core/types/task.ts';
-export { type Audience, hasEnded, OPEN_STATUSES, type TaskRecord, type TaskStatus } from './core/types/task.ts';
+export { hasEnded, OPEN_STATUSES, type TaskRecord, type TaskStatus } from './core/types/task.ts';
 export type { TimerState } from './core/types/timer.ts';
 export type { Effect, ToolArguments, ToolCall, ToolResult } from './core/types/tool.ts';
 export {
@@ -152,7 +159,7 @@ export type {
   StepContext,
   Workflow,
 } from './core/types/workflow.ts';
-export { type Wording, type Workflows, withDefaults, workflowsUpTo } from './core/types/workflow.ts';
+export { inLanguage, type Wording, type Workflows, withDefaults, workflowsUpTo } from './core/types/workflow.ts';
 export { VERSION } from './core/version.ts';
 export { formatClock, formatDue, shorten } from './core/wording/format.ts';
 export { type Messages, messages, withCommonWording } from './core/wording/index.ts';

@@ -4,7 +4,6 @@ import type { StoredTodo } from './contract/list.ts';
 import type { NewTodo, TodoArguments, TodoChange, TodoEdit } from './contract/tools.ts';
 import type { Draft } from './draft.ts';
 import { withFields } from './fields.ts';
-import { findOpen, findRepeating, findTodos } from './find-todos.ts';
 import { refuse } from './refuse.ts';
 import { momentOf } from './reminder.ts';
 import { caughtUp, movedOn, occurrenceOf, resumed } from './series.ts';
@@ -118,4 +117,28 @@ export async function remove(draft: Draft, { numbers, confirm }: TodoArguments<'
 
 function finished(todo: StoredTodo, now: Date): StoredTodo {
   return { ...todo, status: 'done', completedAt: now.toISOString(), paused: false, snoozedUntil: null };
+}
+
+/** Each of these once, in the order given; one wrong number refuses the whole call. */
+export async function findTodos(draft: Draft, numbers: number[]): Promise<StoredTodo[]> {
+  await draft.loadNumbers(numbers);
+  return [...new Set(numbers)].map((number) => {
+    const todo = draft.get(number);
+    if (!todo || todo.status === 'deleted') refuse('not_found', `There is no to-do #${number} on this list.`);
+    return todo;
+  });
+}
+
+export async function findOpen(draft: Draft, numbers: number[]): Promise<StoredTodo[]> {
+  const todos = await findTodos(draft, numbers);
+  const finished = todos.find((todo) => todo.status !== 'open');
+  if (finished) refuse('not_open', `To-do #${finished.number} is already ${finished.status}.`);
+  return todos;
+}
+
+async function findRepeating(draft: Draft, numbers: number[]): Promise<StoredTodo[]> {
+  const todos = await findOpen(draft, numbers);
+  const single = todos.find((todo) => todo.recurrence === null);
+  if (single) refuse('not_repeating', `To-do #${single.number} does not repeat.`);
+  return todos;
 }

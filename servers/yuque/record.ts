@@ -1,6 +1,7 @@
 import type { Caller } from '../../src/core/types/tool.ts';
 import type { ServerNeeds } from '../common/built-server.ts';
-import { approvedVersion, markWithdrawn, publicationsAt } from '../drafts/shared/publication-ledger.ts';
+import { approvedVersion } from '../drafts/contract/tables.ts';
+import { markWithdrawn, publicationsAt } from '../drafts/shared/publication-ledger.ts';
 import { type Outlet, publishOnce } from '../drafts/shared/publish-once.ts';
 import { type DraftCall, draftCall, refuse, withDraft } from '../drafts/shared/server.ts';
 

@@ -1,14 +1,15 @@
-import { chatForServers } from '../../servers/common/server-chat.ts';
 import { builtInCatalogue, builtInServers } from '../../servers/index.ts';
 import type { Config } from '../core/config/config-file.ts';
 import { secretsIn } from '../core/config/live-config.ts';
 import { secretsOf } from '../core/config/settings.ts';
 import type { Services } from '../core/services.ts';
-import type { TaskStorage } from '../core/tasks/task-run.ts';
+import type { TaskStorage } from '../core/tasks/store/storage.ts';
 import { ToolHost } from '../core/tools/host.ts';
 import { refuseStrayRules } from '../core/tools/rule-check.ts';
 import { RuleWatch } from '../core/tools/rule-watch.ts';
-import { SetupError } from '../lib/errors.ts';
+import type { Chat } from '../core/types/chat.ts';
+import { SLACK_BUSY, SlackBusy } from '../core/types/slack-busy.ts';
+import { SetupError, ToolRefusal } from '../lib/errors.ts';
 import type { Start } from './options.ts';
 
 export interface Servers {
@@ -56,4 +57,16 @@ export async function connectServers(
   for (const server of given) await host.connect(server);
   rules.review();
   return { host, rules, prepare };
+}
+
+/** A server makes these checks before it changes anything, so when Slack is busy the call is refused, and not in doubt. */
+function chatForServers(chat: Chat): Chat {
+  const refuse = (error: unknown): never => {
+    throw error instanceof SlackBusy ? new ToolRefusal(SLACK_BUSY, error.detail) : error;
+  };
+  return {
+    ...chat,
+    isMember: (person, channel) => chat.isMember(person, channel).catch(refuse),
+    canPost: (channel) => chat.canPost(channel).catch(refuse),
+  };
 }

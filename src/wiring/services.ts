@@ -22,7 +22,7 @@ import { skillFolders } from '../core/skills/folders.ts';
 import { SkillLibrary } from '../core/skills/library.ts';
 import { announce } from '../core/tasks/store/create-tasks.ts';
 import { type Saving, saveCheckpoints } from '../core/tasks/store/save-checkpoints.ts';
-import type { TaskStorage } from '../core/tasks/task-run.ts';
+import type { TaskStorage } from '../core/tasks/store/storage.ts';
 import { Metrics } from '../core/traces/metrics.ts';
 import { startTelemetry } from '../core/traces/telemetry.ts';
 import { BUILT_IN_FEATURES } from '../features/index.ts';

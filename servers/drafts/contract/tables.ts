@@ -1,3 +1,4 @@
+import type { Db } from '../../../src/core/database/schema.ts';
 import type { Confirmation, Destination, DraftStatus, DraftVersion, Publication, Recipe } from './draft.ts';
 import type { Saved } from './tools.ts';
 
@@ -43,4 +44,15 @@ declare module '../../../src/core/database/schema.ts' {
     draftConfirmations: OfDraft & { id: string; version: number; person: string; figures: Confirmation[] };
     publications: OfDraft & Publication & { withdrawnBy: string | null; withdrawnAt: Date | null };
   }
+}
+
+/** The latest version whose approval this task recorded. */
+export async function approvedVersion(db: Db, draft: number, taskId: string): Promise<number | undefined> {
+  const approval = await db
+    .selectFrom('draftApprovals')
+    .select('version')
+    .where((where) => where.and({ draft, taskId }))
+    .orderBy('version', 'desc')
+    .executeTakeFirst();
+  return approval?.version;
 }

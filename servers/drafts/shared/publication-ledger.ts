@@ -16,17 +16,6 @@ export function stands({ status }: Publication): boolean {
   return status === 'publishing' || status === 'published';
 }
 
-/** The latest version whose approval this task recorded. */
-export async function approvedVersion(db: Db, draft: number, taskId: string): Promise<number | undefined> {
-  const approval = await db
-    .selectFrom('draftApprovals')
-    .select('version')
-    .where((where) => where.and({ draft, taskId }))
-    .orderBy('version', 'desc')
-    .executeTakeFirst();
-  return approval?.version;
-}
-
 /** Written before anything goes out, so that a repeat finishes this publication and makes no other. */
 export async function begin(
   trx: Db,

@@ -6,7 +6,7 @@ const USUAL_FILE =
   /^(?:metrics?|trainer_state|train(?:ing|er)?(?:[_-]?(?:log|metrics|history))?|logs?|output|stdout|stderr|nohup|history|(?:(?:all|eval|test|train)_)?results?|progress|scalars|summary|run|wandb-(?:history|summary))$/i;
 const USUAL_FOLDER = /^(?:checkpoint-\d+|logs?|files|lightning_logs|csv_logs|outputs?)$/;
 
-export interface Place {
+export interface RunLocation {
   name: string;
   aliases: string[];
   project: string | null;
@@ -15,7 +15,7 @@ export interface Place {
 }
 
 /** `path` starts inside the source's folder, which is called `root`. */
-export function placeOf(path: string, root: string): Place {
+export function placeOf(path: string, root: string): RunLocation {
   const { dir, name: stem } = posix.parse(path);
   const folders = dir.split('/').filter((folder) => folder !== '' && !USUAL_FOLDER.test(folder));
   if (!USUAL_FILE.test(stem) || folders.length === 0) {
@@ -29,7 +29,7 @@ export function placeOf(path: string, root: string): Place {
   return { name: own.join('/'), aliases: [...own, stem], project, key: folders.join('/') };
 }
 
-export function place(data: RunData, at: Place, where: { id: string; source: string; updatedAt: string }): Run {
+export function place(data: RunData, at: RunLocation, where: { id: string; source: string; updatedAt: string }): Run {
   const alone = data.name === null;
   return {
     ...data,

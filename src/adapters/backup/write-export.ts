@@ -1,4 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { lstat, readdir } from 'node:fs/promises';
+import { basename, join, relative, sep } from 'node:path';
 import { sql } from 'kysely';
 import { hasTable, OWN_OBJECTS, ownTables, type Table } from '../../core/database/catalogue.ts';
 import type { Database } from '../../core/database/index.ts';
@@ -8,8 +11,16 @@ import { transact } from '../../core/database/transaction.ts';
 import { VERSION } from '../../core/version.ts';
 import { folderPublications } from '../../features/drafts/store/tables.ts';
 import { SetupError } from '../../lib/errors.ts';
-import { fileLines } from './export-files.ts';
-import { Checksum, FORMAT, FORMAT_VERSION, type Header, type Heading } from './format.ts';
+import {
+  Checksum,
+  ELSEWHERE,
+  type FileHeading,
+  FORMAT,
+  FORMAT_VERSION,
+  type Header,
+  type Heading,
+  HOME_FOLDERS,
+} from './format.ts';
 
 const BATCH_CHARACTERS = 2_000_000;
 const MAX_BATCH_ROWS = 2000;
@@ -101,4 +112,38 @@ async function* linesOf(db: Db, { header, cursors, published }: Snapshot, home?:
   }
   if (home) for await (const line of fileLines(home, published)) yield Buffer.from(checksum.add(line));
   yield Buffer.from(`${JSON.stringify({ sha256: checksum.digest() })}\n`);
+}
+
+const CHUNK_BYTES = 768 * 1024;
+
+/** The lines for the data folder's files, and for those `published` to a folder outside it. */
+async function* fileLines(home: string, published: string[]): AsyncGenerator<string> {
+  const inHome = (await Promise.all(HOME_FOLDERS.map((folder) => filesIn(home, folder)))).flat();
+  const covered = new Set(inHome.map(({ place }) => place));
+  const elsewhere = published
+    .filter((place) => !covered.has(place))
+    .map((place) => ({ file: `${ELSEWHERE}/${basename(place)}`, place }));
+  for (const heading of [...inHome, ...elsewhere]) {
+    // It may have been withdrawn since. A link is not followed, since it could lead to any file.
+    if (!(await lstat(heading.place).catch(unlessGone))?.isFile()) continue;
+    yield JSON.stringify(heading);
+    for await (const chunk of createReadStream(heading.place, { highWaterMark: CHUNK_BYTES })) {
+      yield JSON.stringify({ bytes: chunk.toString('base64') });
+    }
+  }
+}
+
+async function filesIn(home: string, folder: string): Promise<FileHeading[]> {
+  if (!existsSync(join(home, folder))) return [];
+  const entries = await readdir(join(home, folder), { recursive: true, withFileTypes: true });
+  return entries
+    .filter((entry) => entry.isFile() && !entry.name.endsWith('.partial'))
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .sort()
+    .map((place) => ({ file: relative(home, place).replaceAll(sep, '/'), place }));
+}
+
+function unlessGone(error: NodeJS.ErrnoException): null {
+  if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
+  throw error;
 }

@@ -1,4 +1,5 @@
 import { format } from 'node:util';
+import type { FetchFunction } from '@slack/web-api';
 import {
   LogLevel,
   type Logger as SlackLogger,
@@ -6,10 +7,10 @@ import {
   WebAPIRateLimitedError,
   WebClient,
 } from '@slack/web-api';
+import { request } from 'undici';
 import type { SlackSettings } from '../../core/config/settings.ts';
 import type { Logger } from '../../core/logger.ts';
 import { messageOf, SetupError } from '../../lib/errors.ts';
-import { lightFetch } from './light-fetch.ts';
 
 const CALL_TIMEOUT_MS = 15_000;
 
@@ -97,3 +98,26 @@ export async function respond(url: string, message: object): Promise<void> {
   if (response.status === 429) throw new WebAPIRateLimitedError(Number(response.headers.get('retry-after')) || 1);
   if (!response.ok || /"ok":\s?false/.test(answer)) throw new ResponseRefused(response.status, answer);
 }
+
+/**
+ * `fetch` without its web streams, which cost more processor time than the rest of a Slack call. It uses the same
+ * global dispatcher, so a proxy setting holds for both.
+ */
+const lightFetch: FetchFunction = async (url, init = {}) => {
+  const { headers, body, signal } = init;
+  if (typeof body !== 'string') return fetch(url, init);
+  const response = await request(url, { method: 'POST', headers, body, signal });
+  const bytes = await response.body.arrayBuffer();
+  const text = async (): Promise<string> => Buffer.from(bytes).toString();
+  const received = new Map(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
+  return {
+    ok: response.statusCode >= 200 && response.statusCode < 300,
+    status: response.statusCode,
+    statusText: response.statusText,
+    url: String(url),
+    headers: { get: (name) => received.get(name.toLowerCase()) ?? null, entries: () => received.entries() },
+    arrayBuffer: async () => bytes,
+    json: async () => JSON.parse(await text()),
+    text,
+  };
+};

@@ -1,7 +1,8 @@
 import type { ToolHost } from '../tools/host.ts';
 import type { Tool } from '../tools/mcp/tool.ts';
 import { denial, mayCall, mayRun, projectLists, type Restricted } from '../types/access.ts';
-import { defineHook, type Hook, type HookEvents } from '../types/hook.ts';
+import { defineHook, type Hook } from '../types/hook.ts';
+import type { HookEvents } from '../types/hook-events.ts';
 import type { Reader } from '../types/workflow.ts';
 import { shorten } from '../wording/format.ts';
 import { messages } from '../wording/index.ts';

@@ -3,7 +3,7 @@ import { type Allowance, type Rights, ROLES, type Role, type Standing } from '..
 import type { Origin } from '../types/request.ts';
 import type { GroupMembers } from './user-groups.ts';
 
-export type Place = Pick<Origin, 'channel' | 'direct'>;
+export type RequestPlace = Pick<Origin, 'channel' | 'direct'>;
 
 const CROWDS: Partial<Record<Standing, string>> = { guest: 'guests', outsider: 'outsiders' };
 
@@ -37,7 +37,7 @@ export class Roles {
     return deciding.flatMap((role) => this.#named(role)).find((id) => this.#groups.get(id) === null);
   }
 
-  rightsOf(person: string, role: Role, place: Place | undefined): Rights {
+  rightsOf(person: string, role: Role, place: RequestPlace | undefined): Rights {
     const { channels } = this.#config;
     const others = (of: Role): string[] => this.holders(of).filter((id) => id !== person);
     const approvers = others('approver');

@@ -14,7 +14,7 @@ const pattern = z
 
 const allowance = {
   tools: list(pattern, '[wiki, "!wiki.delete_*"]').optional(),
-  workflows: list(pattern, '[todo, report]').optional(),
+  workflows: list(pattern, '[report, "!tool"]').optional(),
   projects: list(pattern, '[ranking]').optional(),
 };
 

@@ -7,7 +7,6 @@ import { messageOf, SetupError } from '../../lib/errors.ts';
 import { list, members, pathFrom, positive } from '../../lib/settings-fields.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
 import { accessSettings } from './access.ts';
-import { extensionSettings } from './extensions.ts';
 import { guardrailSettings } from './guardrails.ts';
 import { mcpServersSchema, resolveServers } from './mcp-servers.ts';
 import { modelSettings } from './models.ts';
@@ -156,4 +155,15 @@ function describe(issue: z.core.$ZodIssue, path: string, sections: string[]): st
   if (issue.code !== 'unrecognized_keys') return `${path}: ${where || 'the file'} ${issue.message}.`;
   const known = where ? `${where} ${issue.message}` : `The settings are ${sections.join(', ')}`;
   return `${path}: there is no setting "${issue.keys.join('", "')}". ${known}.`;
+}
+
+/** `folder` holds the config file, and relative paths start there. */
+function extensionSettings(folder: string) {
+  return {
+    extensions: list(pathFrom(folder), '[./my-workflows.ts]').default([]),
+    /** Each feature checks its own section, once its module has loaded. */
+    features: z
+      .record(z.string(), z.unknown(), { error: 'must map the names of features to their settings' })
+      .default({}),
+  };
 }

@@ -5,7 +5,6 @@ import { messageOf, SetupError } from '../../lib/errors.ts';
 import { rememberSecrets } from '../../lib/text/secrets.ts';
 import { type AddedSections, type Config, loadConfigFile, ruleSectionsOf, stampOf } from './config-file.ts';
 import { secretsOfServers } from './mcp-servers.ts';
-import { secretsOfConfig } from './secrets.ts';
 import type { Settings } from './settings.ts';
 
 /** By polling, which also sees a file that is renamed into place, mounted anew, or reached through a swapped link. */
@@ -115,4 +114,19 @@ export class LiveConfig {
     await putToUse();
     await reloading.onReloaded(changed ? ['extensions'] : [], rules);
   }
+}
+
+/** A shorter value is no real secret, and hiding it would mangle ordinary words. */
+const MIN_LENGTH = 8;
+const SECRET_NAME = /token$|secret|passw|api[_-]?key|authorization|cookie/i;
+
+/** The values of settings and variables whose names say that they are secret. */
+function secretsOfConfig(settings: Settings): string[] {
+  const find = (value: unknown, name: string): string[] => {
+    if (typeof value === 'string')
+      return SECRET_NAME.test(name) ? [value, value.replace(/^(?:Bearer|Basic) +/i, '')] : [];
+    if (typeof value !== 'object' || value === null) return [];
+    return Object.entries(value).flatMap(([key, inner]) => find(inner, key));
+  };
+  return [...new Set(find(settings, ''))].filter((secret) => secret.length >= MIN_LENGTH && !secret.startsWith('/'));
 }

@@ -15,5 +15,5 @@ export type ToolRule = z.output<typeof rule>;
 
 /** By `server.tool`, or a pattern. */
 export const toolRulesSchema = z
-  .record(z.string(), rule, { error: 'must map tools to rules, such as {shell.deploy: {secondPerson: true}}' })
+  .record(z.string(), rule, { error: 'must map tools to rules, such as {wiki.delete_page: {secondPerson: true}}' })
   .default({});

@@ -8,7 +8,7 @@ import type { Logger } from '../logger.ts';
 import { EmbeddedSession, embeddedDialect } from './embedded-dialect.ts';
 import { EmbeddedThread } from './embedded-thread.ts';
 import { lockFolder } from './folder-lock.ts';
-import type { Backend } from './index.ts';
+import type { Backend } from './schema.ts';
 
 /** Random, since a file system may compress. */
 const ROOM_PROBE = randomBytes(128 * 1024);

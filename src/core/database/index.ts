@@ -1,19 +1,9 @@
-import { CamelCasePlugin, type Dialect, Kysely, type PluginTransformQueryArgs, type RootOperationNode } from 'kysely';
-import type { Db as QueueConnection } from 'pg-boss';
+import { CamelCasePlugin, Kysely, type PluginTransformQueryArgs, type RootOperationNode } from 'kysely';
 import type { DatabaseSettings } from '../config/settings.ts';
 import type { Logger } from '../logger.ts';
 import { migrate } from './migrate.ts';
 import { type DatabaseFault, Readiness } from './readiness.ts';
-import type { Db, Schema } from './schema.ts';
-
-export interface Backend {
-  dialect: Dialect;
-  /** The same connections, as pg-boss wants them. */
-  forQueue: QueueConnection;
-  /** Rejects if the database's disk, being this machine's, takes no more. */
-  checkDisk?(): Promise<void>;
-  close(): Promise<void>;
-}
+import type { Backend, Db, Schema } from './schema.ts';
 
 export interface Database extends Omit<Backend, 'dialect' | 'checkDisk'> {
   db: Db;

@@ -2,9 +2,9 @@ import { PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { messageOf, SetupError } from '../../lib/errors.ts';
 import type { Logger } from '../logger.ts';
-import type { Backend } from './index.ts';
 import { LOCKS } from './locks.ts';
 import { PLANNER_SETTINGS, preparedName } from './prepared.ts';
+import type { Backend } from './schema.ts';
 
 const READ_ONLY = '25006';
 

@@ -1,4 +1,5 @@
-import type { ColumnType, Generated, Kysely } from 'kysely';
+import type { ColumnType, Dialect, Generated, Kysely } from 'kysely';
+import type { Db as QueueConnection } from 'pg-boss';
 import type { Language } from '../../lib/text/language.ts';
 import type { Standing } from '../types/access.ts';
 import type { Ask } from '../types/ask.ts';
@@ -169,3 +170,12 @@ export interface Schema {
 
 /** The database, or a transaction on it. */
 export type Db = Kysely<Schema>;
+
+export interface Backend {
+  dialect: Dialect;
+  /** The same connections, as pg-boss wants them. */
+  forQueue: QueueConnection;
+  /** Rejects if the database's disk, being this machine's, takes no more. */
+  checkDisk?(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -52,6 +52,8 @@ export interface Feature {
   rules?: Rule[];
   /** For what no other rule was sure of. */
   lateRules?: LateRule[];
+  /** By a `Thing`'s kind, what people call it, as in "delete this schedule". */
+  nouns?: Record<string, string[]>;
   screens?: Record<string, Screen>;
   forms?: Record<string, FormDefinition>;
   hooks?: Hook[];

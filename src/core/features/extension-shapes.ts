@@ -119,6 +119,7 @@ const FEATURE = z.strictObject({
   wrappingRules: callables,
   rules: callables,
   lateRules: callables,
+  nouns: z.record(z.string(), z.array(text)).optional(),
   screens: z.record(z.string(), callable).optional(),
   forms: z.record(z.string(), z.looseObject({ open: callable, submit: callable })).optional(),
   help: callable.optional(),

@@ -5,7 +5,7 @@ import { hideSecrets } from '../../lib/text/secrets.ts';
 import type { People } from '../access/people.ts';
 import type { AlertAdmins } from '../hooks/hook-runner.ts';
 import type { Logger } from '../logger.ts';
-import type { TaskStorage } from '../tasks/task-run.ts';
+import type { TaskStorage } from '../tasks/store/storage.ts';
 import type { OutgoingMessage } from '../types/chat.ts';
 import { textView } from '../types/view.ts';
 import { messages } from '../wording/index.ts';

@@ -16,6 +16,7 @@ import type { WaitFor, Workflows } from '../types/workflow.ts';
 import { readingContext } from '../wording/view-parts.ts';
 import { reply } from './reply.ts';
 import { ignore, type Match, pauseIfLong, type Rule, run, type Utterance } from './rule.ts';
+import { followUpReader } from './verbs.ts';
 
 const COMMAND = /^\s*(?<slash>\/errand\s+)?(?<word>[a-z][\w-]*)(?:\s+(?<rest>[\s\S]*))?$/i;
 
@@ -37,10 +38,12 @@ interface RouterDependencies {
 export class Router {
   readonly #deps: RouterDependencies;
   readonly #rules: Rule[];
+  readonly #readFollowUp: Utterance['readFollowUp'];
 
   constructor(deps: RouterDependencies) {
     const { features, workflows } = deps;
     this.#deps = deps;
+    this.#readFollowUp = followUpReader(Object.assign({}, ...features.map(({ nouns }) => nouns)));
     this.#rules = [
       ...features.flatMap(({ wrappingRules = [] }) => wrappingRules),
       triggerRule(workflows),
@@ -174,6 +177,7 @@ export class Router {
       workflows,
       // The other text may itself hold a request, and that one another. Following them all would take exponential time.
       match: async (text) => (await asCommand(text)) ?? this.#ruled({ ...utterance, text, match: asCommand }),
+      readFollowUp: this.#readFollowUp,
       answer: async (askId, answer) => ignore(`answer:${await actions.answer(request, askId, answer)}`),
       cancel: async (taskId) => ignore(`cancel:${await actions.cancel(request, taskId)}`),
     };

@@ -3,10 +3,11 @@ import type { Language } from '../../lib/text/language.ts';
 import type { ReadingContext } from '../../lib/time/reading.ts';
 import type { Answer } from '../types/ask.ts';
 import type { Person } from '../types/person.ts';
-import type { Origin, Request, Upload } from '../types/request.ts';
+import type { Audience, Origin, Request, Upload } from '../types/request.ts';
 import type { Assumption } from '../types/subject.ts';
-import type { Audience, Decision, TaskRecord } from '../types/task.ts';
+import type { Decision, TaskRecord } from '../types/task.ts';
 import type { WaitFor, Workflows } from '../types/workflow.ts';
+import type { FollowUp } from './verbs.ts';
 
 /** A message or a slash command, as a rule sees it. */
 export interface Utterance {
@@ -29,6 +30,8 @@ export interface Utterance {
   workflows: Workflows;
   /** What commands, triggers and all but early and late rules make of another text. It looks one level deep. */
   match(text: string): Promise<Match | null>;
+  /** Reads a text that is only a verb, such as "undo" or "pause 2". */
+  readFollowUp(text: string): FollowUp | null;
   /** Answers a question that waits for this person, and returns the match that says so. */
   answer(askId: string, answer: Omit<Answer, 'by'>): Promise<Match>;
   /** Cancels a task of this person, and returns the match that says so. */

@@ -29,41 +29,38 @@ const VERBS: Record<Verb, string> = {
   run: part`run|rerun|再?运行|再?执行`,
 };
 
-const KINDS: Record<string, string> = {
-  fact: part`fact|memory|记忆`,
-  schedule: part`schedule|定时任务`,
-  offer: part`offer|转交`,
-  template: part`template|模板`,
-  draft: part`draft|草稿`,
-};
-
 function named(words: Record<string, string>): string {
   return Object.entries(words)
     .map(([name, source]) => `(?<${name}>${source})`)
     .join('|');
 }
 
-const ANY_KIND = Object.values(KINDS).join('|');
-const OBJECT = part`it|(?:this|that)(?: one)?|(?:the|my) last (?:one|change)|what i (?:just )?(?:said|did|told you)|
-  它|(?:刚才的?)?[这那](?:[个条份]|件事)?|刚才说?的?|上一步|(?:(?:this|that|the|my) |[这那][个条份]|该|刚才的)?(?:${ANY_KIND})|#?\d{1,6}`;
-/** "Take it back" and "把它删掉" put the object elsewhere than after the verb. */
-const SPLIT_VERB = pattern`^(take|roll|call|turn) (${OBJECT}) (back|off|on)$`;
-const OBJECT_FIRST = pattern`^[把将](${OBJECT})给?(.+?)[了掉]?$`;
-const SENTENCE = pattern`^(?:${named(VERBS)})(?:一下|掉|了)? ?(?<object>${OBJECT})?(?: again| now|一下|一次|了)?$`;
-const KIND = pattern`${named(KINDS)}`;
 const SECOND_THOUGHT = /^(?:(?:oops|no|wait|actually|sorry|never ?mind|nvm)[,.!]? |(?:算了|不对|等等),?){1,3}/;
 
-export function readFollowUp(text: string): FollowUp | null {
-  if (text.length > MAX_LENGTH) return null;
-  const said = strip(fold(text), SECOND_THOUGHT, OPENING_COURTESY, CLOSING_COURTESY, CLOSING_MARKS).text;
-  const ordered = said.replace(SPLIT_VERB, '$1 $3 $2').replace(OBJECT_FIRST, '$2$1');
-  const { object = '', ...verbs } = SENTENCE.exec(ordered)?.groups ?? {};
-  const verb = matched(verbs) as Verb | undefined;
-  if (!verb) return null;
-  const digits = /\d+/.exec(object)?.[0];
-  return { verb, kind: matched(KIND.exec(object)?.groups ?? {}), number: digits ? Number(digits) : undefined };
-}
+/** `nouns` are the words for each kind of thing, as in "delete this schedule". */
+export function followUpReader(nouns: Record<string, string[]>): (text: string) => FollowUp | null {
+  const kinds = Object.entries(nouns).flatMap(([kind, words]) => words.map((word) => [fold(word).text, kind] as const));
+  // With no nouns, it must match nothing.
+  const anyKind = kinds.map(([word]) => word.replace(/[^\p{L}\d ]/gu, '.')).join('|') || '(?!)';
+  const object = part`it|(?:this|that)(?: one)?|(?:the|my) last (?:one|change)|what i (?:just )?(?:said|did|told you)|
+    它|(?:刚才的?)?[这那](?:[个条份]|件事)?|刚才说?的?|上一步|(?:(?:this|that|the|my) |[这那][个条份]|该|刚才的)?(?:${anyKind})|#?\d{1,6}`;
+  // "Take it back" and "把它删掉" put the object elsewhere than after the verb.
+  const splitVerb = pattern`^(take|roll|call|turn) (${object}) (back|off|on)$`;
+  const objectFirst = pattern`^[把将](${object})给?(.+?)[了掉]?$`;
+  const sentence = pattern`^(?:${named(VERBS)})(?:一下|掉|了)? ?(?<object>${object})?(?: again| now|一下|一次|了)?$`;
 
-function matched(groups: Record<string, string | undefined>): string | undefined {
-  return Object.keys(groups).find((name) => groups[name] !== undefined);
+  return (text) => {
+    if (text.length > MAX_LENGTH) return null;
+    const said = strip(fold(text), SECOND_THOUGHT, OPENING_COURTESY, CLOSING_COURTESY, CLOSING_MARKS).text;
+    const ordered = said.replace(splitVerb, '$1 $3 $2').replace(objectFirst, '$2$1');
+    const { object: thing = '', ...verbs } = sentence.exec(ordered)?.groups ?? {};
+    const verb = Object.keys(verbs).find((name) => verbs[name] !== undefined) as Verb | undefined;
+    if (!verb) return null;
+    const digits = /\d+/.exec(thing)?.[0];
+    return {
+      verb,
+      kind: kinds.find(([word]) => thing.endsWith(word))?.[1],
+      number: digits ? Number(digits) : undefined,
+    };
+  };
 }

@@ -2,7 +2,7 @@ import type { Dirent } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import type { SkillFolder } from './folders.ts';
-import { type Place, type Skipped, unreadable } from './skill.ts';
+import { type SkillLocation, type Skipped, unreadable } from './skill.ts';
 
 const MAX_FOLDERS = 20_000;
 export const PASSED_OVER = new Set(['.git', 'node_modules', '.venv', '__pycache__', '__MACOSX']);
@@ -10,7 +10,7 @@ export const SKILL_FILE = /^skill\.md$/i;
 
 export interface Found {
   /** In order of precedence. */
-  files: Place[];
+  files: SkillLocation[];
   skipped: Skipped[];
   /** The real path of every folder in which a change could alter the result. */
   watched: Set<string>;
@@ -30,7 +30,7 @@ export async function findSkills(folders: SkillFolder[]): Promise<Found> {
 
 /** Breadth first and links last, so that a skill with two paths is known by the plainer one. */
 async function search(root: SkillFolder, found: Found, seen: Set<string>): Promise<void> {
-  const placeOf = (path: string): Place => ({ path, label: relative(dirname(root.path), path) });
+  const placeOf = (path: string): SkillLocation => ({ path, label: relative(dirname(root.path), path) });
   const queue: Visit[] = [{ path: root.path, insideSkill: false }];
   const links: Visit[] = [];
   const isNew = (real: string): boolean => !seen.has(real) && Boolean(seen.add(real));

@@ -4,13 +4,13 @@ import { decodeText } from '../../lib/text/decode-text.ts';
 import { readDeclared, textOf } from './fields.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { readInputs } from './inputs.ts';
-import { type Place, type Problem, type Skill, type Skipped, unreadable } from './skill.ts';
+import { type Problem, type Skill, type SkillLocation, type Skipped, unreadable } from './skill.ts';
 
 const MAX_MEGABYTES = 1;
 const MAX_DESCRIPTION = 1024;
 const SOUND_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 
-export async function readSkill(place: Place): Promise<Skill | Skipped> {
+export async function readSkill(place: SkillLocation): Promise<Skill | Skipped> {
   const file = await readText(place.path);
   if ('reason' in file) return { ...place, ...file };
   const frontmatter = readFrontmatter(file.text);

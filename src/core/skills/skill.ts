@@ -3,7 +3,7 @@ import type { skillsEn } from '../wording/skills.en.ts';
 /** Worded when shown, since one load serves readers of both languages. */
 export type Problem = (t: typeof skillsEn.problem) => string;
 
-export interface Place {
+export interface SkillLocation {
   path: string;
   /** The path from the searched folder's own name down, which tells Slack nothing of the server's layout. */
   label: string;
@@ -15,7 +15,7 @@ export interface SkillInput {
   default?: unknown;
 }
 
-export interface Skill extends Place {
+export interface Skill extends SkillLocation {
   name: string;
   description: string;
   body: string;
@@ -30,7 +30,7 @@ export interface Skill extends Place {
   warnings: Problem[];
 }
 
-export interface Skipped extends Place {
+export interface Skipped extends SkillLocation {
   reason: Problem;
 }
 

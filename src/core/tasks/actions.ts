@@ -1,3 +1,5 @@
+import { newId } from '../../lib/ids.ts';
+import { recordAudit } from '../access/audit-store.ts';
 import type { AsksTable, Db } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
 import { changeTimers } from '../timers/store.ts';
@@ -6,13 +8,13 @@ import { type Answer, REJECT } from '../types/ask.ts';
 import type { Identity } from '../types/request.ts';
 import { hasEnded } from '../types/task.ts';
 import type { Form } from '../types/view.ts';
-import { recordIntervention, recordRefusedAction } from './action-records.ts';
+import { messages } from '../wording/index.ts';
 import { callOff, deliveryOfAll } from './awaited-messages.ts';
 import { closeFailureNotice, lockStarted, redrawCard } from './locked-task.ts';
 import { findAsk } from './store/asks.ts';
 import { requeueTask, updateTask } from './store/changes.ts';
+import type { TaskStorage } from './store/storage.ts';
 import type { StartedTask } from './task-messages.ts';
-import type { TaskStorage } from './task-run.ts';
 import { markCancelled, settleAsk, wakeKey } from './waits.ts';
 
 export type ActionOutcome = 'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'expired';
@@ -140,4 +142,33 @@ async function act(
   storage.queue.wake('interactive');
   storage.wakeOutbox();
   return outcome;
+}
+
+/** An admin's hand in another person's task goes into the audit log, and onto the card. */
+async function recordIntervention(
+  trx: Db,
+  task: StartedTask,
+  { workspace, person }: Identity,
+  subject: 'cancel' | 'retry',
+  at: Date,
+): Promise<void> {
+  const { language, notes } = task.checkpoint;
+  const t = messages(language).access;
+  const note = (subject === 'cancel' ? t.cancelledBy : t.retriedBy)(`<@${person}>`);
+  if (!notes.includes(note)) notes.push(note);
+  const detail = { requester: task.person };
+  await recordAudit(trx, { id: newId(), workspace, person, at, action: 'admin', subject, taskId: task.id, detail });
+}
+
+/** `name` is `cancel`, `retry` or `answer:CHOICE`. A choice may be a person's own words, so it is left out. */
+async function recordRefusedAction(
+  trx: Db,
+  task: StartedTask,
+  { workspace, person }: Identity,
+  name: string,
+  at: Date,
+): Promise<void> {
+  const [subject = name] = name.split(':', 1);
+  const detail = { by: 'role', requester: task.person };
+  await recordAudit(trx, { id: newId(), workspace, person, at, action: 'refused', subject, taskId: task.id, detail });
 }

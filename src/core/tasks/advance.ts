@@ -5,7 +5,8 @@ import type { Person } from '../types/person.ts';
 import { SlackBusy } from '../types/slack-busy.ts';
 import type { Result } from '../types/task.ts';
 import { textView } from '../types/view.ts';
-import type { Outcome, State, Wording, Workflow } from '../types/workflow.ts';
+import type { Outcome, State, Workflow } from '../types/workflow.ts';
+import { inLanguage } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
 import { type Conclusion, conclude } from './conclude.ts';
 import { routeFor } from './route.ts';
@@ -30,7 +31,9 @@ export async function advance(runtime: Runtime, run: TaskRun, stopping: () => bo
   try {
     person = await runtime.access.identify(run.task.request);
     await keepOrder(runtime, run.task);
-    conclusion = person.rights ? await runSteps(runtime, run, person, stopping) : turnAway(run, person);
+    conclusion = person.rights
+      ? await runSteps(runtime, run, person, stopping)
+      : turnAway(run, person, runtime.workflows);
   } catch (error) {
     conclusion = await afterError(runtime, run, person, error, PREPARING_RETRY);
   }
@@ -72,7 +75,7 @@ async function prepare(runtime: Runtime, run: TaskRun, person: Person): Promise<
     if (workflow.version !== task.workflowVersion) throw new Refusal(t.upgraded(checkpoint.title));
     return workflow;
   }
-  checkpoint.title = word(workflow.title, run);
+  checkpoint.title = inLanguage(workflow.title, checkpoint.language);
   const checked = workflow.input?.safeParse(input);
   if (checked?.error) throw new Refusal(t.badInput(checked.error.issues[0]?.message ?? ''));
   const scope = readingScope(runtime, run, person, runtime.clock.now());
@@ -194,7 +197,7 @@ async function afterError(
 
 function enter(run: TaskRun, workflow: Workflow, state: string, data: unknown, at: Date, named?: string): void {
   const { checkpoint } = run.task;
-  const label = named ?? word(stateOf(workflow, state).label, run);
+  const label = named ?? inLanguage(stateOf(workflow, state).label, checkpoint.language);
   const continues = (named !== undefined && named === run.step?.label) || undefined;
   checkpoint.steps.push({ state, label, continues, status: 'running', startedAt: at.toISOString(), ms: 0 });
   Object.assign(checkpoint, { state, data: data ?? null, tries: 0, slackWait: undefined });
@@ -204,10 +207,6 @@ function stateOf(workflow: Workflow, name: string): AnyState {
   const state = workflow.states[name];
   if (!state) throw new FinalError(`The workflow ${workflow.name} has no state "${name}".`);
   return state;
-}
-
-function word(wording: Wording, run: TaskRun): string {
-  return typeof wording === 'string' ? wording : wording(run.task.checkpoint.language);
 }
 
 function toResult(done: Result | string | null): Result | null {

@@ -3,7 +3,7 @@ import { transact } from '../database/transaction.ts';
 import { hasEnded } from '../types/task.ts';
 import type { Effect } from '../types/tool.ts';
 import { lockStarted, redrawCard } from './locked-task.ts';
-import type { TaskStorage } from './task-run.ts';
+import type { TaskStorage } from './store/storage.ts';
 
 /** A worker that has lost its task may still know how a write ended. That is recorded, and a final card corrected. */
 export async function recordLateEffects(storage: TaskStorage, taskId: string, effects: Effect[]): Promise<void> {

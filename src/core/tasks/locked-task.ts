@@ -3,8 +3,8 @@ import { findMessage, saveMessages } from '../outbox/store.ts';
 import type { TaskRecord } from '../types/task.ts';
 import { drawCard } from './card.ts';
 import { effectsOf, lockTask } from './store/changes.ts';
+import type { TaskStorage } from './store/storage.ts';
 import { cardMessage, redactFor, type StartedTask } from './task-messages.ts';
-import type { TaskStorage } from './task-run.ts';
 
 /** For a change from outside the worker that runs the task: a click, a timer, another task. */
 export async function lockStarted(trx: Db, taskId: string): Promise<StartedTask | undefined> {

@@ -1,6 +1,6 @@
 import type { Address } from '../types/chat.ts';
-import type { Request } from '../types/request.ts';
-import type { Audience, Route } from '../types/task.ts';
+import type { Audience, Request } from '../types/request.ts';
+import type { Route } from '../types/task.ts';
 
 /** Fixes where a task's messages go, before any of its work is done. */
 export function routeFor(taskId: string, request: Request, audience: Audience): Route {

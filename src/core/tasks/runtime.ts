@@ -8,7 +8,7 @@ import type { Person } from '../types/person.ts';
 import type { Decision, TaskRecord } from '../types/task.ts';
 import type { Screen, WaitFor, Workflows } from '../types/workflow.ts';
 import type { CrashWitness } from './crash-witness.ts';
-import type { TaskStorage } from './task-run.ts';
+import type { TaskStorage } from './store/storage.ts';
 
 /** What the engine is given to run tasks with. */
 export interface Runtime extends TaskStorage {

@@ -3,7 +3,7 @@ import { planQuestion } from '../tools/questions.ts';
 import { readOnlyScope } from '../tools/reader.ts';
 import type { CallScope } from '../tools/scope.ts';
 import type { Answer, Ask } from '../types/ask.ts';
-import type { HookEvents } from '../types/hook.ts';
+import type { HookEvents } from '../types/hook-events.ts';
 import type { Person } from '../types/person.ts';
 import { wordsOf } from '../types/request.ts';
 import { type Result, type Step, unvouchedTools } from '../types/task.ts';

@@ -1,9 +1,6 @@
-import type { PersonalKind } from '../../lib/text/personal-data.ts';
-import type { Clock } from '../clock.ts';
 import type { Db } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
 import type { Logger } from '../logger.ts';
-import type { Queue } from '../queue/queue.ts';
 import { type TraceRow, traceRow } from '../traces/trace.ts';
 import type { Ask } from '../types/ask.ts';
 import type { OutgoingMessage } from '../types/chat.ts';
@@ -14,28 +11,14 @@ import type { TraceEvent } from '../types/trace.ts';
 import { drawCard } from './card.ts';
 import { unwatched } from './crash-witness.ts';
 import { createTasks, newTasks } from './store/create-tasks.ts';
-import { type Saving, saveCheckpoints } from './store/save-checkpoints.ts';
+import { saveCheckpoints } from './store/save-checkpoints.ts';
+import type { TaskStorage } from './store/storage.ts';
 import { cardMessage, pointerMessages, redactFor, type StartedTask } from './task-messages.ts';
 import { withdrawAsk } from './waits.ts';
 
 const PROGRESS_EVERY_MS = 500;
 /** A quicker answer is not worth letting another task in for. */
 const BRIEF_WAIT_MS = 50;
-
-/** What everything that changes tasks needs. */
-export interface TaskStorage {
-  db: Db;
-  queue: Queue;
-  clock: Clock;
-  /** Shares a statement with other checkpoints, and sets its messages going. False means that the task has changed hands. */
-  saveCheckpoint(saving: Saving): Promise<boolean>;
-  /** The kinds of personal data that are kept out of traces and channels. */
-  personalData(): readonly PersonalKind[];
-  /** Hears of each trace as it is made. */
-  observe?(row: TraceRow, request: Request): void;
-  /** New rows are in the outbox. */
-  wakeOutbox(): void;
-}
 
 /** The task was cancelled, or another worker took it over. */
 export class Fenced extends Error {

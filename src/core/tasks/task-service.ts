@@ -10,8 +10,8 @@ import type { Engine } from './engine.ts';
 import type { Forms } from './forms.ts';
 import type { Intake } from './intake.ts';
 import { findAsk } from './store/asks.ts';
+import type { TaskStorage } from './store/storage.ts';
 import { isRequesterIn } from './store/topics.ts';
-import type { TaskStorage } from './task-run.ts';
 
 export type TaskAction =
   | { kind: 'answer'; askId: string; choice: string; values?: FormValues; text?: string }

@@ -9,8 +9,8 @@ import { askMessages, nudgeMessages, otherDeciders } from './ask-messages.ts';
 import { lockStarted } from './locked-task.ts';
 import { asksOf } from './store/asks.ts';
 import { requeueTask, updateTask } from './store/changes.ts';
+import type { TaskStorage } from './store/storage.ts';
 import type { StartedTask } from './task-messages.ts';
-import type { TaskStorage } from './task-run.ts';
 
 export const wakeKey = (taskId: string): string => `wake:${taskId}`;
 export const expiryKey = (askId: string): string => `expire:${askId}`;

@@ -4,7 +4,7 @@ import { Pump } from '../../lib/async/pump.ts';
 import { messageOf } from '../../lib/errors.ts';
 import type { Logger } from '../logger.ts';
 import type { Engine } from '../tasks/engine.ts';
-import type { TaskStorage } from '../tasks/task-run.ts';
+import type { TaskStorage } from '../tasks/store/storage.ts';
 import { fireDueTimers } from './timers.ts';
 
 /** node-cron only ticks. What is due is in rows, so a missed tick loses nothing. */

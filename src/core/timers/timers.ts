@@ -8,7 +8,7 @@ import type { Db, TimersTable } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
 import type { Logger } from '../logger.ts';
 import { createTasks, newTasks } from '../tasks/store/create-tasks.ts';
-import type { TaskStorage } from '../tasks/task-run.ts';
+import type { TaskStorage } from '../tasks/store/storage.ts';
 import { expireAsk, nudgeAsk, wakeTask } from '../tasks/waits.ts';
 import type { Request, RequestBody } from '../types/request.ts';
 import type { Repeat, TimerState } from '../types/timer.ts';

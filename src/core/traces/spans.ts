@@ -13,9 +13,9 @@ import { waitAtMost } from '../../lib/async/deadline.ts';
 import { messageOf } from '../../lib/errors.ts';
 import type { Environment } from '../config/settings.ts';
 import type { Logger } from '../logger.ts';
+import type { Request } from '../types/request.ts';
 import { VERSION } from '../version.ts';
 import { usageIn } from './metrics.ts';
-import type { Telemetry } from './telemetry.ts';
 import type { TraceRow } from './trace.ts';
 
 const FAILURE = /fail|unknown|unavailable|timed_out|rate_limited|unreadable/;
@@ -100,4 +100,10 @@ function reporting(exporter: SpanExporter, log: Logger): SpanExporter {
       }),
     shutdown: () => exporter.shutdown(),
   };
+}
+
+export interface Telemetry {
+  observe(row: TraceRow, request: Request): void;
+  /** Sends what is left. */
+  close(): Promise<void>;
 }

@@ -1,14 +1,7 @@
 import { SetupError } from '../../lib/errors.ts';
 import type { Environment } from '../config/settings.ts';
 import type { Logger } from '../logger.ts';
-import type { Request } from '../types/request.ts';
-import type { TraceRow } from './trace.ts';
-
-export interface Telemetry {
-  observe(row: TraceRow, request: Request): void;
-  /** Sends what is left. */
-  close(): Promise<void>;
-}
+import type { Telemetry } from './spans.ts';
 
 /** Null unless the OTEL_ variables ask for traces. Only then is the library loaded. */
 export async function startTelemetry(env: Environment, log: Logger): Promise<Telemetry | null> {

@@ -59,3 +59,6 @@ export function wordsOf({ body }: Request): string {
 }
 
 export const MAX_MESSAGE_LENGTH = 40_000;
+
+/** Who may see the answer: everyone where the request was made, or the requester alone. */
+export type Audience = 'origin' | 'private';

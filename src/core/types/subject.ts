@@ -1,4 +1,4 @@
-import type { Audience } from './task.ts';
+import type { Audience } from './request.ts';
 
 /** What a message is about, so that a reply can say "it". */
 export type Subject = ListSubject | Thing;

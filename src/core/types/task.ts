@@ -1,6 +1,6 @@
 import type { Language } from '../../lib/text/language.ts';
 import type { Address } from './chat.ts';
-import type { Identity, Request } from './request.ts';
+import type { Audience, Identity, Request } from './request.ts';
 import type { Subject } from './subject.ts';
 import type { CallRecord, Risk } from './tool.ts';
 import type { ScreenRef, View } from './view.ts';
@@ -20,9 +20,6 @@ export const OPEN_STATUSES = ['queued', 'running', 'waiting'] as const;
 
 /** `declined` is a request that could not be done as asked; only `failed` offers Retry. */
 export type Ending = Exclude<TaskStatus, 'queued' | 'running' | 'waiting'>;
-
-/** Who may see the answer: everyone where the request was made, or the requester alone. */
-export type Audience = 'origin' | 'private';
 
 export interface Decision {
   intent: string;

@@ -3,10 +3,10 @@ import type { z } from 'zod';
 import type { Language } from '../../lib/text/language.ts';
 import type { Answer, Choice, Question } from './ask.ts';
 import type { Attachment, Chat } from './chat.ts';
-import type { HookEvents } from './hook.ts';
+import type { HookEvents } from './hook-events.ts';
 import type { Person, Preferences } from './person.ts';
-import type { EventName, Origin } from './request.ts';
-import type { Audience, Result } from './task.ts';
+import type { Audience, EventName, Origin } from './request.ts';
+import type { Result } from './task.ts';
 import type { Effect, Risk, ToolArguments, ToolCall, ToolResult } from './tool.ts';
 import type { TraceEvent } from './trace.ts';
 import type { Form, FormValues, View } from './view.ts';
@@ -161,6 +161,8 @@ export interface Workflow<States = Record<string, unknown>> {
   audienceOf?(input: unknown, origin: Origin): Audience;
   /** It shows people's own words, in which only what is surely a secret is hidden. */
   quotesOwnWords?: boolean;
+  /** What a channel is advised to do when a timer would start it for someone who has lost their role. */
+  ifOwnerIsGone?: Wording;
   /** Its buttons work on other people's messages too, so it must itself check who is asking. */
   anyoneMayClick?: boolean;
   /** Its output is not redacted: for a workflow whose job is to hand a secret to its owner. */
@@ -209,4 +211,8 @@ export interface FormDefinition {
 /** Gives each workflow these properties, unless it has its own. */
 export function withDefaults(defaults: Partial<Workflow>, workflows: Workflow[]): Workflow[] {
   return workflows.map((workflow) => ({ ...defaults, ...workflow }));
+}
+
+export function inLanguage(wording: Wording, language: Language): string {
+  return typeof wording === 'string' ? wording : wording(language);
 }

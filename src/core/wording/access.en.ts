@@ -3,7 +3,7 @@ import type { Restricted, Role } from '../types/access.ts';
 const KINDS: Record<Restricted, string> = { tools: 'tool', workflows: 'workflow', projects: 'project' };
 export const accessEn = {
   authorGone: (author: string) =>
-    `A reminder or digest that ${author} set for this channel was not sent, because they can no longer use Errand. Find it with /todo team list, delete it and set it again.`,
+    `A reminder or digest that ${author} set for this channel was not sent, because they can no longer use Errand.`,
   noAccess: 'You do not have access to Errand. An admin of this workspace can give it to you.',
   profileWithheld:
     'You do not have access to Errand. Slack will not show me your profile, so I cannot tell whether you are a member here. An admin should check your account, and the app’s scope users:read.',

@@ -4,8 +4,7 @@ const KINDS = { tools: '工具', workflows: '工作流', projects: '项目' };
 const ROLES = { admin: '管理员', approver: '审批人', member: '成员', guest: '访客' };
 
 export const accessZh: typeof accessEn = {
-  authorGone: (author) =>
-    `${author} 为本频道设置的提醒或摘要没有发出，因为对方已无法使用 Errand。请用 /todo team list 找到它，删除后重新设置。`,
+  authorGone: (author) => `${author} 为本频道设置的提醒或摘要没有发出，因为对方已无法使用 Errand。`,
   noAccess: '你没有使用 Errand 的权限。本工作区的管理员可以为你开通。',
   profileWithheld:
     '你没有使用 Errand 的权限。Slack 不向我提供你的个人资料，我无法确认你是否为本工作区的成员。请管理员检查你的账号，以及应用的 users:read 权限。',

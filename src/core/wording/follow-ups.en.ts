@@ -24,8 +24,4 @@ export const followUpsEn = {
   canSay: (words: string[]) => `Here you can say: ${words.join(', ')}.`,
   which: (count: number) => `${count === 1 ? 'Do you mean this?' : 'Which do you mean?'} Nothing has been changed yet.`,
   orInThread: 'Press a button, or reply in the thread of the one that you mean.',
-  todo: (name: string) => `To-do: ${name}`,
-  schedule: (number: number, title: string) => `Schedule #${number}: ${title}`,
-  lastChange: (titles: string) => `Last to-do change: ${titles}`,
-  notInTitle: (words: string, title: string) => `“${words}” is not in the title “${title}”, so nothing was changed.`,
 };

@@ -22,8 +22,4 @@ export const followUpsZh: typeof followUpsEn = {
   canSay: (words) => `在这里可以说：${words.join('、')}。`,
   which: (count) => `${count === 1 ? '你指的是这个吗？' : '你指的是哪一个？'}目前没有做任何改动。`,
   orInThread: '请点按钮，或在它的消息列里回复。',
-  todo: (name) => `待办：${name}`,
-  schedule: (number, title) => `定时任务 #${number}：${title}`,
-  lastChange: (titles) => `上一次待办改动：${titles}`,
-  notInTitle: (words, title) => `标题“${title}”里没有“${words}”，没有做任何改动。`,
 };

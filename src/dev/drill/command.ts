@@ -1,7 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { messageOf, SetupError } from '../../lib/errors.ts';
 import { runDrill } from './drill.ts';
-import { FAULTS, type Fault, isShared } from './faults.ts';
+import { FAULTS, isShared } from './faults.ts';
+import type { Fault } from './play.ts';
 import { Progress } from './progress.ts';
 import { formatReport, reportOn } from './report.ts';
 import { builtInScenarios, readScenario } from './scenario.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isShared, onTheWire, type SharedFault } from './faults.ts';
-import type { Play } from './play.ts';
+import { isShared, onTheWire } from './faults.ts';
+import type { Play, SharedFault } from './play.ts';
 import type { Order, Point, Witness, Write } from './point.ts';
 import type { Line } from './scenario.ts';
 import type { Stage } from './stage/stage.ts';

@@ -1,7 +1,6 @@
 import { SetupError } from '../../lib/errors.ts';
-import type { Fault } from './faults.ts';
 import { intoRounds, planPass, type Rehearsed } from './plan.ts';
-import type { Target } from './play.ts';
+import type { Fault, Target } from './play.ts';
 import type { Progress } from './progress.ts';
 import { type Outcome, playRound, type RoundOptions } from './round.ts';
 import type { Scenario } from './scenario.ts';

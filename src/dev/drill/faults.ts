@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Play } from './play.ts';
-import type { Order, Point } from './point.ts';
-import type { Scenario } from './scenario.ts';
-import { OPENING_TIME, type Stage } from './stage/stage.ts';
+import type { Fault, SharedFault } from './play.ts';
+import type { FaultSite, Order } from './point.ts';
+import { OPENING_TIME } from './stage/stage.ts';
 
 const OUTAGE_MS = 2000;
 /** Long enough for a sender that gives up after a few tries to do so. */
@@ -13,34 +12,10 @@ const WOKEN_MS = 3000;
 /** From 20:00 to 07:00 by New York's clocks. */
 const NIGHT_MS = 12 * 3600_000;
 
-export type Place = Pick<Point, 'kind' | 'side' | 'refusable'>;
-
-interface Common {
-  name: string;
-  appliesTo(place: Place, scenario: Scenario): boolean;
-}
-
-/** It strikes one person's run, the moment that the run reaches its point. */
-export interface OwnFault extends Common {
-  /** `luck` is the run's seeded number, from 0 up to 1. */
-  strikeOne(place: Place, play: Play, luck: number): Order;
-}
-
-/** It strikes the whole stage, so runs are held at their points until many can share it. */
-export interface SharedFault extends Common {
-  needsPostgres?: boolean;
-  /** A stage can suffer it only once. */
-  once?: boolean;
-  /** `release` lets the held runs go on. With `cut`, a call that has not arrived yet never does. */
-  strikeAll(stage: Stage, release: (how?: 'cut') => void): Promise<void>;
-}
-
-export type Fault = OwnFault | SharedFault;
-
 /** The bot waits only so long for an answer there. */
-export const onTheWire = ({ kind }: Place): boolean => kind === 'slack' || kind === 'server' || kind === 'model';
-const byPerson = ({ kind }: Place): boolean => kind === 'message' || kind === 'command' || kind === 'click';
-const beforeSlackCall = ({ kind, side }: Place): boolean => kind === 'slack' && side === 'before';
+export const onTheWire = ({ kind }: FaultSite): boolean => kind === 'slack' || kind === 'server' || kind === 'model';
+const byPerson = ({ kind }: FaultSite): boolean => kind === 'message' || kind === 'command' || kind === 'click';
+const beforeSlackCall = ({ kind, side }: FaultSite): boolean => kind === 'slack' && side === 'before';
 const pick = (luck: number, ...orders: Order[]): Order => orders[Math.floor(luck * orders.length)] ?? 'go';
 
 export const FAULTS: Fault[] = [

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { type Fault, isShared, onTheWire } from './faults.ts';
-import type { Spot, Target } from './play.ts';
+import { isShared, onTheWire } from './faults.ts';
+import type { Fault, Spot, Target } from './play.ts';
 import type { Scenario } from './scenario.ts';
 
 /** Starting a bot is what costs, so a round is large; but a held task takes one of the bot's 200 slots. */

@@ -1,12 +1,12 @@
 import type { Conversation } from './conversation.ts';
-import type { Fault, Place } from './faults.ts';
 import { Player, type Surroundings } from './player.ts';
-import type { Point, Write } from './point.ts';
+import type { FaultSite, Order, Point, Write } from './point.ts';
 import { ReceiptCheck } from './receipts.ts';
 import type { Scenario } from './scenario.ts';
+import type { Stage } from './stage/stage.ts';
 
 /** A point of a scenario, under the name that it has in every run. */
-export interface Spot extends Place {
+export interface Spot extends FaultSite {
   label: string;
 }
 
@@ -46,3 +46,25 @@ export class Play {
     return this.fault === 'ahead' && label === this.target.aim?.spot.label;
   }
 }
+
+interface AnyFault {
+  name: string;
+  appliesTo(place: FaultSite, scenario: Scenario): boolean;
+}
+
+/** It strikes one person's run, the moment that the run reaches its point. */
+export interface OwnFault extends AnyFault {
+  /** `luck` is the run's seeded number, from 0 up to 1. */
+  strikeOne(place: FaultSite, play: Play, luck: number): Order;
+}
+
+/** It strikes the whole stage, so runs are held at their points until many can share it. */
+export interface SharedFault extends AnyFault {
+  needsPostgres?: boolean;
+  /** A stage can suffer it only once. */
+  once?: boolean;
+  /** `release` lets the held runs go on. With `cut`, a call that has not arrived yet never does. */
+  strikeAll(stage: Stage, release: (how?: 'cut') => void): Promise<void>;
+}
+
+export type Fault = OwnFault | SharedFault;

@@ -33,3 +33,5 @@ export interface Witness {
   /** One of Slack's published rate limits holds a call back for this long. */
   toldToWait(ms: number): void;
 }
+
+export type FaultSite = Pick<Point, 'kind' | 'side' | 'refusable'>;

@@ -27,7 +27,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 }
 
 function driverOf(workspace: Workspace, server: Server): Sandbox {
-  const { baseUrl, roster, history, views, files, courier, events, faults, store } = workspace;
+  const { baseUrl, roster, history, views, files, sender, events, faults, store } = workspace;
   return {
     url: baseUrl,
     apiUrl: `${baseUrl}api/`,
@@ -36,7 +36,7 @@ function driverOf(workspace: Workspace, server: Server): Sandbox {
     signingSecret: APP.signingSecret,
     teamId: APP.teamId,
     botUserId: APP.botUserId,
-    deliverOverHttp: (url) => courier.deliverOverHttp(url),
+    deliverOverHttp: (url) => sender.deliverOverHttp(url),
 
     addPerson: (person) => roster.addPerson(person),
     updatePerson: async (id, changes) => updatePerson(id, changes, workspace),
@@ -63,7 +63,7 @@ function driverOf(workspace: Workspace, server: Server): Sandbox {
     fileContent: (fileId) => files.content(fileId),
     calls: workspace.calls,
     onChange: (listener) => store.onChange(listener),
-    connections: () => courier.sockets.count(),
+    connections: () => sender.sockets.count(),
 
     fail: (fault) => faults.plan(fault),
     clearFaults: () => faults.clear(),
@@ -74,11 +74,11 @@ function driverOf(workspace: Workspace, server: Server): Sandbox {
     enforceLimits: () => {
       workspace.rateLimits ??= new RateLimits(workspace.now);
     },
-    dropSockets: () => courier.sockets.drop(),
-    silenceSockets: () => courier.sockets.silence(),
+    dropSockets: () => sender.sockets.drop(),
+    silenceSockets: () => sender.sockets.silence(),
     close: () => {
       workspace.timers.stop();
-      courier.close();
+      sender.close();
       return closeServer(server);
     },
   };

@@ -1,6 +1,6 @@
 import { Faults } from './api/faults.ts';
 import { RateLimits } from './api/rate-limits.ts';
-import { Courier } from './delivery/courier.ts';
+import { EventSender } from './delivery/event-sender.ts';
 import { MessageEvents } from './delivery/message-events.ts';
 import type { Call, Trouble } from './model.ts';
 import { Files } from './state/files.ts';
@@ -43,7 +43,7 @@ export interface Workspace {
   /** Each trigger's subject is the person who acted. */
   triggers: Grants<string>;
   responseUrls: Grants<ResponseTarget>;
-  courier: Courier;
+  sender: EventSender;
   events: MessageEvents;
   trouble: Trouble;
   faults: Faults;
@@ -58,7 +58,7 @@ export function openWorkspace(baseUrl: string, options: WorkspaceOptions): Works
   const trouble = { rateLimits: false, droppedReplies: false, doubleDelivery: false, refusal: null };
   const roster = new Roster(store);
   const history = new History(store, roster, now);
-  const courier = new Courier({ store, timers, trouble, retryDelaysMs });
+  const sender = new EventSender({ store, timers, trouble, retryDelaysMs });
   return {
     baseUrl,
     now,
@@ -70,8 +70,8 @@ export function openWorkspace(baseUrl: string, options: WorkspaceOptions): Works
     views: new Views(store),
     triggers: new Grants({ lifetimeMs: 3000, uses: 1 }, now),
     responseUrls: new Grants({ lifetimeMs: 30 * 60_000, uses: 5 }, now),
-    courier,
-    events: new MessageEvents({ roster, history, courier, baseUrl }),
+    sender,
+    events: new MessageEvents({ roster, history, sender, baseUrl }),
     trouble,
     faults: new Faults(trouble),
     rateLimits: limits ? new RateLimits(now) : null,

@@ -5,7 +5,7 @@ import { wording } from './wording.ts';
 
 export const consoleFeature = defineFeature({
   name: 'console',
-  uses: ['drafts'],
+  uses: ['assistant', 'drafts', 'experiments'],
   wording,
   setUp: (services) => ({
     workflows: withDefaults({ significance: 'background' }, [consoleLink(services), feedbackWorkflow(services.db)]),

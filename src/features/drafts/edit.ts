@@ -1,18 +1,22 @@
 import {
+  defineWorkflow,
   type Field,
   type FormDefinition,
   type FormValues,
+  type Outcome,
   Refusal,
   type Services,
+  type StepContext,
   shorten,
   textView,
+  type Wording,
   type Workflow,
 } from '../../index.ts';
 import { callDrafts, readDraft } from './call.ts';
-import { afterSaving, saving, showAgain } from './change.ts';
+import { afterSaving, type ReviewStates, reviewStates, saving, showAgain } from './change.ts';
 import { checkText } from './check/index.ts';
 import { MAX_NAMED_PROBLEMS } from './check/wording.ts';
-import { defineChange } from './define.ts';
+import { DRAFT_PATH_TOOLS } from './path.ts';
 import { pagesOf, withPieces } from './store/pieces.ts';
 import { localized, messages } from './wording.ts';
 
@@ -105,4 +109,25 @@ export function editWorkflows(services: Pick<Services, 'config'>): Workflow[] {
       },
     }),
   ];
+}
+
+interface Change<Input> {
+  name: string;
+  title: Wording;
+  tool: string;
+  run: (task: StepContext, input: Input) => Promise<Outcome<ReviewStates>>;
+}
+
+/** A workflow of one step that changes a draft, after which the draft is reviewed again. */
+function defineChange<Input>(services: Pick<Services, 'config'>, { name, title, tool, run }: Change<Input>): Workflow {
+  return defineWorkflow<ReviewStates & { change: Input }>({
+    name,
+    version: 1,
+    title,
+    audience: 'origin',
+    risk: 'write',
+    tools: [tool, 'drafts.review', ...DRAFT_PATH_TOOLS],
+    start: 'change',
+    states: { ...reviewStates(services), change: { label: title, run } },
+  });
 }

@@ -1,5 +1,5 @@
 import type { Draft } from '../../../servers/drafts/contract/draft.ts';
-import { approvedVersion } from '../../../servers/drafts/shared/publication-ledger.ts';
+import { approvedVersion } from '../../../servers/drafts/contract/tables.ts';
 import { type Config, type Db, defineHook, type Hook, type HookContext, type HookEvents } from '../../index.ts';
 import { fingerprint } from '../../lib/ids.ts';
 import { checkText, mayPublish } from './check/index.ts';

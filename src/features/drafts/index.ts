@@ -52,6 +52,7 @@ export const draftsFeature = defineFeature({
     rules: [draftsRule(services.db)],
     forms: { 'drafts.edit': editForm },
     hooks: [...publishHooks(services.db, services.config), needsPublishScope],
+    nouns: { draft: ['draft', '草稿'] },
     help: (language) => services.words(language).drafts.help,
   }),
 });

@@ -1,4 +1,4 @@
-import type { Destination, NewDraft } from '../../../servers/drafts/contract/draft.ts';
+import type { NewDraft } from '../../../servers/drafts/contract/draft.ts';
 import {
   NotApproved,
   type Outcome,
@@ -17,16 +17,9 @@ import { withShortQuote } from './check/wording.ts';
 import { contentOf } from './content.ts';
 import { destinationFor, publishCall } from './destination.ts';
 import { preview, SHOWN_LENGTH } from './preview.ts';
-import { publishVersion, receipt } from './publish.ts';
+import { type Candidate, publishVersion, receipt } from './publish.ts';
 import { aboutDraft } from './subject.ts';
 import { localized, messages } from './wording.ts';
-
-/** One version on its way to one place. */
-export interface Candidate {
-  draft: number;
-  version: number;
-  destination: Destination;
-}
 
 export interface DraftStates {
   saveDraft: NewDraft;

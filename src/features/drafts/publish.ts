@@ -1,4 +1,4 @@
-import type { Draft } from '../../../servers/drafts/contract/draft.ts';
+import type { Destination, Draft } from '../../../servers/drafts/contract/draft.ts';
 import {
   type CallOptions,
   type Config,
@@ -11,7 +11,6 @@ import {
 import { explainRefusal, readDraft } from './call.ts';
 import { checkText, mayPublish } from './check/index.ts';
 import { placeName, publishCall } from './destination.ts';
-import type { Candidate } from './path.ts';
 import { approvalParts } from './preview.ts';
 import { messages } from './wording.ts';
 
@@ -57,4 +56,11 @@ export function receipt(
     { kind: 'text', text: url.startsWith('http') ? `<${url}>` : url },
   ];
   return { summary: `${told}\n${url}`, parts };
+}
+
+/** One version on its way to one place. */
+export interface Candidate {
+  draft: number;
+  version: number;
+  destination: Destination;
 }

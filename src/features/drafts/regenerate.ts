@@ -1,5 +1,13 @@
 import type { NewDraft } from '../../../servers/drafts/contract/draft.ts';
-import { defineWorkflow, type Outcome, Refusal, type Services, type StepContext, type Workflow } from '../../index.ts';
+import {
+  defineWorkflow,
+  inLanguage,
+  type Outcome,
+  Refusal,
+  type Services,
+  type StepContext,
+  type Workflow,
+} from '../../index.ts';
 import { callDrafts, readDraft } from './call.ts';
 import { afterSaving, type ReviewStates, reviewStates, saving } from './change.ts';
 import { contentOf } from './content.ts';
@@ -20,7 +28,7 @@ export function regenerate(services: Pick<Services, 'config'>): Workflow {
   };
   const goTo = (task: StepContext, data: States['rewrite'], given?: string): Outcome<States> => {
     const { label } = stateOf(task, data);
-    return { next: 'rewrite', data, label: given ?? (typeof label === 'string' ? label : label(task.language)) };
+    return { next: 'rewrite', data, label: given ?? inLanguage(label, task.language) };
   };
 
   return defineWorkflow<States>({

@@ -1,4 +1,4 @@
-import { type Assumption, type Db, type Match, type Rule, readFollowUp, type Utterance } from '../../index.ts';
+import type { Assumption, Db, Match, Rule, Utterance } from '../../index.ts';
 import { skimMessage } from '../todos/language/index.ts';
 import { asksForChange, readInstruction, withoutLinkTokens } from './language/draft-changes.ts';
 import { asksForList, readDraftAction, readNamedDraft } from './language/drafts.ts';
@@ -48,7 +48,7 @@ async function aboutShownDraft(db: Db, utterance: Utterance): Promise<Match | nu
     return null;
 
   // "Delete it" asks for no change to the text.
-  if (!asked && readFollowUp(text)) return null;
+  if (!asked && utterance.readFollowUp(text)) return null;
 
   const { action = 'revise', ...input } = asked ?? { action: undefined, text };
   const about = (draft: number, assumes?: Assumption): Match => ({

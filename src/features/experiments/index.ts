@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { defineFeature } from '../../index.ts';
-import { experimentAnalyst } from './agent.ts';
+import { experimentAnalyst } from './explain.ts';
 import { experimentReport } from './report.ts';
 import { reportRule } from './rule.ts';
 import { wording } from './wording.ts';

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
+import type { ExperimentInput } from '../../../servers/experiments/contract/tools.ts';
 import type { Db, StepContext } from '../../index.ts';
 import { findTask, type Utterance } from '../../index.ts';
-import type { RunsToReview } from './sections.ts';
 
 type Asker = Pick<StepContext, 'person' | 'origin'>;
 
@@ -31,6 +31,8 @@ export async function noteReport(db: Db, asker: Asker, project: string | undefin
     )
     .execute();
 }
+
+export type RunsToReview = Pick<ExperimentInput<'report'>, 'baseline' | 'metrics'> & { runs: string[]; ids: string[] };
 
 const DAY_MS = 86_400_000;
 

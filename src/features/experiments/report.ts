@@ -15,8 +15,7 @@ import { type Brief, briefOf, fetchReport } from './brief.ts';
 import { bulleted, describeProblem, localTime } from './describe.ts';
 import { explain } from './explain.ts';
 import { noteReport } from './last-report.ts';
-import { runsToReview, sectionsOf, summaryOf } from './sections.ts';
-import { fillTemplate, readTemplate } from './template.ts';
+import { fillTemplate, readTemplate, runsToReview, sectionsOf, summaryOf } from './sections.ts';
 import { localized, messages } from './wording.ts';
 
 interface States {

@@ -1,8 +1,10 @@
 import type { Report, ReportedRun } from '../../../servers/experiments/contract/tools.ts';
 import type { Part, Reader } from '../../index.ts';
+import { findSkill, readSkillFile, type SkillLibrary } from '../../index.ts';
 import type { Language } from '../../lib/text/language.ts';
 import type { Brief } from './brief.ts';
 import { bulleted, describeFinding, describeProblem, localTime, nextSteps, someNames } from './describe.ts';
+import type { RunsToReview } from './last-report.ts';
 import { metricTables } from './tables.ts';
 import { messages } from './wording.ts';
 
@@ -93,8 +95,6 @@ function stepsAfter({ runs, findings }: Report, language: Language): string[] {
   return steps.length > 0 ? steps : [t.nextIfWell];
 }
 
-export type RunsToReview = { runs: string[]; ids: string[] } & Partial<Pick<Brief, 'baseline' | 'metrics'>>;
-
 /** As many as a button can hold. */
 export function runsToReview({ baseline, metrics }: Brief, report: Report): RunsToReview {
   const others = report.runs.filter(({ isBaseline }) => !isBaseline);
@@ -104,4 +104,27 @@ export function runsToReview({ baseline, metrics }: Brief, report: Report): Runs
     return { runs: taken.map(({ name }) => name), ids: taken.map(({ id }) => id), baseline, metrics };
   });
   return inputs.find((one) => JSON.stringify(one).length <= BUTTON_LENGTH) ?? { runs: [], ids: [] };
+}
+
+const SKILL = 'experiment-report';
+const BARE_TEMPLATE = '{{summary}}{{findings}}{{explanation}}{{metrics}}{{runs}}{{next_steps}}{{problems}}';
+
+/** A team's own skill of this name may have no template. The report then goes without headings. */
+export async function readTemplate(library: SkillLibrary, language: Language): Promise<string> {
+  const skill = findSkill((await library.current()).skills, SKILL);
+  return skill ? readSkillFile(skill, `templates/report.${language}.md`).catch(() => BARE_TEMPLATE) : BARE_TEMPLATE;
+}
+
+/** Only the template is Markdown, so that a run's name stays text. A heading with nothing under it is left out. */
+export function fillTemplate(template: string, sections: Record<string, Part[]>): Part[] {
+  const filled = new Map(Object.entries(sections));
+  return template.split(/^(?=#{1,6} )/m).flatMap((section): Part[] => {
+    const [, level, title, body = section] = /^(#{1,6}) (.*)([\s\S]*)/.exec(section) ?? [];
+    const parts = body.split(/(\{\{\s*\w+\s*\}\})/).flatMap((piece): Part[] => {
+      const [, name = ''] = /^\{\{\s*(\w+)/.exec(piece) ?? [];
+      return filled.get(name) ?? (piece.trim() ? [{ kind: 'markdown', text: piece.trim() }] : []);
+    });
+    if (title === undefined || (parts.length === 0 && level !== '#')) return parts;
+    return [level === '#' ? { kind: 'heading', text: title } : { kind: 'text', text: title, strong: true }, ...parts];
+  });
 }

@@ -6,10 +6,8 @@ import {
   languageFor,
   listSubjectOf,
   type Match,
-  messages,
   type Option,
   type Request,
-  readFollowUp,
   reply,
   run,
   type Services,
@@ -26,6 +24,7 @@ import { skimMessage } from '../todos/language/index.ts';
 import type { Meaning } from '../todos/language/reading.ts';
 import { audienceOf, followsUp, matchMeaning } from '../todos/routing/match.ts';
 import { conversationOf } from '../todos/routing/rule.ts';
+import { messages } from '../todos/wording/index.ts';
 import { lastTodoChange, recentSubjects } from './recent.ts';
 import { isYes, isYesOrNo } from './typed-answer.ts';
 
@@ -60,7 +59,7 @@ export function followUpRule(services: FollowUpServices): LateRule {
       ...utterance,
       ruled,
       t: messages(languageFor(person, language)).followUps,
-      followUp: readFollowUp(text),
+      followUp: utterance.readFollowUp(text),
       asTodo: () => (meaning ??= skimMessage(text, { ...context, followUp: true }).meaning),
     };
     const match = await (origin.threadTs ? inThread(services, words, topic) : outsideThread(services, words, topic));
@@ -225,7 +224,7 @@ function verbOfTodoReading({ text, asTodo }: Words): FollowUp | undefined {
 }
 
 /** "Skip tomorrow" would otherwise become a to-do called "skip". */
-function isVerbWithTime({ wireText: text, context }: Words): boolean {
+function isVerbWithTime({ wireText: text, context, readFollowUp }: Words): boolean {
   const { meaning } = skimMessage(text, context);
   const title = meaning.intent === 'todo.add' ? (meaning.drafts[0]?.title ?? '') : '';
   return title !== '' && text.toLowerCase().startsWith(title.toLowerCase()) && readFollowUp(title) !== null;

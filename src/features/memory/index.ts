@@ -17,6 +17,7 @@ export const memoryFeature = defineFeature({
     workflows: withDefaults({ significance: 'chore' }, [remember(db), forget(db), list(db)]),
     rules: [memoryRule(db)],
     screens: { memory: memoryScreen(db) },
+    nouns: { fact: ['fact', 'memory', '记忆'] },
     help: (language) => [words(language).memory.help],
   }),
 });

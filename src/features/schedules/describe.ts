@@ -63,7 +63,7 @@ export function aboutSchedule(reader: Reader, schedule: ListedSchedule, undo?: S
     resume: change('resume'),
     ...(undo && allMean(['undo', 'revert', 'withdraw'], change(undo))),
   };
-  const name = messages(reader.language).followUps.schedule(number, titleOf(schedule));
+  const name = messages(reader.language).schedules.named(number, titleOf(schedule));
   const thing = { kind: 'schedule', id, name, verbs };
   return { ...thing, numbered: { [number]: thing } };
 }

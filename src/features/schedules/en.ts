@@ -1,4 +1,5 @@
 export const schedulesEn = {
+  named: (number: number, title: string) => `Schedule #${number}: ${title}`,
   title: 'Schedules',
   addTitle: 'Schedule a request',
   saveStep: 'Save schedule',

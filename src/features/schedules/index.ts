@@ -18,6 +18,7 @@ export const schedulesFeature = defineFeature({
       wrappingRules: [runThreadRule(db), (utterance) => scheduleRule(utterance, () => agents.available())],
       screens,
       hooks: [scheduledRun(db, chat), schedulesFollowZone(db)],
+      nouns: { schedule: ['schedule', '定时任务'] },
       help: (language) => words(language).schedules.help,
     };
   },

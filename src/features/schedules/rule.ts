@@ -1,5 +1,5 @@
 import type { Match, Utterance } from '../../index.ts';
-import { type Db, lastOriginIn, type Rule, readFollowUp, readingContext, type Verb } from '../../index.ts';
+import { type Db, lastOriginIn, type Rule, readingContext, type Verb } from '../../index.ts';
 import { readAsSchedule } from './language/schedule-or-todo.ts';
 import type { ScheduleChange } from './language/schedules.ts';
 
@@ -25,7 +25,7 @@ const ACTIONS: Partial<Record<Verb, ScheduleChange['action']>> = {
 
 /** A run's answer has a subject of its own. But "stop" or "delete this schedule" under it means what sent it. */
 export function runThreadRule(db: Db): Rule {
-  return async ({ text, thread, request, addressed }) => {
+  return async ({ text, thread, request, addressed, readFollowUp }) => {
     const said = thread && addressed ? readFollowUp(text) : null;
     const action = said && said.number === undefined ? ACTIONS[said.verb] : undefined;
     if (!action || !(said?.kind === 'schedule' || (!said?.kind && action !== 'remove'))) return null;

@@ -1,6 +1,7 @@
 import type { schedulesEn } from './en.ts';
 
 export const schedulesZh: typeof schedulesEn = {
+  named: (number, title) => `定时任务 #${number}：${title}`,
   title: '定时任务',
   addTitle: '创建定时任务',
   saveStep: '保存定时任务',

@@ -22,6 +22,7 @@ export const templatesFeature = defineFeature({
       commandWords: ['template', 'templates'],
       wrappingRules: [templateRule(db)],
       screens: { templates: screen },
+      nouns: { template: ['template', '模板'] },
       help: (language) => words(language).templates.help,
     };
   },

@@ -51,6 +51,7 @@ export const todosFeature = defineFeature({
       {
         significance: 'chore',
         quotesOwnWords: true,
+        ifOwnerIsGone: (language) => words(language).problem.ownerIsGone,
         // A button of a channel's own list is answered there, so that all see who stopped a reminder.
         audienceOf: (input, origin) => audienceOf((input as { list?: string } | null)?.list ?? null, origin),
       },
@@ -87,6 +88,7 @@ export const todosFeature = defineFeature({
     screens: { 'todo.digest': digestScreen, 'todo.home': homeScreen, 'todo.list': listScreen, 'todo.plan': planScreen },
     forms: { 'todo.add': addForm, 'todo.edit': editForm, 'todo.settings': settingsForm },
     hooks: [offerNeedsRole({ access }), nearDuplicate, nonWorkingDay(calendar)],
+    nouns: { offer: ['offer', '转交'] },
     help: (language) => words(language).help,
   }),
 });

@@ -4,7 +4,7 @@ import { asksOf } from '../../../core/tasks/store/asks.ts';
 import { APPROVE } from '../../../core/types/ask.ts';
 import type { RequestBody } from '../../../core/types/request.ts';
 import { checkText, mayPublish } from '../../../features/drafts/check/index.ts';
-import type { Candidate } from '../../../features/drafts/path.ts';
+import type { Candidate } from '../../../features/drafts/publish.ts';
 import { HttpError } from '../listener.ts';
 import { draftTaskSchema, requireCurrent, showDraftTask } from './draft-task.ts';
 import { type Call, defineOperation } from './operation.ts';

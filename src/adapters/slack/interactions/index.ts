@@ -1,4 +1,4 @@
-import type { App, BlockAction, ButtonAction, MessageShortcut, ViewSubmitAction } from '@slack/bolt';
+import type { App, BlockAction, ButtonAction, MessageShortcut, SlashCommand, ViewSubmitAction } from '@slack/bolt';
 import type { WebClient } from '@slack/web-api';
 import { mayHaveCommitted } from '../../../core/database/transaction.ts';
 import { Refusal } from '../../../core/errors.ts';
@@ -7,11 +7,11 @@ import type { TaskService } from '../../../core/tasks/task-service.ts';
 import type { Visitor } from '../../../core/types/person.ts';
 import { withDeadline } from '../../../lib/async/deadline.ts';
 import { messageOf } from '../../../lib/errors.ts';
+import { fingerprint, newId } from '../../../lib/ids.ts';
 import type { Installation } from '../api.ts';
 import { MAKE_TODO_SHORTCUT } from '../manifest.ts';
 import { FORM_CALLBACK } from '../modal.ts';
 import { clickOrigin, saveClick } from './clicks.ts';
-import { saveCommand } from './commands.ts';
 import { openShortcut, saveForm } from './forms.ts';
 import { inBothLanguages, isProblem, type Problem, tell } from './problems.ts';
 
@@ -79,4 +79,15 @@ export class Interactions {
       return error instanceof SaveIsSlow || mayHaveCommitted(error) ? 'notConfirmed' : 'notSaved';
     }
   }
+}
+
+async function saveCommand(tasks: TaskService, who: Visitor, command: SlashCommand): Promise<null> {
+  const { channel_id: channel, response_url: responseUrl } = command;
+  await tasks.intake.submit({
+    key: `command:${command.trigger_id ? fingerprint([command.trigger_id, command.user_id, command.text]) : newId()}`,
+    ...who,
+    origin: { via: 'command', channel, direct: channel.startsWith('D'), responseUrl },
+    body: { kind: 'command', command: tasks.commandMeantBy(command.command), text: command.text ?? '' },
+  });
+  return null;
 }

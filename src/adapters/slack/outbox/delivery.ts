@@ -5,7 +5,7 @@ import { type Attempt, afterError, afterLostEphemeral, sent, toDirect, undeliver
 import { HeldBack } from './breaker.ts';
 import { continuationOf, isToBeRemoved } from './continuations.ts';
 import { Paused } from './pauses.ts';
-import type { Ephemeral, Place, Poster } from './poster.ts';
+import type { Ephemeral, PostedAt, Poster } from './poster.ts';
 import { ALL_SWEEPS, type OutboxRow } from './rows.ts';
 
 const MAX_LOOKUP_FAILURES = 5;
@@ -112,7 +112,7 @@ async function revise(poster: Poster, row: OutboxRow, channel: string, ts: strin
 }
 
 /** Where Errand may not read, or has long had no clear answer, a second copy is the lesser harm than none. */
-async function copiesOf(poster: Poster, row: OutboxRow, place: Place): Promise<string[]> {
+async function copiesOf(poster: Poster, row: OutboxRow, place: PostedAt): Promise<string[]> {
   try {
     return await poster.findCopies(row, place);
   } catch (error) {

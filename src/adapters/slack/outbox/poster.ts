@@ -25,7 +25,7 @@ const NAME_WAIT_MS = 1000;
 const LIMITED_BY_CHANNEL = ['chat.postMessage', 'response_url'];
 const NO_UNFURL = { unfurl_links: false, unfurl_media: false } as const;
 
-export interface Place {
+export interface PostedAt {
   channel: string;
   threadTs?: string;
 }
@@ -50,7 +50,7 @@ export class Poster {
     this.#deps = deps;
   }
 
-  async locate(row: OutboxRow): Promise<Place> {
+  async locate(row: OutboxRow): Promise<PostedAt> {
     const { address } = row;
     if (address.kind === 'channel') return { channel: address.channel, threadTs: address.threadTs };
     const parent = address.kind === 'reply' ? await placeOf(this.#deps.db, address.parentId) : undefined;
@@ -58,7 +58,7 @@ export class Poster {
     return { channel: await this.#directChannel(row) };
   }
 
-  async post(row: OutboxRow, { channel, threadTs }: Place): Promise<{ channel: string; ts: string }> {
+  async post(row: OutboxRow, { channel, threadTs }: PostedAt): Promise<{ channel: string; ts: string }> {
     const { client, pauses } = this.#deps;
     // Drawing a long view is costly, and would be thrown away.
     const yields = givesWay(row) || this.#shares.hasHadMany(channel, row.person);
@@ -85,7 +85,7 @@ export class Poster {
     );
   }
 
-  async upload(attachment: Attachment, { channel, threadTs }: Place): Promise<void> {
+  async upload(attachment: Attachment, { channel, threadTs }: PostedAt): Promise<void> {
     const { db, client } = this.#deps;
     await this.#call('files.upload', channel, async () => {
       const file = { file: await attachmentBytes(db, attachment), filename: attachment.name, channel_id: channel };
@@ -141,7 +141,7 @@ export class Poster {
   }
 
   /** The `ts` of each copy of the message that Slack holds, oldest first. Uploads have no metadata, only a name. */
-  async findCopies(row: OutboxRow, { channel, threadTs }: Place): Promise<string[]> {
+  async findCopies(row: OutboxRow, { channel, threadTs }: PostedAt): Promise<string[]> {
     const { client, installation } = this.#deps;
     const { firstId = row.id, page: pageNumber = 1 } = continuationOf(row) ?? {};
     const copies: string[] = [];

@@ -27,8 +27,8 @@ const accountMethods: Record<string, Method> = {
     is_enterprise_install: false,
   }),
 
-  'apps.connections.open': (_, { baseUrl, courier }) => ({
-    url: `${baseUrl.replace('http', 'ws')}link?ticket=${courier.sockets.tickets.issue(null)}`,
+  'apps.connections.open': (_, { baseUrl, sender }) => ({
+    url: `${baseUrl.replace('http', 'ws')}link?ticket=${sender.sockets.tickets.issue(null)}`,
   }),
 
   'users.info': (args, { roster, now }) => {

@@ -4,14 +4,14 @@ import { keepNewest } from '../state/grants.ts';
 import type { History } from '../state/history.ts';
 import { type Roster, teamOf } from '../state/roster.ts';
 import { type Wire, wireMessage } from '../wire.ts';
-import { type Courier, type EventCallback, eventCallback, type SlackEvent } from './courier.ts';
+import { type EventCallback, type EventSender, eventCallback, type SlackEvent } from './event-sender.ts';
 
 const MAX_REMEMBERED = 10_000;
 
 interface Parts {
   roster: Roster;
   history: History;
-  courier: Courier;
+  sender: EventSender;
   baseUrl: string;
 }
 
@@ -41,14 +41,14 @@ export class MessageEvents {
     const message = this.#parts.history.get(ts);
     const callbacks = this.#sent.get(ts) ?? (message && this.#wrap(message, this.#eventsOfPost(message)));
     if (!callbacks) throw new Error(`The sandbox has no message ${ts}.`);
-    await Promise.all(callbacks.map((callback) => this.#parts.courier.repeat(callback)));
+    await Promise.all(callbacks.map((callback) => this.#parts.sender.repeat(callback)));
   }
 
   async #publish(message: SandboxMessage, events: SlackEvent[]): Promise<Delivery> {
     const callbacks = this.#wrap(message, events);
     if (!message.bot_id) this.#sent.set(message.ts, [...(this.#sent.get(message.ts) ?? []), ...callbacks]);
     keepNewest(this.#sent, MAX_REMEMBERED);
-    const deliveries = await Promise.all(callbacks.map((callback) => this.#parts.courier.publish(callback)));
+    const deliveries = await Promise.all(callbacks.map((callback) => this.#parts.sender.publish(callback)));
     return deliveries.find((each) => !each.acked) ?? deliveries[0] ?? { acked: false, error: 'not_in_channel' };
   }
 

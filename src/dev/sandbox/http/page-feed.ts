@@ -9,7 +9,7 @@ const BATCH_MS = 25;
 
 /** Streams one person's view of the workspace as server-sent events. An unknown person gets the first one's. */
 export function servePageFeed({ response, query }: Exchange, workspace: Workspace): void {
-  const { roster, history, views, courier, store, timers, trouble } = workspace;
+  const { roster, history, views, sender, store, timers, trouble } = workspace;
   const user = (roster.people.get(query.get('user') ?? '') ?? roster.people.all()[0])?.id;
   if (!user) throw new HttpError(404, 'The sandbox has no people.');
   let shown = new Map<string, SandboxMessage>();
@@ -24,7 +24,7 @@ export function servePageFeed({ response, query }: Exchange, workspace: Workspac
       people: roster.people.all(),
       channels: roster.channels.all().filter((channel) => isVisibleTo(channel, user)),
       botUserId: APP.botUserId,
-      botConnected: courier.hasRoute,
+      botConnected: sender.hasRoute,
       trouble,
       home: views.home(user),
       modal: views.modal(user),

@@ -1,8 +1,9 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import { pictureType } from '../content/pictures.ts';
+import { APP } from '../identity.ts';
 import { SlackError } from '../slack-error.ts';
 import type { Workspace } from '../workspace.ts';
-import { type Exchange, HttpError, sendJson } from './exchange.ts';
-import { receiveUpload, sendFile, sendPrivateFile } from './file-transfer.ts';
+import { bearerToken, type Exchange, HttpError, readBody, sendJson } from './exchange.ts';
 import { isOwnOrigin } from './guard.ts';
 import { servePageAction } from './page-actions.ts';
 import { servePageAsset } from './page-assets.ts';
@@ -28,7 +29,7 @@ export function attachRoutes(server: Server, workspace: Workspace): void {
     route(request, response, workspace).catch((error: unknown) => sendError(response, error));
   });
   server.on('upgrade', (request, stream, head) => {
-    const { sockets } = workspace.courier;
+    const { sockets } = workspace.sender;
     const url = URL.parse(request.url ?? '', workspace.baseUrl);
     stream.on('error', () => stream.destroy());
     if (isOwnOrigin(request) && url?.pathname === '/link' && sockets.admits(url.searchParams.get('ticket') ?? '')) {
@@ -54,4 +55,36 @@ function sendError(response: ServerResponse, error: unknown): void {
   else if (error instanceof SlackError) sendJson(response, 200, { ok: false, error: error.code });
   else if (error instanceof HttpError) sendJson(response, error.status, { ok: false, error: error.message });
   else sendJson(response, 500, { ok: false, error: String(error) });
+}
+
+/** An upload URL takes the bytes bare or as the one file of a multipart form. */
+async function receiveUpload({ request, response, name }: Exchange, { files }: Workspace): Promise<void> {
+  const upload = files.uploads.get(name);
+  if (!upload) throw new HttpError(404, 'There is no such upload.');
+  const body = await readBody(request);
+  const contentType = request.headers['content-type'] ?? '';
+  upload.content = contentType.startsWith('multipart/form-data') ? await filePartOf(body, contentType) : body;
+  response.end(`OK - ${upload.content.length}`);
+}
+
+function sendPrivateFile(exchange: Exchange, workspace: Workspace): void {
+  if (bearerToken(exchange.request) !== APP.botToken) throw new HttpError(403, 'A private URL needs the bot token.');
+  sendFile(exchange, workspace);
+}
+
+/** Always as a download, so that an uploaded page never runs in the sandbox's origin. */
+function sendFile({ response, name }: Exchange, { files }: Workspace): void {
+  const file = files.get(name);
+  if (!file) throw new HttpError(404, 'There is no such file.');
+  const filename = encodeURIComponent(file.name.toWellFormed()).replaceAll("'", '%27');
+  response.setHeader('content-type', pictureType(file.name) ?? 'application/octet-stream');
+  response.setHeader('content-disposition', `attachment; filename*=UTF-8''${filename}`);
+  response.end(files.content(file.id));
+}
+
+async function filePartOf(body: Buffer<ArrayBuffer>, contentType: string): Promise<Buffer> {
+  const form = await new Response(body, { headers: { 'content-type': contentType } }).formData();
+  const part = [...form.values()].find((value) => typeof value !== 'string');
+  if (!part) throw new HttpError(400, 'The form holds no file.');
+  return Buffer.from(await part.arrayBuffer());
 }

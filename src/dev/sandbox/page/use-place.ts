@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import type { Channel } from '../model.ts';
 import type { Feed } from './use-feed.ts';
 
-export interface Place {
+export interface PageLocation {
   channel: string;
   /** The App Home tab of the DM. */
   home?: boolean;
@@ -10,16 +10,16 @@ export interface Place {
 }
 
 interface Navigation {
-  place: Place;
+  place: PageLocation;
   channel: Channel | undefined;
-  go(place: Place): void;
+  go(place: PageLocation): void;
   /** Call on sending: the thread of what is sent opens once Errand answers in it. */
   expectAnswer(): void;
 }
 
 export function usePlace({ me, channels, messages, botUserId }: Feed): Navigation {
   const dm = channels.find((channel) => channel.dmWith === me.id);
-  const [place, setPlace] = useState<Place>(() => placeOfPermalink(channels) ?? { channel: dm?.id ?? '' });
+  const [place, setPlace] = useState<PageLocation>(() => placeOfPermalink(channels) ?? { channel: dm?.id ?? '' });
   const [sentAfter, setSentAfter] = useState<number>();
 
   // A command leaves no message of the person's, so a thread that Errand starts counts as the answer too.
@@ -51,7 +51,7 @@ export function usePlace({ me, channels, messages, botUserId }: Feed): Navigatio
   };
 }
 
-function placeOfPermalink(channels: Channel[]): Place | undefined {
+function placeOfPermalink(channels: Channel[]): PageLocation | undefined {
   const [, channel, seconds, micros] = location.pathname.match(/^\/archives\/(\w+)\/p(\d+)(\d{6})$/) ?? [];
   if (!channel || !channels.some((each) => each.id === channel)) return undefined;
   return { channel, thread: new URLSearchParams(location.search).get('thread_ts') ?? `${seconds}.${micros}` };

@@ -22,8 +22,8 @@ export function interact(user: string, fields: Wire, workspace: Workspace): Prom
   return sendOnce({ type: 'interactive', payload }, workspace);
 }
 
-export async function sendOnce(envelope: Envelope, { courier }: Workspace): Promise<Delivery> {
-  const { noRetry: _, ...delivery } = await courier.send(envelope);
+export async function sendOnce(envelope: Envelope, { sender }: Workspace): Promise<Delivery> {
+  const { noRetry: _, ...delivery } = await sender.send(envelope);
   return delivery;
 }
 

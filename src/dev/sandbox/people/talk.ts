@@ -1,5 +1,5 @@
 import { toWireText } from '../content/typed-text.ts';
-import { eventCallback } from '../delivery/courier.ts';
+import { eventCallback } from '../delivery/event-sender.ts';
 import type { Delivery, Person } from '../model.ts';
 import { localeOf, wireUser, wireView } from '../wire.ts';
 import type { Workspace } from '../workspace.ts';
@@ -48,16 +48,16 @@ export function edit({ channel, ts, text, raw }: Edit, { roster, history, events
 }
 
 export function openAppTab(user: string, tab: 'home' | 'messages', workspace: Workspace): Promise<Delivery> {
-  const { roster, history, views, courier } = workspace;
+  const { roster, history, views, sender } = workspace;
   const home = tab === 'home' ? views.home(user) : undefined;
   const event = { type: 'app_home_opened', user, tab, channel: roster.dmChannel(user).id, event_ts: history.nextTs() };
-  return courier.publish(eventCallback({ ...event, view: home && wireView(home) }));
+  return sender.publish(eventCallback({ ...event, view: home && wireView(home) }));
 }
 
 export function updatePerson(id: string, changes: PersonChanges, workspace: Workspace): Promise<Delivery> {
-  const { roster, history, courier, now } = workspace;
+  const { roster, history, sender, now } = workspace;
   const person = { ...roster.person(id), ...changes };
   roster.people.set(id, person);
   const user = { ...wireUser(person, now()), locale: localeOf(person) };
-  return courier.publish(eventCallback({ type: 'user_change', user, event_ts: history.nextTs() }));
+  return sender.publish(eventCallback({ type: 'user_change', user, event_ts: history.nextTs() }));
 }

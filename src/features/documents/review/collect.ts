@@ -1,30 +1,13 @@
-import type { ExperimentOutput } from '../../../../servers/experiments/contract/tools.ts';
 import type { StepContext } from '../../../index.ts';
 import { callExperiments } from '../../experiments/call.ts';
 import { attempt } from '../attempt.ts';
 import { type Change, callGit, changeBetween, collectChange, type RepositoryHead } from '../changes/collect.ts';
 import { short } from '../changes/describe.ts';
-import type { Material } from '../material.ts';
 import { messages } from '../wording.ts';
 import type { Scope } from './context.ts';
-import { sourceOfRun } from './evidence.ts';
+import { type Code, type Examined, type Log, sourceOfRun } from './evidence.ts';
 
 const LOG_LINES = 8;
-
-export type Examined = ExperimentOutput<'compare'>;
-/** Null for a run that has none. */
-export type Log = (ExperimentOutput<'log'> & { source: string }) | { cause: string } | null;
-/** The code behind some of the runs, or why it is not known. */
-export type Code = { runs: string[] } & ({ change: Change } | { gap: string });
-
-/** All that was collected. `logs` are in the order of `runs`. */
-export interface Dossier {
-  scope: Scope;
-  material: Material;
-  runs: Examined[];
-  logs: Log[];
-  code: Code[];
-}
 
 export async function compareRuns(task: StepContext, { ids, baseline, metrics }: Scope): Promise<Examined[]> {
   const runs: Examined[] = [];

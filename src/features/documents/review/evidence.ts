@@ -1,7 +1,10 @@
 import type { Metric, Source } from '../../../../servers/drafts/contract/draft.ts';
 import type { RunSummary } from '../../../../servers/experiments/contract/experiment.ts';
+import type { ExperimentOutput } from '../../../../servers/experiments/contract/tools.ts';
+import type { Change } from '../changes/collect.ts';
 import { sourceOfChange } from '../changes/describe.ts';
-import type { Dossier, Examined } from './collect.ts';
+import type { Material } from '../material.ts';
+import type { Scope } from './context.ts';
 
 const PACE_NAMES = ['step time', 'time per step', 'epoch time', 'time per epoch', '每步秒数', '每轮秒数', '单步耗时'];
 const SCALES: Record<string, number> = { '%': 0.01, k: 1e3, m: 1e6, b: 1e9 };
@@ -60,3 +63,20 @@ export function snapshotOf(runs: Examined[]): Metric[] {
 function amountOf(digits: string): number {
   return Number.parseFloat(digits) * (SCALES[digits.slice(-1).toLowerCase()] ?? 1);
 }
+
+export type Examined = ExperimentOutput<'compare'>;
+
+/** All that was collected. `logs` are in the order of `runs`. */
+export interface Dossier {
+  scope: Scope;
+  material: Material;
+  runs: Examined[];
+  logs: Log[];
+  code: Code[];
+}
+
+/** The code behind some of the runs, or why it is not known. */
+export type Code = { runs: string[] } & ({ change: Change } | { gap: string });
+
+/** Null for a run that has none. */
+export type Log = (ExperimentOutput<'log'> & { source: string }) | { cause: string } | null;

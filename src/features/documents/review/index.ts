@@ -3,8 +3,9 @@ import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../../drafts/pa
 import { offerForm } from '../form.ts';
 import { readMaterial } from '../material.ts';
 import { localized, messages } from '../wording.ts';
-import { compareRuns, type Dossier, readCode, readLogs } from './collect.ts';
+import { compareRuns, readCode, readLogs } from './collect.ts';
 import { type ReviewInput, reviewInput, scopeOf } from './context.ts';
+import type { Dossier } from './evidence.ts';
 import { writeReview } from './write.ts';
 
 const ASKS_TO_CHOOSE = /^(?:choose|pick|select|选择)$/i;

@@ -7,8 +7,7 @@ import { commitList, fileTable, sourceOfChange, summaryOfChange } from '../chang
 import { bullets, codeBlock, paragraphs, plain } from '../markdown.ts';
 import type { Texts } from '../template.ts';
 import { messages } from '../wording.ts';
-import type { Dossier, Examined } from './collect.ts';
-import { citationOf, sourceOfRun } from './evidence.ts';
+import { citationOf, type Dossier, type Examined, sourceOfRun } from './evidence.ts';
 import {
   capped,
   comparisonTable,

@@ -3,8 +3,7 @@ import type { Language } from '../../../lib/text/language.ts';
 import { describeBasis, describeChange, describePoint } from '../../experiments/describe.ts';
 import { paragraphs, plain, table } from '../markdown.ts';
 import { messages } from '../wording.ts';
-import type { Examined } from './collect.ts';
-import { everyRun } from './evidence.ts';
+import { type Examined, everyRun } from './evidence.ts';
 
 const MAX_ROWS = 15;
 const LOGGED_SPEEDS = 4;

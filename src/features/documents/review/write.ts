@@ -8,8 +8,7 @@ import { byCitation } from '../material.ts';
 import { askForSections } from '../prose.ts';
 import { commonValues, draftFrom, type Facts, readTemplate, type Texts, vouched } from '../template.ts';
 import { messages } from '../wording.ts';
-import type { Dossier } from './collect.ts';
-import { citationOf, snapshotOf, sourcesOf } from './evidence.ts';
+import { citationOf, type Dossier, snapshotOf, sourcesOf } from './evidence.ts';
 import { sectionsOfReview } from './sections.ts';
 
 /** Code writes a whole review. With a model, three agents add to it in turn, each reading what the last one left. */

@@ -15,7 +15,6 @@ import type { Language } from '../../../lib/text/language.ts';
 import { addDays } from '../../../lib/time/due.ts';
 import { withoutLinkTokens } from '../language/draft-changes.ts';
 import { messages } from '../wording.ts';
-import { withNames } from './names.ts';
 
 /** Three lists of the longest titles must still fit in a draft. */
 export const MAX_LISTED = 300;
@@ -99,3 +98,18 @@ export const documentWriter: Agent = defineAgent({
   tier: 'strong',
   skills: ['writing-style'],
 });
+
+const MENTION = /<([@#!])([\w^]+)(?:\|@?([^<>]*))?>/g;
+const MAX_LOOKED_UP = 20;
+
+/** A document is read outside Slack, where a mention's id means nothing. */
+async function withNames(chat: Chat, texts: string[]): Promise<string[]> {
+  const mentioned = [...texts.join('\n').matchAll(MENTION)].flatMap(([, sigil, id, label]) =>
+    sigil === '@' && id && !label ? id : [],
+  );
+  const names = new Map<string, string | undefined>();
+  for (const id of [...new Set(mentioned)].slice(0, MAX_LOOKED_UP)) names.set(id, (await chat.profile(id))?.name);
+  const named = (_token: string, sigil: string, id: string, label?: string): string =>
+    (sigil === '#' ? '#' : '@') + (label || names.get(id) || id);
+  return texts.map((text) => text.replace(MENTION, named));
+}

@@ -3,11 +3,10 @@ import { giveWay } from '../../../lib/async/give-way.ts';
 import { type Due, dayOf, isValidZone, toDue, today } from '../../../lib/time/due.ts';
 import type { ReadingContext } from '../../../lib/time/reading.ts';
 import type { ImportCell } from '../wording/import-problems.en.ts';
-import { settleOrder } from './date-order.ts';
 import { Unreadable } from './problems.ts';
 import type { Row } from './row.ts';
 import { MAX_SCHEDULE_LENGTH, readDueWords, readRepeat, type Schedule } from './schedule-words.ts';
-import { type Clock, readClock, readWrittenDate, type WrittenDate } from './written-date.ts';
+import { type Clock, type DateOrder, readClock, readWrittenDate, type WrittenDate } from './written-date.ts';
 
 const SCHEDULE_FIELDS = ['due', 'deadline', 'time', 'zone', 'repeat', 'dateLanguage'] as const;
 
@@ -88,4 +87,37 @@ function zoneOf(row: Row): string | null {
   const cell = row.filled('zone');
   if (cell && !isValidZone(cell.value)) throw new Unreadable({ kind: 'bad_zone', ...cell });
   return cell?.value ?? null;
+}
+
+const ORDERS: DateOrder[] = ['dmy', 'mdy', 'ymd'];
+
+/**
+ * Returns a function that gives the days which a date of this column can mean: one when it is settled. The rest of the
+ * column decides first, then the locale.
+ */
+function settleOrder(column: WrittenDate[], locale: string | undefined): (date: WrittenDate) => string[] {
+  const evidence = column.filter(({ openOrder, days }) => openOrder && days.size > 0);
+  const possible = ORDERS.filter((order) => evidence.every(({ days }) => days.has(order)));
+  const preferred = ordersOf(locale).find((order) => possible.includes(order));
+
+  return ({ days, openOrder, dotted }) => {
+    // Dots come from places that put the day first, while many Slack accounts are left at en-US.
+    const trustsLocale = preferred && !(dotted && preferred === 'mdy');
+    // Nobody writes the year first in two digits unless their locale does.
+    const left = possible.length > 1 ? possible.filter((order) => order !== 'ymd') : possible;
+    const orders = !openOrder || left.length === 0 ? ORDERS : trustsLocale ? [preferred] : left;
+    return [...new Set(orders.flatMap((order) => days.get(order) ?? []))].sort();
+  };
+}
+
+/** Where the year comes first, the month still comes before the day. */
+function ordersOf(locale: string | undefined): DateOrder[] {
+  if (!locale) return [];
+  try {
+    const parts = new Intl.DateTimeFormat(locale.replace('_', '-')).formatToParts(0);
+    const first = parts.find(({ type }) => type !== 'literal')?.type;
+    return first === 'day' ? ['dmy'] : first === 'month' ? ['mdy'] : ['ymd', 'mdy'];
+  } catch {
+    return [];
+  }
 }

@@ -3,7 +3,6 @@ import { DateTime } from 'luxon';
 import type { PortableTodo, Priority } from '../../../../servers/todos/contract/todo.ts';
 import { mapGivingWay } from '../../../lib/async/give-way.ts';
 import { addDays, type Due, hasTime, wallClock } from '../../../lib/time/due.ts';
-import { calendarText } from './calendar-text.ts';
 import { timeZoneComponent } from './time-zone.ts';
 
 type ExportedTodo = PortableTodo & { id: string };
@@ -100,4 +99,20 @@ function withMatchingUntil(rule: string, due: Due, zone: string): string {
     const until = DateTime.fromISO(written.includes('T') ? written : `${written}T235959`, { zone });
     return (hasTime(due) ? utcTime(until.toJSDate()) : String(until.toISODate())).replace(/[-:]/g, '');
   });
+}
+
+const SLACK_TOKEN =
+  /<((?:https?:\/\/|mailto:|tel:|[@#][A-Z]|!(?=here|channel|everyone|subteam))[^\s<>|]*)(?:\|([^<>]*))?>/g;
+
+/** Text for a calendar app, which knows no Slack tokens, and the addresses that their labels stood for. */
+function calendarText(text: string): { text: string; links: string[] } {
+  const links: string[] = [];
+  const plain = text.replace(SLACK_TOKEN, (_token: string, target: string, label: string | undefined): string => {
+    const sign = /^[@#!]/.exec(target)?.[0].replace('!', '@');
+    if (sign) return sign + (label || target.slice(1)).replace(/^[@#]/, '');
+    if (label) links.push(target);
+    return label || target;
+  });
+  // iCalendar has no escape for a carriage return or another control character.
+  return { text: plain.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, ''), links };
 }

@@ -149,6 +149,7 @@ export const todosEn = {
   },
 
   problem: {
+    ownerIsGone: 'Find it with /todo team list, delete it and set it again.',
     emptyTitle:
       'That to-do has no title, so nothing was added. Say what it is, such as “/todo send the report tomorrow 10am”.',
     impossibleDate: (words: string) =>
@@ -217,6 +218,9 @@ export const todosEn = {
     needsChannel: 'A shared list belongs to a channel. Ask me there, or name the channel.',
   },
   followUps: {
+    todo: (name: string) => `To-do: ${name}`,
+    lastChange: (titles: string) => `Last to-do change: ${titles}`,
+    notInTitle: (words: string, title: string) => `“${words}” is not in the title “${title}”, so nothing was changed.`,
     offer: {
       title: 'Take back an offer',
       takenBack: (to: string, titles: string) => `I took back your offer to ${to}: ${titles}`,

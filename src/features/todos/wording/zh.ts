@@ -148,6 +148,7 @@ export const todosZh: typeof todosEn = {
   },
 
   problem: {
+    ownerIsGone: '请用 /todo team list 找到它，删除后重新设置。',
     emptyTitle: '这条待办没有标题，没有添加。请写明要做的事，例如 /todo 明天上午10点发周报。',
     impossibleDate: (words) => `“${words}”这个日期或时间不存在，没有保存。请换一个。`,
     pastDate: (words) => `${words} 已经过去了，没有保存。请给一个将来的时间。`,
@@ -208,6 +209,9 @@ export const todosZh: typeof todosEn = {
     needsChannel: '共享清单属于某个频道。请在频道里告诉我，或写明频道。',
   },
   followUps: {
+    todo: (name) => `待办：${name}`,
+    lastChange: (titles) => `上一次待办改动：${titles}`,
+    notInTitle: (words, title) => `标题“${title}”里没有“${words}”，没有做任何改动。`,
     offer: {
       title: '收回转交',
       takenBack: (to, titles) => `已收回给 ${to} 的转交：${titles}`,

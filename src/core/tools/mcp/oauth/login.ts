@@ -1,13 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { withDeadline } from '../../../../lib/async/deadline.ts';
-import { SetupError } from '../../../../lib/errors.ts';
+import { messageOf, SetupError } from '../../../../lib/errors.ts';
 import type { OAuthConfig } from '../../../config/mcp-oauth.ts';
 import type { RemoteEndpoint, ServerConfig } from '../../../config/mcp-servers.ts';
 import { causeOf } from '../failures.ts';
 import { Session } from '../session.ts';
 import { Bearer, challengeOf } from './bearer.ts';
-import { listenForCallback } from './callback.ts';
 import { Flow } from './flow.ts';
 import { type Challenge, GrantStore, joinScopes } from './store.ts';
 
@@ -102,4 +104,33 @@ async function countTools(endpoint: RemoteEndpoint, wrap: (send: FetchLike) => F
   } finally {
     await session.close();
   }
+}
+
+interface Callback {
+  url: string;
+  /** The query of the first visit that carries the right state. */
+  answer: Promise<URLSearchParams>;
+  close(): void;
+}
+
+/** Listens on loopback for the browser's return from the authorization server. */
+async function listenForCallback(port: number, state: string): Promise<Callback> {
+  const { promise: answer, resolve } = Promise.withResolvers<URLSearchParams>();
+  const server = createServer((request, response) => {
+    const url = URL.parse(request.url ?? '', 'http://127.0.0.1');
+    const isOurs = url?.pathname === '/callback' && url.searchParams.get('state') === state;
+    response.writeHead(isOurs ? 200 : 400, { 'content-type': 'text/plain; charset=utf-8', connection: 'close' });
+    if (!isOurs) return void response.end('This is not the login that Errand is waiting for.');
+    response.end('You can close this page and go back to the terminal.', () => resolve(url.searchParams));
+  });
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  } catch (error) {
+    throw new SetupError(`Cannot listen for the login on port ${port}: ${messageOf(error)}`);
+  }
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/callback`,
+    answer,
+    close: () => server.close().closeAllConnections(),
+  };
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Channel } from '../../model.ts';
 import { IconButton } from '../icon.tsx';
-import type { Place } from '../use-place.ts';
+import type { PageLocation } from '../use-place.ts';
 
 interface ChannelHeaderProps {
   channel: Channel;
-  place: Place;
-  onGo(place: Place): void;
+  place: PageLocation;
+  onGo(place: PageLocation): void;
   onMenu(): void;
 }
 

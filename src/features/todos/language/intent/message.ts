@@ -1,5 +1,6 @@
 import { CLOSING_COURTESY, OPENING_COURTESY } from '../../../../lib/text/courtesy.ts';
-import { type Folded, strip } from '../../../../lib/text/fold.ts';
+import { type Folded, fold, rawOf, strip } from '../../../../lib/text/fold.ts';
+import { anyOf, pattern } from '../../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
 import type { Meaning } from '../reading.ts';
 import { done, pause, remove, resume, skip, snooze } from './actions.ts';
@@ -11,7 +12,7 @@ import { digest, keyword, smallTalkIn } from './keywords.ts';
 import { listCommand, listQuestion } from './list.ts';
 import { firstMeaning, type IntentRule } from './request.ts';
 import { findSharedList } from './shared-list.ts';
-import { withListLast } from './word-order.ts';
+import { LIST } from './vocabulary.ts';
 
 /** From the most exact wording to the loosest. The first rule that knows the message decides. */
 const RULES: IntentRule[] = [
@@ -46,4 +47,16 @@ export function meaningOfMessage(first: Folded, more: string, calendar: Calendar
   const meaning = firstMeaning(RULES, { line, more, calendar, list, followUp, asksBot, isCommand: false });
   if (meaning && !dropsException(line.text, meaning)) return meaning;
   return { intent: 'unknown', smallTalk: /^(?:thanks|thank you|谢谢)/.test(first.text) ? 'thanks' : null };
+}
+
+const TAKE_OFF = anyOf('remove delete erase drop cancel cross_off check_off tick_off scratch_off mark_off get_rid_of');
+const LIST_FIRST = pattern`^(?:(?:from|on|in|off|to|for|open|go to|go into) )?${LIST}(?:[,:]| and)? (?:please |
+  can you )?
+  (?=(?<adds>add|put) |${TAKE_OFF} )`;
+
+/** "From my list, remove milk" as "remove milk from my list", which is the order that the rules know. */
+function withListLast(line: Folded): Folded {
+  const match = LIST_FIRST.exec(line.text);
+  if (!match) return line;
+  return fold(`${rawOf(line, match[0].length)} ${match.groups?.adds ? 'to' : 'from'} my list`);
 }

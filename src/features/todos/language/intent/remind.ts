@@ -13,11 +13,12 @@ import {
 import { anyOf, HAN, HAS_HAN, part, pattern } from '../../../../lib/text/pattern.ts';
 import { idInToken } from '../../../../lib/text/slack-entities.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
+import { DURATION as ENGLISH_DURATION } from '../../../../lib/time/en/offsets.ts';
 import { saysTime } from '../../../../lib/time/reading.ts';
-import { draftOfLine, type Framing } from '../draft/draft.ts';
-import type { Recipient } from '../reading.ts';
+import { DURATION as CHINESE_DURATION } from '../../../../lib/time/zh/offsets.ts';
+import { draftOfLine, type Framing, withDescription } from '../draft/draft.ts';
+import type { Meaning, Recipient, TodoDraft } from '../reading.ts';
 import { addOf } from './new-todo.ts';
-import { NOTICE_AFTER, NOTICE_BEFORE, withNotice } from './notice.ts';
 import type { IntentRule } from './request.ts';
 import { I_WANT, LIST, QUESTION } from './vocabulary.ts';
 
@@ -156,3 +157,22 @@ export const reminder: IntentRule = (request) => {
   const isFramed = within.groups?.named || (lead.title === '' && saysTime(lead.timing));
   return isFramed ? addOf(without(line, [spanOf(within)]), request, REMINDER) : null;
 };
+
+// "Remind me 30 minutes before" says how much notice is wanted, and nothing about when the to-do is due.
+
+const AHEAD = part`before(?:hand| (?:it|that|then))?|early|earlier|ahead(?: of time)?|in advance|prior`;
+
+const NOTICE_AFTER = pattern`
+  ^(?:about |around )?(?:${ENGLISH_DURATION}|the (?:day|night|evening|week)) ${AHEAD}(?=$|
+  [,;.]| (?:at|about|that|and)\b|
+  (?<!prior) to\b)`;
+/** 5日前 is "by the 5th". */
+const NOTICE_BEFORE = pattern`提[前早]${CHINESE_DURATION}$|${CHINESE_DURATION}(?<![日年])之?前$`;
+
+/** A draft has no field for it, so the description keeps the words. */
+function withNotice(meaning: Meaning, words: string): Meaning {
+  if (meaning.intent !== 'todo.add') return meaning;
+  const noted = (draft: TodoDraft): TodoDraft => ({ ...withDescription(draft, words), remindAtDue: false });
+  const unread = meaning.unread?.map((read) => () => noted(read()));
+  return { ...meaning, drafts: meaning.drafts.map(noted), ...(unread && { unread }) };
+}

@@ -18,7 +18,7 @@ interface Unacked {
 }
 
 /** Carries events, commands and clicks to the app. Only events are retried. */
-export class Courier {
+export class EventSender {
   readonly sockets: Sockets;
   readonly #unacked: Table<Unacked>;
   readonly #leftFromLastRun: Unacked[];
