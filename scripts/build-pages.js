@@ -11,6 +11,8 @@ export async function buildPages() {
       entryPoints: ['main.tsx', 'index.html', 'icon.svg'].map((file) => `${source}/${file}`),
       outdir,
       loader: { '.html': 'copy', '.svg': 'copy' },
+      // marked-react imports an older marked that the console never calls. This keeps it out of the bundle.
+      alias: { marked: 'marked' },
       bundle: true,
       minify: true,
       format: 'esm',

@@ -1,12 +1,9 @@
 import type { ReactNode } from 'react';
-import { useData } from './api.ts';
+import { QueryResult, useApiQuery } from './api.tsx';
+import { Badge, Card, EmptyState, Heading } from './components/layout.tsx';
+import { NameCell, Table } from './components/table.tsx';
 import type { Evals } from './contract.ts';
-import { NONE } from './format.ts';
-import { Badge } from './parts/badge.tsx';
-import { Card, Empty, Heading } from './parts/frame.tsx';
-import { Loaded } from './parts/loaded.tsx';
-import { Named, Table } from './parts/table.tsx';
-import { useReader } from './reader.ts';
+import { NONE, useViewer } from './viewer.ts';
 
 type Figure = NonNullable<Evals['language']>['figures'][number];
 
@@ -20,25 +17,26 @@ function targetOf({ target, unit }: Figure): string {
 }
 
 export function EvalResults(): ReactNode {
-  const { t } = useReader();
+  const { t } = useViewer();
   return (
     <>
       <Heading title={t.section.evals} about={t.evals.about} />
-      <Loaded from={useData<Evals>('evals')}>
+      <QueryResult query={useApiQuery<Evals>('evals')}>
         {({ language, tasks }) => (
           <>
             <Language run={language} />
             <Scenarios run={tasks} />
           </>
         )}
-      </Loaded>
+      </QueryResult>
     </>
   );
 }
 
 function Language({ run }: { run: Evals['language'] }): ReactNode {
-  const { t, format } = useReader();
-  if (!run) return <Empty icon="evals" title={t.evals.noLanguage} hint={t.evals.hint('errand eval --corpus DIR')} />;
+  const { t, format } = useViewer();
+  if (!run)
+    return <EmptyState icon="evals" title={t.evals.noLanguage} hint={t.evals.hint('errand eval --corpus DIR')} />;
   return (
     <Card title={t.evals.language} aside={<small>{format.time(run.at)}</small>}>
       <Table
@@ -57,8 +55,8 @@ function Language({ run }: { run: Evals['language'] }): ReactNode {
 }
 
 function Scenarios({ run }: { run: Evals['tasks'] }): ReactNode {
-  const { t, format } = useReader();
-  if (!run) return <Empty icon="evals" title={t.evals.noTasks} hint={t.evals.hint('errand eval --tasks')} />;
+  const { t, format } = useViewer();
+  if (!run) return <EmptyState icon="evals" title={t.evals.noTasks} hint={t.evals.hint('errand eval --tasks')} />;
   return (
     <Card title={t.evals.tasks(run.model)} aside={<small>{format.time(run.at)}</small>}>
       <Table
@@ -68,7 +66,7 @@ function Scenarios({ run }: { run: Evals['tasks'] }): ReactNode {
           {
             label: t.column.name,
             look: 'main',
-            cell: (row) => <Named name={row.name} about={row.missed.join('; ')} />,
+            cell: (row) => <NameCell name={row.name} about={row.missed.join('; ')} />,
           },
           { label: t.column.turns, look: 'minor figure', cell: ({ turns }) => turns },
           { label: t.overview.chart.tokens, look: 'minor figure', cell: ({ tokens }) => format.count(tokens) },

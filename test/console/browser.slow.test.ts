@@ -3,6 +3,7 @@ import type { Browser, Page } from 'playwright-core';
 import { documents, numberOf, REVIEW, versionsOf, withButton } from '../features/drafts/support.ts';
 import { type Bot, startBot, type Teammate } from '../support/bot.ts';
 import { openChromium, withoutChromium } from '../support/chromium.ts';
+import { addCopies } from './history.ts';
 import { flaky, linkFor, signIn } from './support.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script>';
@@ -99,6 +100,71 @@ const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script>';
     await page.locator('ins', { hasText: '+Training is cheap.' }).waitFor();
     await presses('Sources');
     await sees('din.csv');
+  });
+
+  test('a preview keeps code as typed, links only to the web, and survives any nesting', async () => {
+    await me.says('document');
+    await enters();
+    await opens('Drafts');
+    await page.getByRole('link', { name: 'Review of DIN' }).click();
+    const preview = page.getByRole('region', { name: 'Preview' });
+    await page
+      .getByRole('textbox')
+      .fill('# Top\n\n`&lt;` [web](https://a.example/?a=1&amp;b=2) [here](/console)\n\n- [x] a&region=1');
+    await preview.getByRole('heading', { name: 'Top', level: 3 }).waitFor();
+    expect(await preview.locator('code').innerText()).toBe('&lt;');
+    expect(await preview.getByRole('link').getAttribute('href')).toBe('https://a.example/?a=1&b=2');
+    expect(await preview.getByRole('listitem').innerText()).toBe('☑ a&region=1');
+    await page.getByRole('textbox').fill(`${'>'.repeat(20_000)} deep`);
+    await preview.getByText('> deep').waitFor();
+  });
+
+  test('a chart gives the figures of a day under the pointer, and as a table by keyboard', async () => {
+    await me.runs('/todo Water the ferns');
+    await enters();
+    const card = page.getByRole('region', { name: 'Outcomes' });
+    await card.locator('.recharts-bar-rectangle path').hover();
+    await card.getByText('Done: 1').waitFor();
+    await card.getByRole('button').press('Enter');
+    expect(await card.getByRole('row').nth(1).getByRole('cell').nth(1).innerText()).toBe('1');
+  });
+
+  test('filters and pages are in the address, and Back undoes a page but not a filter', async () => {
+    await me.runs('/todo Feed the cat');
+    const [{ id }] = (await (await signIn(bot, me)).get('tasks')).tasks;
+    await addCopies(bot.db, id, { count: 60, days: 5 });
+    await enters();
+    await opens('Tasks');
+    await page.getByRole('searchbox').fill('cat');
+    await presses('Done');
+    await page.waitForURL(/console#\/tasks\?(show=done&q=cat|q=cat&show=done)$/);
+    await page.getByRole('link', { name: 'Search older tasks' }).click();
+    await sees('copy-60.');
+    await page.reload();
+    await sees('copy-60.');
+    expect(await page.getByRole('searchbox').inputValue()).toBe('cat');
+    await page.goBack();
+    await sees('copy-1.');
+    await page.goBack();
+    await sees('By workflow');
+  });
+
+  test('the list of tasks refreshes itself until the session ends, and then keeps what it shows', async () => {
+    await page.clock.install();
+    await enters();
+    await opens('Tasks');
+    await sees('No tasks yet');
+    await me.runs('/todo Water the ferns');
+    await page.clock.runFor(5000);
+    await sees('Water the ferns');
+    await me.runs('/errand console signout');
+    await page.clock.runFor(5000);
+    await sees('Your session has ended');
+    const requests: string[] = [];
+    page.on('request', (request) => requests.push(request.url()));
+    await page.clock.runFor(30_000);
+    await sees('Water the ferns');
+    expect(requests).toEqual([]);
   });
 
   test('on a phone, in the dark and in Chinese, no view is wider than the screen', async () => {

@@ -1,8 +1,8 @@
-import { type KeyboardEvent, type ReactNode, useDeferredValue } from 'react';
+import { type KeyboardEvent, type ReactNode, useDeferredValue, useEffect, useState } from 'react';
+import { Card } from '../components/layout.tsx';
+import { Markdown } from '../components/markdown.tsx';
 import type { DraftDetail } from '../contract.ts';
-import { Card } from '../parts/frame.tsx';
-import { Markdown } from '../parts/markdown.tsx';
-import { useReader } from '../reader.ts';
+import { useViewer } from '../viewer.ts';
 
 interface EditorProps {
   draft: DraftDetail;
@@ -13,7 +13,7 @@ interface EditorProps {
 }
 
 export function Editor({ draft, text, saving, onType, onSave }: EditorProps): ReactNode {
-  const { t, format } = useReader();
+  const { t, format } = useViewer();
   const preview = (
     <Card title={t.draft.preview}>
       <Markdown text={useDeferredValue(text)} />
@@ -46,4 +46,30 @@ export function Editor({ draft, text, saving, onType, onSave }: EditorProps): Re
       {preview}
     </div>
   );
+}
+
+/** Unsaved text, and the version that it was begun on. */
+interface UnsavedEdit {
+  base: number;
+  markdown: string;
+}
+
+/** It outlasts a reload and a visit to another view. Closing the tab asks first. */
+export function useUnsavedEdit(draft: number): [UnsavedEdit | null, (unsaved: UnsavedEdit | null) => void] {
+  const key = `draft:${draft}`;
+  const [unsaved, setUnsaved] = useState<UnsavedEdit | null>(() => JSON.parse(sessionStorage.getItem(key) ?? 'null'));
+
+  useEffect(() => {
+    if (!unsaved) return sessionStorage.removeItem(key);
+    try {
+      sessionStorage.setItem(key, JSON.stringify(unsaved));
+    } catch {
+      // The browser's store is full. The text is still on the page.
+    }
+    const ask = (event: Event): void => event.preventDefault();
+    addEventListener('beforeunload', ask);
+    return () => removeEventListener('beforeunload', ask);
+  }, [key, unsaved]);
+
+  return [unsaved, setUnsaved];
 }

@@ -1,47 +1,45 @@
 import type { ReactNode } from 'react';
-import { useData } from '../api.ts';
+import { QueryResult, useApiQuery } from '../api.tsx';
+import { Pager, SearchBox, useFilters } from '../components/controls.tsx';
+import { Badge, EmptyState, Heading } from '../components/layout.tsx';
+import { NameCell, Table } from '../components/table.tsx';
 import type { DraftPage, DraftRow } from '../contract.ts';
-import { Badge } from '../parts/badge.tsx';
-import { SearchBox } from '../parts/controls.tsx';
-import { Empty, Heading } from '../parts/frame.tsx';
-import { Loaded } from '../parts/loaded.tsx';
-import { Pager } from '../parts/pager.tsx';
-import { Named, Table } from '../parts/table.tsx';
-import { useReader } from '../reader.ts';
+import { useViewer } from '../viewer.ts';
 
-export function DraftList({ query }: { query: URLSearchParams }): ReactNode {
-  const { t } = useReader();
-  const q = query.get('q') ?? '';
-  const offset = query.get('from') ?? '0';
-  const page = useData<DraftPage>(`drafts?${new URLSearchParams({ q, offset })}`);
+export function DraftList(): ReactNode {
+  const { t } = useViewer();
+  const [filters] = useFilters();
+  const q = filters.get('q') ?? '';
+  const offset = filters.get('from') ?? '0';
+  const page = useApiQuery<DraftPage>(`drafts?${new URLSearchParams({ q, offset })}`);
   return (
     <>
       <Heading title={t.section.drafts} about={t.drafts.about} />
       <div className="row">
-        <SearchBox label={t.drafts.search} words={q} />
+        <SearchBox label={t.drafts.search} />
       </div>
-      <Loaded from={page}>
+      <QueryResult query={page}>
         {({ drafts, more }) => (
           <>
             {drafts.length > 0 ? (
               <Rows drafts={drafts} />
             ) : q ? (
-              <Empty icon="search" title={t.noMatch} hint={t.noMatchHint} />
+              <EmptyState icon="search" title={t.noMatch} hint={t.noMatchHint} />
             ) : (
-              <Empty icon="drafts" title={t.drafts.none} hint={t.drafts.noneHint} />
+              <EmptyState icon="drafts" title={t.drafts.none} hint={t.drafts.noneHint} />
             )}
-            <Pager query={query} next={more ? String(Number(offset) + drafts.length) : null} />
+            <Pager next={more ? String(Number(offset) + drafts.length) : null} />
           </>
         )}
-      </Loaded>
+      </QueryResult>
     </>
   );
 }
 
 function Rows({ drafts }: { drafts: DraftRow[] }): ReactNode {
-  const { t, format, admin } = useReader();
+  const { t, format, admin } = useViewer();
   const named = ({ number, title, kind }: DraftRow): ReactNode => (
-    <Named href={`#/drafts/${number}`} name={title} about={`${t.drafts.numbered(number)} · ${kind}`} />
+    <NameCell to={`/drafts/${number}`} name={title} about={`${t.drafts.numbered(number)} · ${kind}`} />
   );
   return (
     <div className="card">

@@ -1,16 +1,15 @@
 import type { ReactNode } from 'react';
+import { Card } from '../components/layout.tsx';
+import { SafeLink } from '../components/markdown.tsx';
+import { Table } from '../components/table.tsx';
 import type { DraftDetail } from '../contract.ts';
-import { NONE } from '../format.ts';
-import { Card } from '../parts/frame.tsx';
-import { SafeLink } from '../parts/markdown.tsx';
-import { Table } from '../parts/table.tsx';
-import { useReader } from '../reader.ts';
+import { NONE, useViewer } from '../viewer.ts';
 
-const numbered = <Row,>(rows: Row[]): (Row & { place: number })[] =>
-  rows.map((row, index) => ({ ...row, place: index + 1 }));
+const numbered = <Row,>(rows: Row[]): (Row & { position: number })[] =>
+  rows.map((row, index) => ({ ...row, position: index + 1 }));
 
 export function Sources({ draft: { sources, metrics } }: { draft: DraftDetail }): ReactNode {
-  const { t } = useReader();
+  const { t } = useViewer();
   return (
     <>
       <Card title={t.draft.tab.sources}>
@@ -18,9 +17,9 @@ export function Sources({ draft: { sources, metrics } }: { draft: DraftDetail })
           <p className="body about">{t.draft.noSources}</p>
         ) : (
           <ul className="sources">
-            {numbered(sources).map(({ place, title, url }) => (
-              <li key={place}>
-                <code>[{place}]</code> <SafeLink to={url}>{title}</SafeLink>
+            {numbered(sources).map(({ position, title, url }) => (
+              <li key={position}>
+                <code>[{position}]</code> <SafeLink to={url}>{title}</SafeLink>
               </li>
             ))}
           </ul>
@@ -30,7 +29,7 @@ export function Sources({ draft: { sources, metrics } }: { draft: DraftDetail })
         <Card title={t.draft.snapshot}>
           <Table
             rows={numbered(metrics)}
-            keyOf={({ place }) => place}
+            keyOf={({ position }) => position}
             columns={[
               { label: t.column.measure, look: 'main', cell: ({ name }) => name },
               { label: t.column.run, cell: ({ run }) => run ?? NONE },

@@ -1,10 +1,9 @@
-import { createElement, type ReactNode, useState } from 'react';
-import { useData } from '../api.ts';
+import { Children, createElement, type ReactNode, useState } from 'react';
+import { QueryResult, useApiQuery } from '../api.tsx';
+import { Card } from '../components/layout.tsx';
+import { Markdown } from '../components/markdown.tsx';
 import type { DraftDetail } from '../contract.ts';
-import { Card } from '../parts/frame.tsx';
-import { Loaded } from '../parts/loaded.tsx';
-import { inOrder, Markdown } from '../parts/markdown.tsx';
-import { useReader } from '../reader.ts';
+import { useViewer } from '../viewer.ts';
 
 const LINE_TAGS: Record<string, string> = { '+': 'ins', '-': 'del', '@': 'small' };
 
@@ -15,9 +14,9 @@ interface VersionsProps {
 }
 
 export function Versions({ draft, busy, onRestore }: VersionsProps): ReactNode {
-  const { t, format } = useReader();
+  const { t, format } = useViewer();
   const [{ shown, against }, compare] = useState({ shown: draft.latest, against: draft.latest - 1 });
-  const loading = useData<{ markdown: string; diff: string }>(
+  const query = useApiQuery<{ markdown: string; diff: string }>(
     `drafts/${draft.number}/versions/${shown}?against=${against}`,
   );
   const others = draft.versions.map(({ version }) => version).filter((version) => version !== shown);
@@ -62,7 +61,7 @@ export function Versions({ draft, busy, onRestore }: VersionsProps): ReactNode {
         ))}
       </ul>
       <div className="stack">
-        <Loaded from={loading}>
+        <QueryResult query={query}>
           {({ markdown, diff }) => (
             <>
               <Card title={t.draft.changes} aside={picker}>
@@ -73,7 +72,7 @@ export function Versions({ draft, busy, onRestore }: VersionsProps): ReactNode {
               </Card>
             </>
           )}
-        </Loaded>
+        </QueryResult>
       </div>
     </div>
   );
@@ -81,5 +80,5 @@ export function Versions({ draft, busy, onRestore }: VersionsProps): ReactNode {
 
 function Diff({ text }: { text: string }): ReactNode {
   const lines = text.split('\n').map((line) => createElement(LINE_TAGS[line.charAt(0)] ?? 'span', null, line));
-  return <div className="diff">{inOrder(lines)}</div>;
+  return <div className="diff">{Children.toArray(lines)}</div>;
 }

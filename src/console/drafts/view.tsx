@@ -1,47 +1,58 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { useData, useWrite } from '../api.ts';
+import { useParams } from 'react-router';
+import { ErrorNotice, post, QueryResult, useApiQuery } from '../api.tsx';
+import { ToggleGroup } from '../components/controls.tsx';
+import { Badge, Heading } from '../components/layout.tsx';
+import { SafeLink } from '../components/markdown.tsx';
 import type { DraftDetail, DraftSaved } from '../contract.ts';
-import { Badge } from '../parts/badge.tsx';
-import { Choices } from '../parts/controls.tsx';
-import { Heading } from '../parts/frame.tsx';
-import { Failure, Loaded } from '../parts/loaded.tsx';
-import { SafeLink } from '../parts/markdown.tsx';
-import { useReader } from '../reader.ts';
-import { Editor } from './editor.tsx';
+import { useViewer } from '../viewer.ts';
+import { Editor, useUnsavedEdit } from './editor.tsx';
 import { Sources } from './sources.tsx';
-import { useTyping } from './use-typing.ts';
 import { Versions } from './versions.tsx';
 
 const TABS = ['text', 'sources', 'versions'] as const;
 
-export function DraftView({ number }: { number: string }): ReactNode {
-  const loading = useData<DraftDetail>(`drafts/${number}`);
-  return <Loaded from={loading}>{(draft) => <Draft draft={draft} reload={loading.reload} />}</Loaded>;
+type DraftChange =
+  | { action: 'edit'; base: number; markdown: string }
+  | { action: 'restore'; version: number }
+  | { action: 'resolve'; conflict: string };
+
+export function DraftView(): ReactNode {
+  const { number = '' } = useParams();
+  const query = useApiQuery<DraftDetail>(`drafts/${encodeURIComponent(number)}`);
+  return (
+    <QueryResult query={query}>{(draft) => <Draft draft={draft} reload={() => void query.refetch()} />}</QueryResult>
+  );
 }
 
 function Draft({ draft, reload }: { draft: DraftDetail; reload(): void }): ReactNode {
-  const { t } = useReader();
+  const { t } = useViewer();
   const { number, latest, editable } = draft;
-  const { send, busy, error } = useWrite();
   const [tab, setTab] = useState<(typeof TABS)[number]>('text');
-  const [typing, setTyping] = useTyping(number);
+  const [unsaved, setUnsaved] = useUnsavedEdit(number);
   const [saved, setSaved] = useState<(DraftSaved & { sent?: string }) | null>(null);
   // Until the new version has been fetched, what was sent stays on the page.
   const catchingUp = saved !== null && saved.version > latest;
-  const text = typing?.markdown ?? (catchingUp ? saved.sent : undefined) ?? draft.markdown;
+  const text = unsaved?.markdown ?? (catchingUp ? saved.sent : undefined) ?? draft.markdown;
 
-  async function change(action: string, body: object, sent?: string): Promise<void> {
-    setSaved(null);
-    const answer = await send<DraftSaved>(`drafts/${number}/${action}`, body);
-    if (!answer) return;
-    if (sent !== undefined) setTyping(null);
-    setSaved({ ...answer, sent });
-    reload();
-  }
+  const {
+    mutate,
+    isPending: busy,
+    error,
+  } = useMutation({
+    mutationFn: ({ action, ...body }: DraftChange) => post<DraftSaved>(`drafts/${number}/${action}`, body),
+    onMutate: () => setSaved(null),
+    onSuccess(answer, change) {
+      if (change.action === 'edit') setUnsaved(null);
+      setSaved({ ...answer, sent: change.action === 'edit' ? change.markdown : undefined });
+      reload();
+    },
+  });
 
-  const save = (): void => void (typing && !busy && change('edit', typing, typing.markdown));
+  const save = (): void => void (unsaved && !busy && mutate({ action: 'edit', ...unsaved }));
   const type = (markdown: string): void =>
-    setTyping(markdown === draft.markdown ? null : { base: typing?.base ?? latest, markdown });
+    setUnsaved(markdown === draft.markdown ? null : { base: unsaved?.base ?? latest, markdown });
   const about = (
     <>
       <Badge state={draft.status} /> {t.drafts.numbered(number)} · {t.draft.version(latest)} · {draft.author}
@@ -50,22 +61,24 @@ function Draft({ draft, reload }: { draft: DraftDetail; reload(): void }): React
   return (
     <>
       <Heading back="drafts" title={draft.title} about={about}>
-        {typing && (
-          <button type="button" className="button" onClick={() => confirm(t.draft.reallyDiscard) && setTyping(null)}>
+        {unsaved && (
+          <button type="button" className="button" onClick={() => confirm(t.draft.reallyDiscard) && setUnsaved(null)}>
             {t.draft.discard}
           </button>
         )}
         {editable && (
-          <button type="button" className="button primary" disabled={!typing || busy} onClick={save}>
+          <button type="button" className="button primary" disabled={!unsaved || busy} onClick={save}>
             {t.draft.save}
           </button>
         )}
       </Heading>
-      <Failure error={error} />
-      {saved && <Receipt saved={saved} busy={busy} onInsist={(conflict) => change('resolve', { conflict })} />}
+      <ErrorNotice error={error} />
+      {saved && (
+        <SaveResult saved={saved} busy={busy} onUseMine={(conflict) => mutate({ action: 'resolve', conflict })} />
+      )}
       {!editable && <p className="notice">{t.draft.readOnly}</p>}
       <div className="row apart">
-        <Choices
+        <ToggleGroup
           label={t.column.draft}
           options={TABS.map((name) => [name, t.draft.tab[name]])}
           chosen={tab}
@@ -76,28 +89,33 @@ function Draft({ draft, reload }: { draft: DraftDetail; reload(): void }): React
       {tab === 'text' && <Editor draft={draft} text={text} saving={busy || catchingUp} onType={type} onSave={save} />}
       {tab === 'sources' && <Sources draft={draft} />}
       {tab === 'versions' && (
-        <Versions key={latest} draft={draft} busy={busy} onRestore={(version) => change('restore', { version })} />
+        <Versions
+          key={latest}
+          draft={draft}
+          busy={busy}
+          onRestore={(version) => mutate({ action: 'restore', version })}
+        />
       )}
     </>
   );
 }
 
-function Receipt({
+function SaveResult({
   saved,
   busy,
-  onInsist,
+  onUseMine,
 }: {
   saved: DraftSaved;
   busy: boolean;
-  onInsist(id: string): void;
+  onUseMine(id: string): void;
 }): ReactNode {
-  const { t } = useReader();
+  const { t } = useViewer();
   const { version, outcome, conflict } = saved;
   if (!conflict) return <output className="notice good">{t.draft.outcome[outcome](version)}</output>;
   return (
     <div className="notice wary" role="alert">
       <p>{t.draft.conflict(conflict.with, version)}</p>
-      <button type="button" className="button" disabled={busy} onClick={() => onInsist(conflict.id)}>
+      <button type="button" className="button" disabled={busy} onClick={() => onUseMine(conflict.id)}>
         {t.draft.useMine}
       </button>
       <pre>{conflict.texts.map((text) => text || t.draft.removedLines).join('\n…\n')}</pre>
@@ -106,7 +124,7 @@ function Receipt({
 }
 
 function Publications({ draft }: { draft: DraftDetail }): ReactNode {
-  const { t } = useReader();
+  const { t } = useViewer();
   const places: Record<string, string> = t.draft.place;
   const live = draft.publications.filter(({ status }) => status === 'published');
   return (

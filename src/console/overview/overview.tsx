@@ -1,44 +1,42 @@
 import type { ReactNode } from 'react';
-import { useData } from '../api.ts';
+import { Link } from 'react-router';
+import { QueryResult, useApiQuery } from '../api.tsx';
+import { ToggleGroup, useFilters } from '../components/controls.tsx';
+import { Card, EmptyState, Heading } from '../components/layout.tsx';
+import { Table } from '../components/table.tsx';
 import type { Stats, Tally } from '../contract.ts';
-import { Choices } from '../parts/controls.tsx';
-import { Card, Empty, Heading } from '../parts/frame.tsx';
-import { Loaded } from '../parts/loaded.tsx';
-import { Table } from '../parts/table.tsx';
-import { setQuery } from '../place.ts';
-import { useReader } from '../reader.ts';
-import { Chart } from './chart.tsx';
-import { chartsOf } from './charts.ts';
+import { useViewer } from '../viewer.ts';
+import { Charts } from './charts.tsx';
 
 const PERIODS = ['7', '30', '90'];
 
 const countOf = ({ done, failed, stopped, open }: Tally): number => done + failed + stopped + open;
 
-export function Overview({ query }: { query: URLSearchParams }): ReactNode {
-  const { t, admin, zone } = useReader();
-  const days = PERIODS.find((period) => period === query.get('days')) ?? '30';
-  const stats = useData<Stats>(`stats?days=${days}`);
+export function Overview(): ReactNode {
+  const { t, admin, zone } = useViewer();
+  const [filters, setFilters] = useFilters();
+  const days = PERIODS.find((period) => period === filters.get('days')) ?? '30';
+  const stats = useApiQuery<Stats>(`stats?days=${days}`);
   return (
     <>
       <Heading title={t.section.overview} about={t.overview.about(admin, zone)}>
-        <Choices
+        <ToggleGroup
           label={t.overview.period}
           options={PERIODS.map((period) => [period, t.overview.days(period)])}
           chosen={days}
-          onChoose={(period) => setQuery({ days: period })}
+          onChoose={(period) => setFilters({ days: period })}
         />
       </Heading>
-      <Loaded from={stats}>{(data) => <Figures stats={data} />}</Loaded>
+      <QueryResult query={stats}>{(data) => <Figures stats={data} />}</QueryResult>
     </>
   );
 }
 
 function Figures({ stats }: { stats: Stats }): ReactNode {
-  const reader = useReader();
-  const { t, format } = reader;
-  const { total, days, workflows } = stats;
+  const { t, format } = useViewer();
+  const { total, workflows } = stats;
   if (Object.values(total).every((value) => !value)) {
-    return <Empty icon="overview" title={t.overview.nothing} hint={t.tasks.noneHint} />;
+    return <EmptyState icon="overview" title={t.overview.nothing} hint={t.tasks.noneHint} />;
   }
   const success = ({ done, failed }: Tally): string => format.share(done, done + failed);
   const tiles = [
@@ -59,11 +57,7 @@ function Figures({ stats }: { stats: Stats }): ReactNode {
           </div>
         ))}
       </dl>
-      <div className="charts">
-        {chartsOf(stats, reader).map((spec) => (
-          <Chart key={spec.title} days={days} {...spec} />
-        ))}
-      </div>
+      <Charts stats={stats} />
       <Card title={t.overview.byWorkflow}>
         <Table
           rows={workflows}
@@ -72,7 +66,7 @@ function Figures({ stats }: { stats: Stats }): ReactNode {
             {
               label: t.column.workflow,
               look: 'main',
-              cell: ({ name }) => <a href={`#/tasks?q=${encodeURIComponent(name)}`}>{name}</a>,
+              cell: ({ name }) => <Link to={`/tasks?q=${encodeURIComponent(name)}`}>{name}</Link>,
             },
             { label: t.section.tasks, look: 'figure', cell: (row) => format.count(countOf(row)) },
             { label: t.column.success, look: 'figure', cell: success },

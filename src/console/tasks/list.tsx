@@ -1,15 +1,10 @@
 import type { ReactNode } from 'react';
-import { useData } from '../api.ts';
+import { QueryResult, useApiQuery } from '../api.tsx';
+import { Pager, SearchBox, ToggleGroup, useFilters } from '../components/controls.tsx';
+import { Badge, EmptyState, Heading } from '../components/layout.tsx';
+import { NameCell, Table } from '../components/table.tsx';
 import type { TaskPage, TaskRow } from '../contract.ts';
-import { Badge } from '../parts/badge.tsx';
-import { Choices, SearchBox } from '../parts/controls.tsx';
-import { Empty, Heading } from '../parts/frame.tsx';
-import { Loaded } from '../parts/loaded.tsx';
-import { Pager } from '../parts/pager.tsx';
-import { Named, Table } from '../parts/table.tsx';
-import { setQuery } from '../place.ts';
-import { useReader } from '../reader.ts';
-import { requestOf } from './request.ts';
+import { useViewer } from '../viewer.ts';
 
 const FILTERS = {
   all: '',
@@ -21,51 +16,52 @@ const FILTERS = {
 type Filter = keyof typeof FILTERS;
 const FILTER_NAMES = Object.keys(FILTERS) as Filter[];
 
-const everyFewSeconds = (): number => 5000;
+const REFRESH_MS = 5000;
 
-export function TaskList({ query }: { query: URLSearchParams }): ReactNode {
-  const { t } = useReader();
-  const q = query.get('q') ?? '';
-  const before = query.get('from');
-  const filter = FILTER_NAMES.find((name) => name === query.get('show')) ?? 'all';
+export function TaskList(): ReactNode {
+  const { t } = useViewer();
+  const [filters, setFilters] = useFilters();
+  const q = filters.get('q') ?? '';
+  const before = filters.get('from');
+  const filter = FILTER_NAMES.find((name) => name === filters.get('show')) ?? 'all';
   const narrowed = q !== '' || filter !== 'all' || Boolean(before);
   const asked = new URLSearchParams({ q, status: FILTERS[filter], ...(before && { before }) });
   // A search may read far back, so it is not repeated unasked.
-  const page = useData<TaskPage>(`tasks?${asked}`, narrowed ? undefined : everyFewSeconds);
+  const page = useApiQuery<TaskPage>(`tasks?${asked}`, () => !narrowed && REFRESH_MS);
   return (
     <>
       <Heading title={t.section.tasks} about={t.tasks.about} />
       <div className="row">
-        <SearchBox label={t.tasks.search} words={q} />
-        <Choices
+        <SearchBox label={t.tasks.search} />
+        <ToggleGroup
           label={t.column.status}
           options={FILTER_NAMES.map((name) => [name, name === 'all' ? t.tasks.all : t.overview.figure[name]])}
           chosen={filter}
-          onChoose={(show) => setQuery({ show, from: '' })}
+          onChoose={(show) => setFilters({ show, from: '' })}
         />
       </div>
-      <Loaded from={page}>
+      <QueryResult query={page}>
         {({ tasks, next }) => (
           <>
             {tasks.length > 0 ? (
               <Rows tasks={tasks} />
             ) : narrowed ? (
-              <Empty icon="search" title={t.noMatch} hint={next ? t.tasks.notYet : t.noMatchHint} />
+              <EmptyState icon="search" title={t.noMatch} hint={next ? t.tasks.notYet : t.noMatchHint} />
             ) : (
-              <Empty icon="tasks" title={t.tasks.none} hint={t.tasks.noneHint} />
+              <EmptyState icon="tasks" title={t.tasks.none} hint={t.tasks.noneHint} />
             )}
-            <Pager query={query} next={next} label={q ? t.tasks.further : undefined} />
+            <Pager next={next} label={q ? t.tasks.further : undefined} />
           </>
         )}
-      </Loaded>
+      </QueryResult>
     </>
   );
 }
 
 function Rows({ tasks }: { tasks: TaskRow[] }): ReactNode {
-  const { t, format, admin } = useReader();
+  const { t, format, admin } = useViewer();
   const request = (task: TaskRow): ReactNode => (
-    <Named href={`#/tasks/${task.id}`} name={requestOf(task) || task.title || t.tasks.untitled} about={task.workflow} />
+    <NameCell to={`/tasks/${task.id}`} name={requestOf(task) || task.title || t.tasks.untitled} about={task.workflow} />
   );
   return (
     <div className="card">
@@ -82,4 +78,9 @@ function Rows({ tasks }: { tasks: TaskRow[] }): ReactNode {
       />
     </div>
   );
+}
+
+/** As the person typed it. */
+export function requestOf({ command, words }: TaskRow): string {
+  return command ? `/${command} ${words}`.trim() : words;
 }

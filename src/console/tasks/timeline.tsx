@@ -1,27 +1,26 @@
-import type { ReactNode } from 'react';
+import { Children, type ReactNode } from 'react';
+import { Badge, toneOf } from '../components/layout.tsx';
 import type { TimelineEntry } from '../contract.ts';
-import { Badge, toneOf } from '../parts/badge.tsx';
-import { inOrder } from '../parts/markdown.tsx';
-import { useReader } from '../reader.ts';
+import { useViewer } from '../viewer.ts';
 
 /** What needs no badge, because it is what usually happens. */
 const USUAL = ['done', 'allow', 'saved', 'ok'];
 
 export function Timeline({ entries }: { entries: TimelineEntry[] }): ReactNode {
-  return <ol className="timeline">{inOrder(entries.map(itemOf))}</ol>;
+  return <ol className="timeline">{Children.toArray(entries.map(itemOf))}</ol>;
 }
 
 function itemOf(entry: TimelineEntry): ReactNode {
   return (
     <li className={`${entry.kind} ${toneOf(entry.outcome)}`}>
       <Entry entry={entry} />
-      {entry.events && entry.events.length > 0 && <ol>{inOrder(entry.events.map(itemOf))}</ol>}
+      {entry.events && entry.events.length > 0 && <ol>{Children.toArray(entry.events.map(itemOf))}</ol>}
     </li>
   );
 }
 
 function Entry({ entry }: { entry: TimelineEntry }): ReactNode {
-  const { t, format } = useReader();
+  const { t, format } = useViewer();
   const { kind, name, outcome, at, ms, by, tokens, input, output, cause } = entry;
   const kinds: Record<string, string> = t.task.kind;
   const remarks = [

@@ -1,30 +1,33 @@
-import type { ReactNode } from 'react';
-import { useData, useWrite } from '../api.ts';
-import type { TaskDetail } from '../contract.ts';
-import { Badge } from '../parts/badge.tsx';
-import { Card, Heading } from '../parts/frame.tsx';
-import { Failure, Loaded } from '../parts/loaded.tsx';
-import { useReader } from '../reader.ts';
-import { Answer } from './answer.tsx';
-import { requestOf } from './request.ts';
+import { useMutation } from '@tanstack/react-query';
+import { Children, createElement, type ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import { ErrorNotice, post, QueryResult, useApiQuery } from '../api.tsx';
+import { Badge, Card, Heading } from '../components/layout.tsx';
+import { Markdown } from '../components/markdown.tsx';
+import type { AnswerPart, TaskDetail } from '../contract.ts';
+import { useViewer } from '../viewer.ts';
+import { requestOf } from './list.tsx';
 import { Timeline } from './timeline.tsx';
 
 const HEADING_LENGTH = 100;
 const REFRESH_MS: Partial<Record<TaskDetail['status'], number>> = { queued: 1000, running: 1000, waiting: 4000 };
-const untilItEnds = ({ status }: TaskDetail): number | null => REFRESH_MS[status] ?? null;
 
-export function TaskView({ id }: { id: string }): ReactNode {
-  const loading = useData<TaskDetail>(`tasks/${id}`, untilItEnds);
-  return <Loaded from={loading}>{(task) => <Task task={task} reload={loading.reload} />}</Loaded>;
+export function TaskView(): ReactNode {
+  const { id = '' } = useParams();
+  const query = useApiQuery<TaskDetail>(`tasks/${encodeURIComponent(id)}`, ({ status }) => REFRESH_MS[status] ?? false);
+  return <QueryResult query={query}>{(task) => <Task task={task} reload={() => void query.refetch()} />}</QueryResult>;
 }
 
 function Task({ task, reload }: { task: TaskDetail; reload(): void }): ReactNode {
-  const { t, format } = useReader();
-  const { send, busy, error } = useWrite();
+  const { t, format } = useViewer();
   const { id, status, cause, question, answer, input } = task;
   const words = requestOf(task);
   const asHeading = words !== '' && words.length <= HEADING_LENGTH;
   const action = status === 'failed' ? 'retry' : status in REFRESH_MS ? 'cancel' : null;
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: () => post(`tasks/${id}/${action}`),
+    onSettled: reload,
+  });
   const about = (
     <>
       <Badge state={status} /> {task.person} · {format.time(task.createdAt)}
@@ -37,14 +40,14 @@ function Task({ task, reload }: { task: TaskDetail; reload(): void }): ReactNode
           <button
             type="button"
             className={`button ${action === 'retry' ? 'primary' : 'danger'}`}
-            disabled={busy}
-            onClick={() => send(`tasks/${id}/${action}`).then(reload)}
+            disabled={isPending}
+            onClick={() => mutate()}
           >
             {t.task[action]}
           </button>
         )}
       </Heading>
-      <Failure error={error} />
+      <ErrorNotice error={error} />
       {cause && (
         <p className={`notice ${status === 'failed' ? 'bad' : 'wary'}`}>
           <strong>{t.task.cause}</strong> {cause}
@@ -79,7 +82,7 @@ function Task({ task, reload }: { task: TaskDetail; reload(): void }): ReactNode
 }
 
 function Facts({ task }: { task: TaskDetail }): ReactNode {
-  const { t, format } = useReader();
+  const { t, format } = useViewer();
   const { workflow, via, ms, tokens, dollars, feedback, draft, id } = task;
   const ways: Record<string, string> = t.task.via;
   const votes = [feedback.helpful, feedback.unhelpful].map(format.count) as [string, string];
@@ -90,7 +93,7 @@ function Facts({ task }: { task: TaskDetail }): ReactNode {
     [t.overview.chart.tokens]: tokens > 0 && format.count(tokens),
     [t.overview.chart.cost]: dollars > 0 && format.dollars(dollars),
     [t.overview.chart.feedback]: feedback.helpful + feedback.unhelpful > 0 && t.overview.summary.feedback(...votes),
-    [t.column.draft]: draft !== null && <a href={`#/drafts/${draft}`}>{t.drafts.numbered(draft)}</a>,
+    [t.column.draft]: draft !== null && <Link to={`/drafts/${draft}`}>{t.drafts.numbered(draft)}</Link>,
     ID: <code>{id}</code>,
   };
   return (
@@ -107,5 +110,24 @@ function Facts({ task }: { task: TaskDetail }): ReactNode {
         )}
       </dl>
     </Card>
+  );
+}
+
+const ANSWER_TAGS = { heading: 'h4', strong: 'h5', text: 'p', note: 'small', code: 'pre' };
+
+function Answer({ parts }: { parts: AnswerPart[] }): ReactNode {
+  return <div className="prose answer">{Children.toArray(parts.map(partOf))}</div>;
+}
+
+function partOf(part: AnswerPart): ReactNode {
+  if (part.kind === 'markdown') return <Markdown text={part.text} />;
+  if (part.kind !== 'table') return createElement(ANSWER_TAGS[part.kind], null, part.text);
+  const rowOf = (cells: string[], index: number): ReactNode => (
+    <tr>{Children.toArray(cells.map((cell) => createElement(index === 0 ? 'th' : 'td', null, cell)))}</tr>
+  );
+  return (
+    <table>
+      <tbody>{Children.toArray(part.rows.map(rowOf))}</tbody>
+    </table>
   );
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { useReader } from '../reader.ts';
+import { Link } from 'react-router';
+import { useViewer } from '../viewer.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 interface HeadingProps {
@@ -11,7 +12,7 @@ interface HeadingProps {
 
 /** It takes the focus, so that a keyboard and a screen reader start at the top of each new view. */
 export function Heading({ title, about, back, children }: HeadingProps): ReactNode {
-  const { t } = useReader();
+  const { t } = useViewer();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     document.title = `${title.slice(0, 80)} · Errand`;
@@ -24,10 +25,10 @@ export function Heading({ title, about, back, children }: HeadingProps): ReactNo
     <div className="heading">
       <div>
         {back && (
-          <a className="back" href={`#/${back}`}>
+          <Link className="back" to={`/${back}`}>
             <Icon name="back" />
             {t.section[back]}
-          </a>
+          </Link>
         )}
         <h1 ref={heading} tabIndex={-1}>
           {title}
@@ -51,7 +52,7 @@ export function Card({ title, aside, children }: { title: string; aside?: ReactN
   );
 }
 
-export function Empty({ icon, title, hint }: { icon: IconName; title: string; hint: string }): ReactNode {
+export function EmptyState({ icon, title, hint }: { icon: IconName; title: string; hint: string }): ReactNode {
   return (
     <div className="empty">
       <Icon name={icon} />
@@ -59,4 +60,20 @@ export function Empty({ icon, title, hint }: { icon: IconName; title: string; hi
       <p>{hint.split('`').map((piece, index) => (index % 2 === 1 ? <code key={piece}>{piece}</code> : piece))}</p>
     </div>
   );
+}
+
+const TONES = {
+  good: ['done', 'published', 'archived', 'ready', 'answered', 'passed'],
+  bad: ['failed', 'down', 'refuse', 'missed', 'destructive', 'timed_out', 'unavailable', 'unreadable', 'rejected'],
+  wary: ['waiting', 'pending', 'paused', 'unknown', 'withdrawn', 'write', 'rate_limited', 'truncated', 'ask'],
+  busy: ['queued', 'running', 'connecting', 'publishing', 'draft'],
+};
+
+export function toneOf(state: string): string {
+  return Object.entries(TONES).find(([, states]) => states.includes(state))?.[0] ?? 'plain';
+}
+
+export function Badge({ state }: { state: string }): ReactNode {
+  const words: Record<string, string> = useViewer().t.state;
+  return <span className={`badge ${toneOf(state)}`}>{words[state] ?? state.replaceAll('_', ' ')}</span>;
 }

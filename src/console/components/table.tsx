@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 
 export interface Column<Row> {
   label: string;
@@ -45,10 +46,10 @@ export function Table<Row>({ rows, keyOf, columns }: TableProps<Row>): ReactNode
 }
 
 /** A row's name, with a quieter line under it. */
-export function Named({ name, about, href }: { name: string; about?: ReactNode; href?: string }): ReactNode {
+export function NameCell({ name, about, to }: { name: string; about?: ReactNode; to?: string }): ReactNode {
   return (
     <div className="named">
-      {href ? <a href={href}>{name}</a> : <strong>{name}</strong>}
+      {to ? <Link to={to}>{name}</Link> : <strong>{name}</strong>}
       {about && <small>{about}</small>}
     </div>
   );

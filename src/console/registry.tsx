@@ -1,18 +1,53 @@
 import type { ReactNode } from 'react';
-import type { Registry } from '../contract.ts';
-import { NONE } from '../format.ts';
-import { Badge } from '../parts/badge.tsx';
-import { type Column, Named, Table } from '../parts/table.tsx';
-import { useReader } from '../reader.ts';
-import { Servers } from './servers.tsx';
+import { useNavigate, useParams } from 'react-router';
+import { QueryResult, useApiQuery } from './api.tsx';
+import { ToggleGroup } from './components/controls.tsx';
+import { Badge, EmptyState, Heading } from './components/layout.tsx';
+import { type Column, NameCell, Table } from './components/table.tsx';
+import type { Registry } from './contract.ts';
+import { NONE, useViewer } from './viewer.ts';
 
-export const KINDS = ['servers', 'workflows', 'agents', 'skills', 'hooks', 'templates', 'schedules'] as const;
-export type Kind = (typeof KINDS)[number];
+const KINDS = ['servers', 'workflows', 'agents', 'skills', 'hooks', 'templates', 'schedules'] as const;
+type Kind = (typeof KINDS)[number];
+
+const HEALTH_REFRESH_MS = 10_000;
+
+export function RegistryView(): ReactNode {
+  const { t } = useViewer();
+  const params = useParams();
+  const navigate = useNavigate();
+  const kind = KINDS.find((name) => name === params.kind) ?? 'servers';
+  const query = useApiQuery<Registry>('registry', () => kind === 'servers' && HEALTH_REFRESH_MS);
+  return (
+    <>
+      <Heading title={t.section.registry} about={t.registry.about} />
+      <QueryResult query={query}>
+        {(registry) => (
+          <>
+            <ToggleGroup
+              label={t.section.registry}
+              options={KINDS.map((name) => [name, `${t.registry.kind[name]} ${registry[name].length}`])}
+              chosen={kind}
+              onChoose={(name) => navigate(`/registry/${name}`)}
+            />
+            {(kind === 'templates' || kind === 'schedules') && registry[kind].length === 0 ? (
+              <EmptyState icon="registry" title={t.registry.none} hint={t.registry.noneHint[kind]} />
+            ) : (
+              <div className="card">
+                <RegistryTable kind={kind} registry={registry} />
+              </div>
+            )}
+          </>
+        )}
+      </QueryResult>
+    </>
+  );
+}
 
 const lines = (...texts: (string | false | null)[]): string => texts.filter(Boolean).join('\n');
 
-export function Listing({ kind, registry }: { kind: Kind; registry: Registry }): ReactNode {
-  const { t, format, admin } = useReader();
+function RegistryTable({ kind, registry }: { kind: Kind; registry: Registry }): ReactNode {
+  const { t, format, admin } = useViewer();
   const { column } = t;
   const listed = (label: string, names: string[]): string | false =>
     names.length > 0 && `${label}: ${names.join(', ')}`;
@@ -23,7 +58,7 @@ export function Listing({ kind, registry }: { kind: Kind; registry: Registry }):
     named: (row: Row) => [string, string],
     ...rest: (Column<NoInfer<Row>> | false)[]
   ): ReactNode {
-    const cell = (row: Row): ReactNode => <Named name={named(row)[0]} about={named(row)[1]} />;
+    const cell = (row: Row): ReactNode => <NameCell name={named(row)[0]} about={named(row)[1]} />;
     const columns = [{ label: column.name, look: 'main', cell } as const, ...rest];
     return <Table rows={rows} keyOf={(row) => rows.indexOf(row)} columns={columns} />;
   }
@@ -79,4 +114,32 @@ export function Listing({ kind, registry }: { kind: Kind; registry: Registry }):
         cell: ({ paused, nextAt }) => (paused ? <Badge state="paused" /> : nextAt ? format.time(nextAt) : NONE),
       });
   }
+}
+
+function Servers({ servers }: Pick<Registry, 'servers'>): ReactNode {
+  const { t } = useViewer();
+  return servers.map(({ name, state, problem, tools }) => (
+    <details key={name} className="server" open={problem !== ''}>
+      <summary className="line">
+        <strong className="name">{name}</strong>
+        <small>{t.registry.tools(tools.length)}</small>
+        <Badge state={state} />
+      </summary>
+      {problem && <pre>{problem}</pre>}
+      {tools.length > 0 && (
+        <Table
+          rows={tools}
+          keyOf={(tool) => tool.name}
+          columns={[
+            {
+              label: t.column.tool,
+              look: 'main',
+              cell: (tool) => <NameCell name={tool.name} about={tool.description} />,
+            },
+            { label: t.column.risk, cell: ({ risk }) => <Badge state={risk} /> },
+          ]}
+        />
+      )}
+    </details>
+  ));
 }
