@@ -96,7 +96,8 @@ const root = document.getElementById('root');
 if (root) {
   createRoot(root).render(
     <QueryClientProvider client={queryClient}>
-      <HashRouter>
+      {/* A transition keeps the old view for a moment, and its pending search would navigate back to it. */}
+      <HashRouter useTransitions={false}>
         <App />
       </HashRouter>
     </QueryClientProvider>,

@@ -149,6 +149,17 @@ const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script>';
     await sees('By workflow');
   });
 
+  test('two filters set before the page redraws both hold', async () => {
+    await enters();
+    await opens('Tasks');
+    await page.getByRole('searchbox').waitFor();
+    await page.getByRole('button', { name: 'Done' }).evaluate((done: HTMLElement) => {
+      history.replaceState(history.state, '', '#/tasks?q=cat');
+      done.click();
+    });
+    expect(new URL(page.url()).hash).toBe('#/tasks?q=cat&show=done');
+  });
+
   test('the list of tasks refreshes itself until the session ends, and then keeps what it shows', async () => {
     await page.clock.install();
     await enters();

@@ -32,7 +32,9 @@ export function ToggleGroup<Value extends string>({
 /** A view's filters are the query string. Setting one adds nothing to the browser's history, and '' removes it. */
 export function useFilters(): [URLSearchParams, (changes: Record<string, string>) => void] {
   const [filters, setSearchParams] = useSearchParams();
-  return [filters, (changes) => setSearchParams(withChanges(filters, changes), { replace: true })];
+  // `filters` is as of the last render, so a change made since then would be lost.
+  const current = (): URLSearchParams => new URLSearchParams(location.hash.split('?')[1]);
+  return [filters, (changes) => setSearchParams(withChanges(current(), changes), { replace: true })];
 }
 
 function withChanges(filters: URLSearchParams, changes: Record<string, string>): URLSearchParams {
