@@ -1,3 +1,4 @@
+import { listRoutes } from './adapters/http/app.ts';
 import { announceBot } from './adapters/http/bot-address.ts';
 import { listen } from './adapters/http/listener.ts';
 import { createConnection } from './adapters/slack/connection.ts';
@@ -10,7 +11,7 @@ import { gatherFeatures } from './wiring/features.ts';
 import { layFoundation } from './wiring/foundation.ts';
 import type { ErrandOptions, Start } from './wiring/options.ts';
 import { buildParts } from './wiring/parts.ts';
-import { allRoutes } from './wiring/routes.ts';
+import { buildHttpApp } from './wiring/routes.ts';
 import { connectServers } from './wiring/servers.ts';
 import { startUpkeep } from './wiring/upkeep.ts';
 
@@ -64,9 +65,8 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   startUpkeep(start, foundation, parts, servers);
 
   const connection = createConnection(settings.slack, { desk, client, installation, log });
-  const httpParts = { ...parts, desk, hooks: features.hooks, workspace: installation.workspace, home: settings.home };
-  const routes = allRoutes(settings, foundation, httpParts, connection);
-  const listener = await listen(settings, routes, log);
+  const app = buildHttpApp(settings, foundation, { ...parts, desk, hooks: features.hooks }, connection);
+  const listener = await listen(settings, app);
   onStop(listener.close);
   listeningAt = listener.url;
   onStop(announceBot(settings.home, listener.url, log));
@@ -77,5 +77,5 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   void warmUp(stopping.signal);
 
   log.info({ url: listener.url, mode: settings.slack.mode, database: settings.database.kind }, 'Errand is ready');
-  return { url: listener.url, db: parts.db, routes: Object.keys(routes), fireTimers };
+  return { url: listener.url, db: parts.db, routes: listRoutes(app), fireTimers };
 }

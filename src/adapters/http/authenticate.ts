@@ -1,3 +1,4 @@
+import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { type Access, NoAccess, ProfileAwaited, RoleUnknown } from '../../core/access/access.ts';
 import type { Clock } from '../../core/clock.ts';
@@ -9,7 +10,8 @@ import { SlackBusy } from '../../core/types/slack-busy.ts';
 import type { TokenScope } from '../../core/types/token-scope.ts';
 import { messages } from '../../core/wording/index.ts';
 import { findToken, hasExpired, hashOf, recordUse, type Token } from '../../features/tokens/store.ts';
-import { HttpError } from './listener.ts';
+import { readBotAddress } from './bot-address.ts';
+import { HttpError } from './errors.ts';
 
 const MINUTE_MS = 60_000;
 const HOUR_MS = 3_600_000;
@@ -22,8 +24,13 @@ export interface TokenCheck {
   workspace: string;
 }
 
-export function bearerOf({ headers }: IncomingMessage): string {
+function bearerOf({ headers }: IncomingMessage): string {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+}
+
+/** Compares in constant time. */
+export function hasBearer(request: IncomingMessage, secret: string | undefined): boolean {
+  return secret !== undefined && timingSafeEqual(Buffer.from(hashOf(secret)), Buffer.from(hashOf(bearerOf(request))));
 }
 
 /** Gives a failed look-up of someone's role its status. */
@@ -41,9 +48,11 @@ export async function admit(access: Access, { workspace, person }: Identity): Pr
   return rights?.role ?? 'guest';
 }
 
+export type AuthDependencies = TokenCheck & { access: Access };
+
 /** The personal token that the request carries, which says whose request it is. Otherwise it throws 401, 403 or 503. */
 export async function authenticate(
-  { db, clock, chat, workspace, access }: TokenCheck & { access: Access },
+  { db, clock, chat, workspace, access }: AuthDependencies,
   request: IncomingMessage,
 ): Promise<Token & { role: Role }> {
   const secret = bearerOf(request);
@@ -73,7 +82,14 @@ export function requireScopes(held: TokenScope[], ...needed: TokenScope[]): void
   if (scope) throw new HttpError(403, 'missing_scope', messages('en').tokens.lacksScope(scope), { scope });
 }
 
-/** Programs send no Origin. That a page's equals the Host proves nothing, except on loopback: DNS can be rebound. */
+/** Passes only a caller who can read the key in the data folder, and so could open the database too. */
+export function requireLocalKey(home: string, request: IncomingMessage): void {
+  refuseForeignOrigin(request);
+  if (hasBearer(request, readBotAddress(home)?.key)) return;
+  throw new HttpError(401, 'invalid_key', 'This address is for errand commands that share the data folder.');
+}
+
+/** Programs send no Origin. One that matches the Host is trusted only on loopback, because of DNS rebinding. */
 export function refuseForeignOrigin({ headers: { origin, host } }: IncomingMessage, publicUrl?: string): void {
   if (origin === undefined) return;
   const from = URL.parse(origin);

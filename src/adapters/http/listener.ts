@@ -1,78 +1,29 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { messageOf, SetupError } from '../../core/errors.ts';
-import type { Logger } from '../../core/logger.ts';
-import { SlackBusy } from '../../core/types/slack-busy.ts';
+import { getRequestListener } from '@hono/node-server';
+import { SetupError } from '../../core/errors.ts';
 import { waitAtMost } from '../../lib/async/deadline.ts';
-import { discardBody, fitsLimit, MAX_BODY_MEGABYTES } from './body-limit.ts';
-import { findRoute, type Params } from './find-route.ts';
-
-export type Handler = (request: IncomingMessage, response: ServerResponse, params: Params) => void | Promise<void>;
-/** Keyed by method and path, such as `GET /healthz` or `GET /api/v1/tasks/:id`. */
-export type Routes = Record<string, Handler>;
+import type { HttpApp } from './app.ts';
 
 export interface Listener {
   url: string;
-  /** Lets the requests in hand finish. */
+  /** Lets the requests in progress finish. */
   close(): Promise<void>;
 }
 
-export function sendJson(response: ServerResponse, status: number, body: object): void {
-  const headers = { 'content-type': 'application/json', 'cache-control': 'no-store' };
-  response.writeHead(status, headers).end(JSON.stringify(body));
-}
-
-/** The request cannot be served. Thrown by a handler, it becomes the answer. */
-export class HttpError extends Error {
-  override readonly name = 'HttpError';
-  readonly status: number;
-  readonly code: string;
-  readonly details: object | undefined;
-
-  constructor(status: number, code: string, message: string, details?: object) {
-    super(message);
-    this.status = status;
-    this.code = code;
-    this.details = details;
-  }
-}
-
-export function tooLarge(megabytes: number): HttpError {
-  return new HttpError(413, 'too_large', `The body is over the limit of ${megabytes} MB.`);
-}
-
-async function serve(routes: Routes, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const method = request.method === 'HEAD' ? 'GET' : request.method;
-  const found = findRoute(routes, `${method} ${request.url?.split('?')[0]}`);
-  response.setHeader('x-content-type-options', 'nosniff');
-  if (!found) throw new HttpError(404, 'not_found', 'Nothing answers to that method and path.');
-  if (!(await fitsLimit(request))) throw tooLarge(MAX_BODY_MEGABYTES);
-  await found.handler(request, response, found.params);
-}
-
-function sendError(response: ServerResponse, { status, code, message, details }: HttpError): void {
-  if (status === 401) response.setHeader('www-authenticate', 'Bearer realm="Errand"');
-  sendJson(response, status, { error: code, message, details });
-}
-
 /** Errand's one HTTP listener. */
-export async function listen(address: { host: string; port: number }, routes: Routes, log: Logger): Promise<Listener> {
-  const server = createServer(async (request, response) => {
-    try {
-      await serve(routes, request, response);
-    } catch (thrown) {
-      const error = thrown instanceof SlackBusy ? new HttpError(503, 'slack_busy', thrown.message) : thrown;
-      const known = error instanceof HttpError;
-      // Reading fails when the caller hangs up, which is no fault of Errand's.
-      if (!known && error !== request.errored) log.error({ cause: messageOf(error) }, 'an HTTP request failed');
-      discardBody(request);
-      if (!response.headersSent) {
-        sendError(response, known ? error : new HttpError(500, 'internal_error', 'The cause is in the log.'));
-      } else if (!response.writableEnded) response.destroy();
-    }
-  });
-  const { host, port } = address;
+export async function listen({ host, port }: { host: string; port: number }, app: HttpApp): Promise<Listener> {
+  const server = createServer(
+    getRequestListener(app.fetch, {
+      // Extensions and SDKs in this process need the real Request and Response.
+      overrideGlobalObjects: false,
+      // Hono would hang up on an unread body after half a second. `discardBody` gives a slow client longer.
+      autoCleanupIncoming: false,
+      // A health check over HTTP/1.0 may send no Host.
+      hostname: 'localhost',
+    }),
+  );
   await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw new SetupError(
       error.code === 'EADDRINUSE' || error.code === 'EACCES'

@@ -4,14 +4,22 @@ import { REJECT } from '../../../core/types/ask.ts';
 import { readAnswer } from '../../../features/follow-ups/typed-answer.ts';
 import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
 import { requireScopes } from '../authenticate.ts';
-import { HttpError } from '../listener.ts';
+import { HttpError } from '../errors.ts';
 import { wordsSchema } from './ask.ts';
+import { scopesToAnswer } from './caller.ts';
+import { requireTaken } from './errors.ts';
 import { fillForm } from './form-values.ts';
 import { type Call, defineOperation, type Operation } from './operation.ts';
-import { requireTaken } from './outcomes.ts';
 import { pageOf, pageQuery, pageSchema } from './paging.ts';
-import { scopesToAnswer } from './scopes.ts';
-import { approvalSchema, askStatusSchema, idParams, taskSchema, USUAL_WAIT_SECONDS, waitQuery } from './shapes.ts';
+import {
+  approvalSchema,
+  askStatusSchema,
+  idParams,
+  orNull,
+  taskSchema,
+  USUAL_WAIT_SECONDS,
+  waitQuery,
+} from './shapes.ts';
 import { type AskRow, acceptsWords, showApproval, visibleAsk, visibleAsks } from './show-approval.ts';
 import { showTask } from './show-task.ts';
 import { watchTask } from './task-rows.ts';
@@ -32,7 +40,8 @@ type Given = Omit<Extract<TaskAction, { kind: 'answer' }>, 'kind' | 'askId'>;
 
 const list = defineOperation({
   name: 'listApprovals',
-  route: 'GET /approvals',
+  method: 'get',
+  path: '/approvals',
   scope: 'read',
   summary: 'List the approvals and questions that are yours to decide, or that your tasks wait on, newest first',
   query: pageQuery(z.uuid()).extend({ status: askStatusSchema.default('pending') }),
@@ -50,7 +59,8 @@ const list = defineOperation({
 
 const read = defineOperation({
   name: 'readApproval',
-  route: 'GET /approvals/:id',
+  method: 'get',
+  path: '/approvals/{id}',
   scope: 'read',
   summary: 'Read an approval or a question',
   params: idParams,
@@ -60,13 +70,14 @@ const read = defineOperation({
 
 const decide = defineOperation({
   name: 'decide',
-  route: 'POST /approvals/:id',
+  method: 'post',
+  path: '/approvals/{id}',
   scope: 'read',
   summary: 'Decide an approval (with the scope approve, or publish for a publication), or answer a question (with ask)',
   params: idParams,
   query: waitQuery(USUAL_WAIT_SECONDS),
   body: decisionSchema,
-  answer: z.object({ approval: approvalSchema, task: taskSchema.nullable().describe("Null if it is another's") }),
+  answer: z.object({ approval: approvalSchema, task: orNull(taskSchema).describe("Null if it is another's") }),
   errors: { 409: 'It was decided, has expired or was taken back' },
   async run(call, { params, query, body }) {
     const ask = await visibleAsk(call, params.id);
@@ -75,7 +86,7 @@ const decide = defineOperation({
     const callsOff = isOwn && body.choice === REJECT && call.scopes.includes('ask');
     if (!callsOff) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
     const given = body.text === undefined ? chosen(ask, body) : await typed(call, ask, body.text);
-    const outcome = await call.parts.desk.act(call.who, { kind: 'answer', askId: ask.id, ...given });
+    const outcome = await call.desk.act(call.who, { kind: 'answer', askId: ask.id, ...given });
     requireTaken(outcome, { code: 'not_pending', message: 'It has been decided already, or was taken back.' });
     const task = isOwn ? await showTask(call, await watchTask(call, ask.taskId, query.wait)) : null;
     return { approval: await showApproval(call, await visibleAsk(call, ask.id)), task };
@@ -90,7 +101,7 @@ function chosen(ask: AskRow, { choice, values }: Decision): Given {
 }
 
 /** Words are read as a reply in the question's thread would be, and so never decide an approval. */
-async function typed({ parts: { desk, clock }, who }: Call, ask: AskRow, words: string): Promise<Given> {
+async function typed({ desk, clock, who }: Call, ask: AskRow, words: string): Promise<Given> {
   const { zone, locale } = await desk.people.load(who);
   const context = { now: clock.now(), zone, locale: locale ?? undefined };
   const answer = readAnswer(ask, { text: escapeSlackText(words), addressed: true }, context);

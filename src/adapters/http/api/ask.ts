@@ -21,7 +21,8 @@ export const wordsSchema = z
 
 export const ask = defineOperation({
   name: 'ask',
-  route: 'POST /ask',
+  method: 'post',
+  path: '/ask',
   scope: 'ask',
   summary: 'Make a request, as in a direct message',
   query: waitQuery(USUAL_WAIT_SECONDS),

@@ -4,19 +4,22 @@ import { MAX_DRAFT_LENGTH } from '../../../../servers/drafts/contract/draft.ts';
 import type { Saved } from '../../../../servers/drafts/contract/tools.ts';
 import { effectsOf } from '../../../core/tasks/task-store.ts';
 import type { RequestBody } from '../../../core/types/request.ts';
-import { HttpError } from '../listener.ts';
-import { type DraftTask, draftTaskSchema, requireCurrent, showDraftTask } from './draft-task.ts';
+import { HttpError } from '../errors.ts';
 import { defineOperation, type Operation } from './operation.ts';
 import { numericCursor, pageOf, pageQuery, pageSchema } from './paging.ts';
 import { publish } from './publish.ts';
 import { USUAL_WAIT_SECONDS, wholeNumber } from './shapes.ts';
 import {
+  type DraftTask,
   draftParams,
   draftSummarySchema,
+  draftTaskSchema,
   MAX_NUMBER,
   readDraft,
+  requireCurrent,
   requireRights,
   showDraft,
+  showDraftTask,
   shownDraftSchema,
   versionNumber,
 } from './show-draft.ts';
@@ -30,15 +33,16 @@ function isUnderWay({ task }: DraftTask): boolean {
 
 const list = defineOperation({
   name: 'listDrafts',
-  route: 'GET /drafts',
+  method: 'get',
+  path: '/drafts',
   scope: 'read',
   summary: 'List the drafts that you began, newest first',
   query: pageQuery(numericCursor),
   answer: pageSchema(draftSummarySchema),
   async run(call, { query: { limit, cursor } }) {
-    const { parts, who } = call;
+    const { db, who } = call;
     await requireRights(call, 'drafts', 'drafts.list');
-    const own = parts.db
+    const own = db
       .selectFrom('drafts')
       .select(['number', 'title', 'kind', 'status', 'latest'])
       .where((where) => where.and({ workspace: who.workspace, author: who.person }));
@@ -52,7 +56,8 @@ const list = defineOperation({
 
 const read = defineOperation({
   name: 'readDraft',
-  route: 'GET /drafts/:number',
+  method: 'get',
+  path: '/drafts/{number}',
   scope: 'read',
   summary: 'Read a draft of yours, or of a channel that you are in',
   params: draftParams,
@@ -63,7 +68,8 @@ const read = defineOperation({
 
 const edit = defineOperation({
   name: 'editDraft',
-  route: 'PATCH /drafts/:number',
+  method: 'patch',
+  path: '/drafts/{number}',
   scope: 'ask',
   summary: 'Save a changed text as the next version, merged with what was saved since',
   params: draftParams,
@@ -81,7 +87,7 @@ const edit = defineOperation({
     await readDraft(call, number, base);
     const id = await submit(call, { kind: 'run', workflow: 'drafts.edit', input: { draft: number, base, markdown } });
     const task = await watchTask(call, id, USUAL_WAIT_SECONDS);
-    const effect = (await effectsOf(call.parts.db, id)).find(({ tool }) => tool === 'drafts.edit');
+    const effect = (await effectsOf(call.db, id)).find(({ tool }) => tool === 'drafts.edit');
     const saved = (effect?.status === 'done' ? effect.result?.output : null) as Saved | null;
     if (saved?.conflict) {
       const message = `Some changes clash with a later version and were left out. Make them again on version ${saved.version}, which has the rest.`;
@@ -93,7 +99,8 @@ const edit = defineOperation({
 
 const confirm = defineOperation({
   name: 'confirmFigures',
-  route: 'POST /drafts/:number/confirm',
+  method: 'post',
+  path: '/drafts/{number}/confirm',
   scope: 'publish',
   summary: 'Vouch for the figures, or the links, that the publish check names',
   params: draftParams,

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import type { Field, Form, FormValues } from '../../../core/types/view.ts';
-import { checked } from './operation.ts';
+import { badRequest } from './errors.ts';
 
 /** What Slack's modal would submit: it starts from each field's value, and lets nothing unfit through. */
 export function fillForm({ fields }: Form, given: FormValues): FormValues {
   const initial = Object.fromEntries(fields.map(({ name, value }) => [name, value ?? null]));
   const schema = z.strictObject(Object.fromEntries(fields.map((field) => [field.name, schemaOf(field)])));
-  return checked(schema, { ...initial, ...given }, 'body.values');
+  const result = schema.safeParse({ ...initial, ...given });
+  if (!result.success) throw badRequest(result.error, 'body.values');
+  return result.data;
 }
 
 function schemaOf(field: Field): z.ZodType<FormValues[string]> {

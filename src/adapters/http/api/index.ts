@@ -1,17 +1,20 @@
+import { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { TOKEN_SCOPES } from '../../../core/types/token-scope.ts';
-import type { Routes } from '../listener.ts';
-import type { HttpParts } from '../parts.ts';
+import { VERSION } from '../../../core/version.ts';
 import { approvalOperations } from './approvals.ts';
 import { ask } from './ask.ts';
+import type { ApiDependencies } from './caller.ts';
 import { draftOperations } from './drafts.ts';
-import { openApiDocument } from './openapi.ts';
-import { API_ROOT, defineOperation, handlerOf, type Operation } from './operation.ts';
+import { type ApiEnv, addOperation, defineOperation } from './operation.ts';
 import { taskOperations } from './tasks.ts';
+
+const SCOPES = `A personal token. Its scopes are among ${TOKEN_SCOPES.join(', ')}; approve and publish are granted only by name.`;
 
 const me = defineOperation({
   name: 'readCaller',
-  route: 'GET /me',
+  method: 'get',
+  path: '/me',
   scope: null,
   summary: 'Say whose token this is, and what it may do',
   answer: z.object({
@@ -21,27 +24,39 @@ const me = defineOperation({
     scopes: z.array(z.enum(TOKEN_SCOPES)),
     expiresAt: z.iso.datetime().nullable(),
   }),
-  run: async ({ parts, who, scopes, expiresAt }) => ({
+  run: async ({ access, who, scopes, expiresAt }) => ({
     ...who,
-    role: await parts.access.roleOf(who),
+    role: await access.roleOf(who),
     scopes,
     expiresAt: expiresAt?.toISOString() ?? null,
   }),
 });
 
-const openApi = defineOperation({
-  name: 'readOpenApi',
-  route: 'GET /openapi.json',
-  scope: null,
-  summary: 'Read this document',
-  answer: z.record(z.string(), z.unknown()),
-  run: async () => openApiDocument(OPERATIONS),
-});
-
-const OPERATIONS: Operation[] = [ask, ...taskOperations, ...approvalOperations, ...draftOperations, me, openApi];
-
-export function apiRoutes(parts: HttpParts): Routes {
-  return Object.fromEntries(
-    OPERATIONS.map((operation) => [operation.route.replace(' ', ` ${API_ROOT}`), handlerOf(parts, operation)]),
-  );
+export function apiRoutes(deps: ApiDependencies): OpenAPIHono<ApiEnv> {
+  const app = new OpenAPIHono<ApiEnv>();
+  app.openAPIRegistry.registerComponent('securitySchemes', 'token', {
+    type: 'http',
+    scheme: 'bearer',
+    description: SCOPES,
+  });
+  const openApi = defineOperation({
+    name: 'readOpenApi',
+    method: 'get',
+    path: '/openapi.json',
+    scope: null,
+    summary: 'Read this document',
+    answer: z.record(z.string(), z.unknown()),
+    run: async () => ({
+      ...app.getOpenAPI31Document({
+        openapi: '3.1.0',
+        info: { title: 'Errand', version: VERSION, description: 'Each request acts as the person who owns its token.' },
+        servers: [{ url: '/' }],
+        security: [{ token: [] }],
+      }),
+    }),
+  });
+  for (const operation of [ask, ...taskOperations, ...approvalOperations, ...draftOperations, me, openApi]) {
+    addOperation(app, deps, operation);
+  }
+  return app;
 }

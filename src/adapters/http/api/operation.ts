@@ -1,43 +1,42 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { z } from 'zod';
+import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { Context, MiddlewareHandler } from 'hono';
+import type { z } from 'zod';
 import type { TokenScope } from '../../../core/types/token-scope.ts';
-import { shorten } from '../../../core/wording/format.ts';
+import type { HttpEnv } from '../app.ts';
 import { requireScopes } from '../authenticate.ts';
-import { type Handler, HttpError, sendJson } from '../listener.ts';
-import type { HttpParts } from '../parts.ts';
-import { readJson } from '../read-json.ts';
-import { type Caller, identify } from './identify.ts';
+import { readJson } from '../body.ts';
+import { HttpError } from '../errors.ts';
+import { type ApiDependencies, type Caller, identify } from './caller.ts';
+import { badRequest, notFound } from './errors.ts';
+import { describeOperation } from './openapi.ts';
 
 export const API_ROOT = '/api/v1';
 
-const MAX_PROBLEMS = 10;
-const MAX_PROBLEM_LENGTH = 200;
+export type ApiEnv = HttpEnv & { Variables: { caller: Caller } };
 
-export const idempotencyKeySchema = z.string().regex(/^[ -~]{1,255}$/, 'Use 1 to 255 printable ASCII characters');
-
-/** One person's request. */
-export interface Call extends Caller {
-  parts: HttpParts;
+/** The context of one request, as an operation sees it. */
+export interface Call extends ApiDependencies, Caller {
   idempotencyKey: string | undefined;
   /** Aborted when the caller hangs up. */
   signal: AbortSignal;
-  response: ServerResponse;
+  setHeader(name: string, value: string): void;
 }
 
 /** One route. Its schemas both check requests and make the OpenAPI document. */
 export interface Operation<Params = unknown, Query = unknown, Body = unknown, Answer = unknown> {
   name: string;
-  /** Such as `GET /tasks/:id`. */
-  route: string;
+  method: 'get' | 'post' | 'patch';
+  /** Such as `/tasks/{id}`. */
+  path: string;
   summary: string;
   /** What the token needs; null if any will do. `run` may ask for more. */
   scope: TokenScope | null;
-  params?: z.ZodType<Params>;
-  query?: z.ZodType<Query>;
+  params?: z.ZodType<Params> & z.ZodObject;
+  query?: z.ZodType<Query> & z.ZodObject;
   body?: z.ZodType<Body>;
   /** It starts a task, so it takes an idempotency key and counts against the person's limit. */
   startsTask?: boolean;
-  /** With `file`, `run` sends the response itself. */
+  /** With `file`, `run` returns a Response. */
   answer: z.ZodType<Answer> | 'file';
   /** Picks the answers that are sent with 202. */
   isUnfinished?(answer: Answer): boolean;
@@ -52,45 +51,36 @@ export function defineOperation<Params, Query, Body, Answer>(
   return operation as Operation;
 }
 
-export function handlerOf(parts: HttpParts, operation: Operation): Handler {
-  return async (request, response, segments) => {
-    const hungUp = new AbortController();
-    response.once('close', () => hungUp.abort());
-    const caller = await identify(parts, request);
-    if (operation.scope) requireScopes(caller.scopes, operation.scope);
-    const params = operation.params?.safeParse(segments);
-    if (params?.error) throw notFound();
-    const query = checked(operation.query ?? z.strictObject({}), queryOf(request), 'query');
-    const key = operation.startsTask ? request.headers['idempotency-key'] : undefined;
-    const idempotencyKey = checked(idempotencyKeySchema.optional(), key, 'Idempotency-Key');
-    const body = operation.body && checked(operation.body, await readJson(request), 'body');
-
-    const call = { ...caller, parts, idempotencyKey, signal: hungUp.signal, response };
-    const answer = await operation.run(call, { params: params?.data, query, body });
-    if (operation.answer !== 'file') sendJson(response, operation.isUnfinished?.(answer) ? 202 : 200, answer as object);
+export function addOperation(app: OpenAPIHono<ApiEnv>, deps: ApiDependencies, operation: Operation): void {
+  const prepare: MiddlewareHandler<ApiEnv> = async (c, next) => {
+    c.set('caller', await identify(deps, c.env.incoming));
+    if (operation.scope) requireScopes(c.var.caller.scopes, operation.scope);
+    if (operation.body) {
+      // Hono would refuse the types that `curl -d` and `fetch` send by default, so valid JSON is relabelled.
+      await readJson(c.req);
+      c.req.raw.headers.set('content-type', 'application/json');
+    }
+    await next();
   };
-}
-
-/** What is another person's looks like what does not exist. */
-export function notFound(): HttpError {
-  return new HttpError(404, 'not_found', 'There is nothing with that id that you may see.');
-}
-
-export function checked<Value>(schema: z.ZodType<Value>, given: unknown, where: string): Value {
-  const result = schema.safeParse(given);
-  if (result.success) return result.data;
-  const problems = result.error.issues.slice(0, MAX_PROBLEMS).map(({ path, message }) => ({
-    at: shorten([where, ...path].join('.'), MAX_PROBLEM_LENGTH),
-    problem: shorten(message, MAX_PROBLEM_LENGTH),
-  }));
-  throw new HttpError(400, 'bad_request', problems.map(({ at, problem }) => `${at}: ${problem}`).join('; '), {
-    problems,
-  });
-}
-
-function queryOf({ url = '' }: IncomingMessage): Record<string, string> {
-  const pairs = [...new URLSearchParams(url.includes('?') ? url.slice(url.indexOf('?')) : '')];
-  const query = Object.fromEntries(pairs);
-  if (Object.keys(query).length < pairs.length) throw new HttpError(400, 'bad_request', 'query: A name is given twice');
-  return query;
+  app.openapi(
+    { ...describeOperation(operation), path: API_ROOT + operation.path, middleware: prepare },
+    async (c: Context<ApiEnv, string, { out: Record<'param' | 'query' | 'json', unknown> }>) => {
+      const idempotencyKey = operation.startsTask ? c.req.header('idempotency-key') : undefined;
+      const call = { ...deps, ...c.var.caller, idempotencyKey, signal: c.req.raw.signal, setHeader: c.header };
+      const given = { params: c.req.valid('param'), query: c.req.valid('query'), body: c.req.valid('json') };
+      const answer = await operation.run(call, given);
+      if (answer instanceof Response) return c.newResponse(answer.body, answer);
+      return c.json(answer, operation.isUnfinished?.(answer) ? 202 : 200);
+    },
+    (result, c) => {
+      if (result.success) return undefined;
+      if (result.target === 'param') throw notFound();
+      if (result.target === 'header') throw badRequest(result.error);
+      if (result.target === 'json') throw badRequest(result.error, 'body');
+      const repeats = Object.values(c.req.queries()).some((values = []) => values.length > 1);
+      throw repeats
+        ? new HttpError(400, 'bad_request', 'query: A name is given twice')
+        : badRequest(result.error, 'query');
+    },
+  );
 }

@@ -5,11 +5,18 @@ import { APPROVE } from '../../../core/types/ask.ts';
 import type { RequestBody } from '../../../core/types/request.ts';
 import { checkText, mayPublish } from '../../../features/drafts/check/index.ts';
 import type { Candidate } from '../../../features/drafts/path.ts';
-import { HttpError } from '../listener.ts';
-import { draftTaskSchema, requireCurrent, showDraftTask } from './draft-task.ts';
+import { HttpError } from '../errors.ts';
 import { type Call, defineOperation } from './operation.ts';
 import { USUAL_WAIT_SECONDS } from './shapes.ts';
-import { draftParams, problemLines, readDraft, versionNumber } from './show-draft.ts';
+import {
+  draftParams,
+  draftTaskSchema,
+  problemLines,
+  readDraft,
+  requireCurrent,
+  showDraftTask,
+  versionNumber,
+} from './show-draft.ts';
 import { earlierTask, submit } from './submit.ts';
 import { messagesOf } from './task-posts.ts';
 import { type TaskRow, watchTask } from './task-rows.ts';
@@ -17,7 +24,8 @@ import { type TaskRow, watchTask } from './task-rows.ts';
 /** Opens the draft for review, as in Slack, and presses Publish if the version shown is the one named. */
 export const publish = defineOperation({
   name: 'publishDraft',
-  route: 'POST /drafts/:number/publish',
+  method: 'post',
+  path: '/drafts/{number}/publish',
   scope: 'publish',
   summary: 'Approve one exact version and publish it',
   params: draftParams,
@@ -37,8 +45,8 @@ export const publish = defineOperation({
     let task = await watchTask(call, await submit(call, request), USUAL_WAIT_SECONDS);
     const askId = reviewOf(task)?.version === body.version ? task.askId : null;
     // A repeat of the request must not press Publish a second time.
-    if (askId && !(await asksOf(call.parts.db, task.id)).some(({ answer }) => answer)) {
-      await call.parts.desk.act(call.who, { kind: 'answer', askId, choice: APPROVE });
+    if (askId && !(await asksOf(call.db, task.id)).some(({ answer }) => answer)) {
+      await call.desk.act(call.who, { kind: 'answer', askId, choice: APPROVE });
       task = await watchTask(call, task.id, USUAL_WAIT_SECONDS);
     }
 
@@ -54,12 +62,12 @@ export const publish = defineOperation({
 
 /** Spares whoever is reviewing the draft a publication that cannot succeed. The publish check still has the last word. */
 async function refuseEarly(
-  { parts, who }: Call,
+  call: Pick<Call, 'access' | 'config' | 'who'>,
   draft: Draft,
   asked: Pick<Candidate, 'version'> & Partial<Candidate>,
 ): Promise<void> {
-  const config = parts.config();
-  if (!mayPublish(await parts.access.identify(who), draft, config))
+  const config = call.config();
+  if (!mayPublish(await call.access.identify(call.who), draft, config))
     throw new HttpError(403, 'not_allowed', 'You may not publish this draft.');
   requireCurrent(draft, asked.version);
   // In Slack the preview would name the folder instead, but here nobody sees a preview.

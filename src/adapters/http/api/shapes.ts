@@ -9,6 +9,11 @@ export const USUAL_WAIT_SECONDS = 25;
 const time = z.iso.datetime();
 const person = z.string().describe('A Slack member id');
 
+/** With `nullable()`, the OpenAPI document would copy a named schema instead of referring to it. */
+export function orNull<Schema extends z.ZodType>(schema: Schema) {
+  return z.union([schema, z.null()]);
+}
+
 export const errorSchema = z
   .object({
     error: z.string().describe('A stable code'),
@@ -115,12 +120,12 @@ export type ApiFile = z.infer<typeof fileSchema>;
 
 export const taskSchema = taskSummarySchema
   .extend({
-    view: viewSchema.nullable().describe('The answer, or why there is none. Null until the task has ended'),
-    output: z.unknown().describe("The workflow's result as data, or null"),
+    view: orNull(viewSchema).describe('The answer, or why there is none. Null until the task has ended'),
+    output: z.unknown().nonoptional().describe("The workflow's result as data, or null"),
     cause: z.string().nullable().describe('Why it failed or was declined'),
     steps: z.array(stepSchema),
     effects: z.array(effectSchema).describe('Its writes, oldest first'),
-    approval: approvalSchema.nullable().describe('What it waits for, if that is a person'),
+    approval: orNull(approvalSchema).describe('What it waits for, if that is a person'),
     resumesAt: time.nullable().describe('What it waits for, if that is a time'),
     messages: z.array(viewSchema).describe('What it said along the way'),
     files: z.array(fileSchema),

@@ -1,14 +1,15 @@
 import { sql } from 'kysely';
 import type { AsksTable } from '../../../core/database/schema.ts';
-import { type Call, notFound } from './operation.ts';
-import { scopesToAnswer } from './scopes.ts';
+import { scopesToAnswer } from './caller.ts';
+import { notFound } from './errors.ts';
+import type { Call } from './operation.ts';
 import type { ApiApproval } from './shapes.ts';
 import { showView } from './show-view.ts';
 
 export type AskRow = AsksTable & { requester: string };
 
 /** Those that the person may decide, and those that their own tasks wait on. */
-export function visibleAsks({ parts: { db }, who }: Call) {
+export function visibleAsks({ db, who }: Pick<Call, 'db' | 'who'>) {
   return db
     .selectFrom('asks')
     .innerJoin('tasks', 'tasks.id', 'asks.taskId')

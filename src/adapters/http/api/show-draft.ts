@@ -9,15 +9,20 @@ import {
 } from '../../../../servers/drafts/contract/draft.ts';
 import { ToolError } from '../../../core/errors.ts';
 import { mayUse } from '../../../core/types/access.ts';
+import { hasEnded } from '../../../core/types/task.ts';
 import { messages } from '../../../core/wording/index.ts';
 import { checkText } from '../../../features/drafts/check/index.ts';
 import type { Problem } from '../../../features/drafts/check/problem.ts';
 import { describeProblems } from '../../../features/drafts/check/wording.ts';
 import { destinationFor } from '../../../features/drafts/destination.ts';
-import { HttpError } from '../listener.ts';
+import { HttpError } from '../errors.ts';
 import { API_ORIGIN } from '../program-request.ts';
-import { type Call, notFound } from './operation.ts';
-import { wholeNumber } from './shapes.ts';
+import { notFound } from './errors.ts';
+import type { Call } from './operation.ts';
+import { taskSchema, wholeNumber } from './shapes.ts';
+import { showTask } from './show-task.ts';
+import { showCause } from './show-view.ts';
+import type { TaskRow } from './task-rows.ts';
 
 export const MAX_NUMBER = 2_000_000_000;
 
@@ -46,18 +51,27 @@ export const shownDraftSchema = draftSummarySchema
   })
   .meta({ id: 'Draft' });
 
+export const draftTaskSchema = z
+  .object({ draft: shownDraftSchema, task: taskSchema })
+  .describe('The draft as it now stands, and the task that changed it');
+export type DraftTask = z.infer<typeof draftTaskSchema>;
+
 /** Reading starts no task, so no hook asks whether the role allows the workflow and the tool that Slack would use. */
-export async function requireRights({ parts, who }: Call, workflow: string, tool: string): Promise<void> {
-  const person = await parts.access.identify({ ...who, origin: API_ORIGIN });
+export async function requireRights(
+  { access, who }: Pick<Call, 'access' | 'who'>,
+  workflow: string,
+  tool: string,
+): Promise<void> {
+  const person = await access.identify({ ...who, origin: API_ORIGIN });
   if (mayUse(person, 'workflows', workflow) && mayUse(person, 'tools', tool)) return;
   throw new HttpError(403, 'not_allowed', 'Your role does not allow drafts here.');
 }
 
 /** Through the drafts server, which decides who may open a draft. */
 export async function readDraft(call: Call, draft: number, version?: number): Promise<Draft> {
-  const { parts, who } = call;
+  const { host, who } = call;
   await requireRights(call, 'drafts.open', 'drafts.read');
-  const tool = await parts.host.find('drafts.read');
+  const tool = await host.find('drafts.read');
   if (!tool) throw notFound();
   const caller = { ...who, zone: 'UTC', channel: null, traceId: '' };
   const { output } = await tool.send({ draft, version }, caller).catch((error: unknown) => {
@@ -70,7 +84,10 @@ export function problemLines(problems: Problem[]): string[] {
   return describeProblems(problems, messages('en').drafts).map((line) => line.replace(/^• /, ''));
 }
 
-export async function showDraft({ parts }: Call, draft: Draft): Promise<z.infer<typeof shownDraftSchema>> {
+export async function showDraft(
+  { config }: Pick<Call, 'config'>,
+  draft: Draft,
+): Promise<z.infer<typeof shownDraftSchema>> {
   const { number, kind, status, latest, author, shown } = draft;
   const { title, version, markdown, cause, evidence } = shown;
   return {
@@ -78,8 +95,24 @@ export async function showDraft({ parts }: Call, draft: Draft): Promise<z.infer<
     editor: shown.author,
     sources: evidence.sources,
     metrics: evidence.metrics,
-    destination: destinationFor(draft.destination, parts.config().publish),
+    destination: destinationFor(draft.destination, config().publish),
     problems: problemLines(await checkText(draft)),
     publications: draft.publications.map(({ place: _onTheServer, ...publication }) => publication),
   };
+}
+
+/** The answer to a change of a draft. A task that did not make the change is an error, so that no caller misses it. */
+export async function showDraftTask(call: Call, number: number, task: TaskRow): Promise<DraftTask> {
+  const { id: taskId, status, checkpoint } = task;
+  if (hasEnded(status) && status !== 'done') {
+    const cause = (await showCause(call, checkpoint?.cause)) ?? `The task ended as ${status}.`;
+    throw new HttpError(422, status === 'declined' ? 'refused' : `task_${status}`, cause, { taskId });
+  }
+  return { draft: await showDraft(call, await readDraft(call, number)), task: await showTask(call, task) };
+}
+
+export function requireCurrent({ latest }: Draft, version: number): void {
+  if (version === latest) return;
+  const message = `The current version is ${latest}, not ${version}. Read it before you go on.`;
+  throw new HttpError(409, 'not_current', message, { latest });
 }

@@ -34,7 +34,7 @@ export function summariseTask({ id, status, title, workflow, request, createdAt,
 export async function showTask(call: Call, task: TaskRow): Promise<ApiTask> {
   const { id, status, checkpoint, decision, askId } = task;
   const [effects, messages, files, ask] = await Promise.all([
-    effectsOf(call.parts.db, id),
+    effectsOf(call.db, id),
     messagesOf(call, id),
     filesOf(call, id),
     askId ? visibleAsk(call, askId) : null,

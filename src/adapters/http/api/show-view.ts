@@ -10,7 +10,7 @@ const MAX_NAMES = 100;
 type ShownPart = ApiView['parts'][number];
 
 /** A view without its buttons, and with names and addresses in place of Slack's tokens. */
-export async function showView({ parts: { desk }, who }: Call, view: View): Promise<ApiView> {
+export async function showView({ desk, who }: Pick<Call, 'desk' | 'who'>, view: View): Promise<ApiView> {
   const ids = new Set([...JSON.stringify(view).matchAll(PERSON)].map(([, id = '']) => id));
   const people = await Promise.all([...ids].slice(0, MAX_NAMES).map((person) => desk.people.peek({ ...who, person })));
   const names = new Map(people.map((person) => [person?.id, person?.name]));

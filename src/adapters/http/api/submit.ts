@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { json } from '../../../core/database/json.ts';
 import type { RequestBody } from '../../../core/types/request.ts';
 import { fingerprint, newId } from '../../../lib/ids.ts';
-import { HttpError } from '../listener.ts';
+import { HttpError } from '../errors.ts';
 import { API_ORIGIN } from '../program-request.ts';
 import type { Call } from './operation.ts';
 import { ownTasks } from './task-rows.ts';
@@ -12,17 +12,17 @@ const RETRY_AFTER_SECONDS = 60;
 
 /** Saves the request and returns its task's id: the first one's, if its idempotency key has been used before. */
 export async function submit(call: Call, body: RequestBody): Promise<string> {
-  const { parts, who, response } = call;
+  const { desk, config, who } = call;
   const earlier = await earlierTask(call, body);
   if (earlier) return earlier;
   const key = storedKey(call) ?? `api:${newId()}`;
   // Asked first, because a refusal that was saved would use the key up.
-  if (!parts.desk.intake.admits(who, key)) {
-    response.setHeader('retry-after', RETRY_AFTER_SECONDS);
-    const limit = parts.config().requestsPerMinute;
+  if (!desk.intake.admits(who, key)) {
+    call.setHeader('retry-after', String(RETRY_AFTER_SECONDS));
+    const limit = config().requestsPerMinute;
     throw new HttpError(429, 'too_many_requests', `The limit is ${limit} requests a minute. Nothing was saved.`);
   }
-  await parts.desk.intake.submit({ key, ...who, origin: { ...API_ORIGIN, scopes: call.scopes }, body });
+  await desk.intake.submit({ key, ...who, origin: { ...API_ORIGIN, scopes: call.scopes }, body });
   // Two requests with one key may have raced, so the one that was saved is compared again.
   const id = await taskUnder(call, key, body);
   if (!id) throw new Error('The request was not saved.');

@@ -2,11 +2,12 @@ import { sql } from 'kysely';
 import { attachmentBytes } from '../../../core/database/text-parts.ts';
 import type { View } from '../../../core/types/view.ts';
 import { fingerprint } from '../../../lib/ids.ts';
-import { API_ROOT, type Call, notFound } from './operation.ts';
+import { notFound } from './errors.ts';
+import { API_ROOT, type Call } from './operation.ts';
 import type { ApiFile } from './shapes.ts';
 
 /** What the task's steps posted in its thread. Not its DMs: a link to the console would outlast a revoked token. */
-function postsOf({ parts: { db }, who: { workspace, person } }: Call, taskId: string) {
+function postsOf({ db, who: { workspace, person } }: Pick<Call, 'db' | 'who'>, taskId: string) {
   return db
     .selectFrom('outbox')
     .where((where) => where.and({ workspace, person, taskId }))
@@ -38,5 +39,5 @@ export async function fileOf(call: Call, taskId: string, fileId: string): Promis
   const id = (await fileRows(call, taskId)).find((row) => fingerprint(row.id) === fileId)?.id ?? '';
   const row = await postsOf(call, taskId).select('file').where('id', '=', id).executeTakeFirst();
   if (!row?.file) throw notFound();
-  return { name: row.file.name, bytes: await attachmentBytes(call.parts.db, row.file) };
+  return { name: row.file.name, bytes: await attachmentBytes(call.db, row.file) };
 }

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { hasEnded, type Task } from '../../../core/types/task.ts';
 import { pollPause } from '../await-task.ts';
-import { type Call, notFound } from './operation.ts';
+import { notFound } from './errors.ts';
+import type { Call } from './operation.ts';
 
 export type TaskRow = Pick<Task, 'id' | 'status' | 'request' | 'decision' | 'checkpoint' | 'touchedAt'> & {
   createdAt: Date;
@@ -10,7 +11,7 @@ export type TaskRow = Pick<Task, 'id' | 'status' | 'request' | 'decision' | 'che
   askId: string | null;
 };
 
-export function ownTasks({ parts: { db }, who: { workspace, person } }: Call) {
+export function ownTasks({ db, who: { workspace, person } }: Pick<Call, 'db' | 'who'>) {
   return db.selectFrom('tasks').where((where) => where.and({ workspace, person }));
 }
 

@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { asksOf } from '../../../core/tasks/task-store.ts';
 import { isApproval } from '../../../core/types/token-scope.ts';
 import { requireScopes } from '../authenticate.ts';
-import { HttpError } from '../listener.ts';
+import { HttpError } from '../errors.ts';
+import { scopesToAnswer } from './caller.ts';
+import { requireTaken } from './errors.ts';
 import { defineOperation, type Operation } from './operation.ts';
-import { requireTaken } from './outcomes.ts';
 import { numericCursor, pageOf, pageQuery, pageSchema } from './paging.ts';
-import { scopesToAnswer } from './scopes.ts';
 import { idParams, taskSchema, taskStatusSchema, taskSummarySchema, USUAL_WAIT_SECONDS, waitQuery } from './shapes.ts';
 import { isUnfinished, showTask, summariseTask } from './show-task.ts';
 import { fileOf } from './task-posts.ts';
@@ -15,7 +15,8 @@ import { ownTask, ownTasks, watchTask } from './task-rows.ts';
 
 const list = defineOperation({
   name: 'listTasks',
-  route: 'GET /tasks',
+  method: 'get',
+  path: '/tasks',
   scope: 'read',
   summary: 'List your tasks, newest first',
   query: pageQuery(numericCursor).extend({ status: taskStatusSchema.optional() }),
@@ -40,7 +41,8 @@ const list = defineOperation({
 
 const read = defineOperation({
   name: 'readTask',
-  route: 'GET /tasks/:id',
+  method: 'get',
+  path: '/tasks/{id}',
   scope: 'read',
   summary: 'Read a task',
   params: idParams,
@@ -51,7 +53,8 @@ const read = defineOperation({
 
 const cancel = defineOperation({
   name: 'cancelTask',
-  route: 'POST /tasks/:id/cancel',
+  method: 'post',
+  path: '/tasks/{id}/cancel',
   scope: 'ask',
   summary: 'Cancel a task. The writes that it has made stay',
   params: idParams,
@@ -61,7 +64,7 @@ const cancel = defineOperation({
     // Only a task that a worker has taken up can be cancelled.
     const { checkpoint } = await watchTask(call, id, USUAL_WAIT_SECONDS, (task) => task.checkpoint !== null);
     if (!checkpoint) throw new HttpError(409, 'not_begun', 'The task has not begun yet. Try again in a moment.');
-    const outcome = await call.parts.desk.act(call.who, { kind: 'cancel', taskId: id });
+    const outcome = await call.desk.act(call.who, { kind: 'cancel', taskId: id });
     requireTaken(outcome, { code: 'already_ended', message: 'The task has already ended.' });
     return showTask(call, await ownTask(call, id));
   },
@@ -69,7 +72,8 @@ const cancel = defineOperation({
 
 const retry = defineOperation({
   name: 'retryTask',
-  route: 'POST /tasks/:id/retry',
+  method: 'post',
+  path: '/tasks/{id}/retry',
   scope: 'ask',
   summary: 'Go on from the step that failed. If the task had an approval, this takes the scopes that deciding it took',
   params: idParams,
@@ -80,9 +84,9 @@ const retry = defineOperation({
   async run(call, { params, query }) {
     const { id } = await ownTask(call, params.id);
     // An approval still holds at Retry, so Retry makes the approved call again.
-    const approvals = (await asksOf(call.parts.db, id)).filter(isApproval);
+    const approvals = (await asksOf(call.db, id)).filter(isApproval);
     for (const ask of approvals) if (ask.answer) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
-    const outcome = await call.parts.desk.act(call.who, { kind: 'retry', taskId: id });
+    const outcome = await call.desk.act(call.who, { kind: 'retry', taskId: id });
     requireTaken(outcome, { code: 'not_failed', message: 'Only a task that has failed can be tried again.' });
     return showTask(call, await watchTask(call, id, query.wait));
   },
@@ -90,7 +94,8 @@ const retry = defineOperation({
 
 const download = defineOperation({
   name: 'readTaskFile',
-  route: 'GET /tasks/:id/files/:file',
+  method: 'get',
+  path: '/tasks/{id}/files/{file}',
   scope: 'read',
   summary: 'Download a file that a task gave',
   params: idParams.extend({ file: z.string().regex(/^[\w-]{1,64}$/) }),
@@ -98,14 +103,13 @@ const download = defineOperation({
   async run(call, { params }) {
     const { name, bytes } = await fileOf(call, params.id, params.file);
     const encoded = encodeURIComponent(name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
-    // Never by its own type: a browser would run stored HTML or SVG.
-    call.response
-      .writeHead(200, {
-        'content-type': 'application/octet-stream',
-        'content-disposition': `attachment; filename*=UTF-8''${encoded}`,
-        'cache-control': 'no-store',
-      })
-      .end(bytes);
+    // Never sent as its own type, because a browser would run stored HTML or SVG.
+    const headers = {
+      'content-type': 'application/octet-stream',
+      'content-disposition': `attachment; filename*=UTF-8''${encoded}`,
+    };
+    // Response would copy a buffer, but it passes a stream on.
+    return new Response(ReadableStream.from([bytes]), { headers });
   },
 });
 

@@ -3,11 +3,10 @@ import { z } from 'zod';
 import type { Saved } from '../../../../servers/drafts/contract/tools.ts';
 import type { DraftSaved } from '../../../console/contract.ts';
 import type { Db } from '../../../core/database/schema.ts';
+import type { Intake } from '../../../core/tasks/intake.ts';
 import type { Identity } from '../../../core/types/request.ts';
-import { HttpError } from '../listener.ts';
+import { HttpError } from '../errors.ts';
 import { submitForProgram } from '../program-request.ts';
-import { draftOf } from './drafts.ts';
-import { checked, type Endpoint } from './endpoint.ts';
 import { wordingFor } from './names.ts';
 
 const WAIT_MS = 20_000;
@@ -15,21 +14,24 @@ const POLL_MS = 50;
 
 const version = z.int32().positive();
 
-export const editDraft = change('drafts.edit', 'drafts.edit', z.object({ base: version, markdown: z.string() }));
-export const restoreDraft = change('drafts.rollback', 'drafts.roll_back', z.object({ version }));
-export const resolveConflict = change('drafts.resolve', 'drafts.resolve', z.object({ conflict: z.string().max(300) }));
+export const DRAFT_CHANGES = {
+  edit: { workflow: 'drafts.edit', tool: 'drafts.edit', schema: z.object({ base: version, markdown: z.string() }) },
+  restore: { workflow: 'drafts.rollback', tool: 'drafts.roll_back', schema: z.object({ version }) },
+  resolve: { workflow: 'drafts.resolve', tool: 'drafts.resolve', schema: z.object({ conflict: z.string().max(300) }) },
+};
 
 /** Runs the workflow that Slack's button runs, so merging, the hooks and the voiding of approvals are the same. */
-function change(workflow: string, tool: string, schema: z.ZodType<object>): Endpoint {
-  return async ({ db, desk }, call): Promise<DraftSaved> => {
-    const { who } = call;
-    const input = { draft: (await draftOf(db, call)).number, ...checked(schema, call.given) };
-    const key = await submitForProgram(db, desk.intake, who, { kind: 'run', workflow, input });
-    const { conflict, ...saved } = await savedBy(db, who, key, tool);
-    if (!conflict) return { ...saved, conflict };
-    const { nameOf } = await wordingFor(db, who.workspace, conflict.with);
-    return { ...saved, conflict: { ...conflict, with: nameOf(conflict.with) } };
-  };
+export async function changeDraft(
+  db: Db,
+  intake: Intake,
+  who: Identity,
+  { workflow, tool, input }: { workflow: string; tool: string; input: object },
+): Promise<DraftSaved> {
+  const key = await submitForProgram(db, intake, who, { kind: 'run', workflow, input });
+  const { conflict, ...saved } = await savedBy(db, who, key, tool);
+  if (!conflict) return { ...saved, conflict };
+  const { nameOf } = await wordingFor(db, who.workspace, conflict.with);
+  return { ...saved, conflict: { ...conflict, with: nameOf(conflict.with) } };
 }
 
 /** Read from the ledger: the task itself may go on to wait for the draft's approval. */

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import type { ServerResponse } from 'node:http';
+import type { Context, MiddlewareHandler } from 'hono';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { messages } from '../../../core/wording/index.ts';
-import { HttpError } from '../listener.ts';
+import { HttpError } from '../errors.ts';
 
 const runsFromSource = import.meta.url.endsWith('.ts');
 const FOLDER = new URL(
@@ -18,8 +19,8 @@ const CONTENT_TYPES = new Map([
   ['icon.svg', 'image/svg+xml'],
 ]);
 
-// The stylesheet needs a session, like all else.
-const DOOR_STYLE = `:root{color-scheme:light dark;font:16px/1.55 system-ui,sans-serif;background:light-dark(#f5f6f8,#101518)}
+// Inline, because the stylesheet is served only with a session.
+const SIGN_IN_STYLE = `:root{color-scheme:light dark;font:16px/1.55 system-ui,sans-serif;background:light-dark(#f5f6f8,#101518)}
 main{max-width:27rem;margin:16vh auto 0;padding:1.5rem 2rem;border-radius:12px;border:1px solid #8884;background:light-dark(#fff,#181f23)}
 h1{font-size:1.25rem}p[lang=zh]{opacity:.7}a{color:light-dark(#0b7a62,#4fd1ae)}
 button{font:inherit;padding:.5rem 1rem;border:0;border-radius:8px;color:#fff;background:#0b7a62;cursor:pointer}`;
@@ -28,7 +29,7 @@ button{font:inherit;padding:.5rem 1rem;border:0;border-radius:8px;color:#fff;bac
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  `style-src 'self' 'sha256-${createHash('sha256').update(DOOR_STYLE).digest('base64')}'`,
+  `style-src 'self' 'sha256-${createHash('sha256').update(SIGN_IN_STYLE).digest('base64')}'`,
   "img-src 'self'",
   "connect-src 'self'",
   "form-action 'self'",
@@ -37,45 +38,45 @@ const POLICY = [
   "require-trusted-types-for 'script'",
 ].join('; ');
 
-export function protect(response: ServerResponse): void {
-  response
-    .setHeader('content-security-policy', POLICY)
-    .setHeader('x-content-type-options', 'nosniff')
-    .setHeader('referrer-policy', 'same-origin')
-    .setHeader('cross-origin-resource-policy', 'same-origin')
-    .setHeader('cache-control', 'no-store');
-}
+export const securityHeaders: MiddlewareHandler = (c, next) => {
+  c.header('content-security-policy', POLICY);
+  c.header('referrer-policy', 'same-origin');
+  c.header('cross-origin-resource-policy', 'same-origin');
+  return next();
+};
 
-export async function sendAsset(response: ServerResponse, name: string): Promise<void> {
+export async function sendAsset(c: Context, name: string): Promise<Response> {
   const type = CONTENT_TYPES.get(name);
   if (!type) throw new HttpError(404, 'not_found', 'There is nothing at this address.');
   const content = await readFile(new URL(name, FOLDER)).catch(() => {
     throw new HttpError(503, 'not_built', 'The page has not been built. Run `npm run build`.');
   });
-  response.writeHead(200, { 'content-type': type }).end(content);
+  return c.body(content, 200, { 'content-type': type });
 }
 
-/** A fixed page for someone who is not in. Their language is not known, so it has both. */
-export function sendDoor(response: ServerResponse, notice: 'signedOut' | 'spent' | 'barred' | 'ready'): void {
+/** A fixed page for someone who is not signed in. Their language is not known, so it has both. */
+export function sendSignInPage(c: Context, notice: 'signedOut' | 'spent' | 'barred' | 'ready'): Response {
   const [en, zh] = [messages('en').console, messages('zh').console];
-  const { status, way } = {
-    signedOut: { status: 401, way: '' },
-    barred: { status: 403, way: '' },
-    spent: { status: 401, way: `<p><a href="../../console">${en.door.alreadyIn} · ${zh.door.alreadyIn}</a></p>` },
-    ready: { status: 200, way: `<form method="post"><p><button>${en.open} · ${zh.open}</button></p></form>` },
-  }[notice];
-  sendPage(response, status, `<p>${en.door[notice]}</p><p lang="zh">${zh.door[notice]}</p>${way}`);
+  const notices = {
+    signedOut: { status: 401, action: '' },
+    barred: { status: 403, action: '' },
+    spent: { status: 401, action: `<p><a href="../../console">${en.door.alreadyIn} · ${zh.door.alreadyIn}</a></p>` },
+    ready: { status: 200, action: `<form method="post"><p><button>${en.open} · ${zh.open}</button></p></form>` },
+  } as const;
+  const { status, action } = notices[notice];
+  return sendPage(c, status, `<p>${en.door[notice]}</p><p lang="zh">${zh.door[notice]}</p>${action}`);
 }
 
 /** Why someone who is signed in cannot be served just now. */
-export function sendTrouble(response: ServerResponse, { status, message }: HttpError): void {
-  sendPage(response, status, `<p>${message.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</p>`);
+export function sendErrorPage(c: Context, { status, message }: HttpError): Response {
+  return sendPage(c, status, `<p>${message.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</p>`);
 }
 
-function sendPage(response: ServerResponse, status: number, html: string): void {
+function sendPage(c: Context, status: ContentfulStatusCode, html: string): Response {
   const { title } = messages('en').console.door;
-  response.writeHead(status, { 'content-type': HTML }).end(`<!doctype html>
+  const page = `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}</title><style>${DOOR_STYLE}</style>
-<main><h1>${title}</h1>${html}</main></html>`);
+<title>${title}</title><style>${SIGN_IN_STYLE}</style>
+<main><h1>${title}</h1>${html}</main></html>`;
+  return c.body(page, status, { 'content-type': HTML });
 }

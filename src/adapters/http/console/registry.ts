@@ -1,18 +1,26 @@
 import type { Registry } from '../../../console/contract.ts';
+import type { Parts } from '../../../core/services.ts';
+import type { Desk } from '../../../core/tasks/task-service.ts';
+import type { Hook } from '../../../core/types/hook.ts';
 import { shorten } from '../../../core/wording/format.ts';
 import { messages } from '../../../core/wording/index.ts';
 import { describeRecurrence } from '../../../lib/time/recurrence.ts';
-import type { Endpoint } from './endpoint.ts';
 import { schedulesIn, templatesIn } from './history/recurring.ts';
 import { wordingFor } from './names.ts';
+import type { Session } from './session.ts';
 
 const DESCRIPTION_LENGTH = 300;
 
-export const readRegistry: Endpoint = async (parts, { who, scope }): Promise<Registry> => {
-  const { db, desk, host, workflows, agents, hooks } = parts;
+export interface RegistryDependencies extends Pick<Parts, 'db' | 'host' | 'workflows' | 'agents' | 'skills'> {
+  desk: Desk;
+  hooks: Hook[];
+}
+
+export async function readRegistry(deps: RegistryDependencies, { who, scope }: Session): Promise<Registry> {
+  const { db, desk, host, workflows, agents, hooks } = deps;
   const [{ language }, { skills, skipped }, templates, schedules] = await Promise.all([
     desk.people.load(who),
-    parts.skills.current(),
+    deps.skills.current(),
     templatesIn(db, scope),
     schedulesIn(db, scope),
   ]);
@@ -70,4 +78,4 @@ export const readRegistry: Endpoint = async (parts, { who, scope }): Promise<Reg
       nextAt: nextAt?.toISOString() ?? null,
     })),
   };
-};
+}

@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import type { AnswerPart, TaskDetail, TaskPage } from '../../../console/contract.ts';
+import type { Scope } from '../../../core/access/scope.ts';
 import { storableText } from '../../../core/database/json.ts';
 import type { Db } from '../../../core/database/schema.ts';
 import { spentOnTask } from '../../../core/models/cost.ts';
+import type { Desk } from '../../../core/tasks/task-service.ts';
+import type { Identity } from '../../../core/types/request.ts';
 import { wordsOf } from '../../../core/types/request.ts';
 import { TASK_STATUSES } from '../../../core/types/task.ts';
 import type { Part } from '../../../core/types/view.ts';
 import { draftOfTask } from '../../../features/drafts/store/find.ts';
 import { mapStrings } from '../../../lib/text/map-strings.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
-import { HttpError } from '../listener.ts';
-import { type Call, checked, type Endpoint, notFound } from './endpoint.ts';
+import { HttpError } from '../errors.ts';
+import { checked, notFound } from './errors.ts';
 import { findTask, MAX_EVENTS, recordOf, type StoredTask } from './history/record.ts';
 import { searchTasks } from './history/search.ts';
 import { shown, timelineOf } from './history/timeline.ts';
@@ -26,8 +29,8 @@ const querySchema = z.object({
   before: z.guid().nullable().default(null),
 });
 
-export const listTasks: Endpoint = async ({ db }, { scope, given }): Promise<TaskPage> => {
-  const { q, status, before } = checked(querySchema, given);
+export async function listTasks(db: Db, scope: Scope, query: unknown): Promise<TaskPage> {
+  const { q, status, before } = checked(querySchema, query);
   const { tasks, next } = await searchTasks(db, scope, { search: q, statuses: status, before });
   const { nameOf, said } = await wordingFor(db, scope.workspace, tasks);
   return {
@@ -39,10 +42,9 @@ export const listTasks: Endpoint = async ({ db }, { scope, given }): Promise<Tas
     })),
     next,
   };
-};
+}
 
-export const readTask: Endpoint = async ({ db }, call): Promise<TaskDetail> => {
-  const task = await taskOf(db, call);
+export async function readTask(db: Db, task: StoredTask): Promise<TaskDetail> {
   const { id, workspace, request, decision, checkpoint, status } = task;
   const record = await recordOf(db, task);
   const timeline = timelineOf(record);
@@ -73,22 +75,19 @@ export const readTask: Endpoint = async ({ db }, call): Promise<TaskDetail> => {
     feedback: { helpful, unhelpful: record.feedback.length - helpful },
     draft: await draftOfTask(db, workspace, id),
   };
-};
-
-export function actOnTask(kind: 'cancel' | 'retry'): Endpoint {
-  return async ({ db, desk }, call) => {
-    const task = await taskOf(db, call);
-    const outcome = await desk.act(call.who, { kind, taskId: task.id });
-    if (outcome === 'ok') return {};
-    if (outcome === 'gone') throw new HttpError(409, 'not_started', 'The task has not started. Try again in a moment.');
-    if (outcome !== 'already') throw new HttpError(403, outcome, `You may not ${kind} this task.`);
-    const why = kind === 'cancel' ? 'The task has already ended.' : 'Only a task that has failed can be retried.';
-    throw new HttpError(409, outcome, why);
-  };
 }
 
-async function taskOf(db: Db, { scope, params }: Call): Promise<StoredTask> {
-  const id = z.guid().safeParse(params.id).data;
+export async function actOnTask(desk: Desk, who: Identity, kind: 'cancel' | 'retry', taskId: string): Promise<void> {
+  const outcome = await desk.act(who, { kind, taskId });
+  if (outcome === 'ok') return;
+  if (outcome === 'gone') throw new HttpError(409, 'not_started', 'The task has not started. Try again in a moment.');
+  if (outcome !== 'already') throw new HttpError(403, outcome, `You may not ${kind} this task.`);
+  const why = kind === 'cancel' ? 'The task has already ended.' : 'Only a task that has failed can be retried.';
+  throw new HttpError(409, outcome, why);
+}
+
+export async function taskOf(db: Db, scope: Scope, param: string): Promise<StoredTask> {
+  const id = z.guid().safeParse(param).data;
   const task = id && (await findTask(db, scope, id));
   if (!task) throw notFound('task');
   return task;

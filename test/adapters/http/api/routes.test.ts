@@ -1,7 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { request } from 'node:http';
+import { connect } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { MAX_BODY_BYTES } from '../../../../src/adapters/http/body-limit.ts';
+import { MAX_BODY_BYTES } from '../../../../src/adapters/http/body.ts';
 import { revokeToken } from '../../../../src/features/tokens/store.ts';
 import { documents } from '../../../features/drafts/support.ts';
 import { type Bot, startBot } from '../../../support/bot.ts';
@@ -91,6 +93,18 @@ function statusOfUnfinished(route: string, headers: object, sent: Buffer): Promi
     });
     sending.on('error', reject).write(sent);
   });
+}
+
+function openSocket() {
+  const { hostname, port } = new URL(bot.url);
+  return connect(Number(port), hostname);
+}
+
+/** For what `fetch` would tidy up before sending. */
+function sendRaw(message: string): Promise<string> {
+  const socket = openSocket();
+  socket.write(message);
+  return readText(socket);
 }
 
 beforeAll(async () => {
@@ -224,6 +238,41 @@ describe('bad input', () => {
     expect((await call('POST /slack/events', headers, { body })).status).toBe(400);
   });
 
+  test('Slack’s signature is checked on a body that states no size', async () => {
+    const body = JSON.stringify({ type: 'url_verification', challenge: 'echo' });
+    const time = Math.floor(Date.now() / 1000);
+    const signature = createHmac('sha256', bot.slack.signingSecret).update(`v0:${time}:${body}`).digest('hex');
+    const response = await fetch(`${bot.url}/slack/events`, {
+      method: 'POST',
+      headers: {
+        'content-type': 'application/json',
+        'x-slack-request-timestamp': `${time}`,
+        'x-slack-signature': `v0=${signature}`,
+      },
+      body: new Blob([body]).stream(),
+      duplex: 'half',
+    });
+    expect(await response.json()).toEqual({ challenge: 'echo' });
+  });
+
+  test.each(['/%68ealthz', '/api/../healthz', '/healthz/'])('the path %s is not taken for another', async (path) => {
+    expect(await sendRaw(`GET ${path} HTTP/1.0\r\nhost: localhost\r\n\r\n`)).toMatch(/^HTTP\/1.1 404/);
+  });
+
+  test('a health check needs no Host', async () => {
+    expect(await sendRaw('GET /healthz HTTP/1.0\r\n\r\n')).toMatch(/^HTTP\/1.1 200/);
+  });
+
+  test.each([
+    ['that it states', 'content-length: 99\r\n\r\n{"text": "half"}'],
+    ['that it does not state', 'transfer-encoding: chunked\r\n\r\n10\r\n{"text": "half"}\r\n'],
+  ])('a caller who hangs up partway through a body of a size %s starts no task', async (_how, rest) => {
+    const { token, get } = await callerOf(bot);
+    const head = `POST /api/v1/ask HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${token}\r\n`;
+    await readText(openSocket().end(head + rest));
+    expect((await get('/tasks')).body.items).toEqual([]);
+  });
+
   test('none of it was logged as a fault', () => {
     expect(bot.logs.filter((line) => line.includes('an HTTP request failed'))).toEqual([]);
   });
@@ -236,4 +285,20 @@ test('the OpenAPI document describes each route of the API, and no other', async
   );
   expect(openapi).toBe('3.1.0');
   expect(described.sort()).toEqual(bot.routes.filter((route) => route.includes('/api/v1')).sort());
+});
+
+test('the OpenAPI document refers to its named schemas', async () => {
+  const { schemas } = (await owner.get('/openapi.json')).body.components;
+  expect(Object.keys(schemas).sort()).toEqual([
+    'Approval',
+    'Draft',
+    'DraftSummary',
+    'Error',
+    'File',
+    'Task',
+    'TaskSummary',
+    'View',
+  ]);
+  expect(schemas.Task.properties.view.anyOf).toEqual([{ $ref: '#/components/schemas/View' }, { type: 'null' }]);
+  expect(schemas.Task.required).toContain('output');
 });

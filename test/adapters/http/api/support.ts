@@ -1,6 +1,5 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
-import { findRoute } from '../../../../src/adapters/http/find-route.ts';
 import { defineWorkflow } from '../../../../src/core/tasks/define-workflow.ts';
 import { TOKEN_SCOPES, type TokenScope } from '../../../../src/core/types/token-scope.ts';
 import type { Bot, Teammate } from '../../../support/bot.ts';
@@ -10,19 +9,23 @@ export type Caller = Awaited<ReturnType<typeof callerOf>>;
 
 const ajv = new Ajv2020({ strict: false });
 addFormats(ajv);
-/** The JSON pointer of each operation, by its route. */
-let operations: Record<string, string> | undefined;
+/** The JSON pointer of each operation, and the pattern of its method and path. */
+let operations: { route: RegExp; pointer: string }[] | undefined;
+
+/** The document lets answers gain fields. Here a field that it does not name is a leak, so objects are closed. */
+function closeObjects(_key: string, value) {
+  return value?.type === 'object' && value.properties ? { additionalProperties: false, ...value } : value;
+}
 
 async function loadDocument(bot: Bot, headers: Record<string, string>) {
-  const document = await (await fetch(`${bot.url}/api/v1/openapi.json`, { headers })).json();
+  const text = await (await fetch(`${bot.url}/api/v1/openapi.json`, { headers })).text();
+  const document = JSON.parse(text, closeObjects);
   ajv.addSchema(document, 'api');
-  return Object.fromEntries(
-    Object.entries(document.paths).flatMap(([path, methods]) =>
-      Object.keys(methods).map((method) => [
-        `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ':$1')}`,
-        `api#/paths/${encodeURIComponent(path.replaceAll('/', '~1'))}/${method}`,
-      ]),
-    ),
+  return Object.entries(document.paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => ({
+      route: new RegExp(`^${method.toUpperCase()} ${path.replace(/\{\w+\}/g, '[^/]+')}$`),
+      pointer: `api#/paths/${encodeURIComponent(path.replaceAll('/', '~1'))}/${method}`,
+    })),
   );
 }
 
@@ -41,7 +44,7 @@ export async function callerOf(bot: Bot, person: Teammate = bot.newPerson(), sco
     const response = await fetch(`${bot.url}/api/v1${path}`, init);
     const { status } = response;
     const body = await response.json();
-    const pointer = findRoute(operations, `${method} /api/v1${path.split('?')[0]}`)?.handler;
+    const pointer = operations.find(({ route }) => route.test(`${method} /api/v1${path.split('?')[0]}`))?.pointer;
     const fits = ajv.getSchema(`${pointer}/responses/${status}/content/application~1json/schema`);
     if (!fits?.(body)) {
       const why = fits ? ajv.errorsText(fits.errors) : 'no such status';
