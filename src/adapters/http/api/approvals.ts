@@ -5,21 +5,12 @@ import { readAnswer } from '../../../features/follow-ups/typed-answer.ts';
 import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
 import { requireScopes } from '../authenticate.ts';
 import { HttpError } from '../errors.ts';
-import { wordsSchema } from './ask.ts';
 import { scopesToAnswer } from './caller.ts';
 import { requireTaken } from './errors.ts';
 import { fillForm } from './form-values.ts';
 import { type Call, defineOperation, type Operation } from './operation.ts';
 import { pageOf, pageQuery, pageSchema } from './paging.ts';
-import {
-  approvalSchema,
-  askStatusSchema,
-  idParams,
-  orNull,
-  taskSchema,
-  USUAL_WAIT_SECONDS,
-  waitQuery,
-} from './shapes.ts';
+import { approvalSchema, askStatusSchema, idParams, orNull, taskSchema, waitQuery, wordsSchema } from './shapes.ts';
 import { type AskRow, acceptsWords, showApproval, visibleAsk, visibleAsks } from './show-approval.ts';
 import { showTask } from './show-task.ts';
 import { watchTask } from './task-rows.ts';
@@ -40,8 +31,7 @@ type Given = Omit<Extract<TaskAction, { kind: 'answer' }>, 'kind' | 'askId'>;
 
 const list = defineOperation({
   name: 'listApprovals',
-  method: 'get',
-  path: '/approvals',
+  route: 'GET /approvals',
   scope: 'read',
   summary: 'List the approvals and questions that are yours to decide, or that your tasks wait on, newest first',
   query: pageQuery(z.uuid()).extend({ status: askStatusSchema.default('pending') }),
@@ -59,8 +49,7 @@ const list = defineOperation({
 
 const read = defineOperation({
   name: 'readApproval',
-  method: 'get',
-  path: '/approvals/{id}',
+  route: 'GET /approvals/:id',
   scope: 'read',
   summary: 'Read an approval or a question',
   params: idParams,
@@ -70,12 +59,11 @@ const read = defineOperation({
 
 const decide = defineOperation({
   name: 'decide',
-  method: 'post',
-  path: '/approvals/{id}',
+  route: 'POST /approvals/:id',
   scope: 'read',
   summary: 'Decide an approval (with the scope approve, or publish for a publication), or answer a question (with ask)',
   params: idParams,
-  query: waitQuery(USUAL_WAIT_SECONDS),
+  query: waitQuery(),
   body: decisionSchema,
   answer: z.object({ approval: approvalSchema, task: orNull(taskSchema).describe("Null if it is another's") }),
   errors: { 409: 'It was decided, has expired or was taken back' },

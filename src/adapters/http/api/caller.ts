@@ -31,7 +31,7 @@ export interface Caller {
   expiresAt: Date | null;
 }
 
-/** The owner of the token. A command with the data folder's key could make anyone's token, so it just names them. */
+/** The token's owner. A command with the data folder's key may name anyone, since it could create their token. */
 export async function identify(deps: ApiDependencies, request: IncomingMessage): Promise<Caller> {
   const { workspace } = deps;
   const named = request.headers[PERSON_HEADER];

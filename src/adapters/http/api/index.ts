@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { TOKEN_SCOPES } from '../../../core/types/token-scope.ts';
 import { VERSION } from '../../../core/version.ts';
 import { approvalOperations } from './approvals.ts';
-import { ask } from './ask.ts';
 import type { ApiDependencies } from './caller.ts';
 import { draftOperations } from './drafts.ts';
 import { type ApiEnv, addOperation, defineOperation } from './operation.ts';
@@ -13,8 +12,7 @@ const SCOPES = `A personal token. Its scopes are among ${TOKEN_SCOPES.join(', ')
 
 const me = defineOperation({
   name: 'readCaller',
-  method: 'get',
-  path: '/me',
+  route: 'GET /me',
   scope: null,
   summary: 'Say whose token this is, and what it may do',
   answer: z.object({
@@ -34,15 +32,11 @@ const me = defineOperation({
 
 export function apiRoutes(deps: ApiDependencies): OpenAPIHono<ApiEnv> {
   const app = new OpenAPIHono<ApiEnv>();
-  app.openAPIRegistry.registerComponent('securitySchemes', 'token', {
-    type: 'http',
-    scheme: 'bearer',
-    description: SCOPES,
-  });
+  const bearer = { type: 'http', scheme: 'bearer', description: SCOPES } as const;
+  app.openAPIRegistry.registerComponent('securitySchemes', 'token', bearer);
   const openApi = defineOperation({
     name: 'readOpenApi',
-    method: 'get',
-    path: '/openapi.json',
+    route: 'GET /openapi.json',
     scope: null,
     summary: 'Read this document',
     answer: z.record(z.string(), z.unknown()),
@@ -55,7 +49,7 @@ export function apiRoutes(deps: ApiDependencies): OpenAPIHono<ApiEnv> {
       }),
     }),
   });
-  for (const operation of [ask, ...taskOperations, ...approvalOperations, ...draftOperations, me, openApi]) {
+  for (const operation of [...taskOperations, ...approvalOperations, ...draftOperations, me, openApi]) {
     addOperation(app, deps, operation);
   }
   return app;

@@ -1,16 +1,29 @@
-import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { OpenAPIHono, RouteConfig } from '@hono/zod-openapi';
 import type { Context, MiddlewareHandler } from 'hono';
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { TokenScope } from '../../../core/types/token-scope.ts';
 import type { HttpEnv } from '../app.ts';
 import { requireScopes } from '../authenticate.ts';
-import { readJson } from '../body.ts';
+import { MAX_BODY_MEGABYTES, readJson } from '../body.ts';
 import { HttpError } from '../errors.ts';
 import { type ApiDependencies, type Caller, identify } from './caller.ts';
 import { badRequest, notFound } from './errors.ts';
-import { describeOperation } from './openapi.ts';
+import { errorSchema } from './shapes.ts';
 
 export const API_ROOT = '/api/v1';
+
+const ERRORS = {
+  400: 'The query, a header or the body is malformed',
+  401: 'The token is missing, wrong, expired or revoked',
+  403: 'The person may not do this, or the token lacks the scope in `details.scope`',
+  404: "There is no such thing, or it is another person's",
+  413: `The body is over ${MAX_BODY_MEGABYTES} MB`,
+  503: "Slack has not given the profile, or listed a user group, that decides the person's role",
+};
+const KEY_REUSED = 'The Idempotency-Key was used for another request';
+const TOO_MANY = 'The person is over their limit of requests a minute. See Retry-After';
+
+const idempotencyKeySchema = z.string().regex(/^[ -~]{1,255}$/, 'Use 1 to 255 printable ASCII characters');
 
 export type ApiEnv = HttpEnv & { Variables: { caller: Caller } };
 
@@ -25,9 +38,8 @@ export interface Call extends ApiDependencies, Caller {
 /** One route. Its schemas both check requests and make the OpenAPI document. */
 export interface Operation<Params = unknown, Query = unknown, Body = unknown, Answer = unknown> {
   name: string;
-  method: 'get' | 'post' | 'patch';
-  /** Such as `/tasks/{id}`. */
-  path: string;
+  /** Such as `GET /tasks/:id`. */
+  route: string;
   summary: string;
   /** What the token needs; null if any will do. `run` may ask for more. */
   scope: TokenScope | null;
@@ -63,7 +75,7 @@ export function addOperation(app: OpenAPIHono<ApiEnv>, deps: ApiDependencies, op
     await next();
   };
   app.openapi(
-    { ...describeOperation(operation), path: API_ROOT + operation.path, middleware: prepare },
+    { ...describeOperation(operation), middleware: prepare },
     async (c: Context<ApiEnv, string, { out: Record<'param' | 'query' | 'json', unknown> }>) => {
       const idempotencyKey = operation.startsTask ? c.req.header('idempotency-key') : undefined;
       const call = { ...deps, ...c.var.caller, idempotencyKey, signal: c.req.raw.signal, setHeader: c.header };
@@ -78,9 +90,40 @@ export function addOperation(app: OpenAPIHono<ApiEnv>, deps: ApiDependencies, op
       if (result.target === 'header') throw badRequest(result.error);
       if (result.target === 'json') throw badRequest(result.error, 'body');
       const repeats = Object.values(c.req.queries()).some((values = []) => values.length > 1);
-      throw repeats
-        ? new HttpError(400, 'bad_request', 'query: A name is given twice')
-        : badRequest(result.error, 'query');
+      if (repeats) throw new HttpError(400, 'bad_request', 'query: A name is given twice');
+      throw badRequest(result.error, 'query');
     },
   );
+}
+
+/** The route as Hono validates and documents it, with the errors that all operations share. */
+function describeOperation(operation: Operation) {
+  const { name, route, summary, scope, params, query, body, answer, startsTask, isUnfinished } = operation;
+  const [method = '', path = ''] = route.split(' ');
+  const errors: Record<number, string> = { ...ERRORS, ...operation.errors };
+  if (startsTask) Object.assign(errors, { 409: [errors[409], KEY_REUSED].filter(Boolean).join('. '), 429: TOO_MANY });
+  const content = answer === 'file' ? { 'application/octet-stream': {} } : asJson(answer);
+  const responses: RouteConfig['responses'] = { 200: { description: 'Done', content } };
+  if (isUnfinished) responses[202] = { description: 'The task goes on, or waits for a person', content };
+  for (const [status, description] of Object.entries(errors)) {
+    responses[status] = { description, content: asJson(errorSchema) };
+  }
+  return {
+    operationId: name,
+    method: method.toLowerCase() as RouteConfig['method'],
+    path: API_ROOT + path.replace(/:(\w+)/g, '{$1}'),
+    summary,
+    security: [{ token: scope ? [scope] : [] }],
+    request: {
+      params,
+      query: query ?? z.strictObject({}),
+      headers: startsTask ? z.object({ 'Idempotency-Key': idempotencyKeySchema.optional() }) : undefined,
+      body: body && { required: true, content: asJson(body) },
+    },
+    responses,
+  };
+}
+
+function asJson(schema: z.ZodType) {
+  return { 'application/json': { schema } };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_MESSAGE_LENGTH } from '../../../core/types/request.ts';
 import { TASK_STATUSES } from '../../../core/types/task.ts';
 import { TOKEN_SCOPES } from '../../../core/types/token-scope.ts';
 
@@ -140,11 +141,21 @@ export function wholeNumber(least: number, most: number): z.ZodType<number> {
   return z.preprocess(digits, z.int().min(least).max(most));
 }
 
-export function waitQuery(seconds: number) {
+export function waitQuery(seconds = USUAL_WAIT_SECONDS) {
   const wait = wholeNumber(0, MAX_WAIT_SECONDS)
     .default(seconds)
     .describe('Seconds to wait for the task to end, or to need a person');
   return z.strictObject({ wait });
 }
+
+/** JSON Schema counts characters, as Errand's limit does, where a string's `length` counts an emoji twice. */
+export const wordsSchema = z
+  .string()
+  .regex(/\S/, 'It holds no words')
+  .refine(
+    (text) => text.length <= MAX_MESSAGE_LENGTH || [...text].length <= MAX_MESSAGE_LENGTH,
+    `It is over the limit of ${MAX_MESSAGE_LENGTH} characters`,
+  )
+  .meta({ maxLength: MAX_MESSAGE_LENGTH });
 
 export const idParams = z.strictObject({ id: z.uuid() });

@@ -1,22 +1,62 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
 import { asksOf } from '../../../core/tasks/task-store.ts';
+import type { RequestBody } from '../../../core/types/request.ts';
 import { isApproval } from '../../../core/types/token-scope.ts';
+import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
 import { requireScopes } from '../authenticate.ts';
 import { HttpError } from '../errors.ts';
 import { scopesToAnswer } from './caller.ts';
 import { requireTaken } from './errors.ts';
 import { defineOperation, type Operation } from './operation.ts';
 import { numericCursor, pageOf, pageQuery, pageSchema } from './paging.ts';
-import { idParams, taskSchema, taskStatusSchema, taskSummarySchema, USUAL_WAIT_SECONDS, waitQuery } from './shapes.ts';
+import {
+  idParams,
+  taskSchema,
+  taskStatusSchema,
+  taskSummarySchema,
+  USUAL_WAIT_SECONDS,
+  waitQuery,
+  wordsSchema,
+} from './shapes.ts';
 import { isUnfinished, showTask, summariseTask } from './show-task.ts';
+import { submit } from './submit.ts';
 import { fileOf } from './task-posts.ts';
 import { ownTask, ownTasks, watchTask } from './task-rows.ts';
 
+const COMMAND = /^\/(todo|errand)(?:\s+|$)/i;
+
+const ask = defineOperation({
+  name: 'ask',
+  route: 'POST /ask',
+  scope: 'ask',
+  summary: 'Make a request, as in a direct message',
+  query: waitQuery(),
+  body: z.strictObject({ text: wordsSchema.describe('Plain text. It may start with /todo or /errand') }),
+  startsTask: true,
+  answer: taskSchema,
+  isUnfinished,
+  async run(call, { query, body }) {
+    const id = await submit(call, requestOf(body.text));
+    return showTask(call, await watchTask(call, id, query.wait));
+  },
+});
+
+/** The rules read Slack's format, so the text is escaped as Slack does with what a person types. */
+function requestOf(plain: string): RequestBody {
+  const text = escapeSlackText(plain.trim().replaceAll('\r\n', '\n'));
+  const [opening, name] = COMMAND.exec(text) ?? [];
+  if (!opening) return { kind: 'text', text, addressed: true, files: [] };
+  return {
+    kind: 'command',
+    command: name?.toLowerCase() === 'todo' ? 'todo' : 'errand',
+    text: text.slice(opening.length),
+  };
+}
+
 const list = defineOperation({
   name: 'listTasks',
-  method: 'get',
-  path: '/tasks',
+  route: 'GET /tasks',
   scope: 'read',
   summary: 'List your tasks, newest first',
   query: pageQuery(numericCursor).extend({ status: taskStatusSchema.optional() }),
@@ -41,8 +81,7 @@ const list = defineOperation({
 
 const read = defineOperation({
   name: 'readTask',
-  method: 'get',
-  path: '/tasks/{id}',
+  route: 'GET /tasks/:id',
   scope: 'read',
   summary: 'Read a task',
   params: idParams,
@@ -53,8 +92,7 @@ const read = defineOperation({
 
 const cancel = defineOperation({
   name: 'cancelTask',
-  method: 'post',
-  path: '/tasks/{id}/cancel',
+  route: 'POST /tasks/:id/cancel',
   scope: 'ask',
   summary: 'Cancel a task. The writes that it has made stay',
   params: idParams,
@@ -72,12 +110,11 @@ const cancel = defineOperation({
 
 const retry = defineOperation({
   name: 'retryTask',
-  method: 'post',
-  path: '/tasks/{id}/retry',
+  route: 'POST /tasks/:id/retry',
   scope: 'ask',
   summary: 'Go on from the step that failed. If the task had an approval, this takes the scopes that deciding it took',
   params: idParams,
-  query: waitQuery(USUAL_WAIT_SECONDS),
+  query: waitQuery(),
   answer: taskSchema,
   isUnfinished,
   errors: { 409: 'It has not failed' },
@@ -85,7 +122,7 @@ const retry = defineOperation({
     const { id } = await ownTask(call, params.id);
     // An approval still holds at Retry, so Retry makes the approved call again.
     const approvals = (await asksOf(call.db, id)).filter(isApproval);
-    for (const ask of approvals) if (ask.answer) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
+    for (const one of approvals) if (one.answer) requireScopes(call.scopes, ...(await scopesToAnswer(call, one)));
     const outcome = await call.desk.act(call.who, { kind: 'retry', taskId: id });
     requireTaken(outcome, { code: 'not_failed', message: 'Only a task that has failed can be tried again.' });
     return showTask(call, await watchTask(call, id, query.wait));
@@ -94,8 +131,7 @@ const retry = defineOperation({
 
 const download = defineOperation({
   name: 'readTaskFile',
-  method: 'get',
-  path: '/tasks/{id}/files/{file}',
+  route: 'GET /tasks/:id/files/:file',
   scope: 'read',
   summary: 'Download a file that a task gave',
   params: idParams.extend({ file: z.string().regex(/^[\w-]{1,64}$/) }),
@@ -113,4 +149,4 @@ const download = defineOperation({
   },
 });
 
-export const taskOperations: Operation[] = [list, read, cancel, retry, download];
+export const taskOperations: Operation[] = [ask, list, read, cancel, retry, download];

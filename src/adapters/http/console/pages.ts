@@ -25,7 +25,7 @@ main{max-width:27rem;margin:16vh auto 0;padding:1.5rem 2rem;border-radius:12px;b
 h1{font-size:1.25rem}p[lang=zh]{opacity:.7}a{color:light-dark(#0b7a62,#4fd1ae)}
 button{font:inherit;padding:.5rem 1rem;border:0;border-radius:8px;color:#fff;background:#0b7a62;cursor:pointer}`;
 
-// Whatever a task holds, the browser makes no markup of it, runs no script from it, and fetches nothing from elsewhere.
+// A task's text is untrusted, so the page may not parse it as HTML, run other scripts or fetch from other origins.
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",

@@ -30,7 +30,7 @@ export async function readRegistry(deps: RegistryDependencies, { who, scope }: S
     servers: host.servers().map((server) => ({
       name: server.name,
       state: server.health().state,
-      // It holds the tail of the server's stderr, which may tell of anyone's call.
+      // It holds the tail of the server's stderr, which may mention other people's calls.
       problem: scope.person === null ? plain(server.health().problem) : '',
       tools: [...server.tools.values()].map(({ name, risk, description }) => ({
         name,

@@ -17,7 +17,7 @@ export type SessionDependencies = Pick<Parts, 'db' | 'clock' | 'access' | 'publi
 
 export interface Session {
   who: Identity;
-  /** An admin's is the workspace. */
+  /** An admin sees the whole workspace. */
   scope: Scope;
   secret: string;
 }
@@ -46,7 +46,7 @@ export async function enter(c: Context<HttpEnv>, deps: SessionDependencies, code
   return c.redirect(consolePath(publicUrl()), 303);
 }
 
-/** Null clears it. With `Strict`, a browser that arrives from Slack would not send it. */
+/** A null secret clears the cookie. With SameSite=Strict, a browser that arrives from Slack would not send it. */
 export function setCookie(c: Context, publicUrl: string, secret: string | null): void {
   const lasts = secret === null ? 0 : SESSION_HOURS * 3600;
   const secure = /^https:/i.test(publicUrl) ? '; Secure' : '';

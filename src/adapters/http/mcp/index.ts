@@ -15,8 +15,8 @@ export function mcpRoutes(deps: AuthDependencies, intake: Intake, publicUrl: str
       throw new HttpError(405, 'post_only', 'This server keeps no session and no stream. Send each message by POST.');
     }
     // Loaded on use, to keep start-up short.
-    const [{ serveOnce }, { todosFor }] = await Promise.all([import('./serve.ts'), import('./todos-server.ts')]);
-    await serveOnce(todosFor(token, deps.db, intake), c);
+    const { serveTodos } = await import('./todos-server.ts');
+    await serveTodos(token, deps.db, intake, c);
     return RESPONSE_ALREADY_SENT;
   });
 }

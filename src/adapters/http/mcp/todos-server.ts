@@ -1,3 +1,5 @@
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import type { Context } from 'hono';
 import type { z } from 'zod';
 import {
   createMcpServer,
@@ -11,11 +13,15 @@ import type { Db } from '../../../core/database/schema.ts';
 import type { Intake } from '../../../core/tasks/intake.ts';
 import { OUTSIDE_CALL, type OutsideCall } from '../../../features/tokens/outside-call.ts';
 import type { Token } from '../../../features/tokens/store.ts';
+import type { HttpEnv } from '../app.ts';
 import { awaitTask, type TaskState } from '../await-task.ts';
+import { readJson } from '../body.ts';
+import { HttpError } from '../errors.ts';
 import { submitForProgram } from '../program-request.ts';
 
 /** Under the minute after which most hosts give up, so that the caller learns where the request stands. */
 const WAIT_MS = 50_000;
+const MAX_BATCH = 20;
 
 /** From outside, only the button confirms, so `confirm` is not offered. */
 const TOOLS = {
@@ -27,8 +33,21 @@ const TOOLS = {
   },
 };
 
+/** Serves one request with no session, so that the next may go to another replica. */
+export async function serveTodos(token: Token, db: Db, intake: Intake, { req, env }: Context<HttpEnv>): Promise<void> {
+  const body = await readJson(req);
+  if (Array.isArray(body) && body.length > MAX_BATCH) {
+    throw new HttpError(413, 'too_large', `A batch holds at most ${MAX_BATCH} messages.`);
+  }
+  const server = todosFor(token, db, intake);
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
+  env.outgoing.once('close', () => void server.close());
+  await server.connect(transport);
+  await transport.handleRequest(env.incoming, env.outgoing, body);
+}
+
 /** The to-do tools for one token. Each call becomes a task of the token's owner, whoever its `_meta` names. */
-export function todosFor(token: Token, db: Db, intake: Intake): McpServer {
+function todosFor(token: Token, db: Db, intake: Intake): McpServer {
   async function run(input: OutsideCall, { signal, note }: ToolCall): Promise<Record<string, unknown>> {
     const key = await submitForProgram(db, intake, token, { kind: 'run', workflow: OUTSIDE_CALL, input });
     const patience = AbortSignal.timeout(WAIT_MS);
