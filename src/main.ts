@@ -1,15 +1,15 @@
+import { listRoutes } from './adapters/http/app.ts';
 import { announceBot } from './adapters/http/bot-address.ts';
 import { listen } from './adapters/http/listener.ts';
 import { createConnection } from './adapters/slack/connection.ts';
 import { refuseStrayWorkflows } from './core/access/stray-workflows.ts';
 import { refuseOldCopy } from './core/database/last-used.ts';
 import type { Db } from './core/database/schema.ts';
-import { tableRulesOf } from './core/features/define-feature.ts';
-import { definitionsOf, setUpFeatures } from './core/features/registry.ts';
+import { setUpFeatures } from './core/features/registry.ts';
 import { warmUp } from './features/todos/language/index.ts';
 import { startEngine } from './wiring/engine.ts';
 import type { ErrandOptions, Start } from './wiring/options.ts';
-import { allRoutes } from './wiring/routes.ts';
+import { buildHttpApp } from './wiring/routes.ts';
 import { startServices } from './wiring/services.ts';
 import { startUpkeep } from './wiring/upkeep.ts';
 
@@ -55,14 +55,8 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   startUpkeep(start, services, workflows);
 
   const connection = createConnection(settings.slack, { tasks, client, installation, log });
-  const tables = tableRulesOf(definitionsOf(sources));
-  const routes = allRoutes(
-    settings,
-    services,
-    { ...services, desk: tasks, workflows, hooks, tables, home: settings.home },
-    connection,
-  );
-  const listener = await listen(settings, routes, log);
+  const app = buildHttpApp(settings, services, { tasks, workflows, hooks }, connection);
+  const listener = await listen(settings, app);
   onStop(listener.close);
   listeningAt = listener.url;
   onStop(announceBot(settings.home, listener.url, log));
@@ -73,5 +67,5 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   void warmUp(stopping.signal);
 
   log.info({ url: listener.url, mode: settings.slack.mode, database: settings.database.kind }, 'Errand is ready');
-  return { url: listener.url, db, routes: Object.keys(routes), fireTimers };
+  return { url: listener.url, db, routes: listRoutes(app), fireTimers };
 }

@@ -25,6 +25,6 @@ export interface ErrandOptions {
 export interface Start {
   settings: Settings & { slack: SlackSettings };
   options: ErrandOptions;
-  /** Parts stop in the reverse of the order in which they are given here. */
+  /** Services stop in the reverse of the order in which they are given here. */
   onStop(close: () => Promise<void>): void;
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '../../core/database/schema.ts';
+import { findTask } from '../../core/tasks/store/find.ts';
 import type { Identity } from '../../core/types/request.ts';
 import { hasEnded, type TaskRecord } from '../../core/types/task.ts';
 
@@ -15,14 +16,10 @@ export function pollPause(reads: number): number {
 
 /** The task once it has ended, or as it stands when `signal` is aborted. Any replica may run it, so its row is read. */
 export async function awaitTask(db: Db, who: Identity, requestKey: string, signal: AbortSignal): Promise<TaskState> {
-  const { workspace, person } = who;
-  const find = db
-    .selectFrom('tasks')
-    .select(['id', 'status', 'checkpoint'])
-    .where((where) => where.and({ workspace, person, requestKey }));
   for (let reads = 0; ; reads++) {
     await sleep(pollPause(reads), null, { signal }).catch(() => {});
-    const task = await find.executeTakeFirstOrThrow();
+    const task = await findTask(db, { workspace: who.workspace, person: who.person, requestKey });
+    if (!task) throw new Error('The request was not saved.');
     if (hasEnded(task.status) || signal.aborted) return task;
   }
 }

@@ -8,11 +8,12 @@ export function storableText(text: string): string {
   return text.toWellFormed().replaceAll('\0', '\uFFFD');
 }
 
-function stringify(value: unknown): string {
+/** The JSON that is stored for a value. */
+export function storableJson(value: unknown): string {
   return JSON.stringify(value).replace(UNSTORABLE_ESCAPE, (match) => (match === '\\\\' ? match : '\uFFFD'));
 }
 
 /** A jsonb parameter. It travels as text, which both drivers pass on untouched. */
 export function json<T>(value: T): RawBuilder<T> {
-  return sql<T>`${value === null || value === undefined ? null : stringify(value)}::text::jsonb`;
+  return sql<T>`${value === null || value === undefined ? null : storableJson(value)}::text::jsonb`;
 }

@@ -1,18 +1,18 @@
 import { z } from 'zod';
+import { asksVisibleTo, type StoredAsk } from '../../../core/tasks/store/asks.ts';
 import type { TaskAction } from '../../../core/tasks/task-service.ts';
 import { REJECT } from '../../../core/types/ask.ts';
 import { readAnswer } from '../../../features/follow-ups/typed-answer.ts';
 import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
 import { requireScopes } from '../authenticate.ts';
-import { HttpError } from '../listener.ts';
-import { wordsSchema } from './ask.ts';
+import { HttpError } from '../errors.ts';
+import { scopesToAnswer } from './caller.ts';
+import { requireTaken } from './errors.ts';
 import { fillForm } from './form-values.ts';
 import { type Call, defineOperation, type Operation } from './operation.ts';
-import { requireTaken } from './outcomes.ts';
 import { pageOf, pageQuery, pageSchema } from './paging.ts';
-import { scopesToAnswer } from './scopes.ts';
-import { approvalSchema, askStatusSchema, idParams, taskSchema, USUAL_WAIT_SECONDS, waitQuery } from './shapes.ts';
-import { type AskRow, acceptsWords, showApproval, visibleAsk, visibleAsks } from './show-approval.ts';
+import { approvalSchema, askStatusSchema, idParams, orNull, taskSchema, waitQuery, wordsSchema } from './shapes.ts';
+import { acceptsWords, showApproval, visibleAsk } from './show-approval.ts';
 import { showTask } from './show-task.ts';
 import { watchTask } from './task-rows.ts';
 
@@ -38,7 +38,7 @@ const list = defineOperation({
   query: pageQuery(z.uuid()).extend({ status: askStatusSchema.default('pending') }),
   answer: pageSchema(approvalSchema),
   async run(call, { query: { limit, cursor, status } }) {
-    const matching = visibleAsks(call).where('asks.status', '=', status);
+    const matching = asksVisibleTo(call.db, call.who).where('asks.status', '=', status);
     const rows = await (cursor ? matching.where('asks.id', '<', cursor) : matching)
       .orderBy('asks.id', 'desc')
       .limit(limit + 1)
@@ -64,9 +64,9 @@ const decide = defineOperation({
   scope: 'read',
   summary: 'Decide an approval (with the scope approve, or publish for a publication), or answer a question (with ask)',
   params: idParams,
-  query: waitQuery(USUAL_WAIT_SECONDS),
+  query: waitQuery(),
   body: decisionSchema,
-  answer: z.object({ approval: approvalSchema, task: taskSchema.nullable().describe("Null if it is another's") }),
+  answer: z.object({ approval: approvalSchema, task: orNull(taskSchema).describe("Null if it is another's") }),
   errors: { 409: 'It was decided, has expired or was taken back' },
   async run(call, { params, query, body }) {
     const ask = await visibleAsk(call, params.id);
@@ -75,14 +75,14 @@ const decide = defineOperation({
     const callsOff = isOwn && body.choice === REJECT && call.scopes.includes('ask');
     if (!callsOff) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
     const given = body.text === undefined ? chosen(ask, body) : await typed(call, ask, body.text);
-    const outcome = await call.parts.desk.act(call.who, { kind: 'answer', askId: ask.id, ...given });
+    const outcome = await call.tasks.act(call.who, { kind: 'answer', askId: ask.id, ...given });
     requireTaken(outcome, { code: 'not_pending', message: 'It has been decided already, or was taken back.' });
     const task = isOwn ? await showTask(call, await watchTask(call, ask.taskId, query.wait)) : null;
     return { approval: await showApproval(call, await visibleAsk(call, ask.id)), task };
   },
 });
 
-function chosen(ask: AskRow, { choice, values }: Decision): Given {
+function chosen(ask: StoredAsk, { choice, values }: Decision): Given {
   const found = ask.question.choices.find(({ value }) => value === choice);
   if (!found) throw unfit(ask, 'It has no such choice.');
   if (!found.form && values) throw unfit(ask, 'That choice has no fields, so it takes no values.');
@@ -90,15 +90,15 @@ function chosen(ask: AskRow, { choice, values }: Decision): Given {
 }
 
 /** Words are read as a reply in the question's thread would be, and so never decide an approval. */
-async function typed({ parts: { desk, clock }, who }: Call, ask: AskRow, words: string): Promise<Given> {
-  const { zone, locale } = await desk.people.load(who);
+async function typed({ tasks, clock, who }: Call, ask: StoredAsk, words: string): Promise<Given> {
+  const { zone, locale } = await tasks.people.load(who);
   const context = { now: clock.now(), zone, locale: locale ?? undefined };
   const answer = readAnswer(ask, { text: escapeSlackText(words), addressed: true }, context);
   if (!answer) throw unfit(ask, acceptsWords(ask) ? 'Those words do not answer it.' : 'It needs a choice, not words.');
   return { choice: answer.choice, text: answer.text ?? undefined };
 }
 
-function unfit({ question }: AskRow, problem: string): HttpError {
+function unfit({ question }: StoredAsk, problem: string): HttpError {
   const choices = question.choices.map(({ value }) => value);
   return new HttpError(400, 'bad_answer', `${problem} Its choices are: ${choices.join(', ')}.`, { choices });
 }

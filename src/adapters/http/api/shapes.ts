@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_MESSAGE_LENGTH } from '../../../core/types/request.ts';
 import { TASK_STATUSES } from '../../../core/types/task.ts';
 import { TOKEN_SCOPES } from '../../../features/tokens/scopes.ts';
 
@@ -8,6 +9,11 @@ export const USUAL_WAIT_SECONDS = 25;
 
 const time = z.iso.datetime();
 const person = z.string().describe('A Slack member id');
+
+/** With `nullable()`, the OpenAPI document would copy a named schema instead of referring to it. */
+export function orNull<Schema extends z.ZodType>(schema: Schema) {
+  return z.union([schema, z.null()]);
+}
 
 export const errorSchema = z
   .object({
@@ -115,12 +121,12 @@ export type ApiFile = z.infer<typeof fileSchema>;
 
 export const taskSchema = taskSummarySchema
   .extend({
-    view: viewSchema.nullable().describe('The answer, or why there is none. Null until the task has ended'),
-    output: z.unknown().describe("The workflow's result as data, or null"),
+    view: orNull(viewSchema).describe('The answer, or why there is none. Null until the task has ended'),
+    output: z.unknown().nonoptional().describe("The workflow's result as data, or null"),
     cause: z.string().nullable().describe('Why it failed or was declined'),
     steps: z.array(stepSchema),
     effects: z.array(effectSchema).describe('Its writes, oldest first'),
-    approval: approvalSchema.nullable().describe('What it waits for, if that is a person'),
+    approval: orNull(approvalSchema).describe('What it waits for, if that is a person'),
     resumesAt: time.nullable().describe('What it waits for, if that is a time'),
     messages: z.array(viewSchema).describe('What it said along the way'),
     files: z.array(fileSchema),
@@ -135,11 +141,21 @@ export function wholeNumber(least: number, most: number): z.ZodType<number> {
   return z.preprocess(digits, z.int().min(least).max(most));
 }
 
-export function waitQuery(seconds: number) {
+export function waitQuery(seconds = USUAL_WAIT_SECONDS) {
   const wait = wholeNumber(0, MAX_WAIT_SECONDS)
     .default(seconds)
     .describe('Seconds to wait for the task to end, or to need a person');
   return z.strictObject({ wait });
 }
+
+/** JSON Schema counts characters, as Errand's limit does, where a string's `length` counts an emoji twice. */
+export const wordsSchema = z
+  .string()
+  .regex(/\S/, 'It holds no words')
+  .refine(
+    (text) => text.length <= MAX_MESSAGE_LENGTH || [...text].length <= MAX_MESSAGE_LENGTH,
+    `It is over the limit of ${MAX_MESSAGE_LENGTH} characters`,
+  )
+  .meta({ maxLength: MAX_MESSAGE_LENGTH });
 
 export const idParams = z.strictObject({ id: z.uuid() });

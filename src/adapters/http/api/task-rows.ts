@@ -1,25 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sql } from 'kysely';
-import { hasEnded, type TaskRecord } from '../../../core/types/task.ts';
+import { findTaskWithAsk, type StoredTask } from '../../../core/tasks/store/find.ts';
+import { hasEnded } from '../../../core/types/task.ts';
 import { pollPause } from '../await-task.ts';
-import { type Call, notFound } from './operation.ts';
+import { notFound } from './errors.ts';
+import type { Call } from './operation.ts';
 
-export type TaskRow = Pick<TaskRecord, 'id' | 'status' | 'request' | 'decision' | 'checkpoint' | 'touchedAt'> & {
-  createdAt: Date;
+export type TaskRow = StoredTask & {
   /** What it waits on. A server's question leaves the task running. */
   askId: string | null;
 };
 
-export function ownTasks({ parts: { db }, who: { workspace, person } }: Call) {
-  return db.selectFrom('tasks').where((where) => where.and({ workspace, person }));
-}
-
-export async function ownTask(call: Call, id: string): Promise<TaskRow> {
-  const pending = sql<string | null>`(select id from asks where task_id = tasks.id and status = 'pending' limit 1)`;
-  const task = await ownTasks(call)
-    .select(['id', 'status', 'request', 'decision', 'checkpoint', 'createdAt', 'touchedAt', pending.as('askId')])
-    .where('id', '=', id)
-    .executeTakeFirst();
+export async function ownTask({ db, who }: Pick<Call, 'db' | 'who'>, id: string): Promise<TaskRow> {
+  const task = await findTaskWithAsk(db, { ...who, id });
   if (!task) throw notFound();
   return task;
 }

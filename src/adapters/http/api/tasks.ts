@@ -1,17 +1,59 @@
-import { sql } from 'kysely';
 import { z } from 'zod';
 import { isApproval } from '../../../core/access/token-scopes.ts';
 import { asksOf } from '../../../core/tasks/store/asks.ts';
+import { summariesWhere } from '../../../core/tasks/store/find.ts';
+import type { RequestBody } from '../../../core/types/request.ts';
+import { workflowsUpTo } from '../../../core/types/workflow.ts';
+import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
 import { requireScopes } from '../authenticate.ts';
-import { HttpError } from '../listener.ts';
+import { HttpError } from '../errors.ts';
+import { scopesToAnswer } from './caller.ts';
+import { requireTaken } from './errors.ts';
 import { defineOperation, type Operation } from './operation.ts';
-import { requireTaken } from './outcomes.ts';
 import { numericCursor, pageOf, pageQuery, pageSchema } from './paging.ts';
-import { scopesToAnswer } from './scopes.ts';
-import { idParams, taskSchema, taskStatusSchema, taskSummarySchema, USUAL_WAIT_SECONDS, waitQuery } from './shapes.ts';
+import {
+  idParams,
+  taskSchema,
+  taskStatusSchema,
+  taskSummarySchema,
+  USUAL_WAIT_SECONDS,
+  waitQuery,
+  wordsSchema,
+} from './shapes.ts';
 import { isUnfinished, showTask, summariseTask } from './show-task.ts';
+import { submit } from './submit.ts';
 import { fileOf } from './task-posts.ts';
-import { ownTask, ownTasks, watchTask } from './task-rows.ts';
+import { ownTask, watchTask } from './task-rows.ts';
+
+const COMMAND = /^\/(todo|errand)(?:\s+|$)/i;
+
+const ask = defineOperation({
+  name: 'ask',
+  route: 'POST /ask',
+  scope: 'ask',
+  summary: 'Make a request, as in a direct message',
+  query: waitQuery(),
+  body: z.strictObject({ text: wordsSchema.describe('Plain text. It may start with /todo or /errand') }),
+  startsTask: true,
+  answer: taskSchema,
+  isUnfinished,
+  async run(call, { query, body }) {
+    const id = await submit(call, requestOf(body.text));
+    return showTask(call, await watchTask(call, id, query.wait));
+  },
+});
+
+/** The rules read Slack's format, so the text is escaped as Slack does with what a person types. */
+function requestOf(plain: string): RequestBody {
+  const text = escapeSlackText(plain.trim().replaceAll('\r\n', '\n'));
+  const [opening, name] = COMMAND.exec(text) ?? [];
+  if (!opening) return { kind: 'text', text, addressed: true, files: [] };
+  return {
+    kind: 'command',
+    command: name?.toLowerCase() === 'todo' ? 'todo' : 'errand',
+    text: text.slice(opening.length),
+  };
+}
 
 const list = defineOperation({
   name: 'listTasks',
@@ -21,17 +63,15 @@ const list = defineOperation({
   query: pageQuery(numericCursor).extend({ status: taskStatusSchema.optional() }),
   answer: pageSchema(taskSummarySchema),
   async run(call, { query: { limit, cursor, status } }) {
-    let find = ownTasks(call)
-      .select(['id', 'status', 'request', 'createdAt', 'touchedAt', sql<string>`seq::text`.as('cursor')])
-      .select(sql<string | null>`checkpoint->>'title'`.as('title'))
-      .select(sql<string | null>`decision->>'workflow'`.as('workflow'))
-      // Errand's own upkeep, and talk that was not meant for it.
-      .where(sql<boolean>`(decision is null or decision->>'workflow' not in ('todo.home', 'todo.rezone'))`);
-    if (status) find = find.where('status', '=', status);
-    if (cursor) find = find.where(sql<boolean>`seq < ${cursor}::text::bigint`);
-    const rows = await find
-      .orderBy('seq', 'desc')
-      .limit(limit + 1)
+    const except = workflowsUpTo(call.workflows, 'background');
+    const rows = await summariesWhere(call.db, {
+      ...call.who,
+      except,
+      statuses: status && [status],
+      cursor,
+      limit: limit + 1,
+    })
+      .select('request')
       .execute();
     const { items, next } = pageOf(rows, limit, (row) => row.cursor);
     return { items: items.map(summariseTask), next };
@@ -61,7 +101,7 @@ const cancel = defineOperation({
     // Only a task that a worker has taken up can be cancelled.
     const { checkpoint } = await watchTask(call, id, USUAL_WAIT_SECONDS, (task) => task.checkpoint !== null);
     if (!checkpoint) throw new HttpError(409, 'not_begun', 'The task has not begun yet. Try again in a moment.');
-    const outcome = await call.parts.desk.act(call.who, { kind: 'cancel', taskId: id });
+    const outcome = await call.tasks.act(call.who, { kind: 'cancel', taskId: id });
     requireTaken(outcome, { code: 'already_ended', message: 'The task has already ended.' });
     return showTask(call, await ownTask(call, id));
   },
@@ -73,16 +113,16 @@ const retry = defineOperation({
   scope: 'ask',
   summary: 'Go on from the step that failed. If the task had an approval, this takes the scopes that deciding it took',
   params: idParams,
-  query: waitQuery(USUAL_WAIT_SECONDS),
+  query: waitQuery(),
   answer: taskSchema,
   isUnfinished,
   errors: { 409: 'It has not failed' },
   async run(call, { params, query }) {
     const { id } = await ownTask(call, params.id);
     // An approval still holds at Retry, so Retry makes the approved call again.
-    const approvals = (await asksOf(call.parts.db, id)).filter(isApproval);
-    for (const ask of approvals) if (ask.answer) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
-    const outcome = await call.parts.desk.act(call.who, { kind: 'retry', taskId: id });
+    const approvals = (await asksOf(call.db, id)).filter(isApproval);
+    for (const one of approvals) if (one.answer) requireScopes(call.scopes, ...(await scopesToAnswer(call, one)));
+    const outcome = await call.tasks.act(call.who, { kind: 'retry', taskId: id });
     requireTaken(outcome, { code: 'not_failed', message: 'Only a task that has failed can be tried again.' });
     return showTask(call, await watchTask(call, id, query.wait));
   },
@@ -98,15 +138,14 @@ const download = defineOperation({
   async run(call, { params }) {
     const { name, bytes } = await fileOf(call, params.id, params.file);
     const encoded = encodeURIComponent(name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
-    // Never by its own type: a browser would run stored HTML or SVG.
-    call.response
-      .writeHead(200, {
-        'content-type': 'application/octet-stream',
-        'content-disposition': `attachment; filename*=UTF-8''${encoded}`,
-        'cache-control': 'no-store',
-      })
-      .end(bytes);
+    // Never sent as its own type, because a browser would run stored HTML or SVG.
+    const headers = {
+      'content-type': 'application/octet-stream',
+      'content-disposition': `attachment; filename*=UTF-8''${encoded}`,
+    };
+    // Response would copy a buffer, but it passes a stream on.
+    return new Response(ReadableStream.from([bytes]), { headers });
   },
 });
 
-export const taskOperations: Operation[] = [list, read, cancel, retry, download];
+export const taskOperations: Operation[] = [ask, list, read, cancel, retry, download];

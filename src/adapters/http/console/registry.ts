@@ -1,18 +1,28 @@
 import type { Registry } from '../../../console/contract.ts';
+import type { Services } from '../../../core/services.ts';
+import type { TaskService } from '../../../core/tasks/task-service.ts';
+import type { Hook } from '../../../core/types/hook.ts';
+import type { Workflows } from '../../../core/types/workflow.ts';
 import { shorten } from '../../../core/wording/format.ts';
 import { messages } from '../../../core/wording/index.ts';
 import { describeRecurrence } from '../../../lib/time/recurrence.ts';
-import type { Endpoint } from './endpoint.ts';
 import { schedulesIn, templatesIn } from './history/recurring.ts';
 import { wordingFor } from './names.ts';
+import type { Session } from './session.ts';
 
 const DESCRIPTION_LENGTH = 300;
 
-export const readRegistry: Endpoint = async (parts, { who, scope }): Promise<Registry> => {
-  const { db, desk, host, workflows, agents, hooks } = parts;
+export interface RegistryDependencies extends Pick<Services, 'db' | 'host' | 'agents' | 'skills'> {
+  tasks: TaskService;
+  workflows: Workflows;
+  hooks: Hook[];
+}
+
+export async function readRegistry(deps: RegistryDependencies, { who, scope }: Session): Promise<Registry> {
+  const { db, tasks, host, workflows, agents, hooks } = deps;
   const [{ language }, { skills, skipped }, templates, schedules] = await Promise.all([
-    desk.people.load(who),
-    parts.skills.current(),
+    tasks.people.load(who),
+    deps.skills.current(),
     templatesIn(db, scope),
     schedulesIn(db, scope),
   ]);
@@ -22,7 +32,7 @@ export const readRegistry: Endpoint = async (parts, { who, scope }): Promise<Reg
     servers: host.servers().map((server) => ({
       name: server.name,
       state: server.health().state,
-      // It holds the tail of the server's stderr, which may tell of anyone's call.
+      // It holds the tail of the server's stderr, which may mention other people's calls.
       problem: scope.person === null ? plain(server.health().problem) : '',
       tools: [...server.tools.values()].map(({ name, risk, description }) => ({
         name,
@@ -70,4 +80,4 @@ export const readRegistry: Endpoint = async (parts, { who, scope }): Promise<Reg
       nextAt: nextAt?.toISOString() ?? null,
     })),
   };
-};
+}

@@ -2,7 +2,7 @@ import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { Language } from '../../../lib/text/language.ts';
 import { json } from '../../database/json.ts';
 import type { Db, TasksTable } from '../../database/schema.ts';
-import type { Origin, RequestBody } from '../../types/request.ts';
+import type { Identity, Origin, RequestBody } from '../../types/request.ts';
 import type { TaskRecord, TaskStatus } from '../../types/task.ts';
 import type { Risk } from '../../types/tool.ts';
 
@@ -69,6 +69,32 @@ export function findTask(db: Db, filter: TaskFilter): Promise<StoredTask | undef
   return tasksWhere(db, { ...filter, limit: 1 })
     .selectAll('tasks')
     .executeTakeFirst();
+}
+
+/** With the ask that it waits on, read in the same moment. */
+export function findTaskWithAsk(
+  db: Db,
+  filter: TaskFilter,
+): Promise<(StoredTask & { askId: string | null }) | undefined> {
+  const pending = sql<string | null>`(select id from asks where task_id = tasks.id and status = 'pending' limit 1)`;
+  return tasksWhere(db, { ...filter, limit: 1 })
+    .selectAll('tasks')
+    .select(pending.as('askId'))
+    .executeTakeFirst();
+}
+
+/** The key of a request with this very body that waits, among the person's latest. */
+export async function keyOfWaiting(
+  db: Db,
+  { workspace, person }: Identity,
+  body: RequestBody,
+): Promise<string | undefined> {
+  const { rows } = await sql<{ requestKey: string }>`
+    select request_key from (
+      select request_key, status, request from tasks
+      where workspace = ${workspace} and person = ${person} order by seq desc limit 200) recent
+    where status = 'waiting' and request->'body' = ${json(body)}::jsonb limit 1`.execute(db);
+  return rows[0]?.requestKey;
 }
 
 export function summariseTasks(db: Db, filter: TaskFilter): Promise<TaskSummary[]> {

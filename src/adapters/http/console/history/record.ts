@@ -1,14 +1,11 @@
 import type { Selectable } from 'kysely';
-import type { Scope } from '../../../../core/access/scope.ts';
 import type { AsksTable, Db, ModelCallsTable, TracesTable } from '../../../../core/database/schema.ts';
-import type { TaskRecord } from '../../../../core/types/task.ts';
+import type { StoredTask } from '../../../../core/tasks/store/find.ts';
 import type { CallRecord, Effect } from '../../../../core/types/tool.ts';
 
 export const MAX_EVENTS = 1000;
 
 export type Trace = Omit<Selectable<TracesTable>, 'id' | 'taskId' | 'workspace'>;
-export type StoredTask = TaskRecord & { createdAt: Date };
-
 /** All that is kept of one task. */
 export interface TaskHistory {
   task: StoredTask;
@@ -20,12 +17,6 @@ export interface TaskHistory {
   calls: (CallRecord & { createdAt: Date })[];
   modelCalls: ModelCallsTable[];
   feedback: boolean[];
-}
-
-export async function findTask(db: Db, { workspace, person }: Scope, id: string): Promise<StoredTask | undefined> {
-  // By its id alone, so that no other index can tempt the planner.
-  const task = await db.selectFrom('tasks').selectAll().where('id', '=', id).executeTakeFirst();
-  return task?.workspace === workspace && (person === null || task.person === person) ? task : undefined;
 }
 
 export async function recordOf(db: Db, task: StoredTask): Promise<TaskHistory> {

@@ -5,8 +5,8 @@ import type { Period } from './period.ts';
 import { addUp, dailySums, draftsBegun } from './sums.ts';
 import { tally, taskGroups } from './tasks.ts';
 
-export async function statsOf(db: Db, scope: Scope, period: Period): Promise<Stats> {
-  const groups = await taskGroups(db, scope, period);
+export async function statsOf(db: Db, scope: Scope, period: Period, except: string[]): Promise<Stats> {
+  const groups = await taskGroups(db, scope, period, except);
   const sums = await dailySums(db, scope, period);
   const groupsByDay = Map.groupBy(groups, ({ day }) => day);
   const size = ({ done, failed, stopped, open }: Tally): number => done + failed + stopped + open;

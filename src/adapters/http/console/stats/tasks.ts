@@ -3,8 +3,8 @@ import { sql } from 'kysely';
 import type { Tally } from '../../../../console/contract.ts';
 import type { Scope } from '../../../../core/access/scope.ts';
 import type { Db } from '../../../../core/database/schema.ts';
+import { stepTimes, taskWindow, WINDOW, workingMs } from '../../../../core/tasks/store/window.ts';
 import { hasEnded, type TaskStatus } from '../../../../core/types/task.ts';
-import { stepTimes, taskWindow, WINDOW, workingMs } from '../history/window.ts';
 import type { Period } from './period.ts';
 
 /** Tasks that are alike, with the working time of each. */
@@ -17,14 +17,14 @@ export interface TaskGroup {
 
 type GroupRow = Omit<TaskGroup, 'times'> & { steps: (number[] | null)[]; wanted: boolean; last: string | null };
 
-export async function taskGroups(db: Db, scope: Scope, period: Period): Promise<TaskGroup[]> {
+export async function taskGroups(db: Db, scope: Scope, period: Period, except: string[]): Promise<TaskGroup[]> {
   const columns = sql`${period.dayOf('created_at')} as day, decision->>'workflow' as workflow, status, ${stepTimes} as steps`;
   const groups: TaskGroup[] = [];
   for (let before: string | null = null; ; await nextTurn()) {
     const { rows } = await sql<GroupRow>`
       select day, workflow, status, wanted, json_agg(steps) as steps,
         min(id::text) filter (where place = ${sql.lit(WINDOW)}) as last
-      from ${taskWindow(scope, { before, columns })} group by 1, 2, 3, 4`.execute(db);
+      from ${taskWindow(scope, { before, except, columns })} group by 1, 2, 3, 4`.execute(db);
     for (const { day, workflow, status, wanted, steps } of rows) {
       if (wanted && day >= 0) groups.push({ day, workflow, status, times: steps.map(workingMs) });
     }

@@ -1,12 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
-import { inScope, type Scope } from '../../../../core/access/scope.ts';
+import { inScope, type Scope } from '../../access/scope.ts';
+import { isNoneOf } from './find.ts';
 
-/** The embedded database answers on the bot's own thread, so no query reads more tasks than this. */
+/** The embedded database answers one statement at a time, so no query reads more tasks than this. */
 export const WINDOW = 2000;
-
-/** Talk that was not meant for Errand, and its own housekeeping, are not work. */
-const isWork = sql`(decision is null
-  or coalesce(decision->>'workflow' not in ('todo.home', 'todo.rezone', 'console', 'feedback'), false))`;
 
 export const stepTimes = sql<number[] | null>`jsonb_path_query_array(checkpoint, '$.steps[*].ms')`;
 
@@ -16,6 +13,8 @@ export function workingMs(times: number[] | null): number {
 
 export interface WindowQuery {
   before: string | null;
+  /** Workflows that are never wanted. */
+  except: string[];
   columns: RawBuilder<unknown>;
   conditions?: RawBuilder<unknown>[];
 }
@@ -24,13 +23,16 @@ export interface WindowQuery {
  * The next tasks, newest first, each with its `place` and whether it is `wanted`: only those may be shown. It walks
  * indexes that the engine needs anyway: ids sort by time, and each further index on tasks would slow every request.
  */
-export function taskWindow(scope: Scope, { before, columns, conditions = [] }: WindowQuery): RawBuilder<unknown> {
+export function taskWindow(
+  scope: Scope,
+  { before, except, columns, conditions = [] }: WindowQuery,
+): RawBuilder<unknown> {
   const everyone = scope.person === null;
   const order = orderOf(scope);
   const start = everyone ? sql`${before}` : sql`(select seq from tasks where id = ${before})`;
   // Told of the workspace alone, the planner would take all its tasks from another index, and sort them.
   const range = [everyone ? sql`true` : inScope(scope), before === null ? sql`true` : sql`${order} < ${start}`];
-  const wanted = sql.join([inScope(scope), isWork, ...conditions], sql` and `);
+  const wanted = sql.join([inScope(scope), isNoneOf(except), ...conditions], sql` and `);
   return sql`(
     select *, row_number() over (order by ${order} desc rows unbounded preceding) as place from (
       select id, seq, ${columns}, ${wanted} as wanted from tasks

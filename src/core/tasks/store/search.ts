@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type RawBuilder, sql } from 'kysely';
-import type { TaskRow } from '../../../../console/contract.ts';
-import type { Scope } from '../../../../core/access/scope.ts';
-import type { Db } from '../../../../core/database/schema.ts';
-import type { TaskStatus } from '../../../../core/types/task.ts';
+import type { Scope } from '../../access/scope.ts';
+import type { Db } from '../../database/schema.ts';
+import type { Origin } from '../../types/request.ts';
+import type { TaskStatus } from '../../types/task.ts';
+import type { TaskSummary } from './find.ts';
 import { orderOf, stepTimes, taskWindow, WINDOW, workingMs } from './window.ts';
 
 const PAGE_SIZE = 50;
@@ -15,10 +16,17 @@ export interface TaskQuery {
   search: string;
   statuses: TaskStatus[];
   before: string | null;
+  except: string[];
 }
 
-/** `person` is still an id, and `words` still Slack's text. */
-export type FoundTask = Omit<TaskRow, 'createdAt'> & { createdAt: Date };
+export interface FoundTask extends Pick<TaskSummary, 'id' | 'person' | 'status' | 'createdAt' | 'title' | 'workflow'> {
+  via: Origin['via'];
+  command: string | null;
+  /** The start of the request, as Slack sent it. */
+  words: string;
+  /** Time spent working. */
+  ms: number;
+}
 
 export async function searchTasks(
   db: Db,
@@ -33,7 +41,7 @@ export async function searchTasks(
     // The window's last row always comes, to say where the next window starts.
     const { rows } = await sql<{ id: string; wanted: boolean; last: boolean }>`
       select id, wanted, place = ${sql.lit(WINDOW)} as last
-      from ${taskWindow(scope, { before: next, columns: sql`status`, conditions })}
+      from ${taskWindow(scope, { before: next, except: query.except, columns: sql`status`, conditions })}
       where wanted or place = ${sql.lit(WINDOW)}
       order by ${orderOf(scope)} desc limit ${sql.lit(PAGE_SIZE + 1)}`.execute(db);
     ids.push(...rows.flatMap(({ id, wanted }) => (wanted ? id : [])));
