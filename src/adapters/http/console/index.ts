@@ -1,4 +1,5 @@
 import { type Context, Hono } from 'hono';
+import { compress } from 'hono/compress';
 import { z } from 'zod';
 import type { Viewer } from '../../../console/contract.ts';
 import type { Chat } from '../../../core/types/chat.ts';
@@ -41,7 +42,7 @@ export function consoleRoutes(deps: ConsoleDependencies): HttpApp {
     return c.req.path === '/console' ? sendAsset(c, 'index.html') : c.redirect(consolePath(deps.publicUrl()), 303);
   });
   app.on(['GET', 'POST'], '/console/enter/:code', (c) => enter(c, deps, c.req.param('code')));
-  app.get('/console/assets/:name', async (c) => {
+  app.get('/console/assets/:name', compress(), async (c) => {
     await sessionOf(deps, c.env.incoming);
     return sendAsset(c, c.req.param('name'));
   });
