@@ -1,8 +1,9 @@
+import iconv from 'iconv-lite';
 import { giveWay } from '../../../src/lib/async/give-way.ts';
-import { decodeText } from '../../../src/lib/text/decode-text.ts';
+import { decodeText, encodingOf } from '../../../src/lib/text/decode-text.ts';
 import { Unreadable } from '../run.ts';
 
-/** Up to this size the encoding is worked out from the whole file. */
+/** A file up to this size is decoded at once, and is its own head. */
 const WHOLE_BYTES = 2_000_000;
 const MAX_LINE_LENGTH = 1_000_000;
 /** Other requests are served between two pieces. */
@@ -22,17 +23,18 @@ export async function openText(
     else size += taken[taken.push(next.value) - 1]?.length ?? 0;
   }
   const start = Buffer.concat(taken);
-  const decoded = decodeText(ended ? start : start.subarray(0, 65_536));
+  const encoding = encodingOf(start);
+  const decoded = decodeText(ended ? start : start.subarray(0, 65_536), encoding);
   if (decoded.kind === 'binary') throw new Unreadable(decoded.format === 'spreadsheet' ? 'spreadsheet' : 'binary');
   const head = decoded.text;
   if (ended && head.trim() === '') throw new Unreadable('empty');
 
   async function* chunks(): AsyncGenerator<string> {
     if (ended) return yield head;
-    const decoder = new TextDecoder(start[0] === 0xff ? 'utf-16le' : start[0] === 0xfe ? 'utf-16be' : 'utf-8');
-    yield decoder.decode(start, { stream: true });
+    const decoder = iconv.getDecoder(encoding);
+    yield decoder.write(start);
     for (let next = await rest.next(); !next.done; next = await rest.next()) {
-      yield decoder.decode(next.value, { stream: true });
+      yield decoder.write(Buffer.from(next.value));
     }
   }
   return { head, chunks: inPieces(chunks()) };

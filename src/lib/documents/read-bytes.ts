@@ -1,8 +1,10 @@
+import iconv from 'iconv-lite';
 import { ToolRefusal } from '../../../servers/common/mcp-server.ts';
 import { messageOf } from '../../core/errors.ts';
 import { giveWay } from '../async/give-way.ts';
 import { inThread, OverBudget } from '../async/in-thread.ts';
 import { free, inTurn } from '../async/large-work.ts';
+import { binaryFormatOf } from '../text/binary-format.ts';
 import { encodingOf, withoutMarks } from '../text/decode-text.ts';
 import type { PdfJob, PdfText } from './pdf-worker.ts';
 import type { Pieces } from './pieces.ts';
@@ -105,12 +107,11 @@ function withoutColours(text: string): string {
 }
 
 function readText(bytes: Buffer): Document {
-  const encoding = encodingOf(bytes, withoutColours);
-  if (encoding.kind === 'binary') {
-    if (encoding.format === 'spreadsheet') throw new ToolRefusal('unreadable', 'it is a spreadsheet. Save it as CSV');
-    throw new ToolRefusal('not_text', 'it is not text, PDF or DOCX');
-  }
-  const decoder = new TextDecoder(encoding.name);
+  const encoding = encodingOf(bytes);
+  const format = binaryFormatOf(bytes, withoutColours(iconv.decode(bytes.subarray(0, PIECE_BYTES), encoding)));
+  if (format === 'spreadsheet') throw new ToolRefusal('unreadable', 'it is a spreadsheet. Save it as CSV');
+  if (format) throw new ToolRefusal('not_text', 'it is not text, PDF or DOCX');
+  const decoder = iconv.getDecoder(encoding);
   let damaged = false;
   const tidy = (text: string): string => {
     damaged ||= text.includes('\uFFFD');
@@ -120,11 +121,11 @@ function readText(bytes: Buffer): Document {
     let rest = '';
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
       await giveWay();
-      const text = rest + decoder.decode(bytes.subarray(at, at + PIECE_BYTES), { stream: true });
+      const text = rest + decoder.write(bytes.subarray(at, at + PIECE_BYTES));
       rest = UNFINISHED.exec(text.slice(-40))?.[0] ?? '';
       yield tidy(text.slice(0, text.length - rest.length));
     }
-    yield tidy(rest + decoder.decode());
+    yield tidy(rest + (decoder.end() ?? ''));
   }
   return {
     format: 'text',

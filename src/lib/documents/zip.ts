@@ -1,5 +1,7 @@
 import { Readable } from 'node:stream';
 import { createInflateRaw } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { encodingOf } from '../text/decode-text.ts';
 import type { Pieces } from './pieces.ts';
 
 const END_OF_DIRECTORY = Buffer.from('PK\x05\x06');
@@ -11,7 +13,7 @@ const PIECE_BYTES = 16_384;
 export interface ZipEntry {
   /** As the archive states it. The entry is refused if it holds more. */
   size: number;
-  /** UTF-8, or UTF-16 after a byte-order mark, unpacked as it is read. */
+  /** Unpacked as it is read. */
   text(): Pieces;
 }
 
@@ -45,15 +47,15 @@ function entryAt(zip: Buffer, at: number, extra: Buffer): ZipEntry {
     const start = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
     const packed = Readable.from(copiesOf(zip.subarray(start, start + packedSize)));
     const chunks = zip.readUInt16LE(at + 10) === STORED ? packed : packed.pipe(createInflateRaw());
-    let decoder: InstanceType<typeof TextDecoder> | undefined;
+    let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
     let left = size;
     try {
       for await (const chunk of chunks as AsyncIterable<Buffer>) {
         left -= chunk.length;
         if (left < 0) throw new Error('a part is larger than it says');
-        decoder ??= new TextDecoder(chunk[0] === 0xff ? 'utf-16le' : chunk[0] === 0xfe ? 'utf-16be' : 'utf-8');
+        decoder ??= iconv.getDecoder(encodingOf(chunk));
         // Several chunks may come as one.
-        for (const piece of copiesOf(chunk)) yield decoder.decode(piece, { stream: true });
+        for (const piece of copiesOf(chunk)) yield decoder.write(piece);
       }
     } finally {
       packed.destroy();

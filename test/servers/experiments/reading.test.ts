@@ -1,4 +1,6 @@
+import { Readable } from 'node:stream';
 import { describe, expect, test } from '@jest/globals';
+import iconv from 'iconv-lite';
 import type { RunSummary } from '../../../servers/experiments/contract/experiment.ts';
 import { readRuns } from '../../../servers/experiments/read/index.ts';
 import { type Files, reportOn, serving } from './support.ts';
@@ -80,6 +82,16 @@ test('other work goes on while a log is read, even one that arrives at once', as
   await readRuns('a.log', whole());
   clearImmediate(turn);
   expect(turns).toBeGreaterThan(10);
+});
+
+test('a GBK table over 2 MB is read to its end', async () => {
+  const rows = Array.from({ length: 50_000 }, (_, at) => `${at + 1},0.7100,本周完成了模型训练，下周整理实验报告\n`);
+  const file = iconv.encode(`epoch,准确率,备注\n${rows.join('')}50001,0.7520,结束\n`, 'gbk');
+  expect(file.length).toBeGreaterThan(2_100_000);
+  const [run] = (await readRuns('a.csv', Readable.from([file.subarray(0, 2_000_001), file.subarray(2_000_001)]))).runs;
+  expect(run?.series.map(({ name, points }) => [name, points.at(-1)])).toEqual([
+    ['准确率', { step: 50_001, value: '0.7520' }],
+  ]);
 });
 
 describe('runs side by side', () => {
