@@ -1,15 +1,17 @@
-import { casual, type Parser, ParsingComponents, ParsingResult, type Refiner } from 'chrono-node/en';
+import { Chrono, casual, type Parser, ParsingComponents, ParsingResult, type Refiner } from 'chrono-node/en';
 import { countsNothing, isLabel, isNarrated } from './cues.ts';
 import type { Facts } from './facts.ts';
 import { fullYear } from './numeric.ts';
 import { isInsideWord, Phrase, type Surroundings, surroundings } from './phrase.ts';
 import { fixedZone } from './zones.ts';
 
-// Chrono exports its parsers and refiners only inside its ready-made configurations.
-function named<Piece extends Parser | Refiner>(pieces: Piece[], name: string): Piece {
-  const piece = pieces.find((candidate) => candidate.constructor.name === name);
-  if (!piece) throw new Error(`This version of chrono-node has no ${name}.`);
-  return piece;
+/** Chrono exports its parsers only inside its ready-made configurations, so each is picked by what it reads. */
+function parserOf(example: string): Parser {
+  const parser = casual.parsers.find(
+    (candidate) => new Chrono({ parsers: [candidate], refiners: [] }).parse(example)[0]?.text === example,
+  );
+  if (!parser) throw new Error(`This version of chrono-node has no parser for "${example}".`);
+  return parser;
 }
 
 /** Only what the text stated: chrono fills in the rest from the machine's clock. */
@@ -28,8 +30,7 @@ function statedFacts(components: ParsingComponents): Facts {
 /** Gives the words to keep and their facts, or null to refuse the match. */
 type Review = (words: string, facts: Facts, around: Surroundings) => [words: string, facts: Facts] | null;
 
-function reviewed(name: string, review: Review): Parser {
-  const parser = named(casual.parsers, name);
+function reviewed(parser: Parser, review: Review): Parser {
   return {
     pattern: (context) => parser.pattern(context),
     extract(context, match) {
@@ -70,9 +71,20 @@ const monthName: Review = (words, facts, around) => {
 };
 
 export const stockParsers: Parser[] = [
-  reviewed('ISOFormatParser', isoTime),
-  reviewed('ENMonthNameMiddleEndianParser', monthName),
-  reviewed('ENMonthNameLittleEndianParser', monthName),
+  reviewed(parserOf('2000-06-15T12:00:00Z'), isoTime),
+  reviewed(parserOf('june 15th'), monthName),
+  reviewed(parserOf('15th of june'), monthName),
 ];
 
-export const keepLongest: Refiner = named(casual.refiners, 'OverlapRemovalRefiner');
+/** Of two results that overlap, the longer is kept, or the first if they are as long. */
+export const keepLongest: Refiner = {
+  refine(_context, results) {
+    const kept: ParsingResult[] = [];
+    for (const result of results) {
+      const last = kept.at(-1);
+      if (!last || result.index >= last.index + last.text.length) kept.push(result);
+      else if (result.text.length > last.text.length) kept[kept.length - 1] = result;
+    }
+    return kept;
+  },
+};
