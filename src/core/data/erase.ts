@@ -4,10 +4,11 @@ import { rm } from 'node:fs/promises';
 import { type RawBuilder, sql } from 'kysely';
 import { newId } from '../../lib/ids.ts';
 import { recordAudit } from '../access/audit-store.ts';
-import { hasTable, ownTables, type Table } from '../database/catalogue.ts';
+import { ownTables, type Table } from '../database/catalogue.ts';
 import type { Db } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
 import { SetupError } from '../errors.ts';
+import { deleteJobsMatching, isAnyHeld } from '../queue/stored-jobs.ts';
 import { folderPublications } from './published-files.ts';
 
 const MEMBER_ID = /^[UW][A-Z\d_]{2,}$/;
@@ -139,15 +140,17 @@ async function replaceId(trx: Db, table: Table, person: string, standIn: string)
 
 /** A step under way would write the person's id again when it ends. */
 async function dropJobs(trx: Db, person: string): Promise<void> {
-  if (!(await hasTable(trx, 'pgboss.job'))) return;
-  const { rows } = await sql`
-    select from tasks t join pgboss.job j on j.id = t.job_id
-    where t.person = ${person} and t.status = 'running' and (j.state = 'created' and j.start_after > now()
-      or j.state = 'active' and greatest(j.started_on, j.heartbeat_on) > now() - interval '15 s')`.execute(trx);
-  if (rows.length > 0) {
+  const running = await trx
+    .selectFrom('tasks')
+    .select('jobId')
+    .where('person', '=', person)
+    .where('status', '=', 'running')
+    .execute();
+  const jobIds = running.flatMap(({ jobId }) => jobId ?? []);
+  if (await isAnyHeld(trx, jobIds)) {
     throw new SetupError(
       `A task of ${person} is running. Wait for it, or cancel it, and try again. Nothing was changed.`,
     );
   }
-  await sql`delete from pgboss.job where data::text ~ ${patternOf(person)}`.execute(trx);
+  await deleteJobsMatching(trx, new RegExp(patternOf(person)));
 }

@@ -1,19 +1,24 @@
 // A kept job is added with its start put off, and its keeper puts that off again with each heartbeat. If the keeper
-// dies, the job comes due and is fetched like any other. It is then the fetcher's, and these leave it alone.
-import { type RawBuilder, sql } from 'kysely';
+// dies, the job comes due and is fetched like any other. It is then the fetcher's: `update` skips an active job.
+import { fromKysely, type PgBoss } from 'pg-boss';
 import type { Db } from '../database/schema.ts';
-import type { QueueName } from './jobs.ts';
+import { transact } from '../database/transaction.ts';
+import { HOLD_SECONDS, type QueueName } from './jobs.ts';
 
-function unfetched(queue: QueueName, ids: string[]): RawBuilder<unknown> {
-  return sql`name = ${queue} and id = any(${ids}::uuid[]) and state = 'created'`;
+export async function startKeptIn(boss: PgBoss, queue: QueueName, ids: string[], seconds: number): Promise<void> {
+  await Promise.all(ids.map((id) => boss.update(queue, undefined, { id, startAfter: seconds })));
 }
 
-export async function startKeptIn(db: Db, queue: QueueName, ids: string[], seconds: number): Promise<void> {
+/** `deleteJob` would take an active job too, so an update first finds and locks those that nobody has fetched. */
+export async function deleteKept(boss: PgBoss, db: Db, queue: QueueName, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
-  await sql`
-    update pgboss.job set start_after = now() + ${seconds} * interval '1 s' where ${unfetched(queue, ids)}`.execute(db);
-}
-
-export async function deleteKept(db: Db, queue: QueueName, ids: string[]): Promise<void> {
-  if (ids.length > 0) await sql`delete from pgboss.job where ${unfetched(queue, ids)}`.execute(db);
+  await transact(db, async (trx) => {
+    const options = { db: fromKysely(trx) };
+    const unfetched: string[] = [];
+    for (const id of ids) {
+      const { jobs } = await boss.update(queue, undefined, { ...options, id, startAfter: HOLD_SECONDS });
+      unfetched.push(...jobs);
+    }
+    if (unfetched.length > 0) await boss.deleteJob(queue, unfetched, options);
+  });
 }

@@ -84,7 +84,7 @@ export class QueueWorker {
   /** Opens those that are kept to every replica. It tries at each poll, until their hold would have lapsed anyway. */
   async letGo(jobs: Pick<Job, 'id' | 'kept'>[], triesLeft = (HOLD_SECONDS * 1000) / POLL_MS): Promise<void> {
     const ids = jobs.filter(({ kept }) => kept).map(({ id }) => id);
-    await startKeptIn(this.#deps.db, this.#queue, ids, 0).catch((error: unknown) => {
+    await startKeptIn(this.#deps.boss, this.#queue, ids, 0).catch((error: unknown) => {
       if (triesLeft <= 1 || !this.#open) this.#deps.report(error);
       else setTimeout(() => void this.letGo(jobs, triesLeft - 1), POLL_MS).unref();
     });
@@ -152,12 +152,12 @@ export class QueueWorker {
   async #removeFinished(): Promise<void> {
     const { fetched, kept } = byKind(this.#finished.splice(0));
     if (fetched.length > 0) await this.#deps.boss.deleteJob(this.#queue, fetched);
-    await deleteKept(this.#deps.db, this.#queue, kept);
+    await deleteKept(this.#deps.boss, this.#deps.db, this.#queue, kept);
   }
 
   async #heartbeat(): Promise<void> {
     const { fetched, kept } = byKind([...this.#running.keys()]);
     if (fetched.length > 0) await this.#deps.boss.touch(this.#queue, fetched);
-    await startKeptIn(this.#deps.db, this.#queue, kept, HOLD_SECONDS);
+    await startKeptIn(this.#deps.boss, this.#queue, kept, HOLD_SECONDS);
   }
 }

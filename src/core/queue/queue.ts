@@ -5,6 +5,7 @@ import { LOCKS } from '../database/locks.ts';
 import type { Db } from '../database/schema.ts';
 import { messageOf } from '../errors.ts';
 import type { Logger } from '../logger.ts';
+import { withInsertion } from './job-table.ts';
 import { HOLD_SECONDS, type Job, type JobData, QUEUES, type QueueName } from './jobs.ts';
 import { type HandleJob, QueueWorker } from './queue-worker.ts';
 
@@ -72,19 +73,9 @@ export class Queue {
     }
   }
 
-  /** Runs `statement` with the insertion of jobs folded into it: atomic, in one round trip and not four. */
-  async addWith<Row>(db: Db, statement: RawBuilder<Row>, name: QueueName, jobs: Job[]): Promise<Row[]> {
-    let rows: Row[] = [];
-    const executeSql = async (insertion: string, values: unknown[] = []): Promise<{ rows: [] }> => {
-      // Splitting on the placeholders leaves their numbers at the odd places.
-      const pieces = insertion
-        .split(/\$(\d+)/)
-        .map((piece, at) => (at % 2 ? values[Number(piece) - 1] : sql.raw(piece)));
-      ({ rows } = await sql<Row>`with jobs as (${sql.join(pieces, sql``)}) ${statement}`.execute(db));
-      return { rows: [] };
-    };
-    await this.#boss.insert(name, jobs.map(toInsert), { db: { executeSql } });
-    return rows;
+  /** Runs `statement` and adds the jobs, both or neither. */
+  addWith<Row>(db: Db, statement: RawBuilder<Row>, name: QueueName, jobs: Job[]): Promise<Row[]> {
+    return withInsertion(db, statement, (folding) => this.#boss.insert(name, jobs.map(toInsert), { db: folding }));
   }
 
   wake(name: QueueName): void {

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { newId } from '../../lib/ids.ts';
 import { json } from '../database/json.ts';
 import type { Db } from '../database/schema.ts';
+import { isLiveJob } from '../queue/job-table.ts';
 import type { Job } from '../queue/jobs.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Ask } from '../types/ask.ts';
@@ -56,9 +57,7 @@ export function asksOf(db: Db, taskId: string): Promise<Ask[]> {
 export async function rebuildJobs(trx: Db, queue: Queue): Promise<number> {
   const { rows } = await sql<Pick<Task, 'id' | 'request'>>`
     select id, request from tasks t
-    where status in ('queued', 'running') and lane > '' and not exists (
-      select from pgboss.job j
-      where j.name in ('interactive', 'scheduled') and j.id = t.job_id and j.state in ('created', 'retry', 'active'))
+    where status in ('queued', 'running') and lane > '' and not ${isLiveJob(sql`t.job_id`)}
     order by seq for no key update skip locked`.execute(trx);
   if (rows.length === 0) return 0;
   const jobs = rows.map((task) => newJob(task.id, task.request));

@@ -1,10 +1,11 @@
 import { sql } from 'kysely';
-import { hasTable, OWN_OBJECTS, ownTables, type Table } from '../../database/catalogue.ts';
+import { OWN_OBJECTS, ownTables, type Table } from '../../database/catalogue.ts';
 import { LOCKS } from '../../database/locks.ts';
 import { appliedMigrations, MIGRATIONS, migrateWithin } from '../../database/migrate.ts';
 import type { Db } from '../../database/schema.ts';
 import { transact } from '../../database/transaction.ts';
 import { SetupError } from '../../errors.ts';
+import { deleteAllJobs } from '../../queue/stored-jobs.ts';
 import type { Header, Heading, OnProgress } from './format.ts';
 import { damaged, readExport } from './read-export.ts';
 import type { FileRestore } from './restore-files.ts';
@@ -51,9 +52,7 @@ export async function loadExport(db: Db, bytes: AsyncIterable<Uint8Array>, loadi
     await migrateWithin(trx, MIGRATIONS);
     await loading.files?.reconcile(trx, loading.replace);
     // Jobs are rebuilt from the tasks at the next start.
-    if (await hasTable(trx, 'pgboss.job')) {
-      await sql`delete from pgboss.job where name in ('interactive', 'scheduled')`.execute(trx);
-    }
+    await deleteAllJobs(trx);
     for (const { name } of await ownTables(trx)) await sql`analyze ${sql.id(name)}`.execute(trx);
     return header;
   });
