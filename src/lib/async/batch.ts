@@ -36,7 +36,7 @@ export function batched<Item, Result>(run: (items: Item[]) => Promise<Result[]>)
   };
 }
 
-/** A statement cannot see its own rows, so it cannot put two of one lane in order. These have no such rival. */
+/** The items whose lane holds no other. A statement cannot see its own rows, so it cannot put two of a lane in order. */
 export function aloneInLane<Item extends { lane: string }>(items: Item[]): Item[] {
   return [...Map.groupBy(items, ({ lane }) => lane).values()].filter((lane) => lane.length === 1).flat();
 }

@@ -2,6 +2,7 @@ import { sql, type UpdateObject } from 'kysely';
 import { newId } from '../../../lib/ids.ts';
 import { json } from '../../database/json.ts';
 import type { Db, Schema } from '../../database/schema.ts';
+import { isLiveJob } from '../../queue/job-table.ts';
 import type { Job } from '../../queue/jobs.ts';
 import type { Queue } from '../../queue/queue.ts';
 import type { Request } from '../../types/request.ts';
@@ -48,9 +49,7 @@ export function effectsOf(db: Db, taskId: string): Promise<Effect[]> {
 export async function rebuildJobs(trx: Db, queue: Queue): Promise<number> {
   const { rows } = await sql<Pick<TaskRecord, 'id' | 'request'>>`
     select id, request from tasks t
-    where status in ('queued', 'running') and lane > '' and not exists (
-      select from pgboss.job j
-      where j.name in ('interactive', 'scheduled') and j.id = t.job_id and j.state in ('created', 'retry', 'active'))
+    where status in ('queued', 'running') and lane > '' and not ${isLiveJob(sql`t.job_id`)}
     order by seq for no key update skip locked`.execute(trx);
   if (rows.length === 0) return 0;
   const jobs = rows.map((task) => newJob(task.id, task.request));
