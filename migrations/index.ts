@@ -16,6 +16,7 @@ import * as safeDefaults from './0014-safe-defaults.ts';
 import * as textParts from './0015-text-parts.ts';
 import * as lanes from './0016-lanes.ts';
 import * as featureValues from './0017-feature-values.ts';
+import * as teams from './0018-teams.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
 export const migrations: Record<string, Migration> = {
@@ -36,4 +37,5 @@ export const migrations: Record<string, Migration> = {
   '0015-text-parts': textParts,
   '0016-lanes': lanes,
   '0017-feature-values': featureValues,
+  '0018-teams': teams,
 };

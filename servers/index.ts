@@ -6,6 +6,7 @@ import { DRAFT_TOOLS } from './drafts/contract/tools.ts';
 import { EXPERIMENT_TOOLS } from './experiments/contract/tools.ts';
 import { LIST, OVERWRITE, READ, SEARCH, WRITE } from './files/contract/tools.ts';
 import { GIT_TOOLS } from './git/contract/tools.ts';
+import { RUNBOOK_TOOLS } from './runbooks/contract/runbook.ts';
 import { TODO_TOOLS } from './todos/contract/tools.ts';
 import { YUQUE_TOOLS } from './yuque/contract/tools.ts';
 
@@ -20,6 +21,7 @@ const SERVERS: Record<string, (needs: ServerNeeds) => Promise<Module> | null | u
   git: ({ config }) => config.git && import('./git/index.ts'),
   experiments: () => import('./experiments/index.ts'),
   yuque: ({ config }) => config.publish.yuque && import('./yuque/index.ts'),
+  runbooks: ({ bot, config }) => (bot && config.runbooks.all.length > 0 ? import('./runbooks/index.ts') : null),
   drafts: ({ bot }) => bot && import('./drafts/index.ts'),
   publish: ({ bot }) => bot && import('./publish/index.ts'),
 };
@@ -57,6 +59,7 @@ function builtInTools({ shell, web }: Config): ToolSignature[] {
     ...signaturesOf('files', FILE_TOOLS),
     ...signaturesOf('git', GIT_TOOLS),
     ...signaturesOf('experiments', EXPERIMENT_TOOLS),
+    ...signaturesOf('runbooks', RUNBOOK_TOOLS),
     ...signaturesOf('yuque', YUQUE_TOOLS),
     ...signaturesOf('', DRAFT_TOOLS),
     ...commands.map(([name, command]) => ({ name: `shell.${name}`, parameters: Object.keys(command.arguments) })),

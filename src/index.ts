@@ -67,14 +67,19 @@ export { AgentRuntime } from './core/agents/runtime.ts';
 export { paragraphs, skillsInUse, skillsPrompt, skillText } from './core/agents/skills.ts';
 export { ANY_TOOL, mostRelevant, offer, schemaFor, tierFor, toolCalled, toolsNamed } from './core/agents/toolbox.ts';
 // Services, settings and the database.
+export { channelId, isChannel } from './core/config/access.ts';
 export type { Config } from './core/config/config-file.ts';
 export { MAX_TOOL_SECONDS } from './core/config/mcp-servers.ts';
+export { approvalFields, approvalsSchema, approvers } from './core/config/tool-rules.ts';
+export { readYamlFile, valuelessKeys, type YamlFile } from './core/config/yaml-file.ts';
 export type { TableRules } from './core/data/table-rules.ts';
 export { json, storableText } from './core/database/json.ts';
+export { lockName } from './core/database/locks.ts';
 export type { Db, Schema } from './core/database/schema.ts';
 export { type Matching, matchesSearch, searchRank, searchVector } from './core/database/text-search.ts';
 export { transact } from './core/database/transaction.ts';
 export { OutcomeUnknown } from './core/errors.ts';
+export type { FindTool, WebRoute } from './core/features/define-feature.ts';
 export { FENCE_RULE, fence } from './core/guardrails/fence.ts';
 export { amountOf, money, overBudget, resetOf } from './core/models/budget.ts';
 export { type ModelUse, useByModel } from './core/models/cost.ts';
@@ -93,20 +98,22 @@ export { type Checked, callChecked, correction, jsonIn, jsonInstruction, readRep
 export { readTrouble } from './core/outbox/delivery-trouble.ts';
 export { describeTrouble } from './core/outbox/describe-trouble.ts';
 export { receiptOnDelivery, type Sent } from './core/outbox/receipt-on-delivery.ts';
+export type { NewMessage } from './core/outbox/store.ts';
 // Tasks, routing and timers.
 export { type Option, reply } from './core/routing/reply.ts';
 export { ignore, pauseIfLong, run } from './core/routing/rule.ts';
 export type { FollowUp } from './core/routing/verbs.ts';
-export type { Services } from './core/services.ts';
+export type { Batch, Services } from './core/services.ts';
 export { readSkillFile } from './core/skills/files.ts';
 export { SkillLibrary } from './core/skills/library.ts';
 export { fillPlaceholders } from './core/skills/placeholders.ts';
 export { nameKey, type Skill, type SkillSet, type Skipped } from './core/skills/skill.ts';
 export { describeSkills, fillSkill, findSkill, skillsFor } from './core/skills/use.ts';
-export { noWrites, uncertainWrites } from './core/tasks/card.ts';
-export { asksOf } from './core/tasks/store/asks.ts';
+export { drawAsk, noWrites, uncertainWrites } from './core/tasks/card.ts';
+export { asksOf, pendingAsks } from './core/tasks/store/asks.ts';
 export { effectsOf } from './core/tasks/store/changes.ts';
 export { findTask, summariseTasks, type TaskFilter, type TaskSummary } from './core/tasks/store/find.ts';
+export { changeLock, liveLocks, saveLock } from './core/tasks/store/held-locks.ts';
 export {
   lastOriginIn,
   NO_TOPIC,
@@ -119,17 +126,19 @@ export {
 } from './core/tasks/store/topics.ts';
 export { changeTimers } from './core/timers/store.ts';
 // Tools.
+export { BY_PERSON, describeLock, refuseIfLocked } from './core/tools/held-locks.ts';
 export { ToolHost } from './core/tools/host.ts';
 export { outputOf, wholeResult } from './core/tools/large-results.ts';
 export { fieldOf, type ObjectSchema, type Property, propertyOf, typedValue } from './core/tools/mcp/fields.ts';
+export { wholeCheck } from './core/tools/mcp/schema.ts';
 export type { HostedServer } from './core/tools/mcp/server.ts';
-export type { Tool } from './core/tools/mcp/tool.ts';
-export { isPublishing, needsApproval, type ToolRules } from './core/tools/rules.ts';
+export { matches, type Tool } from './core/tools/mcp/tool.ts';
+export { approvalRuleFor, isPublishing, needsApproval, type ToolRules } from './core/tools/rules.ts';
 export { attach, type Hide, showArguments, showResult } from './core/tools/show/output.ts';
 export { hasCode, NOT_REPEATED } from './core/tools/tool-failure.ts';
 export { typedCall } from './core/tools/typed-call.ts';
 export { isAdmin, mayCall, mayRun } from './core/types/access.ts';
-export type { Ask } from './core/types/ask.ts';
+export { type ApprovalRule, type Ask, approversOf } from './core/types/ask.ts';
 export type { AuditAction, AuditEntry } from './core/types/audit.ts';
 export type { Chat } from './core/types/chat.ts';
 export { CALLED_OFF, UNDELIVERED } from './core/types/delivery.ts';
@@ -142,6 +151,7 @@ export {
   type Request,
   type Upload,
 } from './core/types/request.ts';
+export { isService, SERVICE_NAME, type ServiceAccount, serviceId } from './core/types/service-account.ts';
 export { SlackBusy } from './core/types/slack-busy.ts';
 export {
   type Assumption,
@@ -159,12 +169,13 @@ export {
   COMMAND_FAILED,
   mayHaveChanged,
   PARTLY_DONE,
+  type PlannedCall,
   type Risk,
   type ToolFailure,
 } from './core/types/tool.ts';
 export type { FieldOption } from './core/types/view.ts';
 export { inLanguage, type Wording, type Workflows, withDefaults, workflowsUpTo } from './core/types/workflow.ts';
 export { VERSION } from './core/version.ts';
-export { formatClock, formatDue, shorten } from './core/wording/format.ts';
+export { formatClock, formatDue, formatDuration, formatMoment, shorten } from './core/wording/format.ts';
 export { type Messages, messages, withCommonWording } from './core/wording/index.ts';
 export { DOT, readingContext, when } from './core/wording/view-parts.ts';

@@ -21,6 +21,8 @@ export interface Errand {
   db: Db;
   /** The listener's route table, such as `GET /healthz`. */
   routes: string[];
+  /** The slash commands that its features take, such as `/todo`. */
+  commands: string[];
   /** Looks for due timers without waiting for the next second: for whoever has moved the clock. */
   fireTimers(): void;
   /** Takes no more requests, lets running steps reach a checkpoint, and sends what is ready. */
@@ -49,13 +51,13 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   const services = await startServices(start, () => settings.env.ERRAND_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningAt);
   const { db, log, client, installation, sources } = services;
   const registry = setUpFeatures(sources, services);
-  const { workflows, hooks } = registry;
+  const { workflows } = registry;
   refuseStrayWorkflows(settings.access, [...workflows.keys()]);
   const { tasks, fireTimers } = await startEngine(start, services, registry);
   startUpkeep(start, services, workflows);
 
   const connection = createConnection(settings.slack, { tasks, client, installation, log });
-  const app = buildHttpApp(settings, services, { tasks, workflows, hooks }, connection);
+  const app = buildHttpApp(settings, services, { ...registry, tasks }, connection);
   const listener = await listen(settings, app);
   onStop(listener.close);
   listeningAt = listener.url;
@@ -67,5 +69,11 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   void warmUp(stopping.signal);
 
   log.info({ url: listener.url, mode: settings.slack.mode, database: settings.database.kind }, 'Errand is ready');
-  return { url: listener.url, db, routes: listRoutes(app), fireTimers };
+  return {
+    url: listener.url,
+    db,
+    routes: listRoutes(app),
+    commands: registry.commands.map((name) => `/${name}`),
+    fireTimers,
+  };
 }

@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
+import { isService, serviceName } from '../../src/core/types/service-account.ts';
+import type { Caller } from '../../src/core/types/tool.ts';
 import { SetupError } from '../../src/lib/errors.ts';
 import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
 import { CommandFailure, createMcpServer, type McpServer, serveTool, type ToolCall } from '../common/mcp-server.ts';
@@ -37,10 +39,17 @@ function createShellServer(config: ShellConfig): McpServer {
       idempotent: command.risk === 'read',
       input: inputSchemaOf(command),
       output,
-      run: (args, _caller, call) => run(command, args, call),
+      run: (args, caller, call) => run({ ...command, env: { ...env, ...variablesOf(caller) } }, args, call),
     });
   }
   return server;
+}
+
+function variablesOf(caller: Caller | null): Record<string, string> {
+  if (!caller) return {};
+  const { person, approvedBy = [], traceId } = caller;
+  const requester = isService(person) ? `service:${serviceName(person)}` : person;
+  return { ERRAND_REQUESTER: requester, ERRAND_APPROVERS: approvedBy.join(','), ERRAND_TASK_ID: traceId };
 }
 
 async function run(

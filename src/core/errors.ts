@@ -19,6 +19,11 @@ export class FinalError extends Error {
   override readonly name: string = 'FinalError';
 }
 
+/** The step cannot go on yet. The task sleeps, with this message on its card, and the step is run again. */
+export class Postponed extends Error {
+  override readonly name = 'Postponed';
+}
+
 interface ToolErrorDetails {
   code: string | null;
   safeToRepeat: boolean;

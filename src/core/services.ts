@@ -5,9 +5,11 @@ import type { Clock } from './clock.ts';
 import type { Config } from './config/config-file.ts';
 import type { Db } from './database/schema.ts';
 import type { Logger } from './logger.ts';
+import type { NewMessage } from './outbox/store.ts';
 import type { SkillLibrary } from './skills/library.ts';
 import type { ToolHost } from './tools/host.ts';
 import type { Chat } from './types/chat.ts';
+import type { Request } from './types/request.ts';
 
 /** All that Errand offers its features and adapters. A function takes the ones that it needs, with `Pick`. */
 export interface Services {
@@ -27,4 +29,13 @@ export interface Services {
   host: ToolHost;
   skills: SkillLibrary;
   agents: AgentRuntime;
+  /** Runs `work` in one transaction, with the messages and tasks that it adds: for what comes in outside any task. */
+  commit<Result>(work: (batch: Batch) => Promise<Result>): Promise<Result>;
+}
+
+export interface Batch {
+  db: Db;
+  /** With `afterMs`, an edit waits that long, so that the changes of that time take one call. */
+  send(messages: NewMessage[], options?: { afterMs: number }): Promise<void>;
+  start(requests: Request[]): Promise<void>;
 }

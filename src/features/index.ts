@@ -7,22 +7,32 @@ import { draftsFeature } from './drafts/index.ts';
 import { experimentsFeature } from './experiments/index.ts';
 import { followUpsFeature } from './follow-ups/index.ts';
 import { memoryFeature } from './memory/index.ts';
+import { nearMissesFeature } from './near-misses/index.ts';
+import { rotasFeature } from './rotas/index.ts';
+import { runbooksFeature } from './runbooks/index.ts';
 import { schedulesFeature } from './schedules/index.ts';
 import { statusFeature } from './status/index.ts';
+import { teamFeature } from './team/index.ts';
 import { templatesFeature } from './templates/index.ts';
 import { todosFeature } from './todos/index.ts';
 import { tokensFeature } from './tokens/index.ts';
 import { toolsFeature } from './tools/index.ts';
+import { webhooksFeature } from './webhooks/index.ts';
 
 /** In the order in which their rules are tried, and their help is shown. */
 export const BUILT_IN_FEATURES: FeatureDefinition[] = [
   followUpsFeature,
+  nearMissesFeature,
   todosFeature,
   statusFeature,
   adminFeature,
+  rotasFeature,
   schedulesFeature,
   templatesFeature,
+  runbooksFeature,
   toolsFeature,
+  teamFeature,
+  webhooksFeature,
   memoryFeature,
   draftsFeature,
   documentsFeature,

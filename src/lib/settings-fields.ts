@@ -56,3 +56,11 @@ export const exitCodes = list(
 export const yesOrNo = flag.default(false);
 
 export const risk = z.enum(['read', 'write', 'destructive'], { error: 'must be read, write or destructive' });
+
+export function isRegExp(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { serverSettings } from '../../servers/settings.ts';
 import {
   type AddedSections,
@@ -11,11 +12,12 @@ import { type Environment, readVariables, type Settings } from '../core/config/s
 import { BUILT_IN_FEATURES } from '../features/index.ts';
 
 export const BUILT_IN_SECTIONS: AddedSections = {
-  schemas: (folder) => ({
-    ...serverSettings(folder),
-    ...Object.assign({}, ...BUILT_IN_FEATURES.map(({ sections }) => sections)),
+  schemas: (path) => ({
+    ...serverSettings(dirname(path)),
+    ...Object.assign({}, ...BUILT_IN_FEATURES.map(({ sections }) => sections?.(path))),
   }),
-  withRules: ['publish'],
+  withRules: ['publish', 'webhooks'],
+  filesIn: (config) => BUILT_IN_FEATURES.flatMap(({ filesIn }) => filesIn?.(config) ?? []),
 };
 
 /** Checks a config as if it stood in the file at `path`. */

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import { createPeopleIn } from '../core/access/people-in.ts';
 import type { Registry } from '../core/features/registry.ts';
 import { HookRunner } from '../core/hooks/hook-runner.ts';
 import { hookAlerts } from '../core/outbox/alerts.ts';
 import { startDeliveryReports } from '../core/outbox/delivery-reports.ts';
 import { Router, type TaskActions } from '../core/routing/router.ts';
-import { answerAsk, cancelTask } from '../core/tasks/actions.ts';
+import { cancelTask } from '../core/tasks/actions.ts';
+import { answerAsk } from '../core/tasks/answers.ts';
 import { CrashWitness } from '../core/tasks/crash-witness.ts';
 import { Engine } from '../core/tasks/engine.ts';
 import { Forms } from '../core/tasks/forms.ts';
@@ -26,9 +28,10 @@ export async function startEngine(
 ): Promise<{ tasks: TaskService; fireTimers(): void }> {
   const { db, clock, log, chat, config, calendar, access, host, people, storage, sender, tellAdmins } = services;
   const { embedded } = services.database;
-  const { features, workflows } = registry;
+  const { features, workflows, commands } = registry;
+  const peopleIn = createPeopleIn(access, registry.groups);
   const hooks = new HookRunner(registry.hooks, hookAlerts(tellAdmins, log));
-  const callTool = createCallTool({ db, host, hooks, config });
+  const callTool = createCallTool({ db, clock, host, hooks, config });
   const actions: TaskActions = {
     answer: (...given) => answerAsk(storage, ...given),
     cancel: (...given) => cancelTask(storage, ...given),
@@ -43,6 +46,7 @@ export async function startEngine(
     hooks,
     callTool,
     workflows,
+    peopleIn,
     screens: registry.screens,
     witness: new CrashWitness(join(settings.home, 'recovering'), log),
     cardAfterMs: options.cardAfterMs ?? 500,
@@ -61,9 +65,8 @@ export async function startEngine(
   onStop(reports.stop);
   sender.events.on('awaited', scheduler.fireTimers).on('trouble', reports.wake);
 
-  const forms = new Forms({ access, db, clock, log, callTool, workflows, forms: registry.forms });
+  const forms = new Forms({ access, db, clock, log, callTool, workflows, peopleIn, forms: registry.forms });
   const intake = new Intake(engine, clock, () => config().requestsPerMinute);
-  const commands = features.flatMap(({ commands = {} }) => Object.keys(commands));
-  const tasks = createTaskService(storage, engine, { access, intake, people, forms, workflows, commands });
+  const tasks = createTaskService(storage, engine, { ...services, intake, forms, workflows, peopleIn, commands });
   return { tasks, fireTimers: scheduler.fireTimers };
 }

@@ -37,6 +37,7 @@ export function idleServices(config: Config): Services {
     workspace: '',
     calendar: WEEKENDS_ONLY,
     publicUrl: () => '',
+    commit: absent<Pick<Services, 'commit'>>('The database').commit,
     agents: new AgentRuntime({ ...shared, config: () => noModels, env: {}, agents: [], recalls: [] }),
     chat: absent('Slack'),
     access: absent('Slack'),

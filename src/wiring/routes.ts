@@ -1,5 +1,5 @@
 import { apiRoutes } from '../adapters/http/api/index.ts';
-import { createApp, type HttpApp, nodeHandler } from '../adapters/http/app.ts';
+import { createApp, featureRoutes, type HttpApp, nodeHandler } from '../adapters/http/app.ts';
 import { consoleRoutes } from '../adapters/http/console/index.ts';
 import { localRoutes } from '../adapters/http/local.ts';
 import { mcpRoutes } from '../adapters/http/mcp/index.ts';
@@ -14,7 +14,7 @@ import type { AllServices } from './services.ts';
 export function buildHttpApp(
   { env, database, home }: Settings,
   { metrics, live, sources, database: { fault }, ...services }: AllServices,
-  running: Pick<Registry, 'workflows' | 'hooks'> & { tasks: TaskService },
+  running: Pick<Registry, 'workflows' | 'hooks' | 'routes'> & { tasks: TaskService },
   connection: Connection,
 ): HttpApp {
   const deps = { ...services, ...running, home, tables: tableRulesOf(definitionsOf(sources)) };
@@ -30,6 +30,7 @@ export function buildHttpApp(
     .route('/', apiRoutes(deps))
     .route('/', consoleRoutes(deps))
     .route('/', monitoring)
+    .route('/', featureRoutes(running.routes))
     .route('/', mcpRoutes(deps, deps.tasks.intake, env.ERRAND_PUBLIC_URL))
     .route('/', localRoutes(deps, home, database));
   if (connection.handleRequest) app.post('/slack/events', nodeHandler(connection.handleRequest));

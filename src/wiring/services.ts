@@ -23,8 +23,10 @@ import { SkillLibrary } from '../core/skills/library.ts';
 import { announce } from '../core/tasks/store/create-tasks.ts';
 import { type Saving, saveCheckpoints } from '../core/tasks/store/save-checkpoints.ts';
 import type { TaskStorage } from '../core/tasks/store/storage.ts';
+import { committer } from '../core/tasks/store/storage.ts';
 import { Metrics } from '../core/traces/metrics.ts';
 import { startTelemetry } from '../core/traces/telemetry.ts';
+import type { ServiceAccount } from '../core/types/service-account.ts';
 import { BUILT_IN_FEATURES } from '../features/index.ts';
 import { batched } from '../lib/async/batch.ts';
 import { rememberSecrets } from '../lib/text/secrets.ts';
@@ -100,15 +102,18 @@ export async function startServices(start: Start, publicUrl: () => string): Prom
     },
   };
 
-  const servers = await connectServers(start, { clock, log, chat, storage });
+  const features = definitionsOf(sources);
+  const servers = await connectServers(start, { clock, log, chat, storage }, features);
   const { host } = servers;
   const people = new People({ db, chat, clock, onZoneChange: (who) => announce(storage, who, 'zoneChanged') });
-  const access = createAccess({ db, log, chat, clock, people, host, config });
+  const serviceAccounts = (): Record<string, ServiceAccount> =>
+    Object.assign({}, ...features.map((feature) => feature.serviceAccounts?.(config())), config().serviceAccounts);
+  const access = createAccess({ db, log, chat, clock, people, host, config, serviceAccounts });
   const tellAdmins = createAlerts({ ...storage, log, people, workspace, admins: () => access.admins() });
   const skills = new SkillLibrary(skillFolders(settings.skills, process.cwd()), log);
   onStop(() => skills.close());
   skills.reload();
-  const recalls = definitionsOf(sources).flatMap(({ recall }) => recall ?? []);
+  const recalls = features.flatMap(({ recall }) => recall ?? []);
   const agents = new AgentRuntime({
     db,
     clock,
@@ -134,6 +139,7 @@ export async function startServices(start: Start, publicUrl: () => string): Prom
     host,
     skills,
     agents,
+    commit: committer(storage),
   };
   return {
     ...services,

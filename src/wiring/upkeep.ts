@@ -28,6 +28,11 @@ export function startUpkeep({ settings, onStop }: Start, services: AllServices, 
     );
   });
 
+  servers.faults.on('found', (cause) => {
+    log.error({ cause }, 'the config does not fit a server’s tools');
+    void tellAdmins(`unfit:${cause}`, (language) => messages(language).operations.unfitConfig(cause));
+  });
+
   const reloading: Reloading = {
     async prepare(next) {
       // Throws if a model has no key.

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   amount,
   exitCodes,
+  isRegExp,
   list,
   named,
   pairs,
@@ -13,21 +14,13 @@ import {
   yesOrNo,
 } from '../../../src/lib/settings-fields.ts';
 
-function isPattern(source: string): boolean {
-  try {
-    return Boolean(new RegExp(source));
-  } catch {
-    return false;
-  }
-}
-
 const argument = section({
   type: z
     .enum(['string', 'integer', 'number', 'boolean'], 'must be string, integer, number or boolean')
     .default('string'),
   description: text,
   choices: list(word, '[staging, production]').min(1, 'must hold a choice').optional(),
-  pattern: text.refine(isPattern, 'must be a regular expression').optional(),
+  pattern: text.refine(isRegExp, 'must be a regular expression').optional(),
   flag: text.optional(),
   optional: yesOrNo,
 })

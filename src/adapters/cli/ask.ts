@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { GateOptions } from './ask/gate.ts';
 import type { AskOptions } from './ask/index.ts';
 
 const HELP = `
@@ -26,5 +27,23 @@ export function registerAsk(program: Command): void {
     .addHelpText('after', HELP)
     .action(async (words: string[], options: AskOptions) => {
       process.exitCode = await (await import('./ask/index.ts')).ask(words.join(' '), options);
+    });
+  program
+    .command('gate <text...>')
+    .description('ask a channel to approve something, and wait for its answer')
+    .requiredOption('--channel <id>', 'the channel, such as C012AB3CD')
+    .option('--by <who>', 'who may approve, such as U012AB3CD,rota:oncall (default: any member of the channel)')
+    .option('--count <number>', 'how many must approve')
+    .option('--second-person', "the token's owner does not count")
+    .option('--timeout <time>', 'how long to wait, such as 30m or 2h (default: approvalExpiryDays)')
+    .option('--as <person>', 'with no token, the Slack member id to ask as (in the sandbox, U0NEWYORK by default)')
+    .option('--key <key>', 'an idempotency key: the same key waits for the same question')
+    .option('--json', 'print the task as JSON')
+    .addHelpText(
+      'after',
+      '\nIt connects and exits as "errand ask" does: 0 approved, 4 rejected or expired, 2 declined, 1 failed.',
+    )
+    .action(async (words: string[], options: GateOptions) => {
+      process.exitCode = await (await import('./ask/gate.ts')).gate(words.join(' '), options);
     });
 }

@@ -30,9 +30,10 @@ export function registerStart(program: Command): void {
       const { botToken, appToken, apiUrl } = sandbox;
       const home = dataFolder(settings);
       const { sampleSections } = await import('./sample-workspace.ts');
-      const additions = (given: Config): Partial<Config> => sampleSections(given, home);
+      const additions = (given: Config): Partial<Config> => sampleSections(given, home, settings.port);
       const slack = { mode: 'socket', botToken, appToken, apiUrl } as const;
       const errand = await startErrand({ ...settings, ...additions(settings), additions, home, slack });
+      for (const command of errand.commands) sandbox.addCommand(command);
       run(() => errand.stop().finally(() => sandbox.close()));
       console.log(`\nErrand is ready. Open ${sandbox.url}\n`);
     });

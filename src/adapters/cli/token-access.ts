@@ -33,7 +33,9 @@ export async function runTokenCommand(command: TokenCommand): Promise<ShownToken
   const slack = await workspaceOf(settings, log);
   const { db, close } = await (await import('../../core/database/index.ts')).openDatabase(settings.database, log);
   try {
-    return JSON.parse(JSON.stringify(await manageTokens({ db, clock: systemClock, ...slack }, command)));
+    return JSON.parse(
+      JSON.stringify(await manageTokens({ db, clock: systemClock, config: () => settings, ...slack }, command)),
+    );
   } catch (error) {
     throw error instanceof Refusal ? new SetupError(error.message) : error;
   } finally {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isService, serviceId, serviceName } from '../../core/types/service-account.ts';
 import { DEFAULT_SCOPES, DEFAULT_TOKEN_DAYS, type TokenScope } from '../../features/tokens/scopes.ts';
 import { SetupError } from '../../lib/errors.ts';
 import { hashOf } from '../../lib/ids.ts';
@@ -29,7 +30,7 @@ export function registerToken(program: Command): void {
   const token = program.command('token').description('create, list and revoke personal tokens');
   token
     .command('create [person]', { isDefault: true })
-    .description('print a new token for the person with this Slack member id')
+    .description('print a new token for the person with this Slack member id, or for service:NAME')
     .option('--name <name>', 'what it is for', 'Command line')
     .option('--scopes <scopes>', 'what it may do, such as ask,approve', (given, earlier: string[] = []) => [
       ...earlier,
@@ -43,7 +44,7 @@ export function registerToken(program: Command): void {
     .description("list everyone's tokens, or one person's")
     .option('--json', 'print JSON')
     .action(async (person: string | undefined, { json }: { json?: boolean }) => {
-      const tokens = await run({ action: 'list', person });
+      const tokens = await run({ action: 'list', person: person && idOf(person) });
       console.log(json ? JSON.stringify(tokens) : tableOf(tokens));
     });
   token
@@ -68,10 +69,21 @@ async function create(person: string | undefined, { name, scopes, expires }: Cre
   }
   const { newSecret } = await import('../../features/tokens/store.ts');
   const secret = newSecret();
-  const [token] = await run({ action: 'create', person, name, hash: hashOf(secret), scopes, days: daysIn(expires) });
+  const [token] = await run({
+    action: 'create',
+    person: idOf(person),
+    name,
+    hash: hashOf(secret),
+    scopes,
+    days: daysIn(expires),
+  });
   const terms = `Scopes: ${token?.scopes.join(', ')}. Expires: ${minute(token?.expiresAt ?? null)}.`;
   console.error(`Created the token ${token?.id} for ${person}. ${terms} Copy it now: it is never shown again.`);
   console.log(secret);
+}
+
+function idOf(owner: string): string {
+  return owner.replace(/^service:(.+)$/, (_whole, name: string) => serviceId(name));
 }
 
 /** Null is for ever. */
@@ -90,7 +102,7 @@ function tableOf(tokens: ShownToken[]): string {
   if (tokens.length === 0) return 'There are no tokens.';
   const rows = tokens.map(({ id, person, createdAt, lastUsedAt, expiresAt, scopes, name }) => [
     id,
-    person,
+    isService(person) ? `service:${serviceName(person)}` : person,
     scopes.join(),
     minute(expiresAt),
     minute(createdAt),

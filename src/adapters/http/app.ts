@@ -3,6 +3,8 @@ import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Context, type Handler, Hono } from 'hono';
 import { matchedRoutes } from 'hono/route';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { WebRoute } from '../../core/features/define-feature.ts';
 import type { Logger } from '../../core/logger.ts';
 import { SlackBusy } from '../../core/types/slack-busy.ts';
 import { messageOf } from '../../lib/errors.ts';
@@ -63,4 +65,21 @@ function sendError(c: Context<HttpEnv>, thrown: Error, log: Logger): Response {
   if (!known) return c.json({ error: 'internal_error', message: 'The cause is in the log.' }, 500);
   if (error.status === 401) c.header('www-authenticate', 'Bearer realm="Errand"');
   return c.json({ error: error.code, message: error.message, details: error.details }, error.status);
+}
+
+/** The routes that features add. They get the body as it was sent, since a signature is of those bytes. */
+export function featureRoutes(routes: Record<string, WebRoute>): HttpApp {
+  const app = new Hono<HttpEnv>();
+  for (const [route, handle] of Object.entries(routes)) {
+    const [method = '', path = ''] = route.split(' ');
+    app.on(method, path, async (c) => {
+      const { status, body } = await handle({
+        params: c.req.param(),
+        headers: c.req.raw.headers,
+        body: Buffer.from(await c.req.arrayBuffer()),
+      });
+      return c.json(body, status as ContentfulStatusCode);
+    });
+  }
+  return app;
 }

@@ -6,6 +6,7 @@ import type { Db } from '../../core/database/schema.ts';
 import type { Role } from '../../core/types/access.ts';
 import type { Chat } from '../../core/types/chat.ts';
 import type { Identity } from '../../core/types/request.ts';
+import { isService } from '../../core/types/service-account.ts';
 import { SlackBusy } from '../../core/types/slack-busy.ts';
 import { messages } from '../../core/wording/index.ts';
 import type { TokenScope } from '../../features/tokens/scopes.ts';
@@ -69,7 +70,7 @@ export async function authenticate(
   }
   const isFirstUseIn = (ms: number): boolean =>
     Math.floor(now.getTime() / ms) !== Math.floor((token.lastUsedAt?.getTime() ?? 0) / ms);
-  if (isFirstUseIn(HOUR_MS)) {
+  if (isFirstUseIn(HOUR_MS) && !isService(token.person)) {
     // Someone who has left loses access, but Slack being down locks nobody out.
     const profile = await chat.profile(token.person).catch(() => null);
     if (profile?.reachable === false) throw new HttpError(401, 'invalid_token', "The token's owner is deactivated.");

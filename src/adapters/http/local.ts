@@ -5,6 +5,7 @@ import { type DatabaseSettings, describeDatabase } from '../../core/config/setti
 import type { TableRules } from '../../core/data/table-rules.ts';
 import { Refusal } from '../../core/errors.ts';
 import { readTrouble } from '../../core/outbox/delivery-trouble.ts';
+import type { Services } from '../../core/services.ts';
 import { SetupError } from '../../lib/errors.ts';
 import { type HttpApp, type HttpEnv, nodeHandler } from './app.ts';
 import { requireLocalKey, type TokenCheck } from './authenticate.ts';
@@ -16,7 +17,7 @@ const erasureSchema = z.object({ person: z.string(), dryRun: z.boolean() });
 
 /** How commands such as `errand token`, `export`, `erase` and `doctor` reach a database that the bot holds. */
 export function localRoutes(
-  deps: TokenCheck & { tables: TableRules[] },
+  deps: TokenCheck & Pick<Services, 'config'> & { tables: TableRules[] },
   home: string,
   database: DatabaseSettings,
 ): HttpApp {

@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import type { Config } from '../../core/config/config-file.ts';
 import { storableText } from '../../core/database/json.ts';
 import { Refusal } from '../../core/errors.ts';
+import type { Services } from '../../core/services.ts';
+import { isService, serviceName } from '../../core/types/service-account.ts';
 import { MAX_TOKEN_DAYS, TOKEN_SCOPES } from '../../features/tokens/scopes.ts';
 import {
   listTokens,
@@ -36,7 +39,10 @@ const commandSchema = z.discriminatedUnion('action', [
 export type TokenCommand = z.infer<typeof commandSchema>;
 
 /** What `errand token` does, inside the running bot or with none. Returns the tokens that it concerned. */
-export async function manageTokens({ db, clock, chat, workspace }: TokenCheck, given: unknown): Promise<Token[]> {
+export async function manageTokens(
+  { db, clock, chat, workspace, config }: TokenCheck & Pick<Services, 'config'>,
+  given: unknown,
+): Promise<Token[]> {
   const { data: command, error } = commandSchema.safeParse(given);
   if (!command) throw new Refusal(error.issues[0]?.message);
   switch (command.action) {
@@ -48,16 +54,31 @@ export async function manageTokens({ db, clock, chat, workspace }: TokenCheck, g
       return [token];
     }
     case 'create': {
-      const profile = await chat.profile(command.person).catch((error: unknown) => {
-        throw new Refusal(`${messageOf(error)} No token was made. Try again in a minute.`);
-      });
-      if (!profile?.reachable) {
-        throw new Refusal(`Slack knows no active person ${command.person}. Copy the member id from their profile.`);
-      }
+      if (isService(command.person)) requireService(config(), command);
+      else await requirePerson(chat, command.person);
       const token = await saveToken(db, { ...command, workspace }, clock.now());
       if (!token)
         throw new Refusal(`${command.person} has ${MAX_TOKENS} tokens, which is the limit. Revoke one first.`);
       return [token];
     }
   }
+}
+
+async function requirePerson(chat: TokenCheck['chat'], person: string): Promise<void> {
+  const profile = await chat.profile(person).catch((error: unknown) => {
+    throw new Refusal(`${messageOf(error)} No token was made. Try again in a minute.`);
+  });
+  if (!profile?.reachable) {
+    throw new Refusal(`Slack knows no active person ${person}. Copy the member id from their profile.`);
+  }
+}
+
+function requireService(
+  { serviceAccounts }: Config,
+  { person, scopes = [] }: { person: string; scopes?: string[] },
+): void {
+  const name = serviceName(person);
+  if (!Object.hasOwn(serviceAccounts, name)) throw new Refusal(`The config has no "${name}" under serviceAccounts.`);
+  const deciding = scopes.find((scope) => scope === 'approve' || scope === 'publish');
+  if (deciding) throw new Refusal(`A service account never approves, so its token cannot have the scope ${deciding}.`);
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Action } from '../../core/types/view.ts';
+import { TASK_ACTIONS } from '../../core/types/view.ts';
 
 /** The outbox message that a block is part of. */
 export interface BlockSource {
@@ -33,6 +34,8 @@ export function encodeAction(action: Action, index: number): { action_id: string
       return { action_id: `${action.kind}:${action.choice}`, value: action.askId };
     case 'cancel':
     case 'retry':
+    case 'fall_back':
+    case 'take_over':
       return { action_id: action.kind, value: action.taskId };
     default:
       return {
@@ -50,7 +53,8 @@ export function decodeAction(actionId: string, value: string): Action | null {
   }
   if (!z.guid().safeParse(value).success) return null;
   if (kind === 'answer' || kind === 'fill') return { kind, askId: value, choice: rest.join(':') };
-  return kind === 'cancel' || kind === 'retry' ? { kind, taskId: value } : null;
+  const onTask = TASK_ACTIONS.find((known) => known === kind);
+  return onTask ? { kind: onTask, taskId: value } : null;
 }
 
 function parseJson(text: string): unknown {

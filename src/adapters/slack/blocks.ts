@@ -1,4 +1,5 @@
 import type { KnownBlock, MrkdwnElement, PlainTextElement, Button as SlackButton } from '@slack/types';
+import { isService } from '../../core/types/service-account.ts';
 import type { Button, Part, View } from '../../core/types/view.ts';
 import { type BlockSource, decodeBlockId, encodeAction, encodeBlockId } from './action-codec.ts';
 import { couldFormat, literalBlocks, literalRuns } from './literal.ts';
@@ -117,7 +118,7 @@ function paragraph({ text, strong, basic, notify = [] }: Part & { kind: 'text' }
       text: { type: 'plain_text', text: piece, emoji: false },
     }));
   }
-  const pings = notify.filter((token) => PING.test(token));
+  const pings = notify.filter((token) => PING.test(token) && !isService(token.slice(2)));
   if (couldFormat(text, names) || (strong && text.includes('*'))) {
     return literalBlocks(literalRuns(text, names, strong ? BOLD : {}), pings);
   }

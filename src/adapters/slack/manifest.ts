@@ -20,7 +20,9 @@ export const MAKE_TODO_SHORTCUT = 'make_todo';
 
 /** The fewest that this config needs. */
 export function scopesFor(config: { access: AccessConfig }): string[] {
-  return groupsNamed(config).length > 0 ? [...SCOPES, 'usergroups:read'] : SCOPES;
+  // Approvals name user groups too, wherever in the config they stand.
+  const approvesByGroup = /"(?:by|approvers)":\[[^\]]*"S\w+"/.test(JSON.stringify(config));
+  return approvesByGroup || groupsNamed(config).length > 0 ? [...SCOPES, 'usergroups:read'] : SCOPES;
 }
 
 /** `publicUrl` is where Slack reaches Errand over HTTP; without it the app uses Socket Mode. */

@@ -161,6 +161,7 @@ export const en = {
     via: {
       message: 'Message',
       command: 'Command',
+      webhook: 'Webhook',
       click: 'Button',
       home: 'App Home',
       timer: 'Timer',

@@ -163,6 +163,7 @@ export const zh: typeof en = {
     via: {
       message: '消息',
       command: '命令',
+      webhook: 'Webhook',
       click: '按钮',
       home: '应用主页',
       timer: '定时',

@@ -11,6 +11,7 @@ import type { Role } from '../types/access.ts';
 import type { Chat } from '../types/chat.ts';
 import type { Person, Visitor } from '../types/person.ts';
 import type { Identity } from '../types/request.ts';
+import { isService, type ServiceAccount, serviceId } from '../types/service-account.ts';
 import { SlackBusy } from '../types/slack-busy.ts';
 import { messages } from '../wording/index.ts';
 import { recordAudit } from './audit-store.ts';
@@ -51,6 +52,9 @@ export interface Access {
   /** Whether someone who was asked to approve another's call still may. Slack's groups are read afresh. */
   mayDecide(who: Visitor, ask: SentAsk): Promise<boolean>;
   admins(): Promise<string[]>;
+  /** Null if Slack will not list them. */
+  groupMembers(group: string, options?: { fresh: boolean }): Promise<string[] | null>;
+  serviceAccount(id: string): ServiceAccount | undefined;
 }
 
 interface AccessDependencies {
@@ -61,9 +65,20 @@ interface AccessDependencies {
   people: People;
   host: ToolHost;
   config(): Config;
+  /** By name: those of the config, and any that features add. */
+  serviceAccounts(): Record<string, ServiceAccount>;
 }
 
-export function createAccess({ db, chat, clock, log, people, host, config }: AccessDependencies): Access {
+export function createAccess({
+  db,
+  chat,
+  clock,
+  log,
+  people,
+  host,
+  config,
+  serviceAccounts,
+}: AccessDependencies): Access {
   const groups = new UserGroups({ chat, clock, log });
 
   async function currentRoles(options?: { fresh: boolean }): Promise<Roles> {
@@ -71,8 +86,19 @@ export function createAccess({ db, chat, clock, log, people, host, config }: Acc
     return new Roles(settings, await groups.membersOf(groupsNamed(settings), options));
   }
 
+  function serviceAccount(id: string): ServiceAccount | undefined {
+    return Object.entries(serviceAccounts()).find(([name]) => serviceId(name) === id)?.[1];
+  }
+
   async function identify(who: Arrival, options?: { fresh: boolean }): Promise<Person> {
     const [{ person, standing }, roles] = await Promise.all([people.identify(who), currentRoles(options)]);
+    if (isService(person.id)) {
+      const account = serviceAccount(person.id);
+      if (!account) return person;
+      const { role, channel: _channel, ...own } = account;
+      const rights = roles.rightsOf(person.id, role, who.origin);
+      return { ...person, rights: { ...rights, ofRole: { ...rights.ofRole, ...own } } };
+    }
     if (!standing) return { ...person, profileWithheld: true };
     const group = roles.groupInDoubt(person.id, standing);
     if (group) throw new RoleUnknown(group, person.language);
@@ -82,6 +108,8 @@ export function createAccess({ db, chat, clock, log, people, host, config }: Acc
 
   return {
     identify,
+    serviceAccount,
+    groupMembers: async (group, options) => (await groups.membersOf([group], options)).get(group) ?? null,
     roleOf: async (who) => (await identify(who)).rights?.role ?? null,
     async require(who, way) {
       const found = await identify(who).catch((error: unknown) => {
@@ -101,7 +129,7 @@ export function createAccess({ db, chat, clock, log, people, host, config }: Acc
     },
     async mayDecide(who, ask) {
       const person = await identify(who, { fresh: true });
-      return person.rights !== undefined && mayStillDecide(person, ask, config(), host);
+      return person.rights !== undefined && mayStillDecide(person, ask, host);
     },
     admins: async () => (await currentRoles()).holders('admin'),
   };

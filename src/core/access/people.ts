@@ -8,6 +8,7 @@ import type { Db } from '../database/schema.ts';
 import type { Standing } from '../types/access.ts';
 import type { Person, Preferences, Profile, ProfileSource, Visitor } from '../types/person.ts';
 import type { Identity, Origin } from '../types/request.ts';
+import { isService, serviceName } from '../types/service-account.ts';
 import { SlackBusy } from '../types/slack-busy.ts';
 import { NewcomerPace } from './newcomer-pace.ts';
 import { findPeople, type PersonRow as Row, type Seen, savePeople } from './people-store.ts';
@@ -83,6 +84,7 @@ export class People {
 
   /** Undefined if Slack withholds the profile of someone it has never described. */
   async #current(who: Arrival): Promise<Row | undefined> {
+    if (isService(who.person)) return { ...unknownRow(who), name: serviceName(who.person), standing: 'member' };
     const known = await this.#find(who);
     if (!known || !isEstablished(known)) return this.#meet(who, known);
     const now = this.#deps.clock.now().getTime();

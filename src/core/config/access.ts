@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { list, section, text } from '../../lib/settings-fields.ts';
 import { isValidZone } from '../../lib/time/due.ts';
+import { SERVICE_NAME } from '../types/service-account.ts';
 
 const GROUP_ID = /^S\w+$/;
 const WHO = 'must be a member id such as U012AB3CD, or a user group id such as S012AB3CD';
+const CHANNEL = 'must be a channel id, such as C012AB3CD';
 const AMOUNT = 'must be a number, 0 or above';
 
 const holder = z.string({ error: WHO }).regex(/^[UWS][A-Z\d]\w*$/, WHO);
@@ -56,12 +58,27 @@ const access = section({
 export type AccessConfig = z.output<typeof access>;
 export type SpendingConfig = AccessConfig['spending'];
 
+export const channelId = z.string({ error: CHANNEL }).regex(/^[CG][A-Z\d]\w*$/, CHANNEL);
+
+const serviceAccount = section({
+  role: z.enum(['member', 'guest'], 'must be member or guest: a service account never approves').default('member'),
+  channel: channelId,
+  ...allowance,
+});
+
 export function accessSettings() {
-  return { access: access.prefault({}) };
+  return {
+    access: access.prefault({}),
+    serviceAccounts: keyed(SERVICE_NAME, serviceAccount, 'must be keyed by a name of letters, digits, _ and -'),
+  };
 }
 
 export function isGroup(id: string): boolean {
   return GROUP_ID.test(id);
+}
+
+export function isChannel(id: string): boolean {
+  return /^[CG]\w+$/.test(id);
 }
 
 export function groupsNamed({ access: { roles } }: { access: AccessConfig }): string[] {

@@ -1,22 +1,20 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { parse } from 'yaml';
 import { z } from 'zod';
 import { messageOf, SetupError } from '../../lib/errors.ts';
 import { list, members, pathFrom, positive } from '../../lib/settings-fields.ts';
-import { decodeText } from '../../lib/text/decode-text.ts';
 import { accessSettings } from './access.ts';
 import { guardrailSettings } from './guardrails.ts';
 import { mcpServersSchema, resolveServers } from './mcp-servers.ts';
 import { modelSettings } from './models.ts';
 import { operationSettings } from './operations.ts';
 import { toolRulesSchema } from './tool-rules.ts';
+import { readYamlFile, valuelessKeys } from './yaml-file.ts';
 
-const MAX_BYTES = 1_000_000;
 const DEFAULT_FILE = 'errand.yaml';
 /** Without these, Errand would allow or delete more than it was told to. */
-const RULE_SECTIONS = ['admins', 'access', 'tools', 'guardrails', 'extensions', 'retention'];
+const RULE_SECTIONS = ['admins', 'access', 'serviceAccounts', 'tools', 'guardrails', 'extensions', 'retention'];
 
 /** `folder` holds the config file, and relative paths start there. */
 function settingsIn(folder: string) {
@@ -41,7 +39,9 @@ export interface Config extends z.output<z.ZodObject<ReturnType<typeof settingsI
 
 /** Top-level sections of the config that are not the core's. */
 export interface AddedSections {
-  schemas(folder: string): z.ZodRawShape;
+  schemas(configFile: string): z.ZodRawShape;
+  /** Further files that they are read from. */
+  filesIn(config: Config): string[];
   /** Those that hold rules, as `RULE_SECTIONS` do. */
   withRules: string[];
 }
@@ -84,7 +84,9 @@ export function loadConfigFile(added: AddedSections, env: Record<string, string 
       `${path} is empty: it holds no settings. Put them back. To run on the defaults, write {} in it.`,
     );
   }
-  const open = valueless(document, [...RULE_SECTIONS, ...added.withRules]);
+  const open = [...RULE_SECTIONS, ...added.withRules]
+    .flatMap((name) => valuelessKeys(Object(document)[name] ?? {}, [name]))[0]
+    ?.join('.');
   if (open) throw new SetupError(`${path}: ${open} has no value. Give it one, or remove the line.`);
   const config = parseConfig(added, expand(document, env, path), path);
   const perMinute = env.ERRAND_REQUESTS_PER_MINUTE;
@@ -96,7 +98,7 @@ export function loadConfigFile(added: AddedSections, env: Record<string, string 
 
 /** Checks a config as if it stood in the file at `path`. */
 export function parseConfig(added: AddedSections, document: unknown, path: string): Config {
-  const sections = { ...settingsIn(dirname(path)), ...added.schemas(dirname(path)) };
+  const sections = { ...settingsIn(dirname(path)), ...added.schemas(path) };
   const schema = z.strictObject(sections, {
     error: 'must hold settings, such as "admins: [U012AB3CD]"',
   });
@@ -112,26 +114,11 @@ function isBlank(document: unknown): boolean {
   return values.length > 0 && values.every((value) => value === null);
 }
 
-/** A rule with no value would be dropped, and allow everything. A file that was cut short may end in one. */
-function valueless(document: unknown, sections: string[]): string | undefined {
-  const below = (value: unknown, path: string): string[] =>
-    value === null
-      ? [path]
-      : Object.entries(typeof value === 'object' ? value : {}).flatMap(([key, item]) => below(item, `${path}.${key}`));
-  return sections.flatMap((name) => below(Object(document)[name] ?? {}, name))[0];
-}
-
 function readDocument(path: string): unknown {
   try {
-    if (statSync(path).size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
-    const decoded = decodeText(readFileSync(path));
-    if (decoded.kind === 'binary') throw new Error('it is not text');
-    // In a list such as [${ADMIN}], YAML would take the braces for its own, so private-use characters stand in.
-    return parse(decoded.text.replace(/\$\{(\w+)\}/g, '$$\uE000$1\uE001'));
+    return readYamlFile(path).value;
   } catch (error) {
-    // The parser goes on to quote the lines, which may hold a secret.
-    const cause = messageOf(error).split(':\n', 1)[0];
-    throw new SetupError(`ERRAND_CONFIG: cannot read ${path} as YAML or JSON. Correct it: ${cause}`);
+    throw new SetupError(`ERRAND_CONFIG: cannot read ${path} as YAML or JSON. Correct it: ${messageOf(error)}`);
   }
 }
 
@@ -151,6 +138,8 @@ function expand(value: unknown, env: Record<string, string | undefined>, path: s
 }
 
 function describe(issue: z.core.$ZodIssue, path: string, sections: string[]): string {
+  // It names a file and a line of its own.
+  if (issue.code === 'custom' && issue.params?.isLocated) return issue.message;
   const where = issue.path.join('.');
   if (issue.code !== 'unrecognized_keys') return `${path}: ${where || 'the file'} ${issue.message}.`;
   const known = where ? `${where} ${issue.message}` : `The settings are ${sections.join(', ')}`;

@@ -10,6 +10,8 @@ import type { Settings } from './settings.ts';
 /** By polling, which also sees a file that is renamed into place, mounted anew, or reached through a swapped link. */
 const POLL_MS = 400;
 
+const LOOKS_BETWEEN_TRIES = 5;
+
 export interface Reloading {
   /** Does all that can fail, and changes nothing. Returns what puts `next` to use. */
   prepare(next: Config): Promise<() => Promise<void>>;
@@ -42,7 +44,9 @@ export class LiveConfig {
   #config: Config;
   #calendar: WorkCalendar;
   /** What the file last said, usable or not, and its stamp then. */
-  #read: { config: Config; stamp: string | null };
+  #read: { config: Config; stamp: string | null; others: string };
+  /** Looks since the file could last be read. */
+  #unreadFor = 0;
   #handled: string;
   #lastSeen: string;
 
@@ -50,7 +54,11 @@ export class LiveConfig {
     this.#added = added;
     this.#atStart = this.#config = settings;
     this.#calendar = calendar;
-    this.#read = { config: settings, stamp: settings.configFile?.stamp ?? null };
+    this.#read = {
+      config: settings,
+      stamp: settings.configFile?.stamp ?? null,
+      others: this.#stampsOfOthers(settings),
+    };
     this.#handled = this.#lastSeen = this.#stamps(this.#read.stamp);
   }
 
@@ -68,7 +76,11 @@ export class LiveConfig {
 
   #stamps(ofConfig: string | null): string {
     const { calendar } = this.#read.config;
-    return `${ofConfig} ${calendar && stampOf(calendar)}`;
+    return `${ofConfig} ${calendar && stampOf(calendar)} ${this.#stampsOfOthers(this.#read.config)}`;
+  }
+
+  #stampsOfOthers(config: Config): string {
+    return this.#added.filesIn(config).map(stampOf).join();
   }
 
   async #look(path: string, reloading: Reloading): Promise<void> {
@@ -77,10 +89,13 @@ export class LiveConfig {
     // An editor empties a file before it writes it, so it must first lie still.
     const still = seen === this.#lastSeen;
     this.#lastSeen = seen;
-    if (!still || seen === this.#handled) return;
+    // The fault may be in a further file, which only the config that could not be read names.
+    const triesAgain = this.#unreadFor > 0 && this.#unreadFor++ % LOOKS_BETWEEN_TRIES === 0;
+    if (!still || (seen === this.#handled && !triesAgain)) return;
     this.#handled = seen;
     try {
-      if (stamp !== this.#read.stamp) this.#readFile(path, stamp);
+      const changed = stamp !== this.#read.stamp || this.#stampsOfOthers(this.#read.config) !== this.#read.others;
+      if (changed) this.#readFile(path, stamp);
       await this.#adopt(this.#read.config, reloading);
     } catch (error) {
       const told = this.problem;
@@ -91,9 +106,11 @@ export class LiveConfig {
 
   #readFile(path: string, stamp: string | null): void {
     // Named outright, so that a file which has gone is a fault and not a return to the defaults.
+    this.#unreadFor = 1;
     const config = loadConfigFile(this.#added, { ...this.#atStart.env, ERRAND_CONFIG: path });
+    this.#unreadFor = 0;
     rememberSecrets(secretsIn({ ...this.#atStart, ...config }));
-    this.#read = { config, stamp };
+    this.#read = { config, stamp, others: this.#stampsOfOthers(config) };
     this.#handled = this.#stamps(stamp);
   }
 

@@ -1,3 +1,6 @@
+import { sql } from 'kysely';
+import type { Db } from './schema.ts';
+
 /** The keys of Errand's advisory locks, which PostgreSQL keeps apart for each database. */
 export const LOCKS = {
   /** Each connection shares it for life, so whoever gets it alone knows that no other Errand is there. */
@@ -5,3 +8,8 @@ export const LOCKS = {
   migrating: 0x657272_02,
   installingQueue: 0x657272_03,
 } as const;
+
+/** Until the transaction ends, no other gets past this with the same name. */
+export async function lockName(trx: Db, name: string): Promise<void> {
+  await sql`select pg_advisory_xact_lock(${0x657272}, hashtext(${name}))`.execute(trx);
+}

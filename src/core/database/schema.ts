@@ -83,6 +83,21 @@ export interface AsksTable extends Ask {
   settledAt: Date | null;
 }
 
+/** A lock that a person holds, or that a task holds or waits for. */
+export interface HeldLocksTable {
+  workspace: string;
+  /** In lower case. */
+  key: string;
+  /** The task's id, or `person`: only one person holds a key. */
+  holder: string;
+  person: string;
+  taskId: string | null;
+  granted: boolean;
+  reason: string;
+  since: Date;
+  until: Date | null;
+}
+
 export interface OutboxTable {
   id: string;
   seq: Sequence;
@@ -160,7 +175,8 @@ export interface Schema {
   featureValues: { workspace: string; feature: string; key: string; person: string | null; value: unknown };
   /** Stretches of a large tool result or attachment. */
   textParts: { id: string; taskId: string; text: string; createdAt: Date };
-  toolLocks: { workspace: string; key: string; holder: string; heldUntil: Date };
+  toolLocks: { workspace: string; key: string; holder: string; heldUntil: Date; taskId: string | null };
+  heldLocks: HeldLocksTable;
   asks: AsksTable;
   audit: AuditEntry & { seq: Sequence };
   outbox: OutboxTable;

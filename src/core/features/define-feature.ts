@@ -1,11 +1,15 @@
 import type { z } from 'zod';
 import type { Language } from '../../lib/text/language.ts';
+import type { Group } from '../access/people-in.ts';
 import type { Recall } from '../agents/context/build-context.ts';
+import type { Config } from '../config/config-file.ts';
 import type { TableRules } from '../data/table-rules.ts';
 import type { Edit, LateRule, Match, Rule, Utterance } from '../routing/rule.ts';
 import type { Services } from '../services.ts';
+import type { Tool } from '../tools/mcp/tool.ts';
 import type { Agent } from '../types/agent.ts';
 import type { Hook } from '../types/hook.ts';
+import type { ServiceAccount } from '../types/service-account.ts';
 import type { FormDefinition, Screen, Workflow } from '../types/workflow.ts';
 import type { Store } from './store.ts';
 
@@ -16,7 +20,13 @@ export interface FeatureDefinition<Settings = unknown, Words = unknown> {
   uses?: string[];
   settings?: z.ZodType<Settings>;
   /** Top-level sections of the config. Only a built-in feature has any, since the config is read before an extension. */
-  sections?: z.ZodRawShape;
+  sections?(configFile: string): z.ZodRawShape;
+  /** Further files that its sections are read from. The config is read again when one changes. */
+  filesIn?(config: Config): string[];
+  /** What is wrong with a config, given the tools that it would have. A fault stops a start, and refuses an edit. */
+  checkConfig?(config: Config, findTool: FindTool): string[];
+  /** Machines that its sections let in, by name. */
+  serviceAccounts?(config: Config): Record<string, ServiceAccount>;
   /** Without `zh`, everybody gets the English. */
   wording?: { en: Words; zh?: NoInfer<Words> };
   agents?: Agent[];
@@ -27,6 +37,15 @@ export interface FeatureDefinition<Settings = unknown, Words = unknown> {
   /** Runs once, at start-up. */
   setUp(services: FeatureServices<Settings, Words>): Feature;
 }
+
+/** `unlisted` is a tool of an outside server that has yet to say which it has. */
+export type FindTool = (name: string) => Tool | 'unlisted' | undefined;
+
+export type WebRoute = (request: {
+  params: Record<string, string>;
+  headers: Headers;
+  body: Buffer;
+}) => Promise<{ status: number; body: object }>;
 
 export interface FeatureServices<Settings = unknown, Words = unknown> extends Services {
   /** Its section of the config. Ask for it at each use: the file may have been edited. */
@@ -54,6 +73,10 @@ export interface Feature {
   lateRules?: LateRule[];
   /** By a `Thing`'s kind, what people call it, as in "delete this schedule". */
   nouns?: Record<string, string[]>;
+  /** By prefix, for names such as `rota:oncall`. */
+  groups?: Record<string, Group>;
+  /** By method and path, such as `POST /hooks/:name`. A route checks for itself who is calling. */
+  routes?: Record<string, WebRoute>;
   screens?: Record<string, Screen>;
   forms?: Record<string, FormDefinition>;
   hooks?: Hook[];

@@ -41,6 +41,7 @@ const state = z.looseObject({
   retry: z.strictObject({ attempts: z.int().positive(), seconds: z.number().nonnegative().optional() }).optional(),
   timeoutSeconds: z.number().positive().optional(),
   run: callable,
+  fallback: callable.optional(),
 });
 
 const SHAPES = {
@@ -77,6 +78,7 @@ const SHAPES = {
       significance: z.enum(SIGNIFICANCES).optional(),
       access: z.enum(['admins', 'everyone']).optional(),
       audienceOf: callable.optional(),
+      transferable: z.boolean().optional(),
       quotesOwnWords: z.boolean().optional(),
       anyoneMayClick: z.boolean().optional(),
       showsSecrets: z.boolean().optional(),
@@ -112,13 +114,17 @@ const SHAPES = {
 const FEATURE = z.strictObject({
   workflows: z.array(SHAPES.workflow).optional(),
   hooks: z.array(SHAPES.hook).optional(),
-  commands: z.record(z.string().regex(/^[a-z]+$/), callable).optional(),
+  commands: z
+    .record(z.string().regex(/^[a-z]+$/), callable, 'must be named in lower-case letters, without the slash')
+    .optional(),
   commandWords: names,
   onEdit: callable.optional(),
   earlyRules: callables,
   wrappingRules: callables,
   rules: callables,
   lateRules: callables,
+  groups: z.record(z.string(), callable).optional(),
+  routes: z.record(z.string().regex(/^POST \/hooks\//), callable).optional(),
   nouns: z.record(z.string(), z.array(text)).optional(),
   screens: z.record(z.string(), callable).optional(),
   forms: z.record(z.string(), z.looseObject({ open: callable, submit: callable })).optional(),
@@ -127,6 +133,7 @@ const FEATURE = z.strictObject({
 
 /** What a feature's `setUp` returned. */
 export function checkedFeature(feature: Feature): Feature {
+  if (feature instanceof Promise) throw new Error('setUp must not be async. Await at the top of the module instead');
   const [issue] = FEATURE.safeParse(feature).error?.issues ?? [];
   if (issue) throw new Error(`${['setUp()', ...issue.path].join('.')}: ${issue.message}`);
   return feature;

@@ -1,5 +1,6 @@
 import { messageOf, SetupError } from '../../lib/errors.ts';
 import { rightsHooks } from '../access/hooks.ts';
+import type { Group } from '../access/people-in.ts';
 import { emptyResult } from '../hooks/empty-result.ts';
 import { guardrailHooks } from '../hooks/guardrails.ts';
 import { replyWorkflow } from '../routing/reply.ts';
@@ -8,7 +9,8 @@ import { toolDetails } from '../tools/show/details.ts';
 import type { Agent } from '../types/agent.ts';
 import type { Hook } from '../types/hook.ts';
 import type { FormDefinition, Screen, Workflows } from '../types/workflow.ts';
-import type { Feature, FeatureDefinition } from './define-feature.ts';
+import type { Feature, FeatureDefinition, WebRoute } from './define-feature.ts';
+import { withNamedFaults } from './extension-faults.ts';
 import { checkedFeature, type Declared } from './extension-shapes.ts';
 import { sourceLineOf } from './extensions.ts';
 import { checkFeatureSettings, settingsOf } from './settings.ts';
@@ -25,8 +27,12 @@ export interface Registry {
   features: Feature[];
   workflows: Workflows;
   hooks: Hook[];
+  /** Slash commands other than `/errand`, without the slash. */
+  commands: string[];
   screens: Record<string, Screen>;
   forms: Record<string, FormDefinition>;
+  groups: Record<string, Group>;
+  routes: Record<string, WebRoute>;
 }
 
 export function definitionsOf(sources: FeatureSource[]): FeatureDefinition[] {
@@ -49,7 +55,7 @@ export function setUpFeatures(sources: FeatureSource[], services: Services): Reg
     };
   });
   const core: Feature = {
-    workflows: [replyWorkflow(added.flatMap(({ features }) => features)), toolDetails(services.db)],
+    workflows: [replyWorkflow(added.flatMap(({ features }) => features)), toolDetails(services)],
     hooks: [...rightsHooks(services.host), ...guardrailHooks(services.config), emptyResult],
     commandWords: ['help'],
   };
@@ -61,8 +67,11 @@ export function setUpFeatures(sources: FeatureSource[], services: Services): Reg
     workflows: new Map(
       features.flatMap(({ workflows = [] }) => workflows.map((workflow) => [workflow.name, workflow])),
     ),
+    commands: features.flatMap(({ commands = {} }) => Object.keys(commands)),
     hooks: features.flatMap(({ hooks = [] }) => hooks),
     screens: Object.assign({}, ...features.map(({ screens }) => screens)),
+    groups: Object.assign({}, ...features.map(({ groups }) => groups)),
+    routes: Object.assign({}, ...features.map(({ routes }) => routes)),
     forms: Object.assign({}, ...features.map(({ forms }) => forms)),
   };
 }
@@ -80,10 +89,10 @@ function setUp(
     const added = feature.setUp({
       ...services,
       settings: () => settingsOf(feature, services.config()),
-      store: createFeatureStore(services.db, { workspace: services.workspace, feature: name }),
+      store: createFeatureStore(services.db, { workspace: services.workspace, feature: name }, services.log),
       words: (language) => wording?.[language] ?? wording?.en,
     });
-    return path ? checkedFeature(added) : added;
+    return path ? withNamedFaults(name, checkedFeature(added), services.log) : added;
   } catch (error) {
     if (!path) throw error;
     throw new SetupError(`extensions: ${path}: in the feature "${name}", ${messageOf(error)}${sourceLineOf(error)}`);

@@ -1,7 +1,9 @@
 import { sql } from 'kysely';
+import { messageOf } from '../../lib/errors.ts';
 import { storableText } from '../database/json.ts';
 import type { Db } from '../database/schema.ts';
 import { FinalError } from '../errors.ts';
+import type { Logger } from '../logger.ts';
 
 /** A feature's own values, by key. They are in every export, and outlast restarts and retention. */
 export interface Store {
@@ -23,7 +25,7 @@ const MAX_KEY_LENGTH = 500;
 const MAX_VALUE_LENGTH = 100_000;
 const PAGE = 200;
 
-export function createFeatureStore(db: Db, owner: { workspace: string; feature: string }): Store {
+export function createFeatureStore(db: Db, owner: { workspace: string; feature: string }, log?: Logger): Store {
   const isOwn = sql<boolean>`workspace = ${owner.workspace} and feature = ${owner.feature}`;
   // The comparison is what lets a plan that was made for any prefix use the index.
   const beginsWith = (prefix: string) => sql<boolean>`key >= ${checked(prefix)} and starts_with(key, ${prefix})`;
@@ -32,7 +34,7 @@ export function createFeatureStore(db: Db, owner: { workspace: string; feature: 
     .select(['key', 'person', sql<string>`value #>> '{}'`.as('text')])
     .where(isOwn);
   const deletion = db.deleteFrom('featureValues').where(isOwn);
-  return {
+  const store: Store = {
     async get(key) {
       const row = await rows.where('key', '=', checked(key)).executeTakeFirst();
       return row && JSON.parse(row.text);
@@ -58,6 +60,19 @@ export function createFeatureStore(db: Db, owner: { workspace: string; feature: 
     },
     delete: async (key) => (await deletion.where('key', '=', checked(key)).executeTakeFirst()).numDeletedRows > 0n,
     clear: async (prefix) => void (await deletion.where(beginsWith(prefix)).execute()),
+  };
+  // A write that nobody awaits must not end the process when it fails.
+  const logged = <Value>(write: Promise<Value>): Promise<Value> => {
+    write.catch((error: unknown) =>
+      log?.warn({ feature: owner.feature, cause: messageOf(error) }, 'a write to a store failed'),
+    );
+    return write;
+  };
+  return {
+    ...store,
+    set: (...given) => logged(store.set(...given)),
+    delete: (key) => logged(store.delete(key)),
+    clear: (prefix) => logged(store.clear(prefix)),
   };
 }
 

@@ -90,6 +90,20 @@ export async function saveMessages(db: Db, messages: NewMessage[]): Promise<void
   if (messages.length > 0) await saveMessagesSql(messages).execute(db);
 }
 
+/** An edit goes out `ms` after the first change that Slack has yet to get, however many follow. */
+export async function saveForLater(trx: Db, messages: NewMessage[], ms: number): Promise<void> {
+  if (messages.length === 0) return;
+  const ids = messages.map(({ id }) => id);
+  const { rows } = await sql<{ id: string; dueAt: Date }>`
+    select id, case when sent_version < version and lease is null and due_at is not null then due_at
+      else now() + ${ms} * interval '1 ms' end as due_at
+    from outbox where id = any(${ids}::text[]) and sent_version > 0`.execute(trx);
+  await saveMessages(trx, messages);
+  await sql`
+    update outbox set due_at = later."dueAt" from jsonb_to_recordset(${json(rows)}) as later(id text, "dueAt" timestamptz)
+    where outbox.id = later.id`.execute(trx);
+}
+
 export async function findMessage(db: Db, workspace: string, id: string): Promise<OutgoingMessage | null> {
   const row = await db
     .selectFrom('outbox')

@@ -1,86 +1,35 @@
 import { newId } from '../../lib/ids.ts';
 import { recordAudit } from '../access/audit-store.ts';
-import type { AsksTable, Db } from '../database/schema.ts';
+import type { Db } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
 import { changeTimers } from '../timers/store.ts';
 import { saveTraces, traceRow } from '../traces/trace.ts';
-import { type Answer, REJECT } from '../types/ask.ts';
 import type { Identity } from '../types/request.ts';
-import { hasEnded } from '../types/task.ts';
-import type { Form } from '../types/view.ts';
+import { hasEnded, type TaskRecord } from '../types/task.ts';
+import type { TASK_ACTIONS } from '../types/view.ts';
 import { messages } from '../wording/index.ts';
 import { callOff, deliveryOfAll } from './awaited-messages.ts';
 import { closeFailureNotice, lockStarted, redrawCard } from './locked-task.ts';
-import { findAsk } from './store/asks.ts';
-import { requeueTask, updateTask } from './store/changes.ts';
+import { asksOf } from './store/asks.ts';
+import { handOver, requeueTask, updateTask } from './store/changes.ts';
 import type { TaskStorage } from './store/storage.ts';
 import type { StartedTask } from './task-messages.ts';
-import { markCancelled, settleAsk, wakeKey } from './waits.ts';
+import { markCancelled, wakeKey } from './waits.ts';
 
-export type ActionOutcome = 'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'expired';
+export type ActionOutcome =
+  'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'approved' | 'running' | 'expired';
 
 /** Someone who presses a task's button. */
 export interface Actor extends Identity {
   /** They may cancel and retry anyone's task. */
   isAdmin?: boolean;
-  /** The approval was sent to them, but is no longer theirs to decide. */
-  hasLostRight?: boolean;
-}
-
-/** Records the decision and queues the task, in one transaction. */
-export async function answerAsk(
-  storage: TaskStorage,
-  who: Actor,
-  askId: string,
-  given: Omit<Answer, 'by'>,
-): Promise<ActionOutcome> {
-  const found = await storage.db.selectFrom('asks').select('taskId').where('id', '=', askId).executeTakeFirst();
-  if (!found) return 'gone';
-  return act(storage, who, found.taskId, `answer:${given.choice}`, async (trx, task) => {
-    const ask = await trx.selectFrom('asks').selectAll().where('id', '=', askId).executeTakeFirstOrThrow();
-    const now = storage.clock.now();
-    const obstacle = obstacleTo(ask, task.person, who, now);
-    if (obstacle) return obstacle;
-    if (who.hasLostRight) return 'not_approver';
-    const choice = ask.question.choices.find(({ value }) => value === given.choice);
-    if (given.text === null && (!choice || (choice.form && !given.values))) return 'gone';
-    await settleAsk(trx, task, { ...ask, status: 'answered', answer: { ...given, by: who.person } }, now);
-    if (ask.kind === 'live') return 'ok';
-    if (who.person === task.person) task.checkpoint.engagedAt = now.toISOString();
-    // The person has just said to go on, so however long the task lay, it is not stale.
-    if (given.choice !== REJECT) task.checkpoint.stale = false;
-    task.checkpoint.waitingFor = null;
-    await requeueTask(trx, storage.queue, task, now);
-    return 'ok';
-  });
-}
-
-/** The form behind a choice, if this person may still make it. */
-export async function formOfChoice(
-  { db, clock }: TaskStorage,
-  who: Identity,
-  askId: string,
-  value: string,
-): Promise<Form | ActionOutcome> {
-  const ask = await findAsk(db, who.workspace, askId);
-  if (!ask) return 'gone';
-  return (
-    obstacleTo(ask, ask.requester, who, clock.now()) ??
-    ask.question.choices.find((choice) => choice.value === value)?.form ??
-    'gone'
-  );
-}
-
-function obstacleTo(ask: AsksTable, requester: string, who: Identity, now: Date): ActionOutcome | null {
-  if (!ask.deciders.includes(who.person)) return ask.deciders.join() === requester ? 'not_yours' : 'not_approver';
-  if (ask.status === 'expired' || (ask.status === 'pending' && ask.expiresAt <= now)) return 'expired';
-  if (ask.status === 'void') return 'gone';
-  return ask.status === 'pending' ? null : 'already';
+  /** The task is in a channel of theirs, and their role allows all that it does. */
+  isColleague?: boolean;
 }
 
 export function cancelTask(storage: TaskStorage, who: Actor, taskId: string): Promise<ActionOutcome> {
-  return act(storage, who, taskId, 'cancel', async (trx, task) => {
-    if (task.person !== who.person && !who.isAdmin) return 'not_yours';
+  return changeTask(storage, who, taskId, 'cancel', async (trx, task) => {
+    if (!mayStepIn(who, task)) return 'not_yours';
     if (hasEnded(task.status)) return 'already';
     const now = storage.clock.now();
     if (task.person !== who.person) await recordIntervention(trx, task, who, 'cancel', now);
@@ -104,18 +53,25 @@ export function cancelTask(storage: TaskStorage, who: Actor, taskId: string): Pr
   });
 }
 
-/** Goes on from the step that failed. */
-export function retryTask(storage: TaskStorage, who: Actor, taskId: string): Promise<ActionOutcome> {
-  return act(storage, who, taskId, 'retry', async (trx, task) => {
-    if (task.person !== who.person && !who.isAdmin) return 'not_yours';
-    if (task.status !== 'failed') return 'already';
+/** Goes on from the step that failed, or with `fall_back` by the other way that its state offers. */
+export function resumeTask(
+  storage: TaskStorage,
+  who: Actor,
+  taskId: string,
+  how: 'retry' | 'fall_back',
+): Promise<ActionOutcome> {
+  return changeTask(storage, who, taskId, how, async (trx, task) => {
+    const { checkpoint } = task;
+    if (!mayStepIn(who, task)) return 'not_yours';
+    if (how === 'retry' ? task.status !== 'failed' : !checkpoint.fallback || !hasEnded(task.status)) return 'already';
     const now = storage.clock.now();
-    if (task.person !== who.person) await recordIntervention(trx, task, who, 'retry', now);
+    if (task.person !== who.person) await recordIntervention(trx, task, who, how, now);
     await closeFailureNotice(trx, task);
-    const step = task.checkpoint.steps.at(-1);
-    if (step) step.status = 'running';
-    task.checkpoint.retries = (task.checkpoint.retries ?? 0) + 1;
-    Object.assign(task.checkpoint, { tries: 0, cause: null, stale: false, engagedAt: now.toISOString() });
+    const step = checkpoint.steps.at(-1);
+    if (how === 'fall_back') Object.assign(checkpoint, { fallsBack: true, ahead: undefined });
+    else if (step) step.status = 'running';
+    checkpoint.retries = (checkpoint.retries ?? 0) + 1;
+    Object.assign(checkpoint, { tries: 0, cause: null, stale: false, engagedAt: now.toISOString() });
     Object.assign(task, { status: 'queued', recoveries: 0 });
     await requeueTask(trx, storage.queue, task, now);
     await redrawCard(trx, storage, task);
@@ -123,7 +79,27 @@ export function retryTask(storage: TaskStorage, who: Actor, taskId: string): Pro
   });
 }
 
-async function act(
+/** Makes a task that waits or has failed the colleague's own: its questions go to them, and its steps run with their rights. */
+export function takeOverTask(storage: TaskStorage, who: Actor, taskId: string): Promise<ActionOutcome> {
+  return changeTask(storage, who, taskId, 'take_over', async (trx, task) => {
+    if (task.person === who.person) return 'already';
+    if (!mayStepIn(who, task) || !task.checkpoint.transferable) return 'not_yours';
+    if (task.status !== 'waiting' && task.status !== 'failed') return hasEnded(task.status) ? 'already' : 'running';
+    await recordIntervention(trx, task, who, 'take_over', storage.clock.now());
+    const owned = await handOver(trx, task, who.person);
+    const { waitingFor } = task.checkpoint;
+    const ask = (await asksOf(trx, taskId)).find(({ status }) => status === 'pending');
+    const isInline = waitingFor && 'inline' in waitingFor && waitingFor.inline;
+    await redrawCard(trx, storage, owned, isInline ? ask : undefined);
+    return 'ok';
+  });
+}
+
+function mayStepIn(who: Actor, task: TaskRecord): boolean {
+  return task.person === who.person || Boolean(who.isAdmin || who.isColleague);
+}
+
+export async function changeTask(
   storage: TaskStorage,
   who: Identity,
   taskId: string,
@@ -144,20 +120,35 @@ async function act(
   return outcome;
 }
 
-/** An admin's hand in another person's task goes into the audit log, and onto the card. */
+/** A hand in another person's task goes into the audit log, and onto the card. */
 async function recordIntervention(
   trx: Db,
   task: StartedTask,
-  { workspace, person }: Identity,
-  subject: 'cancel' | 'retry',
+  { workspace, person, isAdmin }: Actor,
+  subject: (typeof TASK_ACTIONS)[number],
   at: Date,
 ): Promise<void> {
-  const { language, notes } = task.checkpoint;
+  const { language, notes, fallback, title, titled } = task.checkpoint;
   const t = messages(language).access;
-  const note = (subject === 'cancel' ? t.cancelledBy : t.retriedBy)(`<@${person}>`);
+  const name = `<@${person}>`;
+  const note = {
+    cancel: t.cancelledBy(name, Boolean(isAdmin)),
+    retry: t.retriedBy(name, Boolean(isAdmin)),
+    fall_back: t.pressedBy(fallback?.label ?? '', name),
+    take_over: t.takenOverBy(name, `<@${task.person}>`),
+  }[subject];
   if (!notes.includes(note)) notes.push(note);
-  const detail = { requester: task.person };
-  await recordAudit(trx, { id: newId(), workspace, person, at, action: 'admin', subject, taskId: task.id, detail });
+  const detail = { requester: task.person, title: titled ? title : undefined };
+  await recordAudit(trx, {
+    id: newId(),
+    workspace,
+    person,
+    at,
+    action: isAdmin ? 'admin' : 'stepped_in',
+    subject,
+    taskId: task.id,
+    detail,
+  });
 }
 
 /** `name` is `cancel`, `retry` or `answer:CHOICE`. A choice may be a person's own words, so it is left out. */

@@ -1,6 +1,6 @@
 import { withDeadline } from '../../lib/async/deadline.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { FinalError, NotApproved, Refusal, ToolError } from '../errors.ts';
+import { FinalError, NotApproved, Postponed, Refusal, ToolError } from '../errors.ts';
 import type { Person } from '../types/person.ts';
 import { SlackBusy } from '../types/slack-busy.ts';
 import type { Result } from '../types/task.ts';
@@ -9,7 +9,7 @@ import type { Outcome, State, Workflow } from '../types/workflow.ts';
 import { inLanguage } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
 import { type Conclusion, conclude } from './conclude.ts';
-import { routeFor } from './route.ts';
+import { isPublic, routeFor } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import { readingScope, StepScope } from './step-scope.ts';
 import type { TaskRun } from './task-run.ts';
@@ -70,12 +70,18 @@ async function prepare(runtime: Runtime, run: TaskRun, person: Person): Promise<
   if (name === null) return null;
   const t = messages(checkpoint.language).task;
   const workflow = runtime.workflows.get(name);
-  if (!workflow) throw new Refusal(t.noSuchWorkflow(name));
+  if (!workflow) {
+    run.log.warn({ workflow: name }, 'a request names a workflow that there is not');
+    throw new Refusal(t.noSuchWorkflow(name));
+  }
   if (checkpoint.state !== null) {
     if (workflow.version !== task.workflowVersion) throw new Refusal(t.upgraded(checkpoint.title));
+    const { fallback, fallsBack } = checkpoint;
+    if (fallback && fallsBack) enter(run, workflow, fallback.next, fallback.data, runtime.clock.now());
     return workflow;
   }
   checkpoint.title = inLanguage(workflow.title, checkpoint.language);
+  if (workflow.transferable && isPublic(task.request, checkpoint.route)) checkpoint.transferable = true;
   const checked = workflow.input?.safeParse(input);
   if (checked?.error) throw new Refusal(t.badInput(checked.error.issues[0]?.message ?? ''));
   const scope = readingScope(runtime, run, person, runtime.clock.now());
@@ -113,7 +119,7 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   } catch (error) {
     const { pending } = scope.ledger;
     const { awaited } = scope.sends;
-    const waits = pending || awaited || error instanceof SlackBusy;
+    const waits = pending || awaited || error instanceof SlackBusy || error instanceof Postponed;
     stop(waits ? 'waiting' : error instanceof Refusal ? 'declined' : 'failed');
     if (awaited) {
       await scope.checkOutput(null);
@@ -132,7 +138,8 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   if ('done' in outcome) {
     checkpoint.result = toResult(outcome.done);
     checkpoint.data = null;
-    return { kind: 'end', status: 'done' };
+    checkpoint.fallback = undefined;
+    return { kind: 'end', status: checkpoint.result?.calledOff ? 'cancelled' : 'done' };
   }
   const now = runtime.clock.now();
   const later = outcome.at && outcome.at > now ? outcome.at : null;
@@ -156,12 +163,19 @@ async function tryStep(
   // Through JSON, so that the step sees the same data now as after a restart, and cannot alter the checkpoint.
   const value = await runtime.hooks.run('beforeStep', { ...at, value: JSON.parse(JSON.stringify(data)) }, scope.calls);
   const late = (): Error => new Error(messages(language).task.timedOut(seconds));
-  const outcome = await withDeadline(state.run(scope.context, value), seconds * 1000, late);
+  const work = async (): Promise<Outcome<Record<string, unknown>>> => {
+    const returned = await state.run(scope.context, value);
+    await scope.settled();
+    return returned;
+  };
+  const outcome = await withDeadline(work(), seconds * 1000, late);
   if (scope.ledger.pending || scope.sends.awaited) throw new Error('The step is waiting for an answer.');
   scope.ledger.assertNothingRefused();
-  if (!outcome || !('next' in outcome || 'done' in outcome)) {
+  if (typeof outcome !== 'object' || !outcome || !('next' in outcome || 'done' in outcome)) {
     throw new FinalError(`The state "${name}" must return { next, data } or { done }.`);
   }
+  if ('next' in outcome && outcome.at && Number.isNaN(outcome.at.getTime?.() ?? Number.NaN))
+    throw new FinalError(`In the state "${name}", "at" must be a Date.`);
   const final = (await runtime.hooks.run('afterStep', { ...at, value: outcome }, scope.calls)) as typeof outcome;
   const result = await scope.checkOutput('done' in final ? toResult(final.done) : null);
   return result ? { done: result } : final;
@@ -176,6 +190,7 @@ async function afterError(
 ): Promise<Conclusion> {
   if (run.broken) throw run.broken;
   if (error instanceof SlackBusy) return waitForSlack(runtime, run, error);
+  if (error instanceof Postponed) return { kind: 'postponed', label: run.redacted(error.message) };
   if (error instanceof Refusal) return { kind: 'end', status: 'declined', cause: error.message };
   if (error instanceof NotApproved)
     return { kind: 'end', status: error.reason === 'expired' ? 'expired' : 'cancelled' };
@@ -200,7 +215,16 @@ function enter(run: TaskRun, workflow: Workflow, state: string, data: unknown, a
   const label = named ?? inLanguage(stateOf(workflow, state).label, checkpoint.language);
   const continues = (named !== undefined && named === run.step?.label) || undefined;
   checkpoint.steps.push({ state, label, continues, status: 'running', startedAt: at.toISOString(), ms: 0 });
-  Object.assign(checkpoint, { state, data: data ?? null, tries: 0, slackWait: undefined });
+  const fallback = stateOf(workflow, state).fallback?.(data, checkpoint.language) ?? undefined;
+  Object.assign(checkpoint, {
+    state,
+    data: data ?? null,
+    tries: 0,
+    fallback,
+    fallsBack: undefined,
+    slackWait: undefined,
+    postponed: undefined,
+  });
 }
 
 function stateOf(workflow: Workflow, name: string): AnyState {

@@ -1,8 +1,8 @@
 import { hideSecrets } from '../../lib/text/secrets.ts';
-import { type Ask, REJECT } from '../types/ask.ts';
-import { type Checkpoint, type TaskStatus, unvouchedTools } from '../types/task.ts';
+import { type Ask, approversOf, REJECT } from '../types/ask.ts';
+import { type Checkpoint, hasEnded, type TaskStatus, unvouchedTools } from '../types/task.ts';
 import { type Effect, mayHaveChanged } from '../types/tool.ts';
-import type { Button, Part, View } from '../types/view.ts';
+import type { Button, Part, TASK_ACTIONS, View } from '../types/view.ts';
 import { type Messages, messages } from '../wording/index.ts';
 import { compactSteps, finishedSteps, stepLines } from './card-steps.ts';
 
@@ -38,7 +38,7 @@ export function drawCard(stored: CardRows): View {
     const asking = drawAsk(inlineAsk, t);
     return { ...asking, parts: [...notesOf(checkpoint), ...asking.parts, ...compactSteps(checkpoint.steps)] };
   }
-  if (status === 'done') return finished(checkpoint, t);
+  if (status === 'done' || (status === 'cancelled' && checkpoint.result)) return finished(checkpoint, t);
   if (status === 'queued' || status === 'running' || status === 'waiting') return underWay(rows, t);
   return stopped(rows, t);
 }
@@ -56,8 +56,13 @@ export function drawAsk({ id, question, status, answer }: Ask, t: Messages, requ
     return { ...view, parts: [...view.parts, { kind: 'buttons', buttons }] };
   }
   const chosen = answer?.text ?? choices.find((choice) => choice.value === answer?.choice)?.label;
-  const by = answer && answer.by !== requester ? `  ·  <@${answer.by}>` : '';
-  const verdict = chosen ? t.ask.answered(chosen) + by : status === 'expired' ? t.ask.expired : t.ask.withdrawn;
+  const people = answer ? approversOf(answer) : [];
+  const by = people.join() === requester ? [] : people.map((id) => `<@${id}>`);
+  const verdict = chosen
+    ? [t.ask.answered(chosen), by.join(', '), answer?.reason].filter(Boolean).join('  ·  ')
+    : status === 'expired'
+      ? t.ask.expired
+      : t.ask.withdrawn;
   return { ...view, parts: [...view.parts, { kind: 'note', text: verdict }] };
 }
 
@@ -87,7 +92,8 @@ function stateOf(waitingFor: Checkpoint['waitingFor'], t: Messages): string {
   return waitingFor.onOthers ? t.task.waitingForApprover : t.task.waitingForAnswer;
 }
 
-function underWay({ taskId, checkpoint }: CardRows, t: Messages): View {
+function underWay(rows: CardRows, t: Messages): View {
+  const { checkpoint } = rows;
   const { title, steps, ahead, waitingFor } = checkpoint;
   const state = stateOf(waitingFor, t);
   return {
@@ -97,15 +103,32 @@ function underWay({ taskId, checkpoint }: CardRows, t: Messages): View {
       ...stepLines(steps, t, ahead),
       ...notesOf(checkpoint),
       { kind: 'note', text: state },
-      { kind: 'buttons', buttons: [{ label: t.button.cancel, action: { kind: 'cancel', taskId } }] },
+      { kind: 'buttons', buttons: buttonsOf(rows, t) },
     ],
   };
 }
 
-function stopped({ taskId, status, checkpoint, effects }: CardRows, t: Messages): View {
+function buttonsOf({ taskId, status, checkpoint: { fallback, transferable } }: CardRows, t: Messages): Button[] {
+  const button = (label: string, kind: (typeof TASK_ACTIONS)[number], style?: Button['style']): Button => ({
+    label,
+    style,
+    action: { kind, taskId },
+  });
+  return [
+    ...(hasEnded(status) ? [] : [button(t.button.cancel, 'cancel')]),
+    ...(status === 'failed' ? [button(t.button.retry, 'retry', 'primary')] : []),
+    ...(fallback && hasEnded(status) ? [button(fallback.label, 'fall_back')] : []),
+    ...(transferable && (status === 'waiting' || status === 'failed') ? [button(t.button.takeOver, 'take_over')] : []),
+  ];
+}
+
+function stopped(rows: CardRows, t: Messages): View {
+  const { status, checkpoint, effects } = rows;
+  const offered = buttonsOf(rows, t);
+  const buttons: Part[] = offered.length > 0 ? [{ kind: 'buttons', buttons: offered }] : [];
   const cause = checkpoint.cause ?? '';
   const writes = writesMade(effects, t);
-  if (status === 'declined') return { summary: cause, parts: [{ kind: 'text', text: cause }, ...writes] };
+  if (status === 'declined') return { summary: cause, parts: [{ kind: 'text', text: cause }, ...writes, ...buttons] };
 
   const wording = status === 'failed' ? t.task.failed : status === 'expired' ? t.task.expired : t.task.cancelled;
   const headline = wording(checkpoint.title);
@@ -126,12 +149,10 @@ function stopped({ taskId, status, checkpoint, effects }: CardRows, t: Messages)
         ...(checkpoint.steps.some((step) => step.calls)
           ? stepLines(checkpoint.steps, t)
           : compactSteps(checkpoint.steps)),
+        ...buttons,
       ],
     };
-  parts.push(...stepLines(checkpoint.steps, t), {
-    kind: 'buttons',
-    buttons: [{ label: t.button.retry, style: 'primary', action: { kind: 'retry', taskId } }],
-  });
+  parts.push(...stepLines(checkpoint.steps, t), ...buttons);
   return { summary: `${headline} ${why}`, parts };
 }
 
@@ -156,5 +177,7 @@ function writesMade(effects: Effect[], t: Messages): Part[] {
 
 function listing(heading: string, effects: Effect[], statuses: Effect['status'][]): string[] {
   const lines = effects.filter(({ status }) => statuses.includes(status)).map(({ label }) => `• ${label}`);
-  return lines.length > 0 ? [[heading, ...lines].join('\n')] : [];
+  // A write that was tried several times is named once.
+  const named = statuses.includes('failed') ? [...new Set(lines)] : lines;
+  return lines.length > 0 ? [[heading, ...named].join('\n')] : [];
 }

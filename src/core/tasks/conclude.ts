@@ -25,6 +25,7 @@ import type { TaskRun } from './task-run.ts';
 import { waitForDelivery } from './wait-for-delivery.ts';
 import { expiryKey, nudgeKey, wakeKey } from './waits.ts';
 
+const LONGEST_POSTPONEMENT_MS = 15_000;
 const NUDGE_AFTER_MS = 4 * 3600_000;
 
 /** Why a worker lets go of a task. */
@@ -32,6 +33,7 @@ export type Conclusion =
   | { kind: 'end'; status: Ending; cause?: string }
   | { kind: 'ask'; ask: Ask; expiryMs: number | undefined }
   | { kind: 'sleep'; until: Date }
+  | { kind: 'postponed'; label: string }
   | { kind: 'delivery'; awaiting: Awaiting }
   | { kind: 'hand_over' };
 
@@ -45,6 +47,8 @@ export async function conclude(runtime: Runtime, run: TaskRun, person: Person | 
       return waitForAnswer(runtime, run, how.ask, Math.min(how.expiryMs ?? Infinity, runtime.askExpiryMs));
     case 'sleep':
       return waitForTime(runtime, run, how.until, person?.zone ?? 'UTC');
+    case 'postponed':
+      return tryAgainSoon(runtime, run, how.label);
     case 'delivery':
       return waitForDelivery(runtime, run, how.awaiting);
     case 'hand_over':
@@ -64,7 +68,12 @@ async function waitForAnswer(runtime: Runtime, run: TaskRun, ask: Ask, expiryMs:
   const { checkpoint } = task;
   // A card not yet posted is itself a new message, so it can carry the question.
   const forOthers = otherDeciders(task, ask).length > 0;
-  const inline = !checkpoint.shown && !forOthers && !(ask.question.private && isPublic(task.request, checkpoint.route));
+  const needsSeveral = (ask.question.deciders?.count ?? 1) > 1;
+  const inline =
+    !checkpoint.shown &&
+    !forOthers &&
+    !needsSeveral &&
+    !(ask.question.private && isPublic(task.request, checkpoint.route));
   checkpoint.waitingFor = { askId: ask.id, inline, onOthers: !ask.deciders.includes(task.person) };
   if (run.step) run.step.status = 'waiting';
   run.showCard('waiting', inline ? ask : undefined);
@@ -96,6 +105,20 @@ async function waitForTime(runtime: Runtime, run: TaskRun, until: Date, zone: st
   await run.commit({ status: 'waiting', also: (trx) => changeTimers(trx, { set: [wake] }) });
 }
 
+/** The longer that it has waited, the less often it looks. The card is drawn only when the cause changes. */
+async function tryAgainSoon({ clock }: Runtime, run: TaskRun, label: string): Promise<void> {
+  const { id, checkpoint } = run.task;
+  const now = clock.now().getTime();
+  const { since = now, label: shown } = checkpoint.postponed ?? {};
+  const until = new Date(now + Math.min(Math.max((now - since) / 10, 500), LONGEST_POSTPONEMENT_MS));
+  checkpoint.postponed = { since, label };
+  checkpoint.waitingFor = { until: until.toISOString(), label };
+  if (run.step) run.step.status = 'waiting';
+  if (label !== shown) run.showCard('waiting');
+  const wake = timer(run, wakeKey(id), until, { kind: 'wake', taskId: id });
+  await run.commit({ status: 'waiting', also: (trx) => changeTimers(trx, { set: [wake] }) });
+}
+
 async function end(
   runtime: Runtime,
   run: TaskRun,
@@ -106,7 +129,8 @@ async function end(
   const { checkpoint } = task;
   const workflow = task.decision?.workflow ?? null;
   checkpoint.cause = cause === undefined ? null : run.redacted(cause);
-  if (run.step && status !== 'done') run.step.status = status === 'failed' ? 'failed' : 'stopped';
+  checkpoint.postponed = undefined;
+  if (run.step && status !== 'done' && !checkpoint.result) run.step.status = status === 'failed' ? 'failed' : 'stopped';
   const scope = person && readingScope(runtime, run, person, runtime.clock.now());
   if (scope && workflow) {
     // The work is done and cannot be refused any more, so an objection becomes a note.

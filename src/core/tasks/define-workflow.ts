@@ -15,7 +15,7 @@ type Ending = Result | string | null;
 
 export interface ShortWorkflow<Input>
   extends Omit<Workflow, 'start' | 'states'>,
-    Partial<Omit<State<unknown, unknown>, 'run'>> {
+    Partial<Omit<State<unknown, unknown>, 'run' | 'fallback'>> {
   /** The name under which its first step is stored. A workflow that once had one state gives that state's name. */
   start?: string;
   /** Runs from its top for each step, and finished steps give what they gave before. Returns the task's answer. */

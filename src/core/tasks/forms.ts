@@ -1,4 +1,5 @@
 import type { Access } from '../access/access.ts';
+import type { PeopleIn } from '../access/people-in.ts';
 import type { Clock } from '../clock.ts';
 import type { Db } from '../database/schema.ts';
 import { Refusal } from '../errors.ts';
@@ -20,6 +21,7 @@ interface FormsDependencies {
   callTool: CallTool;
   forms: Record<string, FormDefinition>;
   workflows: Workflows;
+  peopleIn: PeopleIn;
 }
 
 export interface FormRequest extends Visitor {
@@ -48,7 +50,7 @@ export class Forms {
   }
 
   async #withReader<T>(request: FormRequest, use: (form: FormDefinition, reader: Reader) => Promise<T>): Promise<T> {
-    const { db, clock, log, access, callTool, forms, workflows } = this.#deps;
+    const { db, clock, log, access, callTool, forms, workflows, peopleIn } = this.#deps;
     const person = await access.require(request, 'form');
     const form = forms[request.name];
     if (!form) throw new Refusal(messages(person.language).click.gone);
@@ -58,6 +60,7 @@ export class Forms {
       now: clock.now(),
       language: person.language,
       workflows,
+      peopleIn,
       taskId: null,
       origin: request.origin,
     };

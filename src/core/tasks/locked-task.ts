@@ -1,5 +1,6 @@
 import type { Db } from '../database/schema.ts';
 import { findMessage, saveMessages } from '../outbox/store.ts';
+import type { Ask } from '../types/ask.ts';
 import type { TaskRecord } from '../types/task.ts';
 import { drawCard } from './card.ts';
 import { effectsOf, lockTask } from './store/changes.ts';
@@ -21,9 +22,9 @@ export async function closeFailureNotice(trx: Db, { workspace, checkpoint }: Sta
   await saveMessages(trx, [{ ...notice, view: { ...notice.view, parts } }]);
 }
 
-export async function redrawCard(trx: Db, storage: TaskStorage, task: StartedTask): Promise<void> {
+export async function redrawCard(trx: Db, storage: TaskStorage, task: StartedTask, inlineAsk?: Ask): Promise<void> {
   const { id, status, checkpoint } = task;
   const hide = (text: string): string => redactFor(task, storage.personalData(), text);
-  const view = drawCard({ taskId: id, status, checkpoint, effects: await effectsOf(trx, id), hide });
+  const view = drawCard({ taskId: id, status, checkpoint, effects: await effectsOf(trx, id), inlineAsk, hide });
   await saveMessages(trx, [cardMessage(task, view)]);
 }

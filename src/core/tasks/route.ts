@@ -1,9 +1,12 @@
 import type { Address } from '../types/chat.ts';
 import type { Audience, Request } from '../types/request.ts';
+import { isService } from '../types/service-account.ts';
 import type { Route } from '../types/task.ts';
 
 /** Fixes where a task's messages go, before any of its work is done. */
-export function routeFor(taskId: string, request: Request, audience: Audience): Route {
+export function routeFor(taskId: string, request: Request, wanted: Audience): Route {
+  // A service account has no DM.
+  const audience = isService(request.person) ? 'origin' : wanted;
   const { via, channel, direct, ts, threadTs, responseUrl, timer } = request.origin;
   // A digest waiting for its budget must not hold up a reply in the same DM.
   const directLane = timer?.bulk ? taskId : `${request.workspace}:${request.person}`;

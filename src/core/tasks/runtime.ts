@@ -1,5 +1,6 @@
 import type { Access } from '../access/access.ts';
 import type { People } from '../access/people.ts';
+import type { PeopleIn } from '../access/people-in.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
 import type { Logger } from '../logger.ts';
 import type { CallTool } from '../tools/scope.ts';
@@ -19,6 +20,7 @@ export interface Runtime extends TaskStorage {
   hooks: HookRunner;
   callTool: CallTool;
   workflows: Workflows;
+  peopleIn: PeopleIn;
   screens: Record<string, Screen>;
   witness: CrashWitness;
   cardAfterMs: number;

@@ -2,11 +2,21 @@ import { fingerprint, newId } from '../../lib/ids.ts';
 import { type PartsOwner, storeAttachment } from '../database/text-parts.ts';
 import { NotApproved } from '../errors.ts';
 import { storeResult, wholeResult } from '../tools/large-results.ts';
+import { withReasonForm } from '../tools/questions.ts';
 import type { CallWatch, Ledger, WantedAsk } from '../tools/scope.ts';
-import { type Answer, APPROVE, type Ask, REJECT } from '../types/ask.ts';
+import { type Answer, APPROVE, type Ask, approversOf, REJECT } from '../types/ask.ts';
 import type { Attachment } from '../types/chat.ts';
+import { isService } from '../types/service-account.ts';
 import type { Step } from '../types/task.ts';
-import { type Effect, mayHaveChanged, type ToolArguments, type ToolCall, type ToolResult } from '../types/tool.ts';
+import {
+  type Effect,
+  mayHaveChanged,
+  type PlannedCall,
+  type ToolArguments,
+  type ToolCall,
+  type ToolResult,
+} from '../types/tool.ts';
+import { messages } from '../wording/index.ts';
 import { watchCall } from './call-watch.ts';
 import { recordLateEffects } from './late-effects.ts';
 import { askLive } from './live-ask.ts';
@@ -27,6 +37,12 @@ function isRefused({ answer, kind }: Ask): boolean {
 
 function notApproved({ status }: Ask): NotApproved {
   return new NotApproved(status === 'expired' ? 'expired' : status === 'void' ? 'withdrawn' : 'rejected');
+}
+
+function covers({ tool, args, open = [] }: PlannedCall, call: ToolCall): boolean {
+  const fixed = (all: ToolArguments): string =>
+    fingerprint(Object.fromEntries(Object.entries(all).filter(([name]) => !open.includes(name))));
+  return tool === call.tool && fixed(args) === fixed(call.args);
 }
 
 /** The effects and asks of one try of one step. */
@@ -142,8 +158,21 @@ export class StepLedger implements Ledger {
       status: 'pending',
       answer: null,
     };
+    if (!deciders && isService(task.person)) {
+      // A machine never decides, so the members of its channel do.
+      ask.deciders = [];
+      ask.question = { ...ask.question, private: false, deciders: { by: [task.request.origin.channel ?? ''] } };
+    }
+    if (ask.kind === 'approval' && ask.deciders.join() !== task.person) {
+      ask.question = withReasonForm(ask.question, messages(task.checkpoint.language));
+    }
     this.pending ??= { ask, expiryMs };
     throw new Suspended();
+  }
+
+  /** Whether the ask has been made before, so that whom it goes to need not be worked out again. */
+  hasAsked(key: string): boolean {
+    return this.#run.asks.some((ask) => ask.key === key);
   }
 
   /** Run again, a step may find the world changed and not ask at all. The person's "no" holds all the same. */
@@ -151,14 +180,18 @@ export class StepLedger implements Ledger {
     for (const ask of this.#unheeded) throw notApproved(ask);
   }
 
-  plannedBy(call: ToolCall, key: string): string | null {
-    const wanted = fingerprint(call.args);
-    const isSame = ({ tool, args }: ToolCall): boolean => tool === call.tool && fingerprint(args) === wanted;
+  plannedBy(call: ToolCall, key: string): string[] {
     const grants = this.#run.asks.flatMap(({ call: shown, answer }) =>
-      Array.isArray(shown) && answer?.choice === APPROVE ? shown.filter(isSame).map(() => answer.by) : [],
+      Array.isArray(shown) && answer?.choice === APPROVE
+        ? shown.filter((planned) => covers(planned, call)).map((planned) => ({ planned, people: approversOf(answer) }))
+        : [],
     );
-    const used = this.#run.effects.filter((effect) => effect.key !== key && mayHaveChanged(effect) && isSame(effect));
-    return grants[used.length] ?? null;
+    const [first] = grants;
+    if (!first) return [];
+    const used = this.#run.effects.filter(
+      (effect) => effect.key !== key && mayHaveChanged(effect) && covers(first.planned, effect),
+    );
+    return [...((grants[used.length] ?? grants.find(({ planned }) => planned.repeated))?.people ?? [])];
   }
 
   watch(call: ToolCall, key: string, agent: string | null): CallWatch {

@@ -1,4 +1,8 @@
 import { fingerprint } from '../../lib/ids.ts';
+import { hideSecrets } from '../../lib/text/secrets.ts';
+import { FinalError } from '../errors.ts';
+import { addressApproval } from '../tools/deciders.ts';
+import { holdLock } from '../tools/held-locks.ts';
 import { planQuestion } from '../tools/questions.ts';
 import { readOnlyScope } from '../tools/reader.ts';
 import type { CallScope } from '../tools/scope.ts';
@@ -7,8 +11,9 @@ import type { HookEvents } from '../types/hook-events.ts';
 import type { Person } from '../types/person.ts';
 import { wordsOf } from '../types/request.ts';
 import { type Result, type Step, unvouchedTools } from '../types/task.ts';
-import type { View } from '../types/view.ts';
+import type { Part, View } from '../types/view.ts';
 import type { StepContext } from '../types/workflow.ts';
+import { shorten } from '../wording/format.ts';
 import { messages } from '../wording/index.ts';
 import { withCancel } from './card.ts';
 import { isPublic, threadOf } from './route.ts';
@@ -18,6 +23,8 @@ import { StepSends } from './step-sends.ts';
 import { messageFor } from './task-messages.ts';
 import type { TaskRun } from './task-run.ts';
 
+const MAX_TITLE_LENGTH = 150;
+
 /** For hooks and screens of a task. */
 export function readingScope(runtime: Runtime, run: TaskRun, person: Person, now: Date): CallScope {
   const { id, request, checkpoint } = run.task;
@@ -26,6 +33,7 @@ export function readingScope(runtime: Runtime, run: TaskRun, person: Person, now
     now,
     language: checkpoint.language,
     workflows: runtime.workflows,
+    peopleIn: runtime.peopleIn,
     taskId: id,
     origin: request.origin,
   };
@@ -50,6 +58,7 @@ export class StepScope {
   readonly #run: TaskRun;
   readonly #over = new AbortController();
   readonly #withdrawals: string[] = [];
+  readonly #unsettled = new Set<Promise<unknown>>();
 
   constructor(runtime: Runtime, run: TaskRun, step: Step, person: Person) {
     const { task } = run;
@@ -70,13 +79,19 @@ export class StepScope {
       ledger,
       confirm: (key, asked) => void question(`${ledger.step}:${key}`, asked),
     };
+    const known = (workflow: string): string => {
+      if (!runtime.workflows.has(workflow))
+        throw new FinalError(`task.start names "${workflow}", and there is no such workflow.`);
+      return workflow;
+    };
     const nextId = (): string => `${task.id}.${ledger.key('send')}`;
-    this.context = {
+    const context: StepContext = {
       id: task.id,
       person,
       now,
       language: task.checkpoint.language,
       workflows: runtime.workflows,
+      peopleIn: runtime.peopleIn,
       origin: task.request.origin,
       inChannel: isPublic(task.request, task.checkpoint.route),
       retries: ledger.retries,
@@ -91,9 +106,22 @@ export class StepScope {
         return question(ledger.key(`ask:${fingerprint(choices)}`), asked);
       },
       approve: async (plan) => {
-        const calls = JSON.parse(JSON.stringify(plan.calls.map(({ tool, args }) => ({ tool, args }))));
+        const calls = JSON.parse(
+          JSON.stringify(plan.calls.map(({ tool, args, open, repeated }) => ({ tool, args, open, repeated }))),
+        );
         const key = ledger.key(`plan:${fingerprint(calls)}`);
-        return ledger.answerTo({ key, kind: 'approval', call: calls, question: planQuestion(t, plan) });
+        const { rule, expiryMinutes } = plan;
+        const { deciders, named } =
+          rule && !ledger.hasAsked(key) ? await addressApproval(this.context, rule, task.checkpoint.title) : {};
+        const asked = { ...planQuestion(t, plan), deciders: named };
+        return ledger.answerTo({
+          key,
+          kind: 'approval',
+          call: calls,
+          question: asked,
+          deciders,
+          expiryMs: expiryMinutes && expiryMinutes * 60_000,
+        });
       },
       withdraw: (taskId) => void this.#withdrawals.push(taskId),
       effects: () => structuredClone(run.effects),
@@ -108,6 +136,10 @@ export class StepScope {
         const id = nextId();
         return this.sends.send({ ...messageFor(task, id, { kind: 'channel', channel }, view), lane: id, exact: true });
       },
+      retitle: (title) =>
+        void Object.assign(task.checkpoint, { title: shorten(hideSecrets(title), MAX_TITLE_LENGTH), titled: true }),
+      lock: (key) =>
+        holdLock(runtime.db, { ...this.calls.hookContext, taskId: task.id, now: runtime.clock.now() }, key),
       relabel: (label) => {
         step.label = label;
       },
@@ -122,7 +154,7 @@ export class StepScope {
           person: other,
           receivedAt: runtime.clock.now().toISOString(),
           origin: { via: 'task', channel: null, direct: true, scopes: task.request.origin.scopes },
-          body: { kind: 'run', workflow, input },
+          body: { kind: 'run', workflow: known(workflow), input },
         }),
       delivered: (...ids) => this.sends.delivered(ids),
       waitFor: (work) => run.waitFor(work),
@@ -132,6 +164,27 @@ export class StepScope {
         task.checkpoint.language = Object.assign(person, await runtime.people.load(task)).language;
       },
     };
+    this.context = {
+      ...context,
+      call: (...given) => this.#tracked(context.call(...given)),
+      ask: (asked) => this.#tracked(context.ask(asked)),
+      approve: (plan) => this.#tracked(context.approve(plan)),
+      delivered: (...ids) => this.#tracked(context.delivered(...ids)),
+      lock: (key) => this.#tracked(context.lock(key)),
+    };
+  }
+
+  /** Waits for whatever the step began and forgot to await, so that its outcome does not claim what has yet to happen. */
+  async settled(): Promise<void> {
+    await Promise.all(this.#unsettled);
+  }
+
+  /** Without a handler of ours, one that is not awaited would end the process when it fails or has to wait. */
+  #tracked<Value>(work: Promise<Value>): Promise<Value> {
+    const forget = (): void => void this.#unsettled.delete(work);
+    this.#unsettled.add(work);
+    work.then(forget, forget);
+    return work;
   }
 
   /** Shows the hooks all that the step is about to say, and stores its large files. Returns the result as they left it. */
@@ -164,6 +217,7 @@ export class StepScope {
   }
 
   #checked(value: View, where: { inChannel: boolean; approval?: boolean }): Promise<View> {
+    assertView(value, this.ledger.workflow);
     const event = { ...where, workflow: this.ledger.workflow, readOutside: this.ledger.hasReadOutside(), value };
     return this.#runtime.hooks.run('beforeOutput', { ...event, said: wordsOf(this.#run.task.request) }, this.calls);
   }
@@ -171,3 +225,29 @@ export class StepScope {
 
 // Made once: an abort with no reason builds a DOMException, stack and all, for every step.
 const STEP_OVER = new Error('The step is over.');
+
+const PART_KINDS: Record<Part['kind'], true> = {
+  heading: true,
+  text: true,
+  note: true,
+  markdown: true,
+  code: true,
+  table: true,
+  item: true,
+  buttons: true,
+  divider: true,
+};
+
+/** Nothing checks an extension's types, and a view that cannot be drawn would wait in the outbox for ever. */
+function assertView(view: View | undefined, workflow: string): void {
+  if (typeof view?.summary !== 'string' || !Array.isArray(view.parts)) {
+    throw new FinalError(
+      `The workflow ${workflow} gave something that is no view. An answer is a text, null or { view }, and a view is { summary, parts }.`,
+    );
+  }
+  const odd = view.parts.findIndex((part) => !Object.hasOwn(PART_KINDS, part?.kind));
+  if (odd >= 0)
+    throw new FinalError(
+      `In a view of the workflow ${workflow}, part ${odd + 1} is of no kind that there is: ${Object.keys(PART_KINDS).join(', ')}.`,
+    );
+}

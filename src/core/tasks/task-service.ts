@@ -1,17 +1,17 @@
-import type { Access } from '../access/access.ts';
 import type { People } from '../access/people.ts';
 import { isAdmin } from '../types/access.ts';
 import type { Visitor } from '../types/person.ts';
 import type { Identity } from '../types/request.ts';
 import type { Action, Form, FormValues } from '../types/view.ts';
-import type { Workflows } from '../types/workflow.ts';
-import { type ActionOutcome, type Actor, answerAsk, cancelTask, formOfChoice, retryTask } from './actions.ts';
+import { type ActionOutcome, type Actor, cancelTask, resumeTask, takeOverTask } from './actions.ts';
+import { answerAsk, formOfChoice } from './answers.ts';
 import type { Engine } from './engine.ts';
 import type { Forms } from './forms.ts';
 import type { Intake } from './intake.ts';
 import { findAsk } from './store/asks.ts';
 import type { TaskStorage } from './store/storage.ts';
 import { isRequesterIn } from './store/topics.ts';
+import { type Authority, isColleague, standingIn } from './who-may.ts';
 
 export type TaskAction =
   | { kind: 'answer'; askId: string; choice: string; values?: FormValues; text?: string }
@@ -30,47 +30,48 @@ export interface TaskService {
   formOfChoice(who: Visitor, askId: string, choice: string): Promise<Form | ActionOutcome>;
 }
 
-interface TaskServiceDependencies extends Pick<TaskService, 'intake' | 'forms' | 'people'> {
-  access: Access;
-  workflows: Workflows;
+interface TaskServiceDependencies extends Authority, Pick<TaskService, 'intake' | 'forms' | 'people'> {
   /** The features' slash commands. */
   commands: string[];
 }
 
-export function createTaskService(
-  storage: TaskStorage,
-  engine: Engine,
-  { access, workflows, commands, ...shared }: TaskServiceDependencies,
-): TaskService {
-  /** An ask names those who could decide it when it was made. Slack is asked here, outside any transaction. */
-  async function hasLostRight(who: Visitor, askId: string): Promise<boolean> {
-    const ask = await findAsk(storage.db, who.workspace, askId);
-    if (ask?.status !== 'pending' || !ask.deciders.includes(who.person) || ask.deciders.join() === ask.requester)
-      return false;
-    return !(await access.mayDecide(who, ask));
-  }
-
+export function createTaskService(storage: TaskStorage, engine: Engine, deps: TaskServiceDependencies): TaskService {
+  const { db, access, workflows, commands, intake, forms, people } = deps;
   return {
-    ...shared,
+    intake,
+    forms,
+    people,
     commandMeantBy: (typed) =>
       ['errand', ...commands].find((name) => typed === `/${name}`) ??
       commands.find((name) => typed.includes(name)) ??
       'errand',
-    isRequesterIn: (who, thread) => isRequesterIn(storage.db, who, thread),
+    isRequesterIn: (who, thread) => isRequesterIn(db, who, thread),
     anyoneMayClick: (workflow) => workflows.get(workflow)?.anyoneMayClick === true,
+
     async formOfChoice(who, askId, choice) {
       await access.require(who, 'form');
-      return formOfChoice(storage, who, askId, choice);
+      const ask = await findAsk(db, who.workspace, askId);
+      return ask
+        ? formOfChoice(ask, { ...who, ...(await standingIn(deps, who, ask)) }, choice, storage.clock.now())
+        : 'gone';
     },
+
     async act(who, action) {
       const actor: Actor = { ...who, isAdmin: isAdmin(await access.require(who, action.kind)) };
       if (action.kind === 'answer') {
         const { askId, choice, values, text = null } = action;
-        const decider = { ...actor, hasLostRight: await hasLostRight(who, askId) };
-        return answerAsk(storage, decider, askId, { choice, values, text });
+        const ask = await findAsk(db, who.workspace, askId);
+        return answerAsk(storage, { ...actor, ...(ask && (await standingIn(deps, who, ask))) }, askId, {
+          choice,
+          values,
+          text,
+        });
       }
-      if (action.kind === 'retry') return retryTask(storage, actor, action.taskId);
-      const outcome = await cancelTask(storage, actor, action.taskId);
+      const { kind, taskId } = action;
+      actor.isColleague = !actor.isAdmin && (await isColleague(deps, who, taskId));
+      if (kind === 'take_over') return takeOverTask(storage, actor, taskId);
+      if (kind !== 'cancel') return resumeTask(storage, actor, taskId, kind);
+      const outcome = await cancelTask(storage, actor, taskId);
       void engine.abortLostRuns();
       return outcome;
     },

@@ -46,9 +46,11 @@ export function createCallTool(deps: WriteDependencies): CallTool {
       options: changed ? { ...options, approval: undefined } : options,
     };
 
-    const plainRead = tool.risk === 'read' && !needsApproval(tool, config().tools);
+    const plainRead = tool.risk === 'read' && !needsApproval(tool, config().tools, args);
+    const planners = plainRead && !tool.internal ? (ledger?.plannedBy({ tool: name, args }, key) ?? []) : [];
+    const reading = planners.length > 0 ? { ...scope, caller: { ...scope.caller, approvedBy: planners } } : scope;
     const make = async (): Promise<ToolResult> => {
-      const value = await (plainRead ? send(scope, call) : writeInTurn(deps, scope, call)).catch(passOnSlackBusy);
+      const value = await (plainRead ? send(reading, call) : writeInTurn(deps, scope, call)).catch(passOnSlackBusy);
       const result = await hooks.run('afterTool', { ...about, internal: tool.internal, args, value }, scope);
       watch?.update({ result: await ledger?.store(result), status: result.outcome === 'skipped' ? 'unknown' : 'done' });
       return result;

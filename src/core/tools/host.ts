@@ -19,11 +19,34 @@ export class ToolHost {
 
   /** With `replace`, it takes the place of a server of that name in one step, so that no call finds the name empty. */
   async connect(local: LocalServer, { replace = false } = {}): Promise<void> {
-    const server = await connectLocal(local);
-    const present = this.#servers.get(local.name);
-    if (present && !replace) throw new SetupError(`Two servers are named ${local.name}. Rename one.`);
-    this.#servers.set(local.name, server);
+    this.add(await connectLocal(local), { replace });
+  }
+
+  add(server: HostedServer, { replace = false } = {}): void {
+    const present = this.#servers.get(server.name);
+    if (present && !replace) throw new SetupError(`Two servers are named ${server.name}. Rename one.`);
+    this.#servers.set(server.name, server);
     if (present) this.#retire(present);
+  }
+
+  /** The tool as it would be with these built-in servers and these outside ones. */
+  finder(
+    builtIn: HostedServer[],
+    outside: ServerConfig[],
+    kept: string[] = [],
+  ): (name: string) => Tool | 'unlisted' | undefined {
+    return (name) => {
+      const [serverName = ''] = name.split('.', 1);
+      const present = this.#servers.get(serverName);
+      const entry = outside.find((config) => config.name === serverName);
+      if (!entry)
+        return (kept.includes(serverName) ? present : builtIn.find((server) => server.name === serverName))?.tools.get(
+          name,
+        );
+      const isListed =
+        present instanceof OutsideServer && isDeepStrictEqual(present.config, entry) && present.tools.size > 0;
+      return isListed ? present.tools.get(name) : 'unlisted';
+    };
   }
 
   /** Its calls under way still finish. */

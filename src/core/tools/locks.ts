@@ -17,9 +17,11 @@ let waiters = 0;
 
 export interface Lock {
   workspace: string;
+  taskId: string;
   key: string;
   signal: AbortSignal | undefined;
-  onWait(): void;
+  /** It is told which task holds the key. */
+  onWait(taskId: string): Promise<void>;
   /** The call was given up without an answer, so what it started may still be ending. */
   isAbandoned(): boolean;
 }
@@ -29,7 +31,7 @@ export interface Lock {
  * lease cannot be renewed, before another could take it.
  */
 export async function withLock<T>(db: Db, lock: Lock, work: (lost: AbortSignal) => Promise<T>): Promise<T> {
-  const mine = { workspace: lock.workspace, key: lock.key, holder: newId() };
+  const mine = { workspace: lock.workspace, key: lock.key.toLowerCase(), holder: newId() };
   await acquire(db, mine, lock);
   const held = db.updateTable('toolLocks').where((where) => where.and(mine));
   const lost = new AbortController();
@@ -55,23 +57,34 @@ export async function withLock<T>(db: Db, lock: Lock, work: (lost: AbortSignal) 
 async function acquire(
   db: Db,
   mine: Pick<Lock, 'workspace' | 'key'> & { holder: string },
-  { signal, onWait }: Lock,
+  { taskId, signal, onWait }: Lock,
 ): Promise<void> {
   const take = db
     .insertInto('toolLocks')
-    .values({ ...mine, heldUntil: LEASE })
+    .values({ ...mine, taskId, heldUntil: LEASE })
     .onConflict((conflict) =>
       conflict
         .columns(['workspace', 'key'])
-        .doUpdateSet({ holder: mine.holder, heldUntil: LEASE })
+        .doUpdateSet({ holder: mine.holder, taskId, heldUntil: LEASE })
         .where('toolLocks.heldUntil', '<', sql<Date>`now()`),
     )
     .returning('key');
   for (let tries = 0; !(await take.executeTakeFirst()); tries++) {
-    if (tries === 0) onWait();
+    if (tries === 0) await onWait((await taskCalling(db, mine.workspace, mine.key)) ?? '');
     waiters += 1;
     await sleep(POLL_MS * Math.max(1, waiters / EAGER_WAITERS), undefined, { signal }).finally(() => {
       waiters -= 1;
     });
   }
+}
+
+/** The task whose call holds the key at this moment. */
+export async function taskCalling(db: Db, workspace: string, key: string): Promise<string | undefined> {
+  const lease = await db
+    .selectFrom('toolLocks')
+    .select('taskId')
+    .where((where) => where.and({ workspace, key }))
+    .where('heldUntil', '>', sql<Date>`now()`)
+    .executeTakeFirst();
+  return lease?.taskId ?? undefined;
 }

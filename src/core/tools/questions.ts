@@ -1,6 +1,6 @@
 import { APPROVE, type Question, REJECT } from '../types/ask.ts';
 import type { Effect, ToolArguments, ToolCall } from '../types/tool.ts';
-import { textView, type View } from '../types/view.ts';
+import { type Field, textView, type View } from '../types/view.ts';
 import type { CallOptions, PlanApproval } from '../types/workflow.ts';
 import type { Messages } from '../wording/index.ts';
 
@@ -51,5 +51,27 @@ export function unknownOutcomeQuestion(t: Messages, effect: Effect): Question {
       { value: 'retry', label: t.button.retry },
       { value: 'skip', label: t.button.skip },
     ],
+  };
+}
+
+const MAX_REASON_LENGTH = 500;
+
+/** Whoever turns down another's request can say why. */
+export function withReasonForm(question: Question, { ask: t, button }: Messages): Question {
+  const fields: Field[] = [
+    {
+      kind: 'text',
+      name: 'reason',
+      label: t.reason,
+      hint: t.reasonHint,
+      optional: true,
+      multiline: true,
+      maxLength: MAX_REASON_LENGTH,
+    },
+  ];
+  const form = { title: button.reject, submit: button.reject, close: button.back, fields };
+  return {
+    ...question,
+    choices: question.choices.map((choice) => (choice.value === REJECT ? { ...choice, form } : choice)),
   };
 }

@@ -1,5 +1,8 @@
+import { holds } from '../../lib/conditions.ts';
+import { valueAt } from '../../lib/text/placeholders.ts';
 import type { ToolRule } from '../config/tool-rules.ts';
-import type { ToolArguments } from '../types/tool.ts';
+import type { ApprovalRule } from '../types/ask.ts';
+import type { ToolArguments, ToolCall } from '../types/tool.ts';
 import { matches, type Tool } from './mcp/tool.ts';
 
 const LOCK_ARGUMENT = /\{([\w-]+)\}/g;
@@ -12,10 +15,20 @@ export function ruleFor(name: string, rules: ToolRules): ToolRule {
   return Object.assign({}, ...fitting.map(([, rule]) => rule), Object.hasOwn(rules, name) ? rules[name] : {});
 }
 
-/** Nothing waives a destructive tool, or one that names who must approve it. */
-export function needsApproval(tool: Tool, rules: ToolRules): boolean {
-  const { approvers, secondPerson, waive } = ruleFor(tool.name, rules);
-  if (tool.risk === 'destructive' || approvers || secondPerson) return true;
+/** The first of the tool's `approvals` that fits the arguments, or else its `approvers` and `secondPerson`. */
+export function approvalRuleFor({ tool, args }: ToolCall, rules: ToolRules): ApprovalRule | undefined {
+  const { approvals, approvers, secondPerson } = ruleFor(tool, rules);
+  const fitting = approvals?.find(({ when }) => holds(when, (name) => valueAt(args, name)));
+  if (fitting)
+    return { by: fitting.by ?? approvers, count: fitting.count, secondPerson: fitting.secondPerson ?? secondPerson };
+  return approvers || secondPerson ? { by: approvers, secondPerson } : undefined;
+}
+
+/** Nothing waives a destructive tool, or one that names who must approve it. Without `args`, whether any call may need it. */
+export function needsApproval(tool: Tool, rules: ToolRules, args?: ToolArguments): boolean {
+  const { approvals, waive } = ruleFor(tool.name, rules);
+  if (tool.risk === 'destructive' || (!args && approvals?.length)) return true;
+  if (approvalRuleFor({ tool: tool.name, args: args ?? {} }, rules)) return true;
   return waive === undefined ? tool.needsApproval : !waive;
 }
 

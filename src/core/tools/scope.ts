@@ -43,7 +43,7 @@ export interface Ledger {
   /** The answer, if there is one. Otherwise it throws, and the task waits. */
   answerTo(ask: WantedAsk): Answer;
   /** Who approved a plan that showed this call, unless other effects have used that up. */
-  plannedBy(call: ToolCall, key: string): string | null;
+  plannedBy(call: ToolCall, key: string): string[];
   watch(call: ToolCall, key: string, agent: string | null): CallWatch;
 }
 

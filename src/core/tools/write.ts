@@ -1,5 +1,6 @@
 import { giveWayIfSlow } from '../../lib/async/give-way.ts';
 import { newId } from '../../lib/ids.ts';
+import type { Clock } from '../clock.ts';
 import type { Db } from '../database/schema.ts';
 import { FinalError, OutcomeUnknown, ToolError } from '../errors.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
@@ -7,6 +8,7 @@ import { AWAITING_SLACK, AwaitingSlack } from '../types/delivery.ts';
 import type { Effect, ToolResult } from '../types/tool.ts';
 import { messages } from '../wording/index.ts';
 import { type ApprovalConfig, authorise } from './authorise.ts';
+import { describeWait, refuseIfLocked, waitForRuns } from './held-locks.ts';
 import type { ToolHost } from './host.ts';
 import { withLock } from './locks.ts';
 import { NotSent } from './mcp/failures.ts';
@@ -18,6 +20,7 @@ import { replayedFailure, storedFailure } from './tool-failure.ts';
 
 export interface WriteDependencies {
   db: Db;
+  clock: Clock;
   host: ToolHost;
   hooks: HookRunner;
   config(): ApprovalConfig;
@@ -36,7 +39,7 @@ export function writeInTurn(deps: WriteDependencies, scope: CallScope, call: Pre
 }
 
 async function write(
-  { db, host, hooks, config }: WriteDependencies,
+  { db, clock, host, hooks, config }: WriteDependencies,
   scope: CallScope,
   call: PreparedCall,
 ): Promise<ToolResult> {
@@ -48,22 +51,33 @@ async function write(
 
   assertNotHeld(scope, host, call);
   const began = performance.now();
-  const approvedBy = authorise(scope, ledger, call, config());
+  const { lock } = ruleFor(tool.name, config().tools);
+  const key = lock && lockKey(lock, args);
+  // Nobody is asked to approve what a person's lock would stop.
+  if (key) await refuseIfLocked(db, { ...scope.hookContext, now: clock.now() }, key);
+  const approvedBy = await authorise(scope, ledger, call, config());
   await giveWayIfSlow(began);
   const make = async (lost?: AbortSignal): Promise<ToolResult> => {
     const { workflow, state } = ledger;
     const event = { tool: tool.name, risk: tool.risk, args, internal: tool.internal, workflow, state, approvedBy };
-    await hooks.run('beforeWrite', { ...event, value: undefined }, scope);
+    await hooks.run('beforeWrite', { ...event, duringFreeze: call.options.duringFreeze, value: undefined }, scope);
     const signal = lost && scope.signal ? AbortSignal.any([scope.signal, lost]) : scope.signal;
     return makeEffect({ ...scope, signal }, ledger, call, approvedBy);
   };
-  const { lock } = ruleFor(tool.name, config().tools);
-  if (!lock) return make();
-  const key = lockKey(lock, args);
-  const onWait = (): void => watch?.onProgress(messages(scope.hookContext.language).task.waitingForLock(key));
+  if (!key) return make();
+  const party = { ...scope.hookContext, now: clock.now() };
+  await waitForRuns(db, party, key);
+  const onWait = async (taskId: string): Promise<void> => watch?.onProgress(await describeWait(db, party, key, taskId));
   const isAbandoned = (): boolean =>
     ledger.effects().some((effect) => effect.key === call.key && effect.status === 'started');
-  const held = { workspace: scope.caller.workspace, key, signal: scope.signal, onWait, isAbandoned };
+  const held = {
+    workspace: scope.caller.workspace,
+    taskId: scope.caller.traceId,
+    key,
+    signal: scope.signal,
+    onWait,
+    isAbandoned,
+  };
   return ledger.waitFor(withLock(db, held, make));
 }
 

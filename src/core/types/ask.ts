@@ -1,5 +1,5 @@
 import type { Subject } from './subject.ts';
-import type { ToolCall } from './tool.ts';
+import type { PlannedCall, ToolCall } from './tool.ts';
 import type { Form, FormValues, View } from './view.ts';
 
 export interface Choice {
@@ -14,6 +14,16 @@ export interface Choice {
 export const REJECT = 'reject';
 export const APPROVE = 'approve';
 
+/** Who decides, where that is not simply the requester. */
+export interface Deciders {
+  /** Member ids, user groups, names such as `rota:oncall`, and channels, which stand for their members. */
+  by: string[];
+  /** The requester, if a second person must approve. */
+  except?: string;
+  /** How many must approve. One by default. */
+  count?: number;
+}
+
 export interface Question {
   view: View;
   choices: Choice[];
@@ -25,6 +35,8 @@ export interface Question {
   shared?: boolean;
   /** Of a hook's question: it asks what was meant and guards nothing, so a token needs no right to approve. */
   clarifies?: boolean;
+  /** Set by Errand. Groups are looked up again at each click. */
+  deciders?: Deciders;
   /** It shows personal data, so it is never asked in a channel. */
   private?: boolean;
   /** What replies in its thread are about, until the task has a result that says. */
@@ -37,6 +49,10 @@ export interface Answer {
   /** What was filled in, if the choice has a form. */
   values?: FormValues;
   by: string;
+  /** All who approved, where several had to. `by` was the last. */
+  approvedBy?: string[];
+  /** Why it was rejected. */
+  reason?: string;
 }
 
 /** An approval or a question that a task waits on. */
@@ -49,9 +65,25 @@ export interface Ask {
   /** A `live` question comes from a server in the middle of a call, so its task goes on running. */
   kind: 'approval' | 'question' | 'unknown_outcome' | 'stale' | 'live';
   /** What an approval is bound to: one call, or those that a plan showed. */
-  call: ToolCall | ToolCall[] | null;
+  call: ToolCall | PlannedCall[] | null;
   question: Question;
+  /** Those to whom it was sent. */
   deciders: string[];
+  /** Who has approved so far, while it needs more. */
+  approvedBy?: string[];
   status: 'pending' | 'answered' | 'expired' | 'void';
   answer: Answer | null;
+}
+
+export function approversOf({ by, approvedBy = [by] }: Answer): string[] {
+  return approvedBy;
+}
+
+/** Who must approve something. With none of these, the requester does. */
+export interface ApprovalRule {
+  /** As in `Deciders`. */
+  by?: string[];
+  count?: number;
+  /** The requester does not count. */
+  secondPerson?: boolean;
 }

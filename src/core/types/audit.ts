@@ -11,10 +11,14 @@ const AUDIT_ACTIONS = [
   'withdrawn',
   'confirmed_figure',
   'admin',
+  'stepped_in',
+  'locked',
+  'unlocked',
+  'changed_rota',
 ] as const;
 export type AuditAction = (typeof AUDIT_ACTIONS)[number];
 
-/** `person` is who acted, or was refused. An entry can never be erased, so it holds no arguments and no free text. */
+/** `person` is who acted, or was refused. An entry can never be erased, so its only free text is a title and a reason. */
 export interface AuditEntry extends Identity {
   /** Recording an id again adds nothing. */
   id: string;

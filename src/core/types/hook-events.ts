@@ -27,6 +27,8 @@ export interface HookEvents {
     workflow: string;
     state: string;
     approvedBy: string[];
+    /** Its workflow says that a freeze does not stop it. */
+    duringFreeze?: boolean;
     value: undefined;
   };
   /** `value` is what the agent is asked, and then what it answered. */

@@ -15,7 +15,7 @@ export interface Request extends Identity {
 
 export interface Origin {
   /** A task that came by `api` posts in Slack only if it has to ask, or has a file to give. */
-  via: 'message' | 'command' | 'click' | 'home' | 'timer' | 'task' | 'api';
+  via: 'message' | 'command' | 'click' | 'home' | 'timer' | 'task' | 'api' | 'webhook';
   channel: string | null;
   /** The channel is a direct message. */
   direct: boolean;

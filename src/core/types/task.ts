@@ -67,15 +67,35 @@ export interface Result {
   about?: Subject;
   /** Any member of the channel may press the buttons. */
   shared?: boolean;
+  /** What was asked for has not come about, as after a roll-back. The task then ends as cancelled. */
+  calledOff?: boolean;
   /** For a caller that is a program. Never shown. */
   output?: unknown;
   /** What a template of this task runs, if not the task's own workflow and input. */
   replay?: { workflow: string; input: unknown };
 }
 
+/** Another way on for a task that has stopped. */
+export interface Fallback {
+  /** Of its button. */
+  label: string;
+  next: string;
+  data: unknown;
+}
+
 /** All that is needed to go on with a task, and to draw its card. */
 export interface Checkpoint {
   title: string;
+  /** Its workflow chose the title for the record. */
+  titled?: boolean;
+  /** A colleague may take it over. */
+  transferable?: boolean;
+  /** That of the current state. */
+  fallback?: Fallback;
+  /** Set from a press of the fallback's button until its state is entered. */
+  fallsBack?: boolean;
+  /** Set while the step waits for a lock. `since` is in milliseconds. */
+  postponed?: { since: number; label: string };
   language: Language;
   route: Route;
   /** Null until the request has been decided. */

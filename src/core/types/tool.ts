@@ -11,6 +11,14 @@ export interface ToolCall {
   args: ToolArguments;
 }
 
+/** A call as an approval of a plan shows it. */
+export interface PlannedCall extends ToolCall {
+  /** Arguments that an earlier step will supply. The approval must say where each comes from. */
+  open?: string[];
+  /** It may be tried again and again, and not only once. */
+  repeated?: boolean;
+}
+
 export interface ToolSignature {
   /** `server.tool` */
   name: string;

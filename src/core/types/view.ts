@@ -30,10 +30,12 @@ export interface Button {
   action: Action;
 }
 
+export const TASK_ACTIONS = ['cancel', 'retry', 'fall_back', 'take_over'] as const;
+
 export type Action =
   /** `fill` opens the choice's form first. */
   | { kind: 'answer' | 'fill'; askId: string; choice: string }
-  | { kind: 'cancel' | 'retry'; taskId: string }
+  | { kind: (typeof TASK_ACTIONS)[number]; taskId: string }
   /**
    * Starts a workflow, or opens a form, as the person who clicks. With `apart` the clicked message is left alone, and
    * each click is a request of its own: for buttons that only show something.

@@ -1,13 +1,13 @@
 import type { Logger } from 'pino';
 import type { z } from 'zod';
 import type { Language } from '../../lib/text/language.ts';
-import type { Answer, Choice, Question } from './ask.ts';
+import type { Answer, ApprovalRule, Choice, Question } from './ask.ts';
 import type { Attachment, Chat } from './chat.ts';
 import type { HookEvents } from './hook-events.ts';
 import type { Person, Preferences } from './person.ts';
 import type { Audience, EventName, Origin } from './request.ts';
-import type { Result } from './task.ts';
-import type { Effect, Risk, ToolArguments, ToolCall, ToolResult } from './tool.ts';
+import type { Fallback, Result } from './task.ts';
+import type { Effect, PlannedCall, Risk, ToolArguments, ToolResult } from './tool.ts';
 import type { TraceEvent } from './trace.ts';
 import type { Form, FormValues, View } from './view.ts';
 
@@ -27,6 +27,8 @@ export interface CallOptions {
   shown?: boolean;
   /** Someone other than the requester must approve: one of these, or else an admin. The config cannot be loosened. */
   secondPerson?: boolean | string[];
+  /** It is made even while an admin has frozen outside writes. */
+  duringFreeze?: boolean;
   /** Exit codes, besides 0 and those that the config allows, with which a command returns and does not throw. */
   allowExitCodes?: number[];
 }
@@ -41,7 +43,11 @@ export interface Approval {
 
 /** An approval of calls that later steps will make. Its view must show all that they will do. */
 export interface PlanApproval extends Approval, Pick<Question, 'private' | 'shared' | 'about'> {
-  calls: ToolCall[];
+  calls: PlannedCall[];
+  /** Who decides. The requester by default. */
+  rule?: ApprovalRule;
+  /** How long it waits, if not the config's `approvalExpiryDays`. */
+  expiryMinutes?: number;
   /** Further buttons, such as Edit. They approve nothing. */
   others?: Choice[];
 }
@@ -53,6 +59,8 @@ export interface Reader {
   now: Date;
   language: Language;
   workflows: Workflows;
+  /** The people for whom member ids, user groups and names such as `rota:oncall` stand at present. */
+  peopleIn(names: string[]): Promise<string[]>;
   /** Calls `server.tool`. */
   call(tool: string, args?: ToolArguments, options?: CallOptions): Promise<ToolResult>;
 }
@@ -90,6 +98,10 @@ export interface StepContext extends Reader {
     event: Omit<HookEvents[Point], 'workflow'>,
   ): Promise<HookEvents[Point]['value']>;
   trace(event: TraceEvent): void;
+  /** Names the task on its card, in lists and in the audit log, which can never be erased. */
+  retitle(title: string): void;
+  /** Holds a lock until the task ends or fails. It waits for another task, and fails if a person holds the lock. */
+  lock(key: string): Promise<void>;
   /** Gives this step another name on the card. */
   relabel(label: string): void;
   /** Posts another message in the task's thread when the step commits. */
@@ -134,6 +146,8 @@ export interface State<Data, States> {
   /** 15 minutes by default. */
   timeoutSeconds?: number;
   run(task: StepContext, data: Data): Promise<Outcome<States>> | Outcome<States>;
+  /** A button for when the task stops in this state, which goes on at another: Roll back, say. */
+  fallback?(data: Data, language: Language): Fallback | null;
 }
 
 /** `States` maps each state's name to the data that it starts with, which must survive JSON. */
@@ -159,6 +173,8 @@ export interface Workflow<States = Record<string, unknown>> {
   access?: 'admins' | 'everyone';
   /** Who may see the answer to a click or a rerun, where that depends on the input. */
   audienceOf?(input: unknown, origin: Origin): Audience;
+  /** In a channel, a colleague may take it over. Its steps must then work for whoever `task.person` is. */
+  transferable?: boolean;
   /** It shows people's own words, in which only what is surely a secret is hidden. */
   quotesOwnWords?: boolean;
   /** What a channel is advised to do when a timer would start it for someone who has lost their role. */

@@ -19,8 +19,10 @@ export const accessEn = {
     `The ${KINDS[kind]} ${name} is not allowed for your role (${role}). An admin can change that.`,
   notHere: (kind: Restricted, name: string) =>
     `The ${KINDS[kind]} ${name} is not allowed in this conversation. An admin can change that.`,
-  cancelledBy: (admin: string) => `Cancelled by ${admin}, an admin.`,
-  retriedBy: (admin: string) => `Retried by ${admin}, an admin.`,
+  cancelledBy: (person: string, isAdmin: boolean) => `Cancelled by ${person}${isAdmin ? ', an admin' : ''}.`,
+  retriedBy: (person: string, isAdmin: boolean) => `Retried by ${person}${isAdmin ? ', an admin' : ''}.`,
+  pressedBy: (label: string, person: string) => `${person} pressed ${label}.`,
+  takenOverBy: (person: string, former: string) => `${person} took this over from ${former}.`,
   spending: {
     name: (whose: 'person' | 'workspace', period: 'day' | 'month'): string =>
       `${whose === 'person' ? 'Your' : 'The workspace’s'} ${period === 'day' ? 'daily' : 'monthly'} limit`,

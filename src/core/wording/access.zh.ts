@@ -16,8 +16,10 @@ export const accessZh: typeof accessEn = {
   adminsOnly: '只有管理员可以这样做。',
   notForRole: (kind, name, role) => `你的角色（${ROLES[role]}）不能使用${KINDS[kind]} ${name}。管理员可以修改。`,
   notHere: (kind, name) => `这个对话里不能使用${KINDS[kind]} ${name}。管理员可以修改。`,
-  cancelledBy: (admin) => `已由管理员 ${admin} 取消。`,
-  retriedBy: (admin) => `已由管理员 ${admin} 重试。`,
+  cancelledBy: (person, isAdmin) => `已由${isAdmin ? '管理员' : ''} ${person} 取消。`,
+  retriedBy: (person, isAdmin) => `已由${isAdmin ? '管理员' : ''} ${person} 重试。`,
+  pressedBy: (label, person) => `${person} 点了“${label}”。`,
+  takenOverBy: (person, former) => `${person} 已从 ${former} 手中接手。`,
   spending: {
     name: (whose, period) => `${whose === 'person' ? '你' : '工作区'}的${period === 'day' ? '每日' : '每月'}限额`,
     tokens: (count) => `${count} 个 token`,

@@ -39,6 +39,8 @@ export const en = {
     undo: 'Undo',
     stop: 'Stop',
     resume: 'Resume',
+    back: 'Back',
+    takeOver: 'Take over',
     previous: 'Previous',
     next: 'Next',
     save: 'Save',
@@ -96,6 +98,17 @@ export const en = {
     fromTool: (tool: string, message: string) => `${tool} asks: ${message}`,
     forApprover: (requester: string, title: string) => `${requester} needs your approval: ${title}`,
     sentTo: (people: string[]) => `Waiting for approval from ${people.join(', ')}.`,
+    more: (count: number) => `${count} more`,
+    anyoneHere: 'anyone in this channel',
+    approvedSoFar: (people: string[], count: number) =>
+      `Approved by ${people.join(', ')} (${people.length} of ${count}).`,
+    stillNeeds: (count: number, people: string[]) =>
+      `Waiting for ${count} ${count === 1 ? 'approval' : 'approvals'} from ${people.join(', ')}.`,
+    reason: 'Reason',
+    reasonHint: 'The requester is told, and it goes into the audit log.',
+    rejectedBy: (person: string, reason: string) => `Rejected by ${person}${reason ? `: ${reason}` : '.'}`,
+    tooFewApprovers: (what: string, needed: number, found: number, groups: string[]) =>
+      `${what} needs approval from ${needed === 1 ? '1 person' : `${needed} people`}, and I found ${found} to ask.${groups.length > 0 ? ` Check who is in ${groups.join(', ')}. A user group needs the app’s scope usergroups:read.` : ' An admin can name approvers in the config.'}`,
     nudge: (requester: string, title: string) => `${requester} is still waiting for your decision: ${title}`,
     noSecondPerson: (tool: string) =>
       `${tool} needs a second person’s approval, and there is nobody else to ask. An admin can name approvers in the config.`,
@@ -109,12 +122,22 @@ export const en = {
     all: ['all', 'all of them', 'every one', 'the series', 'the whole series'],
   },
 
+  locks: {
+    heldByPerson: (key: string, person: string, until: string | null, reason: string) =>
+      `${key} is locked by ${person}${until ? ` until ${until}` : ''}${reason ? `: ${reason.replace(/[.。]$/, '')}` : ''}.`,
+    heldByTask: (key: string, person: string, title: string | null) =>
+      `${key} is held by ${person}, for ${title ? `“${title}”` : 'a task of theirs'}.`,
+    waiting: (held: string) => `Waiting for a lock. ${held}`,
+    retryLater: 'Press Retry once it is unlocked.',
+  },
   click: {
     gone: 'That button no longer works. Nothing was changed.',
     not_yours: 'Only the person who asked can use that button. Nothing was changed.',
     not_approver: 'Only this tool’s approvers can decide that. Nothing was changed.',
     already: 'That has already been dealt with.',
     expired: 'That request has expired. Nothing was changed; ask again if you still want it.',
+    approved: 'You have approved that already. It needs someone else too.',
+    running: 'It is running. You can take it over when it waits or fails.',
     notSaved: 'Nothing was saved: I could not reach my database or Slack. Please try again in a moment.',
     notConfirmed: 'I cannot tell whether that was saved. If nothing follows, please try again.',
   },

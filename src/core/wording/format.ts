@@ -17,6 +17,11 @@ export function formatDue(due: Due, { zone, language, now }: Viewpoint): string 
   return hasTime(due) ? `${day} ${clockTime(time)}` : day;
 }
 
+/** For a message that people in other zones read too. */
+export function formatMoment(moment: string, viewpoint: Viewpoint): string {
+  return `${formatDue(moment, viewpoint)} (${inZone(moment, viewpoint.zone).toFormat('ZZZZ', { locale: 'en-US' })})`;
+}
+
 export function formatClock(due: Due, zone: string): string {
   return clockTime(inZone(due, zone));
 }

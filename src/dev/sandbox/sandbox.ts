@@ -28,6 +28,8 @@ export interface Sandbox {
   /** Sends `user_change`. */
   updatePerson(id: string, changes: PersonChanges): Promise<Delivery>;
   addChannel(channel: Omit<Channel, 'dmWith'>): void;
+  /** Adds a slash command, such as `/desk`, to the app. */
+  addCommand(command: string): void;
   /** Creates a user group, or replaces its members. */
   setGroup(id: string, members: string[]): void;
   dmChannel(user: string): string;

@@ -40,6 +40,7 @@ function driverOf(workspace: Workspace, server: Server): Sandbox {
 
     addPerson: (person) => roster.addPerson(person),
     updatePerson: async (id, changes) => updatePerson(id, changes, workspace),
+    addCommand: (command) => void workspace.commands.add(command),
     addChannel: (channel) => roster.addChannel(channel),
     setGroup: (id, members) => roster.groups.set(id, { id, members: [...members] }),
     dmChannel: (user) => roster.dmChannel(user).id,

@@ -2,7 +2,7 @@ import { Faults } from './api/faults.ts';
 import { RateLimits } from './api/rate-limits.ts';
 import { EventSender } from './delivery/event-sender.ts';
 import { MessageEvents } from './delivery/message-events.ts';
-import type { Call, Trouble } from './model.ts';
+import { type Call, COMMANDS, type Trouble } from './model.ts';
 import { Files } from './state/files.ts';
 import { Grants } from './state/grants.ts';
 import { History } from './state/history.ts';
@@ -36,6 +36,8 @@ export interface Workspace {
   now: () => Date;
   store: Store;
   timers: Timers;
+  /** The app's slash commands. */
+  commands: Set<string>;
   roster: Roster;
   history: History;
   files: Files;
@@ -64,6 +66,7 @@ export function openWorkspace(baseUrl: string, options: WorkspaceOptions): Works
     now,
     store,
     timers,
+    commands: new Set(COMMANDS),
     roster,
     history,
     files: new Files(store),

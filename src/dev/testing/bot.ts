@@ -87,6 +87,7 @@ export async function startBot(options: BotOptions = {}): Promise<Bot> {
       { ...settings, slack: read.slack },
       { clock, logTo, cardAfterMs: 20_000, ...options, ...changes },
     );
+    for (const command of errand.commands) slack.addCommand(command);
     if (http) slack.deliverOverHttp(`${errand.url}/slack/events`);
   }
 

@@ -23,7 +23,7 @@ export interface Teammate {
   /** A slash command. */
   runs(line: string, channel?: string): Promise<Shown>;
   clicks(message: SandboxMessage, label: string, nth?: number): Promise<Shown>;
-  /** Presses the latest button with that label, and submits its form. */
+  /** Presses the latest button with that label, and submits its form. If the form refuses the values, it throws with the errors. */
   fillsIn(label: string, values: FormValues): Promise<Shown>;
 }
 
@@ -84,7 +84,15 @@ export function createTeammate(
       );
       await slack.click({ user, message, label });
       await until(() => slack.modal(user), 'a form');
-      return answerTo(() => answered(() => slack.submit({ user, values })));
+      return answerTo(() =>
+        answered(async () => {
+          const form = slack.modal(user)?.id;
+          await slack.submit({ user, values });
+          const open = slack.modal(user);
+          if (open && open.id === form)
+            throw new Error(`The form was refused: ${Object.values(open.errors ?? {}).join(' ')}`);
+        }),
+      );
     },
   };
 }

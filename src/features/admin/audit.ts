@@ -61,16 +61,19 @@ export function auditWorkflow(db: Db): Workflow {
 
 function describe(reader: Reader, { person, at, action, subject, taskId, detail }: AuditEntry): Part {
   const t = messages(reader.language).access.audit;
-  const { outcome, requester, owner, by, url } = detail as Record<string, string | undefined>;
+  const { outcome, requester, owner, by, url, title: task, reason } = detail as Record<string, string | undefined>;
   const did = (t.outcome as Record<string, string>)[outcome ?? ''] ?? t.action[action];
   const facts = [
     when(reader, at.toISOString()),
     action === 'refused' && by && t.refusedBy(by),
     requester && requester !== person && t.requester(`<@${requester}>`),
     owner && t.owner(`<@${owner}>`),
+    reason && t.reason(reason),
     url,
     taskId && t.task(taskId),
   ];
-  const title = `<@${person}> ${did} ${shorten(subject, MAX_SUBJECT_LENGTH)}`;
+  const what = shorten(subject, MAX_SUBJECT_LENGTH);
+  const isDecision = action === 'approved' || action === 'rejected';
+  const title = `<@${person}> ${did} ${!task ? what : isDecision ? `${task} (${what})` : `${what} (${task})`}`;
   return { kind: 'item', title, detail: facts.filter(Boolean).join(DOT) };
 }

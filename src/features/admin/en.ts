@@ -37,6 +37,7 @@ export const adminEn = {
       task: (id: string) => `task ${id}`,
       requester: (person: string) => `asked for by ${person}`,
       owner: (person: string) => `belonged to ${person}`,
+      reason: (reason: string) => `reason: ${reason}`,
       refusedBy: (cause: string) => `by ${cause}`,
       action: {
         approved: 'approved',
@@ -47,6 +48,10 @@ export const adminEn = {
         published: 'published',
         withdrawn: 'withdrew',
         confirmed_figure: 'confirmed a figure in',
+        stepped_in: 'as a colleague:',
+        locked: 'locked',
+        unlocked: 'unlocked',
+        changed_rota: 'changed the rota',
         admin: 'as an admin:',
       },
       outcome: {

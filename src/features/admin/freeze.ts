@@ -65,7 +65,8 @@ export function freezeHook({ db, host }: Pick<Services, 'db' | 'host'>): Hook {
     name: 'freeze',
     tier: 'system',
     on: 'beforeWrite',
-    when: ({ tool, risk, internal }) => !internal && risk !== 'read' && !host.known(tool)?.bookkeeping,
+    when: ({ tool, risk, internal, duringFreeze }) =>
+      !internal && !duringFreeze && risk !== 'read' && !host.known(tool)?.bookkeeping,
     async run({ tool }, { person, language }) {
       const freeze = await findFreeze(db, person.workspace);
       return freeze && { hold: messages(language).access.freeze.stopped(tool, `<@${freeze.person}>`, freeze.reason) };

@@ -36,6 +36,7 @@ export const adminZh: typeof adminEn = {
       task: (id) => `任务 ${id}`,
       requester: (person) => `由 ${person} 发起`,
       owner: (person) => `原属 ${person}`,
+      reason: (reason) => `原因：${reason}`,
       refusedBy: (cause) => `依据 ${cause}`,
       action: {
         approved: '批准了',
@@ -46,6 +47,10 @@ export const adminZh: typeof adminEn = {
         published: '发布了',
         withdrawn: '撤回了',
         confirmed_figure: '确认了数字：',
+        stepped_in: '以同事身份：',
+        locked: '锁定了',
+        unlocked: '解锁了',
+        changed_rota: '修改了轮值',
         admin: '以管理员身份：',
       },
       outcome: { failed: '写入失败：', assumed: '写入（本人确认）：', skipped: '跳过写入，结果未知：' },

@@ -1,5 +1,4 @@
-import type { Button, Db, Part, Screen } from '../../index.ts';
-import { defineWorkflow, type Workflow } from '../../index.ts';
+import { type Button, type Db, defineWorkflow, type Part, type Screen, type Workflow } from '../../index.ts';
 import { aboutSchedule, buttonsFor, scheduleItem, titleOf } from './describe.ts';
 import { runsOf, schedulesOf } from './store.ts';
 import { localized, messages } from './wording.ts';

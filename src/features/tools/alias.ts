@@ -1,4 +1,5 @@
 import {
+  type Audience,
   type Config,
   defineWorkflow,
   type FormValues,
@@ -13,8 +14,10 @@ import {
 import { escapeMarkdown } from '../../lib/markdown/text.ts';
 import type { Language } from '../../lib/text/language.ts';
 import { redactInTurns } from '../../lib/text/long-text.ts';
+import { fillText, valueAt } from '../../lib/text/placeholders.ts';
 import { argumentsOf, isGiven, type Slot, slotsOf } from './alias-arguments.ts';
 import type { Alias } from './language/alias-pattern.ts';
+import { titleOfPattern } from './language/alias-pattern.ts';
 import { matchAlias } from './language/aliases.ts';
 import { CALL_STEP_SECONDS, type DirectCall, findTool, runTool } from './run-tool.ts';
 import { localized, type Messages, messages } from './wording.ts';
@@ -30,11 +33,18 @@ export function aliasRule(host: ToolHost, aliases: () => Alias[]): Rule {
     const match = addressed ? matchAlias(aliases(), text) : null;
     if (!match) return null;
     const { alias, values } = match;
-    // Errand's own servers hold personal data.
-    const isPersonal = host.servers().some(({ tools }) => tools.get(alias.tool)?.internal);
-    const audience = alias.private || isPersonal ? 'private' : 'origin';
-    return { workflow: 'alias', input: { pattern: alias.pattern, values }, audience };
+    return { workflow: 'alias', input: { pattern: alias.pattern, values }, audience: audienceOf(host, alias) };
   };
+}
+
+/** Errand's own servers hold personal data. */
+function audienceOf(host: ToolHost, alias: Alias | undefined): Audience {
+  return !alias || alias.private || host.known(alias.tool)?.internal ? 'private' : 'origin';
+}
+
+/** Slots that have no value yet keep their braces. */
+export function aliasTitle({ title, pattern }: Alias, values: Record<string, unknown>): string {
+  return fillText(title ?? titleOfPattern(pattern), (name) => valueAt(values, name) ?? `{${name}}`);
 }
 
 export function aliasHelp(aliases: Alias[], language: Language): string[] {
@@ -50,6 +60,12 @@ export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' |
     name: 'alias',
     version: 1,
     title: localized((t) => t.tools.callTitle),
+    transferable: true,
+    audienceOf: (input) =>
+      audienceOf(
+        host,
+        config().aliases.find(({ pattern }) => pattern === (input as States['fill']).pattern),
+      ),
     start: 'fill',
     states: {
       fill: {
@@ -60,6 +76,8 @@ export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' |
           const alias = config().aliases.find((candidate) => candidate.pattern === pattern);
           if (!alias) throw new Refusal(t.aliasGone(pattern));
           const tool = await findTool(host, alias.tool, t);
+          // A title is on record for good, which is no place for what is private.
+          if (audienceOf(host, alias) === 'origin') task.retitle(aliasTitle(alias, values));
           const slots = slotsOf(alias, tool.inputSchema);
           const missing = fromForm ? [] : slots.filter((slot) => !isGiven(values, slot)).map(({ name }) => name);
           const args = argumentsOf(alias, slots, values);

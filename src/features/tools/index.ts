@@ -14,7 +14,7 @@ declare module '../../core/config/config-file.ts' {
 
 export const toolsFeature = defineFeature({
   name: 'tools',
-  sections: { aliases: aliasSettings },
+  sections: () => ({ aliases: aliasSettings }),
   wording,
   setUp: ({ host, config, words }) => ({
     workflows: [

@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { exitCodes, flag, list, section, text } from '../../lib/settings-fields.ts';
-import { type Alias, type AliasToken, PLACEHOLDER, slotNames } from './language/alias-pattern.ts';
+import { type Alias, PLACEHOLDER, patternProblem, slotNames, tokensOf } from './language/alias-pattern.ts';
 
 const EXAMPLE = '{"deploy {service} to {env}": shell.deploy}';
 const TOOL = 'must name a tool, such as shell.deploy';
-const PIECE = new RegExp(`(\\s*)(?:${PLACEHOLDER.source}|([^\\s{}]+|[{}]))`, 'gu');
-
 const entry = section({
   pattern: text.transform((pattern) => pattern.trim()),
   tool: z.string({ error: TOOL }).regex(/^[\w-]+\.\S+$/, TOOL),
   args: z.record(z.string(), z.unknown(), { error: 'must map arguments to values' }).default({}),
+  title: text.optional(),
   description: text.optional(),
   allowExitCodes: exitCodes.optional(),
   private: flag.default(false),
@@ -37,29 +36,11 @@ function asList(value: unknown): unknown {
   return Object.entries(value).map(([pattern, to]) => ({ pattern, ...(typeof to === 'object' ? to : { tool: to }) }));
 }
 
-function tokensOf(pattern: string): AliasToken[] {
-  return [...pattern.matchAll(PIECE)].map(([, space, name, rest, word = '']) => {
-    const spaced = Boolean(space);
-    return name ? { kind: 'slot', name, rest: Boolean(rest), spaced } : { kind: 'word', text: word, spaced };
-  });
-}
-
 function problemOf(alias: Alias): string | null {
-  const { tokens, args } = alias;
+  const { args } = alias;
   const names = slotNames(alias);
-  if (tokens.some((token) => token.kind === 'word' && /[{}]/.test(token.text))) {
-    return 'has a brace that is no placeholder. Write one as {name}, or as {name...} for the rest of the text';
-  }
-  if (tokens[0]?.kind !== 'word') return 'must begin with a word, or it would take every message';
-  if (/^help$/i.test(alias.pattern)) return 'is taken by Errand';
-  const repeated = names.find((name, index) => names.indexOf(name) < index);
-  if (repeated) return `has {${repeated}} twice`;
-  for (const [index, token] of tokens.entries()) {
-    const next = tokens[index + 1];
-    if (token.kind !== 'slot' || !next) continue;
-    if (token.rest) return `must end with {${token.name}...}, which takes the rest of the text`;
-    if (next.kind === 'slot' && !next.spaced) return `needs a space or a word after {${token.name}}`;
-  }
+  const ofPattern = patternProblem(alias);
+  if (ofPattern) return ofPattern;
   // YAML reads an unquoted {env} as a map.
   const unquoted = names.find((name) => JSON.stringify(args).includes(`{"${name}":null}`));
   const emptied = names.length > 0 && Object.values(args).some((value) => JSON.stringify(value) === '{}');

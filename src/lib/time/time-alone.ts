@@ -20,3 +20,18 @@ export function readTimeAlone(folded: Folded, calendar: Calendar): { timing: Tim
 export function readTiming(text: string, context: ReadingContext): Timing {
   return readTimeAlone(fold(text), calendarOf(context)).timing;
 }
+
+const MOST_TIME_WORDS = 8;
+
+/** The longest time that a text begins with, and what follows it: "Friday 5pm database upgrade". */
+export function readLeadingTime(text: string, context: ReadingContext): { timing: Timing; rest: string } | null {
+  const ends = [...text.slice(0, 200).matchAll(/\S+/g)]
+    .slice(0, MOST_TIME_WORDS)
+    .map((word) => word.index + word[0].length);
+  for (const end of ends.reverse()) {
+    const { timing, rest } = readTimeAlone(fold(text.slice(0, end).replace(/[,:;，：]$/, '')), calendarOf(context));
+    const saysSomething = timing.due !== null || timing.options.length > 0 || timing.problem !== null;
+    if (saysSomething && rest.text === '') return { timing, rest: text.slice(end).trim() };
+  }
+  return null;
+}

@@ -1,3 +1,4 @@
+import type { Gate } from '../../../features/team/gate.ts';
 import { messageOf, SetupError } from '../../../lib/errors.ts';
 import type { Decision } from '../../http/api/approvals.ts';
 import type { ApiFile, ApiTask } from '../../http/api/shapes.ts';
@@ -32,6 +33,10 @@ export class ApiClient {
 
   ask(text: string, key: string | undefined): Promise<ApiTask> {
     return this.#json('POST', '/ask?wait=0', { text }, key === undefined ? {} : { 'idempotency-key': key });
+  }
+
+  gate(gate: Gate & { channel: string }, key: string | undefined): Promise<ApiTask> {
+    return this.#json('POST', '/gates?wait=0', gate, key === undefined ? {} : { 'idempotency-key': key });
   }
 
   read(id: string): Promise<ApiTask> {

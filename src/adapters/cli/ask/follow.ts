@@ -77,7 +77,10 @@ export async function follow(following: Following, first: ApiTask): Promise<ApiT
   }
 }
 
-async function readAgain({ client, screen, interrupted }: Following, task: ApiTask): Promise<ApiTask> {
+export async function readAgain(
+  { client, screen, interrupted }: Omit<Following, 'canPrompt'>,
+  task: ApiTask,
+): Promise<ApiTask> {
   for (const deadline = Date.now() + PATIENCE_MS; !interrupted.aborted; await sleep(POLL_MS)) {
     try {
       return await client.read(task.id);

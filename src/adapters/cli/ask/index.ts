@@ -10,8 +10,8 @@ import { connect } from './connect.ts';
 import { follow } from './follow.ts';
 import { printable, printableJson, Screen } from './terminal.ts';
 
-const INTERRUPTED = 130;
-const EXIT_CODES: Record<TaskStatus, number> = {
+export const INTERRUPTED = 130;
+export const EXIT_CODES: Record<TaskStatus, number> = {
   done: 0,
   failed: 1,
   declined: 2,

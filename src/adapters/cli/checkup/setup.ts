@@ -56,12 +56,12 @@ async function checkExtensions(settings: Settings): Promise<Finding> {
   const registry = setUpFeatures([{ features: BUILT_IN_FEATURES }, ...extensions], idleServices(settings));
   refuseStrayWorkflows(settings.access, [...registry.workflows.keys()]);
   const [features, agents] = [definitionsOf(extensions), agentsOf(extensions)];
-  const [workflows, hooks] = [extensions.flatMap((one) => one.workflows), extensions.flatMap((one) => one.hooks)];
+  const own = setUpFeatures([{ features: BUILT_IN_FEATURES }], idleServices({ ...settings, features: {} }));
   const counts = [
     ...(features.length > 0 ? [counted(features.length, 'feature')] : []),
-    counted(workflows.length, 'workflow'),
+    counted(registry.workflows.size - own.workflows.size, 'workflow'),
     counted(agents.length, 'agent'),
-    counted(hooks.length, 'hook'),
+    counted(registry.hooks.length - own.hooks.length, 'hook'),
   ];
   return ok('Extensions', counts.join(', '));
 }

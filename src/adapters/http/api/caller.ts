@@ -4,6 +4,7 @@ import type { Services } from '../../../core/services.ts';
 import type { TaskService } from '../../../core/tasks/task-service.ts';
 import { isPublishing } from '../../../core/tools/rules.ts';
 import type { Ask } from '../../../core/types/ask.ts';
+import type { Chat } from '../../../core/types/chat.ts';
 import type { Identity } from '../../../core/types/request.ts';
 import type { Workflows } from '../../../core/types/workflow.ts';
 import { TOKEN_SCOPES, type TokenScope } from '../../../features/tokens/scopes.ts';
@@ -22,6 +23,7 @@ import { HttpError } from '../errors.ts';
 const DRAFT_PUBLICATION = /^(?:publish|yuque)\.publish$/;
 
 export interface ApiDependencies extends AuthDependencies, Pick<Services, 'config' | 'host' | 'publicUrl'> {
+  chat: Chat;
   tasks: TaskService;
   workflows: Workflows;
   /** The data folder. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { storableJson } from '../../../core/database/json.ts';
 import { findTask } from '../../../core/tasks/store/find.ts';
-import type { RequestBody } from '../../../core/types/request.ts';
+import type { Origin, RequestBody } from '../../../core/types/request.ts';
 import { fingerprint, newId } from '../../../lib/ids.ts';
 import { HttpError } from '../errors.ts';
 import { API_ORIGIN } from '../program-request.ts';
@@ -11,8 +11,10 @@ import type { Call } from './operation.ts';
 const RETRY_AFTER_SECONDS = 60;
 
 /** Saves the request and returns its task's id: the first one's, if its idempotency key has been used before. */
-export async function submit(call: Call, body: RequestBody): Promise<string> {
-  const { tasks, config, who } = call;
+export async function submit(call: Call, body: RequestBody, inChannel?: string): Promise<string> {
+  const { tasks, config, who, access } = call;
+  const channel = inChannel ?? access.serviceAccount(who.person)?.channel;
+  const place: Origin = channel ? { via: 'api', channel, direct: false } : API_ORIGIN;
   const earlier = await earlierTask(call, body);
   if (earlier) return earlier;
   const key = storedKey(call) ?? `api:${newId()}`;
@@ -22,7 +24,7 @@ export async function submit(call: Call, body: RequestBody): Promise<string> {
     const limit = config().requestsPerMinute;
     throw new HttpError(429, 'too_many_requests', `The limit is ${limit} requests a minute. Nothing was saved.`);
   }
-  await tasks.intake.submit({ key, ...who, origin: { ...API_ORIGIN, scopes: call.scopes }, body });
+  await tasks.intake.submit({ key, ...who, origin: { ...place, scopes: call.scopes }, body });
   // Two requests with one key may have raced, so the one that was saved is compared again.
   const id = await taskUnder(call, key, body);
   if (!id) throw new Error('The request was not saved.');

@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { isApproval } from '../../../core/access/token-scopes.ts';
+import { channelId } from '../../../core/config/access.ts';
 import { asksOf } from '../../../core/tasks/store/asks.ts';
 import { summariesWhere } from '../../../core/tasks/store/find.ts';
 import type { RequestBody } from '../../../core/types/request.ts';
+import { isService } from '../../../core/types/service-account.ts';
+import { hasEnded } from '../../../core/types/task.ts';
 import { workflowsUpTo } from '../../../core/types/workflow.ts';
+import { GATE_WORKFLOW, gateSchema } from '../../../features/team/gate.ts';
 import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
 import { requireScopes } from '../authenticate.ts';
 import { HttpError } from '../errors.ts';
@@ -40,6 +44,31 @@ const ask = defineOperation({
   async run(call, { query, body }) {
     const id = await submit(call, requestOf(body.text));
     return showTask(call, await watchTask(call, id, query.wait));
+  },
+});
+
+const gate = defineOperation({
+  name: 'gate',
+  route: 'POST /gates',
+  scope: 'ask',
+  summary:
+    'Ask a channel to approve something. The task ends as done once it is approved, and else as cancelled or expired',
+  query: waitQuery(),
+  body: gateSchema.extend({ channel: channelId.describe('Its id') }),
+  startsTask: true,
+  answer: taskSchema,
+  isUnfinished,
+  async run(call, { query, body: { channel, ...input } }) {
+    // A request's channel is taken as proof that the person is in it.
+    if (!isService(call.who.person) && !(await call.chat.isMember(call.who.person, channel))) {
+      throw new HttpError(
+        403,
+        'not_a_member',
+        `You are not in ${channel}, or Errand cannot see it. Check its id, and invite Errand there.`,
+      );
+    }
+    const id = await submit(call, { kind: 'run', workflow: GATE_WORKFLOW, input }, channel);
+    return showTask(call, await watchTask(call, id, query.wait, ({ status }) => hasEnded(status)));
   },
 });
 
@@ -148,4 +177,4 @@ const download = defineOperation({
   },
 });
 
-export const taskOperations: Operation[] = [ask, list, read, cancel, retry, download];
+export const taskOperations: Operation[] = [ask, gate, list, read, cancel, retry, download];

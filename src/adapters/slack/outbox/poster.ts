@@ -5,6 +5,7 @@ import { attachmentBytes } from '../../../core/database/text-parts.ts';
 import { deliveryOf, POINTER, saveMessages } from '../../../core/outbox/store.ts';
 import { summariseTasks } from '../../../core/tasks/store/find.ts';
 import type { Address, Attachment, Chat } from '../../../core/types/chat.ts';
+import { isService, serviceName } from '../../../core/types/service-account.ts';
 import { textView, type View } from '../../../core/types/view.ts';
 import { type Messages, messages } from '../../../core/wording/index.ts';
 import { waitAtMost } from '../../../lib/async/deadline.ts';
@@ -215,6 +216,7 @@ export class Poster {
       .where('id', 'in', ids)
       .execute();
     const names = new Map(known.map(({ id, name }) => [id, name]));
+    for (const id of ids.filter(isService)) names.set(id, serviceName(id));
     const learn = async (id: string): Promise<void> => {
       const profile = await chat.profile(id);
       if (!profile) return;

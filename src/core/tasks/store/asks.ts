@@ -56,3 +56,23 @@ export function findCall(db: Db, person: Person, id: string): Promise<CallRecord
     .where(({ or, eb, exists }) => or([eb('tasks.person', '=', person.id), exists(askedToApprove)]))
     .executeTakeFirst();
 }
+
+/** Those that were sent to the person, or that name a group which they may be in. Oldest first. */
+export function pendingAsks(
+  db: Db,
+  { workspace, person }: Identity,
+  now: Date,
+  limit: number,
+): Promise<(StoredAsk & { title: string; channel: string | null })[]> {
+  return asksIn(db, workspace)
+    .select([
+      sql<string>`tasks.checkpoint->>'title'`.as('title'),
+      sql<string | null>`tasks.checkpoint#>>'{route,card,channel}'`.as('channel'),
+    ])
+    .where('asks.status', '=', sql.lit('pending' as const))
+    .where('asks.expiresAt', '>', now)
+    .where(sql<boolean>`(${person} = any(asks.deciders) or asks.question->'deciders' is not null)`)
+    .orderBy('asks.createdAt')
+    .limit(limit)
+    .execute();
+}

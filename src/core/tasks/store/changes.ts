@@ -11,9 +11,15 @@ import type { Effect } from '../../types/tool.ts';
 
 export function newJob(taskId: string, request: Request): Job {
   const { timer, via, channel } = request.origin;
-  const background = via === 'timer' || via === 'task';
+  const background = via === 'timer' || via === 'task' || via === 'webhook';
   const lane = background ? taskId : `${request.workspace}:${request.person}:${channel ?? 'home'}`;
-  return { id: newId(), taskId, lane, queue: timer ? 'scheduled' : 'interactive', bulk: timer?.bulk };
+  return {
+    id: newId(),
+    taskId,
+    lane,
+    queue: timer || via === 'webhook' ? 'scheduled' : 'interactive',
+    bulk: timer?.bulk,
+  };
 }
 
 export function lockTask(trx: Db, taskId: string): Promise<TaskRecord | undefined> {
@@ -58,4 +64,25 @@ export async function rebuildJobs(trx: Db, queue: Queue): Promise<number> {
     where tasks.id = j."taskId"`.execute(trx);
   await queue.add(trx, jobs);
   return jobs.length;
+}
+
+/** Gives a locked task to another person, with its questions, its locks and its messages in the channel. */
+export async function handOver<Task extends TaskRecord>(trx: Db, task: Task, person: string): Promise<Task> {
+  const owned = { ...task, person, request: { ...task.request, person, seemsOutside: undefined } };
+  const { id: taskId } = task;
+  await updateTask(trx, taskId, { person, request: json(owned.request), checkpoint: json(task.checkpoint) });
+  await trx
+    .updateTable('asks')
+    .set({ deciders: [person] })
+    .where((where) => where.and({ taskId, status: 'pending' }))
+    .where(sql<boolean>`deciders = array[${task.person}::text] and question->'deciders' is null`)
+    .execute();
+  await trx.updateTable('heldLocks').set({ person }).where('taskId', '=', taskId).execute();
+  await trx
+    .updateTable('outbox')
+    .set({ person })
+    .where((where) => where.and({ taskId, person: task.person }))
+    .where(sql<boolean>`address->>'kind' in ('channel', 'reply')`)
+    .execute();
+  return owned;
 }

@@ -1,9 +1,13 @@
 import type { PersonalKind } from '../../../lib/text/personal-data.ts';
 import type { Clock } from '../../clock.ts';
 import type { Db } from '../../database/schema.ts';
+import { transact } from '../../database/transaction.ts';
+import { saveForLater, saveMessages } from '../../outbox/store.ts';
 import type { Queue } from '../../queue/queue.ts';
+import type { Services } from '../../services.ts';
 import type { TraceRow } from '../../traces/trace.ts';
 import type { Request } from '../../types/request.ts';
+import { createTasks, newTasks } from './create-tasks.ts';
 import type { Saving } from './save-checkpoints.ts';
 
 /** What everything that changes tasks needs. */
@@ -19,4 +23,20 @@ export interface TaskStorage {
   observe?(row: TraceRow, request: Request): void;
   /** New rows are in the outbox. */
   wakeOutbox(): void;
+}
+
+export function committer({ db, queue, wakeOutbox }: TaskStorage): Services['commit'] {
+  return async (work) => {
+    const result = await transact(db, (trx) =>
+      work({
+        db: trx,
+        send: (messages, options) =>
+          options ? saveForLater(trx, messages, options.afterMs) : saveMessages(trx, messages),
+        start: async (requests) => void (await createTasks(trx, queue, newTasks(requests))),
+      }),
+    );
+    wakeOutbox();
+    queue.wake('scheduled');
+    return result;
+  };
 }

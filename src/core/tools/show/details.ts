@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
-import type { Db } from '../../database/schema.ts';
 import { Refusal } from '../../errors.ts';
+import type { Services } from '../../services.ts';
 import { defineWorkflow } from '../../tasks/define-workflow.ts';
 import { findCall } from '../../tasks/store/asks.ts';
+import { isColleague } from '../../tasks/who-may.ts';
+import type { CallRecord } from '../../types/tool.ts';
 import type { Part } from '../../types/view.ts';
 import type { Workflow } from '../../types/workflow.ts';
 import { formatDuration } from '../../wording/format.ts';
@@ -13,21 +15,33 @@ import { wholeResult } from '../large-results.ts';
 import { showArguments, showResult } from './output.ts';
 
 /** The Details button of a call on a card. */
-export function toolDetails(db: Db): Workflow {
+export function toolDetails(services: Services): Workflow {
+  const { db, host } = services;
   return defineWorkflow<{ call: string }>({
     name: 'tool.details',
     version: 1,
     significance: 'chore',
     title: localized((t) => t.tools.detailsTitle),
     risk: 'read',
-    // Approvers may read a call too, and `findCall` knows who they are.
+    // Approvers may read a call too, and so may colleagues in its channel.
     anyoneMayClick: true,
     input: z.object({ call: z.string() }),
     start: 'read',
     label: localized((t) => t.step.read),
     async run(task, input) {
       const t = messages(task.language).tools;
-      const call = await findCall(db, task.person, input.call);
+      const { person, workflows, peopleIn } = task;
+      const [taskId = ''] = input.call.split('.');
+      const who = { workspace: person.workspace, person: person.id };
+      const ofColleague = async (): Promise<CallRecord | undefined> => {
+        const found = await db.selectFrom('toolCalls').selectAll().where('id', '=', input.call).executeTakeFirst();
+        const mayRead =
+          found &&
+          !host.known(found.tool)?.personal &&
+          (await isColleague({ ...services, workflows, peopleIn }, who, taskId));
+        return mayRead ? found : undefined;
+      };
+      const call = (await findCall(db, person, input.call)) ?? (await ofColleague());
       if (!call) throw new Refusal(t.notYourCall);
       const { tool, args, status, ms, agent, result, cause } = call;
       const facts = [t.callStatus[status], status !== 'running' && formatDuration(ms), agent && t.byAgent(agent)];

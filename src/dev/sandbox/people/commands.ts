@@ -1,7 +1,7 @@
 import { issueResponseUrl, respond } from '../api/responses.ts';
 import { toWireText } from '../content/typed-text.ts';
 import { APP } from '../identity.ts';
-import { COMMANDS, type Delivery, SHORTCUTS } from '../model.ts';
+import { type Delivery, SHORTCUTS } from '../model.ts';
 import { isOutsider } from '../state/roster.ts';
 import { wireMessage } from '../wire.ts';
 import type { Workspace } from '../workspace.ts';
@@ -27,7 +27,7 @@ export interface Shortcut {
 export async function runCommand(typed: Command, workspace: Workspace): Promise<Delivery> {
   const { roster, triggers } = workspace;
   const person = roster.person(typed.user);
-  if (!COMMANDS.includes(typed.command) || isOutsider(person)) return { acked: false, error: 'unknown_command' };
+  if (!workspace.commands.has(typed.command) || isOutsider(person)) return { acked: false, error: 'unknown_command' };
   if (typed.threadTs) return { acked: false, error: 'not_supported_in_threads' };
   const channel = roster.enter(person.id, typed.channel);
   const target = { user: person.id, channel: channel.id };

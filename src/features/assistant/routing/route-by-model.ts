@@ -67,7 +67,8 @@ export function modelRule({ agents, db }: Pick<Services, 'agents' | 'db'>): Late
     const isUnknown = guess.intent === 'unknown';
     const unanswered = (why: string): Match => {
       const parts: Part[] = [{ kind: 'text', text: why }, ...offerAsTodo(language, wireText)];
-      return { ...reply({ kind: 'unknown', parts }), language };
+      // An extension's late rule may yet know it.
+      return { ...reply({ kind: 'unknown', parts }), language, unsure: true };
     };
     if (!agents.available())
       return isUnknown ? unanswered([t.noModel, t.howToSetModel].join(language === 'zh' ? '' : ' ')) : null;

@@ -1,4 +1,4 @@
-import type { Alias, AliasToken } from './alias-pattern.ts';
+import type { AliasToken, Pattern } from './alias-pattern.ts';
 import { straightened, unlinked, withFlagDashes } from './as-typed.ts';
 
 /** Each opening mark, with those that close it. A keyboard may curl one of a pair and not the other. */
@@ -14,26 +14,55 @@ const QUOTES: Record<string, string> = {
 };
 const HAN = /\p{Script=Han}/u;
 
-export interface AliasMatch {
-  alias: Alias;
+export interface PatternMatch<Of extends Pattern> {
+  alias: Of;
   /** By placeholder. Those that the text left out are absent. */
   values: Record<string, string>;
+  /** The text fills every placeholder. */
+  whole: boolean;
 }
 
-/** The alias that a text means: one that it fills whole before one that it only begins, then the one with most words. */
-export function matchAlias(aliases: Alias[], text: string): AliasMatch | null {
-  if (aliases.length === 0) return null;
-  const typed = withFlagDashes(unlinked(text))
+const OPENING =
+  /^(?:(?:hey|hi|ok|okay|errand|please|pls|plz|kindly|(?:can|could|would|will) (?:you|u)|go ahead and|let['’]?s)[,:!]?\s+|(?:请|麻烦你?|帮我|帮忙|能不能|你?可以)[，,]?\s*){1,6}/i;
+const CLOSING = /(?:[,，.]?\s(?:please|pls|plz|thanks|thank you|thx|for me)|[,，]?(?:谢谢|好吗|一下|吧))$/i;
+/** 部署一下api. */
+const SOFTENED_VERB = /(?<=^\p{Script=Han}{1,4})一下/u;
+/** Not the dots of `..`, nor a mark that stands alone. */
+const CLOSING_MARKS = /(?<=[\p{L}\p{N}"”'’`*_)])(?:\.|[!?。！？]{1,5})$/u;
+/** `*.log` and `__init__` are no emphasis. */
+const EMPHASIS = /(?<=^|\s)([*_~])([\p{L}\p{N}](?:[^*_~\n]{0,200}[\p{L}\p{N}])?)\1(?=$|[\s,.!?。！？])/gu;
+
+export function asCommand(text: string): string {
+  return withFlagDashes(unlinked(text))
     .replace(/^\/errand\s+/i, '')
     .replace(/^(`{1,3})([^`]+)\1$/, '$2')
     .trim();
-  const found = aliases.flatMap((alias) => read(alias, typed) ?? []);
-  const best = found.sort((a, b) => Number(b.whole) - Number(a.whole) || b.wordLength - a.wordLength)[0];
-  return best ? { alias: best.alias, values: best.values } : null;
+}
+
+/** Without the courtesy, emphasis and closing marks that people put around a command. */
+export function withoutPadding(typed: string): string {
+  let text = typed.replace(EMPHASIS, '$2').replace(OPENING, '').replace(SOFTENED_VERB, '');
+  for (let round = 0; round < 3; round++) text = text.replace(CLOSING_MARKS, '').replace(CLOSING, '');
+  return text;
+}
+
+/** The pattern that a text means: one that it fills whole before one that it only begins, then the one with most words. */
+export function matchAlias<Of extends Pattern>(aliases: Of[], text: string): PatternMatch<Of> | null {
+  if (aliases.length === 0) return null;
+  const typed = asCommand(text);
+  const plain = withoutPadding(typed);
+  const found = aliases.flatMap((alias) => {
+    // What takes the rest of the text takes it as it was typed.
+    const takesRest = alias.tokens.some((token) => token.kind === 'slot' && token.rest);
+    return [...new Set([takesRest ? typed.replace(OPENING, '') : plain, typed])].flatMap(
+      (form) => read(alias, form) ?? [],
+    );
+  });
+  return found.sort((a, b) => Number(b.whole) - Number(a.whole) || b.wordLength - a.wordLength)[0] ?? null;
 }
 
 /** One pass, with no backtracking. A placeholder takes one word, so a sentence that only begins alike is no match. */
-function read(alias: Alias, text: string): (AliasMatch & { whole: boolean; wordLength: number }) | null {
+function read<Of extends Pattern>(alias: Of, text: string): (PatternMatch<Of> & { wordLength: number }) | null {
   const values = new Map<string, string>();
   let at = 0;
   let wordLength = 0;

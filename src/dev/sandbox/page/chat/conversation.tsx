@@ -15,6 +15,8 @@ const SUGGESTIONS = [
   'Prepare the weekly report tomorrow 10am, high priority',
   '明天上午 10 点开会，需要准备项目周报材料，优先级高',
   "Look at today's experiments, anything wrong?",
+  'Fire a test alert',
+  'Patch web-2 in staging',
   '/todo list',
   '/todo delete weekly report',
   '/todo digest now',

@@ -1,0 +1,48 @@
+import { readFileSync, statSync } from 'node:fs';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { decodeText } from '../../lib/text/decode-text.ts';
+
+const MAX_BYTES = 1_000_000;
+
+export interface YamlFile {
+  value: unknown;
+  /** Of the entry at these keys, or of the nearest above it that is there. */
+  lineOf(keys: PropertyKey[]): number;
+}
+
+/** Its errors quote nothing of the file, which may hold a secret. */
+export function readYamlFile(path: string): YamlFile {
+  if (statSync(path).size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
+  const decoded = decodeText(readFileSync(path));
+  if (decoded.kind === 'binary') throw new Error('it is not text');
+  const lineCounter = new LineCounter();
+  // In a list such as [${ADMIN}], YAML would take the braces for its own, so private-use characters stand in.
+  const document = parseDocument(decoded.text.replace(/\$\{(\w+)\}/g, '$$\uE000$1\uE001'), { lineCounter });
+  const [error] = document.errors;
+  if (error) throw new Error(error.message.split(':\n', 1)[0]);
+  return {
+    value: document.toJS(),
+    lineOf(keys) {
+      let node: unknown = document.contents;
+      let offset = document.contents?.range[0] ?? 0;
+      for (const key of keys) {
+        const pair = isMap(node)
+          ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(key))
+          : undefined;
+        node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+        const start = pair?.key ?? node;
+        if (!isNode(start)) break;
+        offset = start.range?.[0] ?? offset;
+      }
+      return lineCounter.linePos(offset).line;
+    },
+  };
+}
+
+/** Where a name has no value. A rule that has none would be dropped, and a file that was cut short may end in one. */
+export function valuelessKeys(value: unknown, above: string[] = []): string[][] {
+  if (value === null) return [above];
+  return Object.entries(typeof value === 'object' ? value : {}).flatMap(([key, item]) =>
+    valuelessKeys(item, [...above, key]),
+  );
+}

@@ -1,0 +1,5 @@
+export const nearMissesEn = {
+  didYouMean: (titles: string[]) => `Did you mean ${titles.map((title) => `“${title}”`).join(' or ')}?`,
+  leftOut: (words: string) => `That leaves out “${words}”.`,
+  nothingRan: 'Nothing has been run.',
+};

@@ -1,0 +1,7 @@
+import type { nearMissesEn } from './en.ts';
+
+export const nearMissesZh: typeof nearMissesEn = {
+  didYouMean: (titles) => `你是想${titles.map((title) => `“${title}”`).join('还是')}吗？`,
+  leftOut: (words) => `其中不包含“${words}”。`,
+  nothingRan: '还没有执行任何操作。',
+};

@@ -1,0 +1,36 @@
+export const teamEn = {
+  help: '• `/errand approvals` lists what waits for you  ·  `/errand lock KEY until 5pm REASON`  `unlock KEY`  `locks`',
+  waitingForYou: 'Waiting for you',
+  nothingWaits: 'Nothing is waiting for you.',
+  underWay: 'Running or waiting, for everyone',
+  nothingUnderWay: 'Nothing is running or waiting for anyone else.',
+  askedBy: (person: string) => `asked for by ${person}`,
+  approvedSoFar: (given: number, needed: number) => `${given} of ${needed} approvals`,
+  open: 'Open',
+  more: (count: number) => `And ${count} more.`,
+  lock: {
+    title: 'Lock',
+    unlockTitle: 'Unlock',
+    listTitle: 'Locks',
+    usage:
+      'Write /errand lock KEY [until TIME] [REASON], as in /errand lock prod until 5pm database upgrade. /errand unlock KEY ends it.',
+    badTime:
+      'I could not read that as one time still to come, so nothing was locked. Write it like “until 5pm”, “until Friday 17:00” or “for 2 hours”.',
+    howToUnlock: (key: string) => `/errand unlock ${key} ends it.`,
+    runGoesOn: (held: string) => `${held} That run goes on.`,
+    unused: 'No runbook or tool takes a lock of that name, so it stops nothing yet.',
+    heldByRun: (held: string) => `${held} It is released when that run ends or is cancelled.`,
+    notLocked: (key: string) => `${key} is not locked.`,
+    notYours: (held: string) => `${held} Only they or an admin can unlock it.`,
+    unlocked: (key: string) => `Unlocked ${key}.`,
+    unlockedBy: (key: string, admin: string) => `${admin} has unlocked ${key}, which you had locked.`,
+    waits: (key: string, person: string) => `A run of ${person} waits for ${key}.`,
+    none: 'Nothing is locked.',
+  },
+  gate: {
+    title: 'Gate',
+    inviteMe: (channel: string) => `I cannot post in ${channel}. Check its id, and invite me there.`,
+    asks: (person: string) => `${person} asks for approval:`,
+    approved: (people: string[]) => `Approved by ${people.join(', ')}.`,
+  },
+};
