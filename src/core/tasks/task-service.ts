@@ -3,7 +3,7 @@ import { isAdmin } from '../types/access.ts';
 import type { Visitor } from '../types/person.ts';
 import type { Identity } from '../types/request.ts';
 import type { Action, Form, FormValues } from '../types/view.ts';
-import { type ActionOutcome, type Actor, cancelTask, resumeTask, takeOverTask } from './actions.ts';
+import { type ActionOutcome, type Actor, cancelTask, changeTask, resumeTask, takeOverTask } from './actions.ts';
 import { answerAsk, formOfChoice } from './answers.ts';
 import type { Engine } from './engine.ts';
 import type { Forms } from './forms.ts';
@@ -51,9 +51,11 @@ export function createTaskService(storage: TaskStorage, engine: Engine, deps: Ta
     async formOfChoice(who, askId, choice) {
       await access.require(who, 'form');
       const ask = await findAsk(db, who.workspace, askId);
-      return ask
-        ? formOfChoice(ask, { ...who, ...(await standingIn(deps, who, ask)) }, choice, storage.clock.now())
-        : 'gone';
+      if (!ask) return 'gone';
+      const form = formOfChoice(ask, { ...who, ...(await standingIn(deps, who, ask)) }, choice, storage.clock.now());
+      // It goes on record as a refused answer does.
+      const isRefused = form === 'not_yours' || form === 'not_approver';
+      return isRefused ? changeTask(storage, who, ask.taskId, `answer:${choice}`, async () => form) : form;
     },
 
     async act(who, action) {

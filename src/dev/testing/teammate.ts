@@ -58,7 +58,8 @@ export function createTeammate(
   /** A click or a form that is turned down is answered after its ack, with no row to wait on. */
   async function answered(act: () => Promise<unknown>): Promise<void> {
     // Finding out who it was is no answer.
-    const latestCall = (): unknown => slack.calls.findLast(({ method }) => !method.startsWith('user'));
+    const latestCall = (): unknown =>
+      slack.calls.findLast(({ method }) => !/^(?:user|conversations\.(?:members|info))/.test(method));
     const before = latestCall();
     await act();
     await until(() => latestCall() !== before, 'an answer to the click');

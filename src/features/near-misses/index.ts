@@ -4,6 +4,8 @@ import { languageOf } from '../../lib/text/language.ts';
 import { patternsOf, takeDryRun } from '../runbooks/index.ts';
 import { schemasOf } from '../runbooks/params.ts';
 import { RUN_WORKFLOW } from '../runbooks/prepare.ts';
+import { readDraft } from '../todos/language/index.ts';
+import type { TodoDraft } from '../todos/language/reading.ts';
 import { offerAsTodo } from '../todos/routing/match.ts';
 import { aliasTitle } from '../tools/alias.ts';
 import { slotsOf } from '../tools/alias-arguments.ts';
@@ -70,6 +72,13 @@ function guessesFor({ config, host }: Pick<Services, 'config' | 'host'>, text: s
     .map(({ title, leftOut, workflow, input }) => ({ title, leftOut, workflow, input }));
 }
 
+/** What it would leave out is a deadline, and more besides. */
+function isChore(services: Pick<Services, 'config' | 'host'>, [guess]: Guess[], { title, timing }: TodoDraft): boolean {
+  if (!timing.due) return false;
+  const besides = guessesFor(services, title)[0]?.leftOut.length;
+  return besides === undefined || (besides > 0 && besides < (guess?.leftOut.length ?? 0));
+}
+
 const didYouMean = defineWorkflow<{ text: string; guesses: Guess[] }>({
   name: 'did-you-mean',
   version: 1,
@@ -107,14 +116,12 @@ export const nearMissesFeature = defineFeature({
   setUp: (services) => ({
     workflows: [didYouMean],
     lateRules: [
-      ({ text, wireText, addressed, files }) => {
-        const guesses =
-          addressed && files.length === 0 && text.length <= MAX_LENGTH && !text.includes('\n')
-            ? guessesFor(services, text)
-            : [];
-        return guesses.length > 0
-          ? { ...run(didYouMean.name, { text: wireText, guesses }), language: languageOf(text) }
-          : null;
+      ({ text, wireText, addressed, files, context }) => {
+        if (!addressed || files.length > 0 || text.length > MAX_LENGTH || text.includes('\n')) return null;
+        const guesses = guessesFor(services, text);
+        if (guesses.length === 0) return null;
+        if (isChore(services, guesses, readDraft(wireText, context))) return null;
+        return { ...run(didYouMean.name, { text: wireText, guesses }), language: languageOf(text) };
       },
     ],
   }),

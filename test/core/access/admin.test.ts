@@ -44,7 +44,7 @@ useBot(
     bot = started;
   },
   {
-    config: { admins: [ADMIN] },
+    config: { admins: [ADMIN], access: { roles: { guest: { people: ['U0TEMP'], workflows: ['*'], tools: ['*'] } } } },
     workflows: [documents(), nap],
     hooks: [objects('watcher', 'debug'), objects('no-medical', 'business')],
     servers: [tickets()],
@@ -167,8 +167,8 @@ describe('a freeze', () => {
     expect((await admin.runs('/errand unfreeze')).shows).toContain('Nothing is frozen.');
   });
 
-  test('an admin, and no other colleague, may retry and cancel what someone else began', async () => {
-    const colleague = bot.newPerson();
+  test('an admin, and no guest, may retry and cancel what someone else began', async () => {
+    const colleague = joins(bot, 'U0TEMP');
     await admin.runs('/errand freeze');
     await person.runs('/errand document', TEAM);
     await presses(bot, person, 'Publish', TEAM);

@@ -142,3 +142,37 @@ test.each([
   await expect(starting).rejects.toThrow(cause);
   await expect(starting).rejects.toThrow(path);
 });
+
+describe('a slip in an extension', () => {
+  const sloppy = written(`export default defineFeature({
+    name: 'sloppy',
+    setUp() {
+      const flow = (name, run) => defineWorkflow({ name, version: 1, title: name, command: name, run });
+      return {
+        rules: [({ text }) => text === 'throw up' ? null.x : text === 'lead nowhere' ? { workflow: 'nope' } : null],
+        lateRules: [({ text }) => text === 'xyzzy plugh' ? { workflow: 'late', input: {} } : null],
+        workflows: [
+          flow('late', () => 'Late is in time'),
+          flow('hasty', (task) => { task.call('files.nope', {}); return 'All done'; }),
+          flow('shapeless', () => ({ view: { summary: 'x', parts: [{ kind: 'txet' }] } })),
+        ],
+      };
+    },
+  });`);
+  let own: Bot;
+  beforeAll(async () => {
+    own = await startBot({ config: { extensions: [sloppy] } });
+  });
+  afterAll(() => own.close());
+
+  test.each([
+    ['throw up', /A rule of the feature "sloppy" failed/],
+    ['lead nowhere', /there is no workflow "nope"/],
+    ['xyzzy plugh', /^Late is in time$/],
+    ['/errand hasty', /^hasty: (?![\s\S]*All done)[\s\S]*files\.nope/],
+    ['/errand shapeless', /failed[\s\S]*part 1 is of no kind/],
+  ])('"%s" is answered at once, with the cause', async (text, shown) => {
+    const person = own.newPerson();
+    expect((await (text.startsWith('/') ? person.runs(text) : person.says(text))).shows).toMatch(shown);
+  });
+});

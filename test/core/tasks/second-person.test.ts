@@ -130,12 +130,13 @@ describe('approvers', () => {
     expect(calls).toEqual([]);
   });
 
-  test('in a channel, the requester sees the request and has no button to approve it', async () => {
+  test('in a channel, the requester sees the request and cannot approve it', async () => {
     first = calling('guarded.close', 'public');
     const waiting = await person.runs('/errand do the job', GENERAL);
-    expect([waiting.channel, buttonLabels(waiting)]).toEqual([GENERAL, []]);
+    expect([waiting.channel, buttonLabels(waiting)]).toEqual([GENERAL, ['Approve', 'Reject']]);
+    expect((await person.clicks(waiting, 'Approve')).shows).toContain('approvers can decide');
     const lead = bot.person(LEAD);
-    await lead.clicks(withButton(lead, 'Reject'), 'Reject');
+    await lead.fillsIn('Reject', {});
     expect(
       person
         .sees({ channel: GENERAL })

@@ -44,6 +44,7 @@ test.each([
   ['deplyo api to staging', 'Deploy api to staging'],
   ['deploy api v1.4.2 to prod', 'Deploy api to prod'],
   ['deploy the api service to production now', 'Deploy api to prod'],
+  ['deploy api to prod today', 'Deploy api to prod'],
   ['deploy api prod', 'Deploy api to prod'],
   ['deploy api on staging', 'Deploy api to staging'],
   ['roll back api on prod asap', 'Rollback api in prod'],

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
+import { checkServers } from '../../../src/adapters/cli/checkup/servers.ts';
 import { readSettings } from '../../../src/wiring/config.ts';
 import { startBot, until } from '../../support/bot.ts';
 import { ADMIN, addTeam, CY, createScripts } from './support.ts';
@@ -109,4 +110,13 @@ test('edits are followed, a bad one is refused, and a run keeps what was approve
   } finally {
     await bot.close();
   }
+});
+
+test('the doctor finds what would stop the start', async () => {
+  writeConfig();
+  const findings = async () => (await checkServers(readSettings({ ERRAND_CONFIG: config }))).at(-1);
+  writeFileSync(file, fix('shell.drian'));
+  expect(await findings()).toMatchObject({ status: 'fail', detail: expect.stringContaining('fix.yaml:4') });
+  writeFileSync(file, fix('shell.drain'));
+  expect(await findings()).toMatchObject({ status: 'ok', check: 'Runbooks' });
 });

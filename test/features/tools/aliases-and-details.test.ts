@@ -152,7 +152,7 @@ describe('results and Details', () => {
     expect((await person.clicks(failed, 'Details')).shows).toMatch(/failed.*Error\W+disk full/s);
   });
 
-  test('only the owner and the approver can read them, and nobody else sees the answer', async () => {
+  test('the owner, the approver and a colleague can read them, and nobody else sees the answer', async () => {
     const [owner, bystander, approver] = [bot.newPerson(), bot.newPerson(), bot.person(APPROVER)];
     const channel = roomOf(owner, bystander, approver);
     await owner.says('@errand wipe cache', { channel });
@@ -161,7 +161,7 @@ describe('results and Details', () => {
     const before = bystander.sees().length;
     for (const reader of [owner, approver]) expect((await reader.clicks(card, 'Details')).shows).toContain('wipe got');
     expect(bystander.sees()).toHaveLength(before);
-    expect((await bystander.clicks(card, 'Details')).shows).toContain('Only the person who asked for that task');
+    expect((await bystander.clicks(card, 'Details')).shows).toContain('wipe got');
   });
 
   test.each([

@@ -1,7 +1,8 @@
-import { builtInCatalogue, builtInServer } from '../../../../servers/index.ts';
+import { builtInCatalogue, builtInServer, builtInServers } from '../../../../servers/index.ts';
 import { systemClock } from '../../../core/clock.ts';
 import { type ServerConfig, secretsOfServers } from '../../../core/config/mcp-servers.ts';
 import type { Settings } from '../../../core/config/settings.ts';
+import type { FindTool } from '../../../core/features/define-feature.ts';
 import { createLogger } from '../../../core/logger.ts';
 import { ToolHost } from '../../../core/tools/host.ts';
 import { connectLocal } from '../../../core/tools/mcp/local-server.ts';
@@ -9,6 +10,7 @@ import { describeHealth, type HostedServer } from '../../../core/tools/mcp/serve
 import { catalogueOf, describeStray } from '../../../core/tools/rule-check.ts';
 import { strayRules } from '../../../core/tools/stray-rules.ts';
 import type { Caller, ToolArguments } from '../../../core/types/tool.ts';
+import { BUILT_IN_FEATURES } from '../../../features/index.ts';
 import { counted } from '../progress.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
 
@@ -52,7 +54,7 @@ export async function checkServers(settings: Settings): Promise<Finding[]> {
       return config ? checkOutside(server, config) : [];
     });
     const findings = (await Promise.all([...builtIn, ...outside])).flat();
-    return [...findings, ...checkRules(settings, host)];
+    return [...findings, ...checkRules(settings, host), ...(await checkFeatures(settings, host))];
   } finally {
     await host.close();
   }
@@ -66,6 +68,24 @@ function checkRules(settings: Settings, host: ToolHost): Finding[] {
     const isHarmless = stray.loosens && outside.some(({ name }) => stray.servers.includes(name));
     return (isHarmless ? warn : fail)('Tool rules', describeStray(stray, catalogue));
   });
+}
+
+/** Runbooks and the like, against the tools that they name. A server that needs the running bot is checked at the start. */
+async function checkFeatures(settings: Settings, host: ToolHost): Promise<Finding[]> {
+  const needs = { config: settings, home: settings.home, clock: systemClock, bot: null };
+  // A server that cannot be built has been reported already.
+  const hosted = await Promise.all((await builtInServers(needs).catch(() => [])).map(connectLocal));
+  try {
+    const find = host.finder(hosted, settings.mcpServers);
+    const ofBot = ['todos', 'drafts', 'publish'].flatMap((server) => builtInCatalogue(settings).get(server) ?? []);
+    const findTool: FindTool = (tool) => (ofBot.some(({ name }) => name === tool) ? 'unlisted' : find(tool));
+    const faults = BUILT_IN_FEATURES.flatMap(({ checkConfig }) => checkConfig?.(settings, findTool) ?? []);
+    const { length } = settings.runbooks.all;
+    if (faults.length > 0) return faults.map((fault) => fail('Config', fault));
+    return length > 0 ? [ok('Runbooks', `${length} loaded`)] : [];
+  } finally {
+    await Promise.all(hosted.map((server) => server.close()));
+  }
 }
 
 async function checkBuiltIn(name: string, probes: Probe[], settings: Settings): Promise<Finding[]> {

@@ -45,9 +45,7 @@ export function readGithub(
 ): WebhookDelivery | null {
   const [event, id] = [headers.get('x-github-event'), headers.get('x-github-delivery')];
   if (!event || !id)
-    throw new BadDelivery(
-      'This is not what GitHub sends: it lacks the header X-GitHub-Event or X-GitHub-WebhookDelivery.',
-    );
+    throw new BadDelivery('This is not what GitHub sends: it lacks the header X-GitHub-Event or X-GitHub-Delivery.');
   const data = { ...parseBody(z.looseObject({}), body, 'GitHub'), event };
   if (event === 'ping' || (events && !events.includes(event))) return null;
   const at = (path: string, length?: number): string => asLine(valueAt(data, path), length);

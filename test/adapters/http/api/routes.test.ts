@@ -108,13 +108,17 @@ function sendRaw(message: string): Promise<string> {
 }
 
 beforeAll(async () => {
-  bot = await startBot({ mode: 'http', workflows: [documents()] });
+  bot = await startBot({
+    mode: 'http',
+    workflows: [documents()],
+    config: { webhooks: { ci: { format: 'json', token: 'own', channel: 'C0TEAM' } } },
+  });
   [owner, other] = [await callerOf(bot), await callerOf(bot)];
   const { approval } = await owner.asks('document');
   await owner.asks('/todo add secret errand');
   const { id, files } = await owner.asks('/todo export');
   const [draft] = (await owner.get('/drafts')).body.items;
-  ids = { tasks: id, files: files[0].id, approvals: approval.id, drafts: draft.number, versions: '1' };
+  ids = { hooks: 'ci', tasks: id, files: files[0].id, approvals: approval.id, drafts: draft.number, versions: '1' };
   const [path] = JSON.stringify(await other.person.runs('/errand console')).match(/\/console\/enter\/\w+/);
   const entered = await fetch(bot.url + path, { method: 'POST', redirect: 'manual' });
   [cookie] = entered.headers.get('set-cookie').split(';');
