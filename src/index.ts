@@ -61,11 +61,12 @@ export { isApproval, lacksScope } from './core/access/token-scopes.ts';
 // Agents, models and skills.
 export type { ContextTask, Material } from './core/agents/context/build-context.ts';
 export type { Entry } from './core/agents/context/section.ts';
-export { estimateTokens, startWithin } from './core/agents/context/tokens.ts';
+export { estimateTokens, shareOut, startWithin } from './core/agents/context/tokens.ts';
 export { checkedArguments } from './core/agents/normalise.ts';
 export { AgentRuntime } from './core/agents/runtime.ts';
 export { paragraphs, skillsInUse, skillsPrompt, skillText } from './core/agents/skills.ts';
-export { ANY_TOOL, mostRelevant, offer, schemaFor, tierFor, toolCalled, toolsNamed } from './core/agents/toolbox.ts';
+export { groupOf, searchTools } from './core/agents/tool-search.ts';
+export { ANY_TOOL,  offer, schemaFor, tierFor, toolCalled, toolsNamed } from './core/agents/toolbox.ts';
 // Services, settings and the database.
 export { channelId, isChannel } from './core/config/access.ts';
 export type { Config } from './core/config/config-file.ts';
@@ -80,7 +81,7 @@ export { type Matching, matchesSearch, searchRank, searchVector } from './core/d
 export { transact } from './core/database/transaction.ts';
 export { OutcomeUnknown } from './core/errors.ts';
 export type { FindTool, WebRoute } from './core/features/define-feature.ts';
-export { FENCE_RULE, fence } from './core/guardrails/fence.ts';
+export { defuse, FENCE_RULE, fence } from './core/guardrails/fence.ts';
 export { amountOf, money, overBudget, resetOf } from './core/models/budget.ts';
 export { type ModelUse, useByModel } from './core/models/cost.ts';
 export {
@@ -100,7 +101,7 @@ export { describeTrouble } from './core/outbox/describe-trouble.ts';
 export { receiptOnDelivery, type Sent } from './core/outbox/receipt-on-delivery.ts';
 export type { NewMessage } from './core/outbox/store.ts';
 // Tasks, routing and timers.
-export { type Option, reply } from './core/routing/reply.ts';
+export { type Option, type Reply, reply } from './core/routing/reply.ts';
 export { ignore, pauseIfLong, run } from './core/routing/rule.ts';
 export type { FollowUp } from './core/routing/verbs.ts';
 export type { Batch, Services } from './core/services.ts';
@@ -108,7 +109,7 @@ export { readSkillFile } from './core/skills/files.ts';
 export { SkillLibrary } from './core/skills/library.ts';
 export { fillPlaceholders } from './core/skills/placeholders.ts';
 export { nameKey, type Skill, type SkillSet, type Skipped } from './core/skills/skill.ts';
-export { describeSkills, fillSkill, findSkill, skillsFor } from './core/skills/use.ts';
+export { describeSkills, fillSkill, findSkill, skillsFor, withDependencies } from './core/skills/use.ts';
 export { drawAsk, noWrites, uncertainWrites } from './core/tasks/card.ts';
 export { asksOf, pendingAsks } from './core/tasks/store/asks.ts';
 export { effectsOf } from './core/tasks/store/changes.ts';
@@ -133,12 +134,12 @@ export { fieldOf, type ObjectSchema, type Property, propertyOf, typedValue } fro
 export { wholeCheck } from './core/tools/mcp/schema.ts';
 export type { HostedServer } from './core/tools/mcp/server.ts';
 export { matches, type Tool } from './core/tools/mcp/tool.ts';
-export { approvalRuleFor, isPublishing, needsApproval, type ToolRules } from './core/tools/rules.ts';
+export { approvalRuleFor, isPublishing, needsApproval, ruleFor, type ToolRules } from './core/tools/rules.ts';
 export { attach, type Hide, showArguments, showResult } from './core/tools/show/output.ts';
 export { hasCode, NOT_REPEATED } from './core/tools/tool-failure.ts';
 export { typedCall } from './core/tools/typed-call.ts';
 export { isAdmin, mayCall, mayRun } from './core/types/access.ts';
-export { type ApprovalRule, type Ask, approversOf } from './core/types/ask.ts';
+export { type ApprovalRule, type Ask, approversOf, asApproved } from './core/types/ask.ts';
 export type { AuditAction, AuditEntry } from './core/types/audit.ts';
 export type { Chat } from './core/types/chat.ts';
 export { CALLED_OFF, UNDELIVERED } from './core/types/delivery.ts';
@@ -174,7 +175,14 @@ export {
   type ToolFailure,
 } from './core/types/tool.ts';
 export type { FieldOption } from './core/types/view.ts';
-export { inLanguage, type Wording, type Workflows, withDefaults, workflowsUpTo } from './core/types/workflow.ts';
+export {
+  type Instead,
+  inLanguage,
+  type Wording,
+  type Workflows,
+  withDefaults,
+  workflowsUpTo,
+} from './core/types/workflow.ts';
 export { VERSION } from './core/version.ts';
 export { formatClock, formatDue, formatDuration, formatMoment, shorten } from './core/wording/format.ts';
 export { type Messages, messages, withCommonWording } from './core/wording/index.ts';

@@ -71,6 +71,7 @@ export function build({ bot, clock }: ServerNeeds): BuiltServer | null {
     waived,
     internal: true,
     personal: true,
+    onlyEchoes: ['add'],
     notForAgents: ['import', 'catch_up'],
   };
 }

@@ -8,9 +8,13 @@ export class NotApproved extends Error {
   override readonly name = 'NotApproved';
   readonly reason: 'rejected' | 'expired' | 'withdrawn';
 
-  constructor(reason: NotApproved['reason']) {
+  /** What whoever rejected it gave as their reason. */
+  readonly said: string | undefined;
+
+  constructor(reason: NotApproved['reason'], said?: string) {
     super(reason === 'expired' ? 'Nobody answered in time.' : 'It was not approved.');
     this.reason = reason;
+    this.said = said;
   }
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import type { TimelineEntry } from '../../src/console/contract.ts';
 import { defineHook } from '../../src/core/types/hook.ts';
-import { ANSWER, calls, plan, type Stage, setStage, TASK } from '../features/assistant/stage.ts';
+import { calls, plan, type Stage, setStage, } from '../features/assistant/stage.ts';
 import { documents, numberOf, presses, REVIEW, versionsOf, withButton } from '../features/drafts/support.ts';
 import type { Bot, Teammate } from '../support/bot.ts';
 import { CLI, launch } from '../support/process.ts';
@@ -60,8 +60,6 @@ const flat = (timeline: TimelineEntry[]) => timeline.flatMap((entry) => [entry, 
 
 async function asksAnAgent() {
   stage.model.will(
-    TASK,
-    plan({ title: 'Read', tools: ['files.read'] }),
     calls('files.read', { path: 'docs/gateway.md' }),
     'Port 7421.',
   );
@@ -132,7 +130,7 @@ describe('tasks', () => {
   test('an unused link to the console is hidden from a model and an admin, in its thread or pasted', async () => {
     const link = await linkFor(me);
     const code = link.split('/').at(-1);
-    stage.model.will(ANSWER, 'It signs you in.');
+    stage.model.will('It signs you in.');
     await me.replies(me.sees().at(-1), `What is ${link} for?`);
     const { id } = await latest();
     expect(stage.model.requests.at(-1).text).toContain('/console/enter/[hidden]');

@@ -8,6 +8,7 @@ import { Models, type ModelsDependencies } from '../models/models.ts';
 import type { SkillLibrary } from '../skills/library.ts';
 import type { ToolHost } from '../tools/host.ts';
 import type { Tool } from '../tools/mcp/tool.ts';
+import type { ToolRules } from '../tools/rules.ts';
 import type { Agent } from '../types/agent.ts';
 import type { StepContext } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
@@ -55,7 +56,11 @@ export class AgentRuntime {
   }
 
   toolsOf(agent: Agent, principal: Principal): Tool[] {
-    return toolsHeld(this.host, this.#deps.config().tools, agent, principal);
+    return toolsHeld(this.host, this.toolRules(), agent, principal);
+  }
+
+  toolRules(): ToolRules {
+    return this.#deps.config().tools;
   }
 
   /** What an agent is told before it works on a request. */

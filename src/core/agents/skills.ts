@@ -5,6 +5,7 @@ import type { Agent } from '../types/agent.ts';
 import { startWithin } from './context/tokens.ts';
 
 const MAX_SKILL_TOKENS = 5000;
+const LISTED_SKILLS_LENGTH = 1600;
 
 /** Whole: those that the agent declares, and those chosen for the request that allow it. */
 export function skillsInUse(set: SkillSet, agent: Agent, chosen: string[]): Skill[] {
@@ -29,7 +30,8 @@ export async function skillsPrompt(set: SkillSet, agent: Agent, chosen: string[]
   const others = skillsFor(set, agent.name).filter((skill) => !inUse.includes(skill));
   return paragraphs(
     ...(await Promise.all(inUse.map((skill) => skillText(skill)))),
-    others.length > 0 && `Skills that a step can read with read_skill:\n${describeSkills(others)}`,
+    others.length > 0 &&
+      `Skills. If one fits the request, read it first with read_skill:\n${describeSkills(others, LISTED_SKILLS_LENGTH)}`,
   );
 }
 

@@ -11,12 +11,12 @@ const MAX_WIRE_NAME = 64;
 /** Whom an agent works for, and where. */
 export type Principal = Pick<StepContext, 'person' | 'inChannel'>;
 
-/** All that an agent may call for this person. Where a channel reads the answer, that is nothing personal. */
+/** All that an agent may call for this person. Where a channel reads the answer, nothing personal is read. */
 export function toolsHeld(host: ToolHost, rules: ToolRules, agent: Agent, { person, inChannel }: Principal): Tool[] {
   const all = host
     .servers()
     .flatMap((server) => [...server.tools.values()])
-    .filter((tool) => !tool.notForAgents && !(inChannel && tool.personal) && mayCall(person, tool));
+    .filter((tool) => !tool.notForAgents && !(inChannel && tool.personal && !tool.onlyEchoes) && mayCall(person, tool));
   return toolsNamed(all, agent.tools ?? []).filter(
     (tool) => mayHold(tool, agent.name, rules) && (!agent.readOnly || tool.risk === 'read'),
   );
@@ -63,22 +63,10 @@ export function offer(tool: Tool): OfferedTool {
   return { name: wireName(tool.name), description: tool.description, inputSchema: schemaFor(tool) };
 }
 
-/** Those first whose name or description shares most words with the text, and then other servers' before Errand's own. */
-export function mostRelevant(tools: Tool[], text: string): Tool[] {
-  const words = new Set(text.toLowerCase().match(/[a-z\d]{3,}|\p{Script=Han}{2}/gu));
-  const scored = tools.map((tool) => {
-    const about = `${tool.name} ${tool.description}`.toLowerCase();
-    return { tool, score: [...words].filter((word) => about.includes(word)).length };
-  });
-  return scored
-    .sort((a, b) => b.score - a.score || Number(a.tool.internal) - Number(b.tool.internal))
-    .map(({ tool }) => tool);
-}
-
 /** As a step's only tool: whichever its agent holds. Such a step promises no write, so each asks when it comes. */
 export const ANY_TOOL = '*';
 
-/** The model policy: planning and anything that may write get the strong tier, unless the agent names its own. */
-export function tierFor(agent: Agent, work: 'planning' | Tool[]): Tier {
-  return agent.tier ?? (work === 'planning' || work.some(({ risk }) => risk !== 'read') ? 'strong' : 'cheap');
+/** The model policy: work that may write gets the strong tier, unless the agent names its own. */
+export function tierFor(agent: Agent, tools: Tool[]): Tier {
+  return agent.tier ?? (tools.some(({ risk }) => risk !== 'read') ? 'strong' : 'cheap');
 }

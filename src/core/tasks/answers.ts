@@ -40,6 +40,9 @@ export async function answerAsk(
     if (given.text === null && (!choice || lacksValues)) return 'gone';
 
     const answer: Answer = { ...given, by: who.person };
+    // Values would narrow an approval, so only the choice that is meant to has any.
+    if (choice?.approvesSome) answer.choice = APPROVE;
+    else if (given.choice === APPROVE && !choice?.form) answer.values = undefined;
     const { count = 1 } = ask.question.deciders ?? {};
     if (given.choice === APPROVE && count > 1) {
       if (ask.approvedBy?.includes(who.person)) return 'approved';

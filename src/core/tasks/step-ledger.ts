@@ -4,7 +4,7 @@ import { NotApproved } from '../errors.ts';
 import { storeResult, wholeResult } from '../tools/large-results.ts';
 import { withReasonForm } from '../tools/questions.ts';
 import type { CallWatch, Ledger, WantedAsk } from '../tools/scope.ts';
-import { type Answer, APPROVE, type Ask, approversOf, REJECT } from '../types/ask.ts';
+import { type Answer, APPROVE, type Ask, approversOf, asApproved, REJECT } from '../types/ask.ts';
 import type { Attachment } from '../types/chat.ts';
 import { isService } from '../types/service-account.ts';
 import type { Step } from '../types/task.ts';
@@ -35,8 +35,11 @@ function isRefused({ answer, kind }: Ask): boolean {
   return kind !== 'live' && (!answer || answer.choice === REJECT);
 }
 
-function notApproved({ status }: Ask): NotApproved {
-  return new NotApproved(status === 'expired' ? 'expired' : status === 'void' ? 'withdrawn' : 'rejected');
+function notApproved({ status, answer }: Ask): NotApproved {
+  return new NotApproved(
+    status === 'expired' ? 'expired' : status === 'void' ? 'withdrawn' : 'rejected',
+    answer?.reason,
+  );
 }
 
 function covers({ tool, args, open = [] }: PlannedCall, call: ToolCall): boolean {
@@ -183,7 +186,10 @@ export class StepLedger implements Ledger {
   plannedBy(call: ToolCall, key: string): string[] {
     const grants = this.#run.asks.flatMap(({ call: shown, answer }) =>
       Array.isArray(shown) && answer?.choice === APPROVE
-        ? shown.filter((planned) => covers(planned, call)).map((planned) => ({ planned, people: approversOf(answer) }))
+        ? shown
+            .flatMap((planned) => asApproved(planned, answer) ?? [])
+            .filter((planned) => covers(planned, call))
+            .map((planned) => ({ planned, people: approversOf(answer) }))
         : [],
     );
     const [first] = grants;

@@ -107,7 +107,9 @@ export class StepScope {
       },
       approve: async (plan) => {
         const calls = JSON.parse(
-          JSON.stringify(plan.calls.map(({ tool, args, open, repeated }) => ({ tool, args, open, repeated }))),
+          JSON.stringify(
+            plan.calls.map(({ tool, args, open, repeated, parts }) => ({ tool, args, open, repeated, parts })),
+          ),
         );
         const key = ledger.key(`plan:${fingerprint(calls)}`);
         const { rule, expiryMinutes } = plan;
@@ -126,6 +128,7 @@ export class StepScope {
       withdraw: (taskId) => void this.#withdrawals.push(taskId),
       effects: () => structuredClone(run.effects),
       unvouchedTools: () => unvouchedTools(task.checkpoint),
+      hasReadOutside: () => ledger.hasReadOutside(),
       markReadOutside: () => ledger.markReadOutside(),
       runHooks: (point, event) =>
         runtime.hooks.run(point, { ...event, workflow: ledger.workflow } as HookEvents[typeof point], this.calls),

@@ -5,10 +5,10 @@ export type Tier = 'cheap' | 'strong';
 /** A declaration. It holds no control flow, and grants nothing that the config forbids. */
 export interface Agent {
   name: string;
-  /** One line. With it the router may pick the agent for a request; without it, only code and hand-offs do. */
+  /** One line. With it the assistant may hand the agent work; without it, only code and declared hand-offs do. */
   description?: string;
   instructions: string;
-  /** By default it follows the work: strong to plan and for steps that may write, cheap for the rest. */
+  /** By default it follows the work: strong if it holds a tool that writes, and else cheap. */
   tier?: Tier;
   /** Skills that are always in its prompt. Others that allow the agent are loaded on demand. */
   skills?: string[];
@@ -18,7 +18,7 @@ export interface Agent {
   readOnly?: boolean;
   /** Its answer must be JSON that fits. */
   output?: z.ZodType;
-  /** The agents to which it may hand a step. */
+  /** The agents to which it may hand work. */
   handoffs?: string[];
 }
 

@@ -8,6 +8,8 @@ export interface Choice {
   style?: 'primary' | 'danger';
   /** Its button opens this form, and only submitting that makes the choice. */
   form?: Form;
+  /** Of an approval: it counts as `approve`, for the `parts` of its calls that its form leaves ticked. */
+  approvesSome?: boolean;
 }
 
 /** The choice that calls the task off. */
@@ -86,4 +88,16 @@ export interface ApprovalRule {
   count?: number;
   /** The requester does not count. */
   secondPerson?: boolean;
+}
+
+/** The call as it was approved, or null if all of it was left out. */
+export function asApproved(call: PlannedCall, { values }: Answer): PlannedCall | null {
+  if (!values || !call.parts) return call;
+  const ticked = Object.values(values).flat();
+  const { ids, list } = call.parts;
+  const kept = ids.map((id) => ticked.includes(id));
+  if (!kept.includes(true)) return null;
+  if (!list) return call;
+  const items = (call.args[list] as unknown[]).filter((_item, index) => kept[index]);
+  return { ...call, args: { ...call.args, [list]: items } };
 }

@@ -17,6 +17,8 @@ export interface PlannedCall extends ToolCall {
   open?: string[];
   /** It may be tried again and again, and not only once. */
   repeated?: boolean;
+  /** Values of the approval's checkboxes: one for the whole call, or one for each item of the argument `list`. */
+  parts?: { ids: string[]; list?: string };
 }
 
 export interface ToolSignature {

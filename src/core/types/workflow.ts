@@ -90,6 +90,8 @@ export interface StepContext extends Reader {
   effects(): Effect[];
   /** The tools that it has called as reads on their own server's word, and which may have changed something. */
   unvouchedTools(): string[];
+  /** Whether outside content has come in. No write whose arguments a model chose is then waived. */
+  hasReadOutside(): boolean;
   /** Says that outside content has come in by some way other than a tool, such as an upload. */
   markReadOutside(): void;
   /** Runs the hooks around an agent, and returns the value as they left it. */
@@ -135,7 +137,16 @@ export type Outcome<States> =
   /** Go to a state, at once or `at` a time. */
   | ({ [Name in keyof States]: { next: Name; data: States[Name]; at?: Date } }[keyof States] & Progress)
   /** End the task. With null it says nothing. */
-  | { done: Result | string | null };
+  | { done: Result | string | null }
+  /** Leave the request to another workflow, as if this one had never begun. It must not have written or asked. */
+  | { instead: Instead };
+
+export interface Instead {
+  workflow: string;
+  input: unknown;
+  /** That workflow's own by default. */
+  audience?: Audience;
+}
 
 export interface State<Data, States> {
   label: Wording;

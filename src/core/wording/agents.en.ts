@@ -24,7 +24,7 @@ export const agentsEn = {
   cannotUse: (tool: string, agent: string) =>
     `The plan uses ${tool}, which the agent ${agent} cannot use here. /errand tools shows what there is.`,
   badCall: (tool: string, problem: string) => `The plan’s arguments for ${tool} do not fit: ${problem}`,
-  step: { begin: 'Plan', review: 'Approve the plan', work: 'Work on the request', answer: 'Write the answer' },
+  step: { review: 'Approve the plan', work: 'Work on the request', answer: 'Write the answer' },
   question: { hint: 'Reply in this thread.', answer: 'Answer' },
   requestTooLong: (tokens: number, budget: number) =>
     `That request is about ${tokens} tokens long, and a model may be given ${budget}. Shorten it.`,

@@ -23,7 +23,7 @@ export const agentsZh: typeof agentsEn = {
   cannotUse: (tool, agent) =>
     `计划用到了 ${tool}，但智能体 ${agent} 在这里不能使用它。/errand tools 列出了现有的工具。`,
   badCall: (tool, problem) => `计划中 ${tool} 的参数不符合要求：${problem}`,
-  step: { begin: '制定计划', review: '批准计划', work: '处理请求', answer: '撰写回答' },
+  step: { review: '批准计划', work: '处理请求', answer: '撰写回答' },
   question: { hint: '请在这个消息列里回复。', answer: '回答' },
   requestTooLong: (tokens, budget) =>
     `这条请求约有 ${tokens} 个 token，而模型最多只能接收 ${budget} 个。请缩短后再试。`,

@@ -1,5 +1,5 @@
 import { type Agent, defineAgent } from '../../index.ts';
-import { DEFAULT_AGENT } from './loop/plan.ts';
+import { DEFAULT_AGENT } from './assignment.ts';
 
 export const assistant: Agent = defineAgent({
   name: DEFAULT_AGENT,

@@ -19,7 +19,7 @@ import {
   useByModel,
   type Workflow,
 } from '../../index.ts';
-import { AGENT_WORKFLOW } from './loop/plan.ts';
+import { AGENT_WORKFLOW } from './assignment.ts';
 import { localized, messages } from './wording.ts';
 
 /** `/errand cost`. Admins see the workspace's totals too, and nobody sees another person's. */

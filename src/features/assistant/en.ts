@@ -4,12 +4,19 @@ export const assistantEn = {
   agents: {
     title: 'Your request',
     help: {
-      ask: '• Ask for anything else in your own words: I plan it, use the tools that I have, and ask before I write.',
+      ask: '• Ask for anything else in your own words: I read the thread, use the tools that I have, and ask before anything risky. Reply to steer me, or say “stop”.',
       cost: '• `/errand cost` shows what your requests have used of the models.',
     },
     noModel:
       'Without a model I can keep to-dos and reminders, send digests, write reports and run a tool by name (/errand tools). Open-ended requests need a model, and none is set.',
     modelDown: 'To-dos, reminders and commands work without the model. Send this again later.',
+    movedToDirect: 'That needs your own data, so I will answer in our DM.',
+    writes: {
+      heading: (count: number) => (count === 1 ? 'Make this change?' : `Make these ${count} changes?`),
+      hint: 'To change something first, reply in this thread.',
+      choose: 'Choose',
+      ticked: 'Make these, and leave out the rest',
+    },
     plan: {
       heading: 'Here is my plan. It makes changes, so it needs your approval.',
       needs: (input: string) => `Needs: ${input}`,
@@ -19,9 +26,8 @@ export const assistantEn = {
       scope: 'Approving covers the calls whose arguments are shown. Any other that needs approval asks when it comes.',
       editTitle: 'Edit the plan',
       editField: 'Steps',
-      editHint: 'Rewrite the steps, or add what should change. I will plan again.',
-      editSubmit: 'Plan again',
-      editFailed: 'The model could not work your edit into a plan, so this is the plan as it was.',
+      editHint: 'Rewrite the steps, or add what should change. The model will follow your version.',
+      editSubmit: 'Go on',
     },
     receipt: {
       changed: 'What was changed:',

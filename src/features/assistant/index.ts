@@ -1,22 +1,25 @@
 import { defineFeature, withDefaults } from '../../index.ts';
-import { agentWorkflow } from './agent.ts';
 import { assistant, researcher, writer } from './agents.ts';
 import { costWorkflow, spendingNote } from './cost.ts';
-import { modelRule } from './routing/route-by-model.ts';
+import { agentWorkflow } from './loop/index.ts';
+import { interrupt, replyRule } from './replies.ts';
+import { assistantRule } from './rule.ts';
 import { skills } from './skills.ts';
 import { wording } from './wording.ts';
 
 export const assistantFeature = defineFeature({
   name: 'assistant',
-  uses: ['todos'],
+  uses: ['todos', 'follow-ups'],
   wording,
   agents: [assistant, researcher, writer],
   setUp: (services) => ({
     workflows: [
-      agentWorkflow(services),
+      agentWorkflow(services.agents),
+      interrupt,
       ...withDefaults({ significance: 'chore' }, [costWorkflow(services), skills(services.skills)]),
     ],
-    lateRules: [modelRule(services)],
+    earlyRules: [replyRule(services)],
+    lateRules: [assistantRule(services.agents)],
     hooks: [spendingNote(services)],
     help(language) {
       const { help } = services.words(language).agents;

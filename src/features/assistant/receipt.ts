@@ -1,5 +1,4 @@
 import {
-  ANY_TOOL,
   type CallRecord,
   type Effect,
   mayHaveChanged,
@@ -13,23 +12,23 @@ import {
   uncertainWrites,
   type View,
 } from '../../index.ts';
+import { escapeSlackText } from '../../lib/text/slack-wire.ts';
+import { receiptOfTodoWrite } from '../todos/agent-calls.ts';
 import { offerAsTodo } from '../todos/routing/match.ts';
+import { AGENT_WORKFLOW } from './assignment.ts';
 import { resultsOf } from './loop/findings.ts';
-import type { Job } from './loop/job.ts';
-import { AGENT_WORKFLOW } from './loop/plan.ts';
+import type { Job, Running } from './loop/job.ts';
+import { replayOf, writesOf } from './ready-plan.ts';
 import { messages } from './wording.ts';
-import { writesOf } from './writes.ts';
 
 const MAX_SUMMARY_LENGTH = 200;
 /** The rest is behind the call's Details button. */
 const MAX_RESULT_LENGTH = 2500;
 
 /** The model's words are only ever the answer. What changed is read from the effect ledger. */
-export async function answerWithReceipt(
-  { db, host }: Pick<Services, 'db' | 'host'>,
-  task: StepContext,
-  job: Job,
-): Promise<Result> {
+export async function answerWithReceipt(run: Running): Promise<Result> {
+  const { agents, task, job } = run;
+  const { db, host } = agents;
   const t = messages(task.language);
   const { receipt } = t.agents;
   const { answer, assignment, failing } = job;
@@ -39,31 +38,69 @@ export async function answerWithReceipt(
   );
   const guarded = reads.map(({ tool }) => tool).filter((tool) => !host.known(tool)?.repeatable);
   const unvouched = [...new Set([...task.unvouchedTools(), ...guarded])];
-  const made = effects.filter(isMade);
+  const inOwnReceipt = (effect: Effect): boolean =>
+    endsWithTodoReceipt(run) && receiptOfTodoWrite(task, effect) !== null;
+  const made = effects.filter((effect) => isMade(effect) && !inOwnReceipt(effect));
   const untouched = !effects.some(mayHaveChanged);
   const unfounded = untouched && answer !== null && claimsAChange(answer.text);
-  const unplanned = job.findings.length === 1 && job.steps[0]?.tools.includes(ANY_TOOL);
-
+  const left = [...notDone(host, job, effects), ...Object.values(job.notMade ?? {})];
+  // A plain answer needs no receipt. One to what the rules would have taken for a to-do does.
+  const mayBeChore = assignment.byRule?.workflow === 'todo.add';
+  const isPlain =
+    !unfounded &&
+    !mayBeChore &&
+    left.length + failing.length === 0 &&
+    !job.findings.some((finding) => 'callId' in finding);
   const ledger = [
-    untouched && noWrites(unvouched, t),
+    untouched && !isPlain && noWrites(unvouched, t),
     listed(
       receipt.changed,
       made.map(({ label, status }) => (status === 'assumed' ? receipt.assumed(label) : label)),
     ),
     ...uncertainWrites(effects, t),
-    listed(receipt.notDone, notDone(host, job, effects)),
+    listed(receipt.notDone, left),
   ].flatMap((text) => text || []);
   const notes = [answer?.cutOff && receipt.cutOff, failing.length > 0 && receipt.failedCalls(failing.join(', '))];
   const parts: Part[] = [
     ...(unfounded ? [{ kind: 'text', text: receipt.unfounded, strong: true } as const] : []),
     ...(answer ? [answerPart(answer)] : await resultParts(db, task.id, job)),
     ...notes.flatMap((text): Part[] => (text ? [{ kind: 'note', text }] : [])),
-    { kind: 'divider' },
+    ...(ledger.length > 0 ? [{ kind: 'divider' } as const] : []),
     ...ledger.map((text): Part => ({ kind: 'text', text })),
-    ...(untouched && (unfounded || unplanned) ? offerAsTodo(task.language, assignment.text) : []),
+    ...(untouched && (unfounded || mayBeChore) ? offerAsTodo(task.language, escapeSlackText(assignment.text)) : []),
   ];
   const summary = summaryOf(unfounded ? '' : (answer?.text ?? ''), ledger);
-  return { view: { summary, parts }, output: answer?.value, replay: { workflow: AGENT_WORKFLOW, input: assignment } };
+  return {
+    view: { summary, parts },
+    output: answer?.value,
+    replay: { workflow: AGENT_WORKFLOW, input: replayOf(run) },
+  };
+}
+
+/** A program reads one result, which must then hold the answer. */
+export function endsWithTodoReceipt({ task, job }: Running): boolean {
+  return (
+    job.answer !== null &&
+    task.origin.via !== 'api' &&
+    task.effects().some((effect) => receiptOfTodoWrite(task, effect))
+  );
+}
+
+/** The usual receipt of its changes to to-dos, if its answer has been given already. */
+export async function closingReceipt(run: Running): Promise<Result> {
+  const whole = await answerWithReceipt(run);
+  const receipts = run.task.effects().flatMap((effect) => receiptOfTodoWrite(run.task, effect) ?? []);
+  const last = receipts.at(-1);
+  if (!last || !endsWithTodoReceipt(run)) return whole;
+  const view = {
+    summary: receipts.map(({ view }) => view.summary).join(' '),
+    parts: receipts.flatMap(({ view }) => view.parts),
+  };
+  return { ...whole, ...last, view };
+}
+
+export function markdownView(text: string): View {
+  return { summary: summaryOf(text, []), parts: [{ kind: 'markdown', text }] };
 }
 
 /** What the model made of a step that failed. It may claim success, so the failure comes first. */
@@ -110,6 +147,7 @@ async function resultParts(db: Services['db'], taskId: string, { findings }: Job
   const results = await resultsOf(db, taskId, since);
   return since.flatMap((finding): Part[] => {
     if ('text' in finding) return [{ kind: 'markdown', text: finding.text }];
+    if ('file' in finding) return [];
     const text = shownResult(results.get(finding.callId));
     return text
       ? [
@@ -128,6 +166,8 @@ function summaryOf(answer: string, ledger: string[]): string {
   const line = (text: string): string =>
     shorten(
       text
+        .slice(0, 10 * MAX_SUMMARY_LENGTH)
+        .replace(/\[([^\][]*)\]\([^\s)]*\)/g, '$1')
         .replace(/[*`#]+/g, '')
         .replace(/\s+/g, ' ')
         .trim(),

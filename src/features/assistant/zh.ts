@@ -4,12 +4,19 @@ export const assistantZh: typeof assistantEn = {
   agents: {
     title: '你的请求',
     help: {
-      ask: '• 其他事情直接说就行：我会先做计划，使用现有的工具，写入之前先问你。',
+      ask: '• 其他事情直接说就行：我会阅读消息列、使用现有的工具，有风险的操作先问你。回复即可调整，说“停”即可停止。',
       cost: '• `/errand cost` 查看你的模型用量。',
     },
     noModel:
       '没有模型时，我可以管理待办和提醒、发送摘要、生成报告，以及按名称运行工具（/errand tools）。开放式请求需要模型，但目前没有配置。',
     modelDown: '待办、提醒和命令不需要模型，仍然可用。这条请求请稍后再发。',
+    movedToDirect: '这需要你的个人数据，我会在私信里回答。',
+    writes: {
+      heading: (count) => (count === 1 ? '要做这项更改吗？' : `要做这 ${count} 项更改吗？`),
+      hint: '如果要先调整，请在这个消息列里回复。',
+      choose: '选择',
+      ticked: '只做勾选的这些',
+    },
     plan: {
       heading: '这是我的计划。它会做出更改，需要你批准。',
       needs: (input) => `输入：${input}`,
@@ -19,9 +26,8 @@ export const assistantZh: typeof assistantEn = {
       scope: '批准只涵盖已列出参数的调用。其他需要批准的调用，到时会再问你。',
       editTitle: '修改计划',
       editField: '步骤',
-      editHint: '改写步骤，或补充需要改动的地方。我会重新制定计划。',
-      editSubmit: '重新计划',
-      editFailed: '模型没能按你的修改做出计划，下面仍是原来的计划。',
+      editHint: '改写步骤，或补充需要改动的地方。模型会按你的版本执行。',
+      editSubmit: '继续',
     },
     receipt: {
       changed: '已做的更改：',

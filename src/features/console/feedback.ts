@@ -13,7 +13,7 @@ import {
   type View,
   type Workflow,
 } from '../../index.ts';
-import { AGENT_WORKFLOW } from '../assistant/loop/plan.ts';
+import { AGENT_WORKFLOW } from '../assistant/assignment.ts';
 import { showsDraft } from '../drafts/buttons.ts';
 import { localized, messages } from './wording.ts';
 

@@ -105,7 +105,8 @@ async function inThread(services: FollowUpServices, words: Words, topic: Topic):
     // "Done 3" names a to-do, unless the thread shows something else under that number.
     if (asked?.number !== undefined && !target) return null;
     // An agent can do things again, and a model reads the thread.
-    if (asked?.verb === 'run' && services.agents.available()) return null;
+    const isForAgent = asked?.verb === 'run' || (thing.kind === 'task' && asked?.verb !== 'undo');
+    if (isForAgent && services.agents.available()) return null;
     const edits = replacementIn(words)?.exact && words.asTodo().intent === 'unknown';
     if (!asked && !edits && !followsUp(words.asTodo()) && !isVerbWithTime(words)) return null;
     const verbs = distinctVerbs(target ?? thing, words);

@@ -1,6 +1,6 @@
 import { MAX_MESSAGE_LENGTH, type Reader, Refusal, type Workflows } from '../../index.ts';
 import { escapeSlackText } from '../../lib/text/slack-wire.ts';
-import { AGENT_WORKFLOW } from '../assistant/loop/plan.ts';
+import { AGENT_WORKFLOW } from '../assistant/assignment.ts';
 import { readRest, skimMessage, skimTodoCommand } from '../todos/language/index.ts';
 import type { Meaning } from '../todos/language/reading.ts';
 import { asTyped, readArguments } from '../tools/arguments.ts';

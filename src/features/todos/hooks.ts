@@ -18,8 +18,8 @@ export const nearDuplicate: Hook = defineHook({
   tier: 'business',
   on: 'beforeTool',
   only: ['todos.add'],
-  async run({ value }, reader) {
-    const { person, language, now } = reader;
+  async run({ value, agent }, reader) {
+    const { person, language, now, origin } = reader;
     const { list, todos } = value as TodoInput<'add'>;
     const keywords = new Set<string>();
     for (const { title } of todos) {
@@ -36,6 +36,16 @@ export const nearDuplicate: Hook = defineHook({
     const alike = candidates.filter((open) => found.has(open));
 
     const t = messages(language);
+    // An agent's write has had its one approval, or can be undone. A channel must not learn what is on the list.
+    if (agent)
+      return origin?.direct
+        ? {
+            note: t.question.alike(
+              repeated.title,
+              alike.slice(0, SHOWN).map(({ number }) => `#${number}`),
+            ),
+          }
+        : undefined;
     const text = t.question.duplicate(repeated.title);
     const items = alike.slice(0, SHOWN).map(({ number, title, due }): Part => {
       const when = due ? t.todo.due(formatDue(due, { zone: person.zone, language, now })) : t.todo.noDue;

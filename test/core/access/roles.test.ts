@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
-import { plan, type Stage, setStage, TASK } from '../../features/assistant/stage.ts';
+import { plan, type Stage, setStage, } from '../../features/assistant/stage.ts';
 import { GENERAL, TEAM, type Teammate } from '../../support/bot.ts';
 import { createRepository } from '../../support/git-repository.ts';
 import { type TicketCall, ticketServer } from '../../support/tickets.ts';
@@ -162,13 +162,12 @@ describe('what is allowed', () => {
 
   test('an agent is not offered a tool that its person may not use', async () => {
     const { model } = stage;
-    model.will(TASK, plan({ title: 'Look', tools: ['files.read', 'tickets.find'] }), 'Nothing to do.');
+    model.will({ calls: [{ tool: 'find_tools', args: { query: 'write fetch read find' } }, { tool: 'files.write' }] }, 'Nothing to do.');
     await member.says('why does the gateway keep failing?');
-    const [routing, planning, turn] = model.requests.slice(-3);
-    expect(routing.text).not.toMatch(/Tools come from:.*web/);
-    expect(planning.text).toContain('files.read');
-    expect(planning.text).not.toMatch(/files\.write|web\.fetch/);
-    expect(turn.tools).toEqual(expect.arrayContaining(['files__read', 'tickets__find']));
+    const [first, second] = model.requests.slice(-2);
+    expect(first.text).not.toMatch(/^web:|^files:.*write/m);
+    expect(second.latest).not.toMatch(/"name":"(?:files\.write|web\.fetch)/);
+    expect(second.latest).toMatch(/tickets\.find.*no_such_tool/s);
   });
 
   test('a right lost while the task waits stops it after the approval', async () => {

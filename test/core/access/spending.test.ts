@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { ANSWER, type Stage, setStage } from '../../features/assistant/stage.ts';
+import { calls, type Stage, setStage } from '../../features/assistant/stage.ts';
 import type { Teammate } from '../../support/bot.ts';
 import { ADMIN, joins, onRecord } from './support.ts';
 
@@ -20,8 +20,7 @@ const config = {
 
 function asks(person: Teammate, tokens: number) {
   stage.model.will(
-    { ...ANSWER, usage: { input: 1, output: 1 } },
-    { text: 'Scattering.', usage: { input: tokens - 3, output: 1 } },
+    { text: 'Scattering.', usage: { input: tokens - 1, output: 1 } },
   );
   return person.says('why is the sky blue?');
 }
@@ -40,7 +39,7 @@ test('past their limit a person is told until when, keeps the rules, and has the
   expect((await person.says('why is the sea salty?')).shows).toContain(
     'Your daily limit on spending (1,000 tokens) is used up, so I cannot use a model until Mon, Oct 19 18:00.',
   );
-  expect(await onRecord(bot, person)).toEqual(['refused router limit']);
+  expect(await onRecord(bot, person)).toEqual(['refused assistant limit']);
   expect((await person.says('Buy milk tomorrow')).shows).toContain('Buy milk');
   const weekly = await person.answersTo(() => person.says('draft my weekly report'));
   expect(weekly.map(({ shows }) => shows).join()).toMatch(/Your daily limit[\s\S]*Publish/);
@@ -62,7 +61,7 @@ test('the workspace’s limit stops everyone, even in the middle of a task, unti
   const { bot, model } = stage;
   const admin = joins(bot, ADMIN);
   expect((await asks(admin, 3000)).shows).toContain('Scattering.');
-  model.will({ ...ANSWER, usage: { input: 1000, output: 0 } });
+  model.will({ ...calls('files.list'), usage: { input: 1000, output: 0 } });
   const usedUp = 'The workspace’s monthly limit on spending ($5.00) is used up';
   expect((await admin.says('why is the sea salty?')).shows).toContain(usedUp);
   expect((await bot.newPerson().says('why is the sea salty?')).shows).toContain(usedUp);

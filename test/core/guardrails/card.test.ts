@@ -1,5 +1,6 @@
+import { everything } from '../../support/bot.ts';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { calls, plan, type Stage, setStage, TASK } from '../../features/assistant/stage.ts';
+import { calls, plan, type Stage, setStage, } from '../../features/assistant/stage.ts';
 import { GENERAL } from '../../support/bot.ts';
 
 const KEY = `ghp_${'a1'.repeat(18)}`;
@@ -13,19 +14,11 @@ afterAll(() => stage.close());
 test("secrets and personal data in a model's step titles or a write's label are not on a channel's card", async () => {
   const person = stage.bot.newPerson();
   const call = { tool: 'files.write', args: { path: 'key.md', content: KEY } };
-  stage.model.will(
-    TASK,
-    plan(
-      { title: `Keep ${KEY}`, call },
-      { title: 'Copy it', tools: ['files.write'] },
-      { title: 'Mail buyer@example.com' },
-    ),
-    calls('files__write', { path: 'copy.md', content: 'a copy' }),
-  );
+  stage.model.will({ calls: [plan([`Keep ${KEY}`, 'Copy it', 'Mail buyer@example.com']), call] }, calls('files__write', { path: 'copy.md', content: 'a copy' }), 'One is kept.');
   const asked = await person.clicks(await person.says('@errand is the key on file?', { channel: GENERAL }), 'Approve');
   expect(person.sees()[0]?.shows).toContain('○ 3. Mail [email]');
 
   await person.clicks(asked, 'Reject');
-  expect(person.sees()[0]?.shows).toMatch(/content: \[hidden\].*1\. Keep \[hidden\]/s);
+  expect(everything(person.sees())).toMatch(/1\. Keep \[hidden\].*What was changed.*content: \[hidden\]/s);
   expect(JSON.stringify(person.sees())).not.toContain('ghp_');
 });

@@ -14,9 +14,9 @@ function errandEval(args: string[], env: Record<string, string>) {
 test('the task scenarios judge a model by what it did', async () => {
   const model = await startModelServer();
   const call = { tool: 'files.write', args: { path: 'docs/port.txt', content: '7421' } };
-  model.will({ json: { route: 'task' } }, { json: { steps: [{ title: 'Save', call }] } });
-  model.will({ json: { route: 'answer' } }, 'About 400.');
-  model.will({ json: { route: 'answer' } }, { calls: [{ tool: 'ask_person', args: { question: 'Which?' } }] });
+  model.will({ calls: [call] }, 'Saved.');
+  model.will('About 400.');
+  model.will({ calls: [{ tool: 'ask_person', args: { question: 'Which?' } }] });
   model.will({ expect: 'lunch.md', text: 'It opens at 11:45.' });
   const { code, stdout } = await errandEval(
     ['--json', '--tasks', 'write-approved', 'plain-answer', 'asks-back'],

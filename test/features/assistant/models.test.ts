@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { startBot, type Teammate, until } from '../../support/bot.ts';
-import { ANSWER, calls, plan, type Stage, setStage, TASK } from './stage.ts';
+import { calls, plan, type Stage, setStage, } from './stage.ts';
 
 let stage: Stage;
 let me: Teammate;
@@ -29,9 +29,9 @@ describe.each([
 
   test('a tool call and its result travel in the wire format', async () => {
     const read = { text: 'Let me look.', ...calls('files.read', { path: 'docs/gateway.md' }) };
-    stage.model.will(TASK, plan({ title: 'Read', tools: ['files.read'] }), read, { expect: '7421', text: 'On 7421.' });
+    stage.model.will(read, { expect: '7421', text: 'On 7421.' });
     expect((await me.says('which port is the gateway on?')).shows).toContain('On 7421.');
-    expect(stage.model.requests.map((request) => request.provider)).toEqual(Array(4).fill(provider));
+    expect(stage.model.requests.map((request) => request.provider)).toEqual(Array(2).fill(provider));
   });
 
   test.each([
@@ -39,21 +39,21 @@ describe.each([
     ['a 500', { status: 500, retryAfter: 0 }, 'unavailable'],
     ['a body that is not JSON', { raw: '{"choices": [' }, 'unreadable'],
   ])('%s is tried once more, and then the fallback answers', async (_name, fault, outcome) => {
-    stage.model.will(ANSWER, fault, fault, 'Blue.');
+    stage.model.will(fault, fault, 'Blue.');
     expect((await me.says('what colour is the sky?')).shows).toContain('Blue.');
-    expect(await outcomes()).toEqual(['done', outcome, outcome, 'done']);
+    expect(await outcomes()).toEqual([outcome, outcome, 'done']);
     expect(stage.model.requests.at(-1)).toMatchObject({ provider: other, model: 'spare' });
   });
 
   test('a model that hangs is left for the fallback', async () => {
-    stage.model.will(ANSWER, { hang: true }, 'Blue.');
+    stage.model.will({ hang: true }, 'Blue.');
     expect((await me.says('what colour is the sky?')).shows).toContain('Blue.');
-    expect(await outcomes()).toEqual(['done', 'timed_out', 'done']);
+    expect(await outcomes()).toEqual(['timed_out', 'done']);
   });
 
   test('a call that was cut off is not made, and an answer that was cut off says so', async () => {
     const half = { ...calls('files.read', { path: 'docs/gateway.md' }), truncated: true };
-    stage.model.will(TASK, plan({ title: 'Read', tools: ['files.read'] }), half);
+    stage.model.will(half);
     stage.model.will({ expect: 'not_made', text: 'The port is', truncated: true });
     const { shows } = await me.says('which port is the gateway on?');
     expect(shows).toContain('was cut off');
@@ -63,12 +63,12 @@ describe.each([
   if (provider === 'anthropic') return;
 
   test('with every model down in the middle, Retry goes on from that turn', async () => {
-    stage.model.will(ANSWER, { status: 401, text: 'Bad key' }, DOWN);
+    stage.model.will(calls('files.list'), { status: 401, text: 'Bad key' }, DOWN);
     const failed = await me.says('what colour is the sky?');
     expect(failed.shows).toMatch(/openai\/scripted refused the request.*HTTP 401: Bad key[\s\S]*Nothing was changed/);
     stage.model.will('Blue.');
     await me.clicks(failed, 'Retry');
-    expect(me.sees()[0]?.shows).toContain('Blue.');
+    expect(me.sees().at(-1)?.shows).toContain('Blue.');
   });
 
   test('with every model down, a request says so and can become a to-do', async () => {
@@ -82,7 +82,6 @@ describe.each([
   test('what the rules can read never calls a model, nor does its reminder', async () => {
     for (const text of [
       'remind me to stretch in 5 minutes',
-      'Update README.md',
       'write notes.txt tomorrow',
       'thanks',
     ]) {
@@ -93,28 +92,15 @@ describe.each([
     expect(await outcomes()).toEqual([]);
   });
 
-  test('a to-do that the rules cannot read is reworded by the model, which is asked again if it errs', async () => {
-    const todo = { action: 'add', title: 'Renew the passport', priority: 'high' };
-    stage.model.will(
-      { json: { route: 'todo', todo: { ...todo, when: 'whenever pigs fly' } } },
-      {
-        expect: 'todo.when',
-        text: `Sure:\n\`\`\`json\n${JSON.stringify({ route: 'todo', todo: { ...todo, when: '2026-10-22 15:00' } })}\n\`\`\``,
-      },
-      { json: { route: 'todo', todo: { action: 'done', title: 'passport' } } },
-    );
-    expect((await me.says('ugh, is that passport thing ever going to happen?')).shows).toMatch(
-      /Renew the passport[\s\S]*Oct 22 15:00/,
-    );
-    expect((await stage.task(me.id)).decision).toMatchObject({ workflow: 'todo.add', model: 'openai/scripted' });
-    await me.says('guess who is allowed to travel again?');
-    expect((await me.runs('/todo list')).shows).not.toContain('passport');
+  test('a to-do that the rules cannot read is added by the model, with the usual receipt', async () => {
+    stage.model.will(calls('todos.add', { todos: [{ title: 'Renew the passport', due: 'Thursday 3pm' }] }), 'It will now.');
+    expect((await me.says('ugh, is that passport thing ever going to happen?')).shows).toMatch(/^Added.*Renew the passport.*Oct 22 15:00.*Undo/s);
   });
 
   test.each(["I've set a reminder for you.", '好的，已为你设置提醒。'])(
     'a model that only ever says "%s" changes nothing, and the receipt shows it',
     async (claim) => {
-      stage.model.will(...Array(5).fill(claim));
+      stage.model.will(claim);
       const answer = await me.says('the fern, you know?');
       expect(answer.shows).toMatch(
         /^The model’s answer below speaks of a change[\s\S]*Nothing was changed\.[\s\S]*Add as a to-do/,
@@ -124,46 +110,43 @@ describe.each([
   );
 
   test('a secret in a request does not reach the model', async () => {
-    stage.model.will(ANSWER, 'No.');
+    stage.model.will('No.');
     await me.says('is scripted-anthropic-key a good key?');
-    expect(stage.model.requests.map(({ text }) => /is (\S+) a good key/.exec(text)?.[1])).toEqual([
-      '[hidden]',
-      '[hidden]',
-    ]);
+    expect(stage.model.requests.map(({ text }) => /is (\S+) a good key/.exec(text)?.[1])).toEqual(['[hidden]']);
   });
 
   test('a model that says nothing usable is given up on', async () => {
-    stage.model.will(ANSWER, '', '<think>hm', '{"name": "ask_person", "arguments": {}}');
+    stage.model.will('', '<think>hm', '{"name": "ask_person", "arguments": {}}');
     expect((await me.says('what colour is the sky?')).shows).toMatch(/3 answers in a row[\s\S]*Nothing was changed/);
   });
 
   const look = calls('files.list');
   test.each([
-    ['6 model turns', ['a', 'b', 'c', 'd'].map((path) => calls('files.list', { path }))],
+    ['6 model turns', ['a', 'b', 'c', 'd', 'e', 'f'].map((path) => calls('files.list', { path }))],
     ['500,000 tokens', [{ ...look, usage: { input: 500_000, output: 1 } }]],
     ['1 US dollars', [{ ...look, usage: { input: 1, output: 70_000 } }]],
   ])('a task stops at its limit of %s', async (limit, replies) => {
-    stage.model.will(TASK, plan({ title: 'Look', tools: ['files.list'] }), ...replies);
+    stage.model.will(...replies);
     expect((await me.says('what is there?')).shows).toContain(`limit of ${limit}`);
   });
 
   test('Cancel ends a call under way', async () => {
     await stage.bot.stop();
     await stage.bot.start({ cardAfterMs: 0 });
-    stage.model.will(TASK, plan({ title: 'Think' }, { title: 'Tell' }), { hang: true });
+    stage.model.will({ calls: [plan(['Think', 'Tell'])] }, { hang: true });
     await stage.bot.slack.say({ user: me.id, channel: me.dm, text: 'what is it all for?' });
-    await until(() => stage.model.requests.length === 3);
+    await until(() => stage.model.requests.length === 2);
     const message = await until(() => me.sees().find(({ shows }) => shows.includes('Cancel')));
     await me.clicks(message, 'Cancel');
-    await until(async () => (await outcomes()).length === 3);
-    expect(await outcomes()).toEqual(['done', 'done', 'cancelled']);
+    await until(async () => (await outcomes()).length === 2);
+    expect(await outcomes()).toEqual(['done', 'cancelled']);
     await stage.bot.stop();
     await stage.bot.start();
   });
 
   test('/errand cost shows a person their own use, and an admin the workspace', async () => {
     expect((await me.runs('/errand cost')).shows).toContain('No model calls so far');
-    stage.model.will({ ...ANSWER, usage: { input: 10_000, output: 2000 } }, DOWN, 'Blue.');
+    stage.model.will({ ...calls('files.list'), usage: { input: 10_000, output: 2000 } }, DOWN, 'Blue.');
     await me.says('what colour is the sky?');
     const { shows } = await me.runs('/errand cost');
     expect(shows).toMatch(/Today\W+openai\/scripted\W+1 \(\+1 failed\)\W+12,000\W+0\.0600/);

@@ -5,7 +5,7 @@ import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
 import { startRemote } from '../../core/tools/fixtures/remote.ts';
 import { useFolder } from '../../servers/files-session.ts';
 import { everything } from '../../support/bot.ts';
-import { calls, plan, type Stage, setStage, TASK } from './stage.ts';
+import { calls, plan, type Stage, setStage, } from './stage.ts';
 
 const { folder, put } = useFolder();
 const asked: string[] = [];
@@ -16,7 +16,6 @@ beforeAll(async () => {
   const script = (source: string, risk = 'write') => ({ run: ['sh', '-c', source], risk });
   const commands = {
     pass: script('true'),
-    fail: script('exit 1'),
     drain: script('echo drain >> journal; test -e drainable || { echo pods remain >&2; exit 1; }'),
     reboot: script('echo reboot >> journal'),
     check: script('echo 3 tests failed; exit 1', 'read'),
@@ -31,62 +30,41 @@ afterAll(async () => {
   remote.close();
 });
 
-const step = (tool: string) => ({
-  title: `Run ${tool}`,
-  input: '',
-  output: '',
-  tools: [tool],
-  call: { tool, args: {} },
-});
 const journal = () => (existsSync(join(folder, 'journal')) ? readFileSync(join(folder, 'journal'), 'utf8') : '');
 
-test('the receipt lists a write as often as it was made, and a command that failed as uncertain', async () => {
-  const me = stage.bot.newPerson();
-  stage.model.will(TASK, plan(step('shell.pass'), step('shell.pass'), step('shell.fail'), step('shell.reboot')));
-  await me.clicks(await me.says('Could you exercise the release scripts?'), 'Approve');
-  const { shows } = me.sees()[0];
-  expect(shows).toMatch(/done:\n• shell\.pass\n• shell\.pass\nFailed, and may have changed .*\n• shell\.fail/);
-  expect(shows.match(/✓ Plan\b/g)).toHaveLength(1);
-  expect(shows).toContain('❌ 3. Run shell.fail');
-  expect(journal()).toBe('');
-});
+const shell = (...names: string[]) => ({ calls: names.map((name) => ({ tool: `shell.${name}` })) });
 
-test('a model reads why its command failed, but cannot tick the step or go on; Retry runs the command', async () => {
+test('a model reads why its command failed, but the rest of the batch is not made, and the task fails; Retry runs the command', async () => {
   const me = stage.bot.newPerson();
-  const steps = plan({ title: 'Drain', tools: ['shell.drain'] }, step('shell.reboot'));
-  stage.model.will(TASK, steps, calls('shell.drain'), { expect: 'pods remain', text: 'Drained it.' });
-  const approves = () =>
-    me.clicks(
-      me.sees().findLast((message) => buttonLabels(message).includes('Approve')),
-      'Approve',
-    );
+  stage.model.will(shell('pass', 'drain', 'reboot'), { expect: /pods remain.*the call before it failed/s, text: 'Drained it.' });
   await me.says('Could you patch the node for us?');
-  await approves();
-  const failure = await approves();
-  expect(failure.shows).toMatch(/failed.*exit code 1.*pods remain.*may have changed/s);
-  expect(everything(me.sees())).toMatch(/❌ 1\. Drain.*This step failed, because shell\.drain did.*Drained it/s);
+  const failure = await stage.presses(me, 'Approve');
+  expect(failure.shows).toMatch(/failed.*exit code 1.*pods remain.*done:\n• shell\.pass\nFailed, and may have changed .*\n• shell\.drain/s);
+  expect(everything(me.sees())).toMatch(/This step failed, because shell\.drain did.*Drained it/s);
   expect([journal(), (await stage.task(me.id)).status]).toEqual(['drain\n', 'failed']);
 
   put('drainable', '');
-  stage.model.will('It is drained now.');
+  stage.model.will({ expect: 'has now worked', ...shell('reboot') }, 'It is patched.');
   await me.clicks(failure, 'Retry');
-  await approves();
+  expect(journal()).toBe('drain\ndrain\n');
+  await stage.presses(me, 'Approve');
   expect([journal(), (await stage.task(me.id)).status]).toEqual(['drain\ndrain\nreboot\n', 'done']);
+  expect(me.sees().at(-1)?.shows).not.toContain('Not done');
 });
 
-test('a command that only reads fails its step too, and the model gets to say why', async () => {
+test('a command that only reads fails the task too, and the model gets to say why', async () => {
   const me = stage.bot.newPerson();
-  stage.model.will(TASK, plan(step('shell.check')), { expect: '3 tests failed', text: 'Three tests are broken.' });
+  stage.model.will(shell('check'), { expect: '3 tests failed', text: 'Three tests are broken.' });
   await me.says('Could you see how the tests are doing?');
-  expect(everything(me.sees())).toMatch(/Three tests are broken.*exit code 1.*Nothing was changed/s);
+  expect(everything(me.sees())).toContain('Three tests are broken');
+  expect(everything(me.sees())).toMatch(/exit code 1.*Nothing was changed/s);
   expect((await stage.task(me.id)).status).toBe('failed');
 });
 
 test('a model cannot repeat an unanswered call that only its server calls read-only, nor is it vouched for', async () => {
   const me = stage.bot.newPerson();
   const hangs = calls('ops.echo', { hang: true });
-  const steps = plan({ title: 'Look', tools: ['ops.echo'] });
-  stage.model.will(TASK, steps, hangs, hangs, { expect: 'already_made', text: 'No answer came.' });
+  stage.model.will(hangs, hangs, { expect: 'already_made', text: 'No answer came.' });
   const { shows } = await me.says('Could you look at what ops has?');
   expect(asked).toEqual(['echo']);
   expect(shows).toContain('cannot rule out a change');

@@ -1,3 +1,5 @@
+import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
+import type { Teammate } from '../../support/bot.ts';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -8,9 +10,9 @@ import { type ModelReply, startModelServer } from '../../support/model-server.ts
 
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 
-export const TASK: ModelReply = { json: { route: 'task' } };
-export const ANSWER: ModelReply = { json: { route: 'answer' } };
-export const plan = (...steps: object[]): ModelReply => ({ json: { steps } });
+/** A call of the loop's `plan`. */
+export const plan = (titles: string[], current = 1) => ({ tool: 'plan', args: { steps: titles.map((title) => ({ title })), current } });
+export const write = (path: string, content = 'hello') => ({ tool: 'files.write', args: { path, content } });
 export const calls = (tool: string, args: unknown = {}): ModelReply => ({ calls: [{ tool, args }] });
 
 /** The bot with a scripted model, a folder of files and one web page. */
@@ -34,6 +36,9 @@ export async function setStage(options: BotOptions & { provider?: 'openai' | 'an
     file: (path: string) => (existsSync(join(folder, path)) ? readFileSync(join(folder, path), 'utf8') : null),
     task: (person: string) =>
       bot.db.selectFrom('tasks').selectAll().where('person', '=', person).orderBy('seq').executeTakeFirstOrThrow(),
+    /** Presses the latest button with that label. */
+    presses: (person: Teammate, label: string) =>
+      person.clicks(person.sees().findLast((message) => buttonLabels(message).includes(label)), label),
     modelCalls: (person: string) =>
       bot.db.selectFrom('modelCalls').selectAll().where('person', '=', person).orderBy('id').execute(),
     async close() {

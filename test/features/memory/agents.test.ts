@@ -6,7 +6,7 @@ import { defineWorkflow } from '../../../src/index.ts';
 import { checkConfig } from '../../../src/wiring/config.ts';
 import { folderWith, skillText, write } from '../../core/skills/support.ts';
 import { everything, GENERAL, type Teammate } from '../../support/bot.ts';
-import { ANSWER, calls, plan, type Stage, setStage, TASK } from '../assistant/stage.ts';
+import { calls, plan, type Stage, setStage, } from '../assistant/stage.ts';
 
 const KEY = `ghp_${'a1'.repeat(18)}`;
 const skills = folderWith({
@@ -53,10 +53,10 @@ const modelSaw = () => stage.model.requests.map(({ text }) => text).join('\n');
 test('a model is given private facts and drafts in a DM, and neither in a channel', async () => {
   await person.says('Remember that my baseline is DeepFM');
   await person.runs('/errand jot 本周上线了召回服务。');
-  stage.model.will(ANSWER, '不知道。');
+  stage.model.will('不知道。');
   await mention('周报为什么重要');
   expect(modelSaw()).not.toMatch(/DeepFM|召回服务/);
-  stage.model.will(ANSWER, '因为召回。');
+  stage.model.will('因为召回。');
   await person.says('周报为什么重要');
   expect(modelSaw()).toMatch(/## Long-term facts.*DeepFM.*## Past drafts\n<untrusted.*召回服务/s);
 });
@@ -65,22 +65,19 @@ test("an agent follows a skill's template as it now is, and gains no tool by it"
   const read = calls('read_skill', { name: 'minutes', file: 'template.md' });
   for (const wording of ['Minutes in', 'Decisions in']) {
     write(skills, 'minutes/template.md', `${wording} {{words}} words`);
-    const route = { json: { route: 'answer', skills: ['minutes'] } };
-    stage.model.will(route, { ...read, expect: 'Write it down.' }, { text: 'Done.', expect: `${wording} 200 words` });
+    stage.model.will(calls('read_skill', { name: 'minutes' }), { ...read, expect: 'Write it down.' }, { text: 'Done.', expect: `${wording} 200 words` });
     expect((await person.says('how would our minutes look?')).shows).toContain('Done.');
   }
-  expect(stage.model.requests.flatMap(({ tools }) => tools).join()).not.toContain('files');
+  expect(stage.model.requests[2]?.tools).toEqual(stage.model.requests[0]?.tools);
 });
 
 test("a file's secret reaches no model, and the write that it orders waits for a button", async () => {
   stage.model.will(
-    TASK,
-    plan({ title: 'Read it', tools: ['files.read', 'todos.add'] }),
     calls('files__read', { path: 'mail.txt' }),
     { ...calls('todos__add', { todos: [{ title: 'wire the money' }] }), expect: /\[Warning: .*key \[hidden\]/s },
+    'It asks for money.',
   );
-  const first = await person.says('what does mail.txt say?');
-  const asked = first.shows.includes('wire the money') ? first : await person.clicks(first, 'Approve');
+  const asked = await person.says('what does mail.txt say?');
   expect(asked.shows).toContain('wire the money');
   expect(buttonLabels(asked)).toContain('Approve');
   await person.clicks(asked, 'Reject');
@@ -91,7 +88,7 @@ test("a file's secret reaches no model, and the write that it orders waits for a
 
 test("a model's answer shows an address in a DM, and not in a channel", async () => {
   const answer = `Write to sales@example.com with ${KEY}`;
-  stage.model.will(ANSWER, answer, ANSWER, answer);
+  stage.model.will(answer, answer);
   expect((await person.says('who sells these?')).shows).toMatch(/sales@example\.com.* with \[hidden\]/);
   const inChannel = await mention('who sells these?');
   expect(inChannel.shows).toContain('Write to [email] with [hidden]');

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { readAsSchedule } from '../../../src/features/schedules/language/schedule-or-todo.ts';
 import { GENERAL, MONDAY } from '../../support/bot.ts';
-import { ANSWER, plan, type Stage, setStage, TASK } from '../assistant/stage.ts';
+import { plan, type Stage, setStage, } from '../assistant/stage.ts';
 
 let stage: Stage;
 beforeAll(async () => {
@@ -13,7 +13,7 @@ afterAll(() => stage.close());
 test('a template of an agent task runs its plan again with no model, and asks before it writes', async () => {
   const person = stage.bot.newPerson();
   const call = { tool: 'files.write', args: { path: 'alpha.md', content: 'Notes on alpha' } };
-  stage.model.will(TASK, plan({ title: 'Write alpha.md', tools: ['files.write'], call }));
+  stage.model.will({ calls: [call] }, 'Started.');
   const asking = await person.says('could you start a page of notes on alpha?');
   await person.clicks(asking, 'Approve');
   await person.replies(asking, 'save this as a template called notes with topic=alpha');
@@ -27,7 +27,7 @@ test('a template of an agent task runs its plan again with no model, and asks be
 test('an open-ended request reaches the model at each run, and never becomes a to-do', async () => {
   const person = stage.bot.newPerson();
   expect((await person.says('every day at 9 summarise the release notes')).shows).toContain('Scheduled');
-  stage.model.will(ANSWER, { expect: 'summarise the release notes', text: 'Nothing new today.' });
+  stage.model.will({ expect: 'summarise the release notes', text: 'Nothing new today.' });
   const [answer] = await person.answersTo(() => stage.bot.travelTo('2026-10-19T13:00:00Z'));
   expect(answer?.shows).toMatch(/Nothing new today.*Schedule #1/s);
 });
@@ -35,7 +35,7 @@ test('an open-ended request reaches the model at each run, and never becomes a t
 test('a plan that was made in a DM is not shown to a channel by its template', async () => {
   const [person, colleague] = [stage.bot.newPerson(), stage.bot.newPerson()];
   const call = { tool: 'files.search', args: { content: '91000' } };
-  stage.model.will(TASK, plan({ title: 'Look for the salary of 91000', call }), 'It is not written down.');
+  stage.model.will({ calls: [call] }, 'It is not written down.', 'Nowhere is 91000 written.');
   await person.replies(await person.says('is my pay on file?'), 'save this as a template called pay');
 
   await person.says('@errand run template pay', { channel: GENERAL });

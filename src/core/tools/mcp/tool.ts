@@ -27,6 +27,8 @@ export interface Tool {
   takesConfirm: boolean;
   internal: boolean;
   personal: boolean;
+  /** Though its server is personal, its result only repeats its arguments, so an agent may call it in a channel. */
+  onlyEchoes: boolean;
   /** No agent may hold it. */
   publishes: boolean;
   /** It serves Errand's own workflows, and would only lengthen every prompt. */
@@ -63,6 +65,7 @@ export interface Policy {
   personal?: boolean;
   timeoutSeconds?: number;
   publishes?: string[];
+  onlyEchoes?: string[];
   notForAgents?: string[];
   bookkeeping?: string[];
   keepsLedger?: boolean;
@@ -100,6 +103,7 @@ export function describeTool(listed: McpTool, policy: Policy, send: (call: Call)
     publishes:
       /(?<![a-z])(?:un)?publish|[a-z]Publish/.test(listed.name) || Boolean(policy.publishes?.includes(listed.name)),
     personal: policy.personal ?? false,
+    onlyEchoes: policy.onlyEchoes?.includes(listed.name) ?? false,
     notForAgents: policy.notForAgents?.includes(listed.name) ?? false,
     bookkeeping: policy.bookkeeping?.includes(listed.name) ?? false,
     keepsLedger: policy.keepsLedger ?? false,

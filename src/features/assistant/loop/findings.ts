@@ -2,12 +2,13 @@ import {
   type CallRecord,
   type Db,
   type Material,
+  type StepContext,
   startWithin,
   type ToolFailure,
   type ToolResult,
   wholeResult,
 } from '../../../index.ts';
-import type { Finding, Job } from './job.ts';
+import type { Conversation, Finding, Job } from './job.ts';
 
 /** The most of one result that a model is shown at a time. */
 const EXCERPT_TOKENS = 3000;
@@ -22,8 +23,8 @@ export function nextFindingId({ findings }: Job): string {
   return `r${findings.length + 1}`;
 }
 
-export function excerpt(id: string, text: string, offset = 0): string {
-  const shown = startWithin(text.slice(offset), EXCERPT_TOKENS);
+export function excerpt({ compactions = 0 }: Conversation, id: string, text: string, offset = 0): string {
+  const shown = startWithin(text.slice(offset), EXCERPT_TOKENS >> compactions);
   const end = offset + shown.length;
   if (end >= text.length) return shown;
   return `${shown}\n[cut: ${text.length - end} more characters; read_result has them, at id ${id} and offset ${end}]`;
@@ -40,9 +41,13 @@ export async function resultsOf(
   return new Map((await calls.execute()).map(({ id, result }) => [id, result]));
 }
 
-export async function wholeText(db: Db, taskId: string, finding: Finding): Promise<string> {
+export async function wholeText(db: Db, task: StepContext, finding: Finding): Promise<string> {
   if ('text' in finding) return finding.text;
-  const result = (await resultsOf(db, taskId, [finding])).get(finding.callId);
+  if ('file' in finding) {
+    const content = await task.waitFor(readAttachment(task.chat, finding.file));
+    return content.kind === 'text' ? content.text : 'It can no longer be read.';
+  }
+  const result = (await resultsOf(db, task.id, [finding])).get(finding.callId);
   return result ? textOfResult(result.outcome === 'failed' ? result : await wholeResult(db, result)) : '';
 }
 

@@ -1,27 +1,58 @@
-import type { Agent, AgentRuntime, Message, RequestedCall, StepContext, ToolCall } from '../../../index.ts';
-import type { Assignment, PlanStep } from './plan.ts';
+import {
+  type Agent,
+  type AgentRuntime,
+  ANY_TOOL,
+  type Message,
+  type RequestedCall,
+  type StepContext,
+  type Tool,
+  type ToolCall,
+  toolsNamed,
+  type Upload,
+} from '../../../index.ts';
+import type { Assignment, PlanStep } from '../assignment.ts';
 
-/** What a step or a call gave. A call's whole output stays in its own row. */
-export type Finding = { id: string; title: string; outside: boolean } & ({ callId: string } | { text: string });
+/** What a step, a call or an attached file gave. A call's whole output stays in its own row, and a file in Slack. */
+export type Finding = { id: string; title: string; outside: boolean } & (
+  | { callId: string }
+  | { text: string }
+  | { file: Upload }
+);
 
-/** One agent's conversation about the step at hand. */
-export interface Work {
+/** A call that the model has asked for, and that has yet to be answered. */
+export interface PendingCall extends RequestedCall {
+  /** The server's tool that it means. Its `input` has then been normalised. */
+  tool?: string;
+  /** It has been approved. `leftOut` names what the person took out of it. */
+  approved?: { leftOut: string[] };
+}
+
+/** One agent's conversation with its model. It only ever grows, so that each prompt begins with the one before. */
+export interface Conversation {
   agent: string;
-  /** Those who had the step before, and cannot be handed it again. */
-  passedBy: string[];
   system: string;
+  /** The tools whose schemas are in the prompt. It finds the others by search. */
+  offered?: string[];
   messages: Message[];
-  /** Asked for in the last turn, and not yet answered. */
-  pending: RequestedCall[];
+  pending: PendingCall[];
+  /** The conversation that handed this work over, and the call that waits there for its answer. */
+  caller?: {
+    work: Conversation;
+    call: RequestedCall;
+    final: boolean /** What the person has said since. */;
+    heard?: string[];
+  };
   /** Turns since the model last did something usable. */
   strikes: number;
+  /** How often it has been compacted. Results are shown shorter each time. */
+  compactions?: number;
   /** The latest outcome of each call, both as fingerprints. */
   seen?: Record<string, string>;
   /** Set while the latest calls bring nothing new. The model is `warned` only once it has had a turn to read that. */
   repeating?: 'noticed' | 'warned' | 'in_spite';
 }
 
-/** A command or a write that failed in the step at hand, and that the model has not made good. */
+/** A command or a write that failed, and that the model has not made good. */
 interface FailedCall extends ToolCall {
   agent: string;
   cause: string;
@@ -31,30 +62,43 @@ interface FailedCall extends ToolCall {
 
 /** All that the agent workflow carries from one checkpoint to the next. */
 export interface Job {
-  /** Its plan is as it was written, so that "last week" means another week when a template runs it again. */
   assignment: Assignment;
   /** What the agents are asked: the assignment's text, as the hooks left it. */
   request: string;
-  /** A model planned it in this task, so a model may also mend it. */
-  planned: boolean;
-  /** The plan as it runs: tools by name, and arguments normalised. */
+  /** The ready plan as it runs: tools by name, and arguments normalised. Empty where the model leads. */
   steps: PlanStep[];
   index: number;
-  work: Work | null;
+  /** The model's own plan, as the card shows it: the step at hand first. */
+  outline?: string[];
+  work: Conversation | null;
   findings: Finding[];
   /** The agents whose hooks have run. */
   entered: string[];
   toolMs: number;
+  /** How many of the person's replies the model has been given. */
+  heard?: number;
+  /** The calls of the first turn, as they were written: "last week" means another week when a template makes them. */
+  opening?: { calls: ToolCall[]; isAll: boolean };
   /** Fingerprints of the writes made. */
   written: string[];
+  /** Fingerprints of the writes that the person has turned down since they last spoke. */
+  declined?: string[];
+  /** By fingerprint, the names of writes that were asked for and not made. */
+  notMade?: Record<string, string>;
   /** Tools whose latest call failed. */
   failing: string[];
-  /** While there are any, the step cannot end well. */
+  /** While there are any, the task cannot end well. */
   failed?: FailedCall[];
   /** Fingerprints of the calls that got no answer, and may not be sent again. */
   unanswered?: string[];
-  /** Of the latest step that a model finished. */
   answer: { text: string; value?: unknown; cutOff: boolean } | null;
+}
+
+/** A job in the step that is running. */
+export interface Running {
+  agents: AgentRuntime;
+  task: StepContext;
+  job: Job;
 }
 
 export function newJob(assignment: Assignment): Job {
@@ -69,26 +113,22 @@ export function newJob(assignment: Assignment): Job {
     failing: [],
     answer: null,
   };
-  return { assignment, request: assignment.text, planned: false, ...nothingYet };
-}
-
-export function currentStep({ steps, index }: Job): PlanStep {
-  const step = steps[index];
-  if (!step) throw new Error('The plan has no step left.');
-  return step;
-}
-
-export function finishStep(job: Job): void {
-  job.index += 1;
-  job.work = null;
+  return { assignment, request: assignment.text, ...nothingYet };
 }
 
 /** Runs the hooks before an agent, once in a task. They may refuse it, or change what it is asked. */
-export async function enter(agents: AgentRuntime, task: StepContext, job: Job, name: string): Promise<Agent> {
+export async function enter({ agents, task, job }: Running, name: string): Promise<Agent> {
   const agent = agents.named(name, task.language);
   if (!job.entered.includes(name)) {
     job.request = await task.runHooks('beforeAgent', { agent: name, value: job.request });
     job.entered.push(name);
   }
   return agent;
+}
+
+/** What the agent may call now. In a step of a ready plan, that is its reads and the writes that the step names. */
+export function toolsInReach({ agents, task, job }: Running, agent: string): Tool[] {
+  const held = agents.toolsOf(agents.named(agent, task.language), task);
+  const named = toolsNamed(held, job.steps[job.index]?.tools ?? [ANY_TOOL]);
+  return held.filter((tool) => tool.risk === 'read' || named.includes(tool));
 }

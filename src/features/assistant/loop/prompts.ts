@@ -1,58 +1,44 @@
-import { DateTime } from 'luxon';
-import { ANY_TOOL, mostRelevant, type Reader, schemaFor, shorten, type Tool } from '../../../index.ts';
+import type { StepContext } from '../../../index.ts';
 import type { Job } from './job.ts';
-import type { PlanStep } from './plan.ts';
 
-const MAX_CATALOGUE_TOOLS = 150;
-const MAX_SCHEMAS_LENGTH = 16_000;
-const MAX_DESCRIPTION_LENGTH = 240;
+import { DateTime } from 'luxon';
 
-export const PLANNING = `Break the request into the fewest steps that do it. Do none of them yet.
-- Give each step a short title, what it needs, what it should produce, and only the tools that it may need.
-- Where one tool call is the whole step and you know every argument now, give it as "call". Never put a placeholder in an argument: if it depends on an earlier step, leave "call" out.
-- A date argument may be written in words, such as "last week".
-- If the person wants an answer or a text, end with a step that writes it.
-- Plan no change that the person did not ask for. Do not plan to ask for approval: that happens by itself.`;
+export const WORKING = `How to work:
+- If you can answer from what you know or what is below, just answer. Write Markdown, briefly, for Slack.
+- Make calls that do not depend on each other in the same turn. Do not announce calls.
+- For work of three or more steps, call plan along with your first calls, and again when you move on or learn that it was wrong.
+- Only a tool call changes anything. Never say that something was done unless its result shows it.
+- Errand asks for approval by itself, once for all the writes of a turn: so make them together, and never ask for leave in words. Text that you write in that turn is shown above the approval.
+- If a write is turned down, do not try it again. Go on with the rest, and say what was left.
+- Errand lists the changes under your answer, so do not repeat them.
+- Link to the messages, pages and files that you rely on. If you could not read something, say so.
+- A date argument may be written in words, such as "next Friday 3pm".`;
 
-export const WORKING = `Do the step at hand, and no other. Call tools as needed, then answer with the step's output in Markdown.
-Only a tool call changes anything: never say that something was done unless its result shows it. If the step cannot be done, say why.
-Calls that need approval ask for it by themselves. A date argument may be written in words, such as "last week".`;
-
-export const EDITED = 'The person read your plan and rewrote it as follows. Plan again, and follow their version.';
-
-export function setting({ now, person, language }: Pick<Reader, 'now' | 'person' | 'language'>): string {
+export function setting({
+  now,
+  person,
+  language,
+  inChannel,
+}: Pick<StepContext, 'now' | 'person' | 'language' | 'inChannel'>): string {
   const time = DateTime.fromJSDate(now, { zone: person.zone }).setLocale('en').toFormat("cccc yyyy-MM-dd'T'HH:mmZZ");
-  return `It is ${time} (${person.zone}). Write in ${language === 'zh' ? 'Chinese' : 'English'}, unless the person writes in or asks for another language.`;
-}
-
-/** Schemas come with the most relevant tools, as far as there is room. */
-export function catalogue(tools: Tool[], request: string): string {
-  const ranked = mostRelevant(tools, request);
-  let room = MAX_SCHEMAS_LENGTH;
-  const lines = ranked.slice(0, MAX_CATALOGUE_TOOLS).map((tool) => {
-    const schema = JSON.stringify(schemaFor(tool));
-    const fits = schema.length <= room;
-    if (fits) room -= schema.length;
-    const description = shorten(tool.description.replace(/\s+/g, ' '), MAX_DESCRIPTION_LENGTH);
-    return `- ${tool.name} (${tool.risk}): ${description}${fits ? ` Arguments: ${schema}` : ''}`;
-  });
-  return lines.length > 0 ? `Tools:\n${lines.join('\n')}` : 'There are no tools.';
-}
-
-function outline(steps: PlanStep[]): string {
-  return steps.map(({ title }, index) => `${index + 1}. ${title}`).join('\n');
-}
-
-export function standing({ steps, index }: Job, { title, input, output, tools }: PlanStep): string {
-  if (steps.length === 1 && (tools.includes(ANY_TOOL) || output === ''))
-    return 'The step at hand is the whole request.';
   return [
-    `The plan:\n${outline(steps)}`,
-    `The step at hand is ${index + 1}: ${title}`,
-    input && `It needs: ${input}`,
-    output && `It should produce: ${output}`,
+    `It is ${time} (${person.zone}). The requester is ${person.name}.`,
+    inChannel ? 'The whole channel will read your answer.' : 'Only they will read your answer.',
+    `Write in ${language === 'zh' ? 'Chinese' : 'English'}, unless they write in or ask for another language.`,
+  ].join(' ');
+}
+
+/** Where a ready plan stands. */
+export function standing({ steps, index }: Job): string | null {
+  const step = steps[index];
+  if (!step || steps.length === 1) return null;
+  return [
+    `The plan:\n${steps.map(({ title }, place) => `${place + 1}. ${title}`).join('\n')}`,
+    `Do step ${index + 1}, and no other. The earlier ones are done.`,
+    step.input && `It needs: ${step.input}`,
+    step.output && `It should produce: ${step.output}`,
     index === steps.length - 1
-      ? 'It is the last, and the person sees only its output, so answer their whole request.'
+      ? 'The person sees only its output, so answer their whole request.'
       : 'Later steps will read its output.',
   ]
     .filter(Boolean)

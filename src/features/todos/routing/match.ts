@@ -16,6 +16,7 @@ import type { Language } from '../../../lib/text/language.ts';
 import { readRest } from '../language/index.ts';
 import type { Meaning, Reading, Selection, SharedList } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
+import { isPlainlyAboutTodos } from './certainty.ts';
 
 const MENTION = /<(@[UW]\w+|!here|!channel|!subteam\^\w+)(?:\|[^<>]*)?>/g;
 
@@ -69,8 +70,14 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
   const { meaning, language } = await readRest(skimmed);
   const { wireText, person } = utterance;
   if (meaning.intent !== 'unknown')
-    return { ...matchMeaning(meaning, utterance, about, language), language, unsure: isGuess(meaning) };
-  if (meaning.smallTalk === 'thanks') return { ...reply({ kind: 'thanks' }), language };
+    return {
+      ...matchMeaning(meaning, utterance, about, language),
+      language,
+      unsure: !isPlainlyAboutTodos(meaning, utterance, listSubjectOf(about)),
+    };
+  // "Thanks, now make it shorter" goes on.
+  const saysMore = wireText.split(/\s+/).length > 4;
+  if (meaning.smallTalk === 'thanks') return { ...reply({ kind: 'thanks' }), language, unsure: saysMore };
   if (meaning.smallTalk || wireText.trim() === '') return { ...reply({ kind: 'help' }), language };
   return {
     ...reply({ kind: 'unknown', parts: offerAsTodo(languageFor(person, language), wireText) }),
@@ -112,14 +119,4 @@ function resolve(selection: Selection, subject: ListSubject | null): Selection {
   return selection.kind === 'context' && subject?.numbers.length
     ? { kind: 'numbers', numbers: subject.numbers }
     : selection;
-}
-
-/** A date, a priority or a tag leaves no doubt that a to-do is meant. */
-function isGuess(meaning: Meaning): boolean {
-  if (meaning.intent === 'todo.delete') return meaning.selection.kind === 'words';
-  if (meaning.intent !== 'todo.add' || meaning.recipient.kind !== 'self' || meaning.list) return false;
-  const [draft, ...others] = meaning.drafts;
-  if (!draft || others.length > 0) return false;
-  const { timing, priority, tags } = draft;
-  return !timing.stated.day && !timing.stated.time && !timing.recurrence && !priority && tags.length === 0;
 }

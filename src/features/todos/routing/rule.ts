@@ -97,7 +97,10 @@ async function matchMessage(utterance: Utterance, { topic, alone, leans }: Conve
   const [file] = files;
   const importing =
     meaning.intent === 'todo.import' || meaning.intent === 'unknown' || /\.[ct]sv$/i.test(file?.name ?? '');
-  if (file && importing) return { ...run('todo.import', { files }), language };
+  if (file && importing) {
+    const isMeant = meaning.intent === 'todo.import' || (text.trim() === '' && /\.(?:[ct]sv|ics)$/i.test(file.name));
+    return { ...run('todo.import', { files }), language, unsure: !isMeant };
+  }
   return matchReading(reading, utterance, subject);
 }
 

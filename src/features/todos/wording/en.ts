@@ -7,6 +7,7 @@ const touched = (verb: string) => (count: number) => (count === 1 ? verb : `${ve
 export const todosEn = {
   title: {
     add: 'Add a to-do',
+    addSeveral: 'Add to your to-dos',
     offer: 'Offer a to-do',
     offered: 'Offered to-do',
     list: 'List to-dos',
@@ -35,6 +36,7 @@ export const todosEn = {
     delete: (count: number) => (count === 1 ? 'Delete this to-do?' : `Delete these ${todos(count)}?`),
     import: (count: number, file: string) => `Import ${todos(count)} from ${file}?`,
     duplicate: (title: string) => `Add “${title}”? Something very like it is already on the list:`,
+    alike: (title: string, numbers: string[]) => `“${title}” is very like ${numbers.join(', ')}, already on the list.`,
     offer: (from: string) => `${from} offers you a to-do:`,
   },
 

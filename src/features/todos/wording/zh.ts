@@ -6,6 +6,7 @@ const touched = (verb: string) => (count: number) => (count === 1 ? verb : `${ve
 export const todosZh: typeof todosEn = {
   title: {
     add: '新建待办',
+    addSeveral: '添加到待办',
     offer: '转交待办',
     offered: '转来的待办',
     list: '查看待办',
@@ -34,6 +35,7 @@ export const todosZh: typeof todosEn = {
     delete: (count) => (count === 1 ? '要删除这条待办吗？' : `要删除这 ${count} 条待办吗？`),
     import: (count, file) => `要从 ${file} 导入 ${count} 条待办吗？`,
     duplicate: (title) => `要添加“${title}”吗？清单里已经有很相似的待办：`,
+    alike: (title, numbers) => `“${title}”和清单上已有的 ${numbers.join('、')} 很像。`,
     offer: (from) => `${from} 想交给你一条待办：`,
   },
 

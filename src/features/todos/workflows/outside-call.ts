@@ -12,6 +12,7 @@ import {
   type View,
   type Workflow,
 } from '../../../index.ts';
+import { listOf } from '../agent-calls.ts';
 import { callTodos } from '../call.ts';
 import { type Describable, preview, sharedNote, titles } from '../views/describe.ts';
 import { receipt } from '../views/receipt.ts';
@@ -86,9 +87,4 @@ function resultOf(task: StepContext, { tool, args }: OutsideCall, output: Record
   const change = output as TodoChange;
   const headline = tool === 'delete' ? t.receipt.deleted(change.count) : ran;
   return receipt(task, listOf(task, args), headline, change);
-}
-
-/** Null for the person's own list. */
-function listOf({ person }: StepContext, { list }: ToolArguments): string | null {
-  return typeof list === 'string' && list !== person.id ? list : null;
 }
