@@ -2,12 +2,14 @@ import { newId } from '../../lib/ids.ts';
 import { recordAudit } from '../access/audit-store.ts';
 import type { Db } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
+import { saveMessages } from '../outbox/store.ts';
 import { changeTimers } from '../timers/store.ts';
 import { saveTraces, traceRow } from '../traces/trace.ts';
 import type { Identity } from '../types/request.ts';
 import { hasEnded, type TaskRecord } from '../types/task.ts';
 import type { TASK_ACTIONS } from '../types/view.ts';
 import { messages } from '../wording/index.ts';
+import { askMessages } from './ask-messages.ts';
 import { callOff, deliveryOfAll } from './awaited-messages.ts';
 import { closeFailureNotice, lockStarted, redrawCard } from './locked-task.ts';
 import { asksOf } from './store/asks.ts';
@@ -91,6 +93,7 @@ export function takeOverTask(storage: TaskStorage, who: Actor, taskId: string): 
     const ask = (await asksOf(trx, taskId)).find(({ status }) => status === 'pending');
     const isInline = waitingFor && 'inline' in waitingFor && waitingFor.inline;
     await redrawCard(trx, storage, owned, isInline ? ask : undefined);
+    if (ask && !isInline) await saveMessages(trx, askMessages(owned, ask));
     return 'ok';
   });
 }

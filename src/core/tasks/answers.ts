@@ -19,6 +19,8 @@ export interface Decider extends Actor {
   mayDecide?: boolean;
   /** Who may, with its groups as they are now. */
   current?: string[];
+  /** Those who have approved, and no longer may. */
+  lapsed?: string[];
 }
 
 /** Records the decision and queues the task, in one transaction. */
@@ -43,7 +45,7 @@ export async function answerAsk(
     const { count = 1 } = ask.question.deciders ?? {};
     if (given.choice === APPROVE && count > 1) {
       if (ask.approvedBy?.includes(who.person)) return 'approved';
-      answer.approvedBy = [...(ask.approvedBy ?? []), who.person];
+      answer.approvedBy = [...(ask.approvedBy ?? []).filter((person) => !who.lapsed?.includes(person)), who.person];
       if (answer.approvedBy.length < count) {
         await recordApproval(trx, task, { ...ask, approvedBy: answer.approvedBy }, who, now);
         return 'ok';

@@ -80,7 +80,8 @@ export function endingNotices(
   };
   // "Finished" alone would read as success, whatever the result says.
   const result = status === 'done' ? task.checkpoint.result?.view.summary : undefined;
-  const view = textView([wording[status](title), ...(result ? [shorten(result, NOTICE_LENGTH)] : [])].join('\n'));
+  const lines = [!result?.startsWith(title) && wording[status](title), result && shorten(result, NOTICE_LENGTH)];
+  const view = textView(lines.filter(Boolean).join('\n'));
   return [noticeOf(task, view)];
 }
 

@@ -25,10 +25,18 @@ export async function standingIn(
   authority: Authority,
   who: Visitor,
   ask: StoredAsk,
-): Promise<Pick<Decider, 'mayDecide' | 'current'>> {
+): Promise<Pick<Decider, 'mayDecide' | 'current' | 'lapsed'>> {
   const { access, config, peopleIn } = authority;
   const wasSent = ask.deciders.includes(who.person);
   if (isService(who.person)) return { mayDecide: false };
+  // Whoever may retry or roll back the task may also say what became of its write.
+  if (
+    ask.kind === 'unknown_outcome' &&
+    !wasSent &&
+    !ask.question.private &&
+    (await isColleague(authority, who, ask.taskId))
+  )
+    return { mayDecide: true };
   if (ask.deciders.join() === ask.requester && !ask.question.deciders) return { mayDecide: wasSent };
   const named = ask.question.deciders;
   const call = ask.kind === 'approval' && !Array.isArray(ask.call) ? ask.call : null;
@@ -37,16 +45,24 @@ export async function standingIn(
   const by = rule?.by ?? (call && !named?.by.some(isChannel) ? undefined : named?.by);
   if (!by) return { mayDecide: wasSent && (who.person === ask.requester || (await access.mayDecide(who, ask))) };
 
-  const except = named?.except ?? (rule?.secondPerson ? ask.requester : undefined);
-  const current = (await peopleIn(by, { fresh: true })).filter((id) => id !== except);
-  if (who.person === except) return { mayDecide: false };
-  if (by.includes(who.person)) return { mayDecide: true, current };
+  const except = named?.except ?? (rule?.secondPerson ? [ask.requester] : []);
+  const current = (await peopleIn(by, { fresh: true })).filter((id) => !except.includes(id));
+  if (except.includes(who.person)) return { mayDecide: false };
+  // An earlier yes counts only while its giver could still say it.
+  const isStanding = async (person: string): Promise<boolean> =>
+    !except.includes(person) &&
+    (current.includes(person) || by.some(isChannel)) &&
+    (await access.roleOf({ workspace: who.workspace, person })) !== null;
+  const standing = await Promise.all((ask.approvedBy ?? []).map(isStanding));
+  const lapsed = ask.approvedBy?.filter((_person, index) => !standing[index]);
+  if (by.includes(who.person)) return { mayDecide: true, current, lapsed };
   // Whoever can edit a group must not be able to make a guest an approver.
-  if (current.includes(who.person)) return { mayDecide: (await access.roleOf(who)) !== 'guest', current };
+  if (current.includes(who.person)) return { mayDecide: (await access.roleOf(who)) !== 'guest', current, lapsed };
   const channel = by.find(isChannel);
   return {
     mayDecide: channel !== undefined && (await isOfTeam(authority, who, channel, [ask.call ?? []].flat())),
     current,
+    lapsed,
   };
 }
 

@@ -1,6 +1,7 @@
 import { isChannel } from '../config/access.ts';
 import { FinalError, Refusal } from '../errors.ts';
 import type { ApprovalRule, Deciders } from '../types/ask.ts';
+import type { Origin } from '../types/request.ts';
 import type { Reader } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
 
@@ -12,15 +13,19 @@ export interface Addressed {
 
 /** Throws a `Refusal` if there are too few people to ask. `what` names the thing to approve. */
 export async function addressApproval(
-  { person, language, peopleIn }: Reader,
+  { person, language, peopleIn, origin }: Reader & { origin: Origin | null },
   rule: ApprovalRule,
   what: string,
 ): Promise<Addressed> {
   const { count = 1, secondPerson } = rule;
   if (!rule.by && !secondPerson && count <= 1) return {};
   const by = rule.by ?? [person.id, ...(person.rights?.secondPeople ?? [])];
-  const except = secondPerson ? person.id : undefined;
-  const deciders = (await peopleIn(by)).filter((id) => id !== except);
+  const except = secondPerson ? [person.id, ...(origin?.takenFrom ?? [])] : undefined;
+  const find = async (fresh: boolean): Promise<string[]> =>
+    (await peopleIn(by, { fresh })).filter((id) => !except?.includes(id));
+  const known = await find(false);
+  // Whoever mends a group presses Retry at once.
+  const deciders = known.length >= count ? known : await find(true);
   if (deciders.length >= count || by.some(isChannel)) return { deciders, named: { by, except, count } };
   const t = messages(language).ask;
   const groups = by.filter((name) => !/^[UW]/.test(name));

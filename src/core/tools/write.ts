@@ -135,7 +135,11 @@ async function makeEffect(
   const confirmed =
     tool.takesConfirm && (approvedBy.length > 0 || tool.needsApproval) ? { ...args, confirm: true } : args;
   try {
-    const result = await send(scope, { ...call, args: confirmed }, { idempotencyKey: effect.id, approvedBy });
+    const result = await send(
+      scope,
+      { ...call, args: confirmed },
+      { idempotencyKey: effect.id, approvedBy: [...new Set([...approvedBy, ...(options.approvers ?? [])])] },
+    );
     // Errand's own workflows read their writes' results from the ledger.
     const kept = tool.internal ? result : await ledger.store(result);
     await ledger.settle(Object.assign(effect, { status: 'done', result: kept }), { commitNow: !tool.repeatable });

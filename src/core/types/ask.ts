@@ -18,8 +18,8 @@ export const APPROVE = 'approve';
 export interface Deciders {
   /** Member ids, user groups, names such as `rota:oncall`, and channels, which stand for their members. */
   by: string[];
-  /** The requester, if a second person must approve. */
-  except?: string;
+  /** If a second person must approve: the requester, and whoever has had the task since. */
+  except?: string[];
   /** How many must approve. One by default. */
   count?: number;
 }

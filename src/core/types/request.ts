@@ -29,6 +29,8 @@ export interface Origin {
   timer?: { id: string; dueAt: string; late: boolean; bulk: boolean; schedule?: string };
   /** Those of the token that made the request, or the schedule or task that it comes from. */
   scopes?: string[];
+  /** Those whose task it was before somebody took it over. */
+  takenFrom?: string[];
   /** The task that started this one, and waits until its first message is delivered. */
   awaitedBy?: string;
 }

@@ -27,6 +27,8 @@ export interface CallOptions {
   shown?: boolean;
   /** Someone other than the requester must approve: one of these, or else an admin. The config cannot be loosened. */
   secondPerson?: boolean | string[];
+  /** Further people who have approved the work, for the tool to be told of. They approve nothing here. */
+  approvers?: string[];
   /** It is made even while an admin has frozen outside writes. */
   duringFreeze?: boolean;
   /** Exit codes, besides 0 and those that the config allows, with which a command returns and does not throw. */
@@ -60,7 +62,7 @@ export interface Reader {
   language: Language;
   workflows: Workflows;
   /** The people for whom member ids, user groups and names such as `rota:oncall` stand at present. */
-  peopleIn(names: string[]): Promise<string[]>;
+  peopleIn(names: string[], options?: { fresh: boolean }): Promise<string[]>;
   /** Calls `server.tool`. */
   call(tool: string, args?: ToolArguments, options?: CallOptions): Promise<ToolResult>;
 }

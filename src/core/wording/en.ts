@@ -108,7 +108,7 @@ export const en = {
     reasonHint: 'The requester is told, and it goes into the audit log.',
     rejectedBy: (person: string, reason: string) => `Rejected by ${person}${reason ? `: ${reason}` : '.'}`,
     tooFewApprovers: (what: string, needed: number, found: number, groups: string[]) =>
-      `${what} needs approval from ${needed === 1 ? '1 person' : `${needed} people`}, and I found ${found} to ask.${groups.length > 0 ? ` Check who is in ${groups.join(', ')}. A user group needs the app’s scope usergroups:read.` : ' An admin can name approvers in the config.'}`,
+      `${what} needs approval from ${needed === 1 ? '1 person' : `${needed} people`}, and I found ${found} to ask.${groups.length > 0 ? ` Check who is in ${groups.join(', ')}, besides the requester.${groups.some((name) => name.startsWith('S')) ? ' A user group needs the app’s scope usergroups:read.' : ''}` : ' An admin can name approvers in the config.'}`,
     nudge: (requester: string, title: string) => `${requester} is still waiting for your decision: ${title}`,
     noSecondPerson: (tool: string) =>
       `${tool} needs a second person’s approval, and there is nobody else to ask. An admin can name approvers in the config.`,
@@ -133,7 +133,8 @@ export const en = {
   click: {
     gone: 'That button no longer works. Nothing was changed.',
     not_yours: 'Only the person who asked can use that button. Nothing was changed.',
-    not_approver: 'Only this tool’s approvers can decide that. Nothing was changed.',
+    not_approver:
+      'Only its approvers can decide that, and where it needs a second person, not its requester. Nothing was changed.',
     already: 'That has already been dealt with.',
     expired: 'That request has expired. Nothing was changed; ask again if you still want it.',
     approved: 'You have approved that already. It needs someone else too.',

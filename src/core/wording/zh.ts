@@ -102,7 +102,7 @@ export const zh: typeof en = {
     reasonHint: '会告知申请人，并记入审计日志。',
     rejectedBy: (person, reason) => `已被 ${person} 驳回${reason ? `：${reason}` : '。'}`,
     tooFewApprovers: (what, needed, found, groups) =>
-      `${what} 需要 ${needed} 人批准，但只找到 ${found} 人可问。${groups.length > 0 ? `请检查 ${groups.join('、')} 的成员。用户组需要应用具备 usergroups:read 权限。` : '管理员可以在配置中指定审批人。'}`,
+      `${what} 需要 ${needed} 人批准，但只找到 ${found} 人可问。${groups.length > 0 ? `请检查 ${groups.join('、')} 的成员（申请人除外）。${groups.some((name) => name.startsWith('S')) ? '用户组需要应用具备 usergroups:read 权限。' : ''}` : '管理员可以在配置中指定审批人。'}`,
     nudge: (requester, title) => `${requester} 仍在等你决定：${title}`,
     noSecondPerson: (tool) => `${tool} 需要另一个人批准，但没有其他可以审批的人。管理员可以在配置中指定审批人。`,
   },
@@ -124,7 +124,7 @@ export const zh: typeof en = {
   click: {
     gone: '这个按钮已失效，没有做任何更改。',
     not_yours: '只有发起人才能使用这个按钮，没有做任何更改。',
-    not_approver: '只有这个工具的审批人可以决定。没有任何改动。',
+    not_approver: '只有审批人可以决定；需要第二人批准时，申请人不算。没有任何改动。',
     already: '这件事已经处理过了。',
     expired: '这个请求已过期，没有做任何更改。如仍需要，请重新发起。',
     approved: '你已经批准过了，还需要其他人批准。',

@@ -88,7 +88,8 @@ async function inThread(services: FollowUpServices, words: Words, topic: Topic):
   const { subject, thing, ask, underWay } = topic;
   const { ruled, addressed, followUp } = words;
   const stops: Verb[] = topic.isSending ? ['cancel', 'stop', 'undo'] : ['cancel', 'stop'];
-  if (underWay && !ask && followUp && stops.includes(followUp.verb) && !followUp.number) {
+  // At a question, "cancel" is read as an answer.
+  if (underWay && ask?.kind !== 'question' && followUp && stops.includes(followUp.verb) && !followUp.number) {
     return words.cancel(underWay);
   }
   const asked = thing && (followUp ?? verbOfTodoReading(words));

@@ -1,9 +1,22 @@
 import { titleOfRun } from '../../../servers/runbooks/contract/runbook.ts';
-import { type Button, defineFeature, defineWorkflow, type Property, run, type Services } from '../../index.ts';
+import {
+  type Button,
+  type Config,
+  defineFeature,
+  defineWorkflow,
+  formatDue,
+  languageFor,
+  type Property,
+  Refusal,
+  run,
+  type Services,
+  type Utterance,
+} from '../../index.ts';
 import { languageOf } from '../../lib/text/language.ts';
 import { patternsOf, takeDryRun } from '../runbooks/index.ts';
 import { schemasOf } from '../runbooks/params.ts';
 import { RUN_WORKFLOW } from '../runbooks/prepare.ts';
+import type { NewSchedule } from '../schedules/language/schedule-or-todo.ts';
 import { readDraft } from '../todos/language/index.ts';
 import type { TodoDraft } from '../todos/language/reading.ts';
 import { offerAsTodo } from '../todos/routing/match.ts';
@@ -72,6 +85,39 @@ function guessesFor({ config, host }: Pick<Services, 'config' | 'host'>, text: s
     .map(({ title, leftOut, workflow, input }) => ({ title, leftOut, workflow, input }));
 }
 
+function hasPatterns({ aliases, runbooks }: Config): boolean {
+  return aliases.length + runbooks.all.length > 0;
+}
+
+/** A pattern with a time beside it may be a schedule or a to-do. */
+async function laterGuess(
+  services: Pick<Services, 'config' | 'host'>,
+  { match, person, now, text }: Utterance,
+  { title, timing }: TodoDraft,
+): Promise<Guess[]> {
+  const [exact] = timing.due && timing.stated.time ? guessesFor(services, title) : [];
+  const workflow = exact && timing.due && (await match(title))?.workflow;
+  if (!exact || !timing.due || workflow !== exact.workflow || new Date(timing.due) <= now) return [];
+  const language = languageFor(person, languageOf(text));
+  const schedule: NewSchedule = {
+    timing,
+    to: { kind: 'unsaid' },
+    text: title,
+    leads: false,
+    mayBeName: false,
+    workflow,
+  };
+  const time = formatDue(timing.due, { zone: person.zone, language, now });
+  return [
+    {
+      title: messages(language).nearMisses.later(time, exact.title),
+      leftOut: [],
+      workflow: 'schedule.add',
+      input: { ...schedule },
+    },
+  ];
+}
+
 /** What it would leave out is a deadline, and more besides. */
 function isChore(services: Pick<Services, 'config' | 'host'>, [guess]: Guess[], { title, timing }: TodoDraft): boolean {
   if (!timing.due) return false;
@@ -87,7 +133,7 @@ const didYouMean = defineWorkflow<{ text: string; guesses: Guess[] }>({
   risk: 'read',
   significance: 'aside',
   access: 'everyone',
-  run({ language }, { text, guesses }) {
+  run({ language, origin }, { text, guesses }) {
     const t = messages(language).nearMisses;
     const summary = t.didYouMean(guesses.map(({ title }) => title));
     const { leftOut = [] } = guesses[0] ?? {};
@@ -99,6 +145,8 @@ const didYouMean = defineWorkflow<{ text: string; guesses: Guess[] }>({
       }),
     );
     const said = [summary, leftOut.length > 0 && t.leftOut(leftOut.join(' ')), t.nothingRan].filter(Boolean).join(' ');
+    // A program has no buttons, and must not take this for success.
+    if (origin.via === 'api') throw new Refusal(said);
     return {
       view: {
         summary,
@@ -111,16 +159,19 @@ const didYouMean = defineWorkflow<{ text: string; guesses: Guess[] }>({
 /** Words that almost run an alias or a runbook get a question, where they would else become a to-do. */
 export const nearMissesFeature = defineFeature({
   name: 'near-misses',
-  uses: ['tools', 'runbooks', 'todos'],
+  uses: ['tools', 'runbooks', 'schedules', 'todos'],
   wording,
   setUp: (services) => ({
     workflows: [didYouMean],
     lateRules: [
-      ({ text, wireText, addressed, files, context }) => {
+      async (utterance) => {
+        const { text, wireText, addressed, files, context } = utterance;
         if (!addressed || files.length > 0 || text.length > MAX_LENGTH || text.includes('\n')) return null;
-        const guesses = guessesFor(services, text);
-        if (guesses.length === 0) return null;
-        if (isChore(services, guesses, readDraft(wireText, context))) return null;
+        const near = guessesFor(services, text);
+        const draft = near.length > 0 || hasPatterns(services.config()) ? readDraft(wireText, context) : null;
+        const later = draft ? await laterGuess(services, utterance, draft) : [];
+        const guesses = [...later, ...near];
+        if (!draft || guesses.length === 0 || (later.length === 0 && isChore(services, near, draft))) return null;
         return { ...run(didYouMean.name, { text: wireText, guesses }), language: languageOf(text) };
       },
     ],

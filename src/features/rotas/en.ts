@@ -17,6 +17,7 @@ export const rotasEn = {
   order: (people: string[], days: number) =>
     `Order: ${people.join(', ')}. Each turn lasts ${days === 1 ? 'a day' : days === 7 ? 'a week' : `${days} days`}.`,
   covers: (person: string, from: string, until: string) => `${person} covers from ${from} until ${until}.`,
+  standsIn: (person: string, time: string) => `The first turn begins on ${time}. Until then ${person} stands in.`,
   handOver: (person: string) => `Hand-over from ${person}.`,
   deleted: (name: string) => `Deleted the rota ${name}.`,
   reminder: (name: string, from: string, text: string) =>

@@ -14,7 +14,7 @@ import {
   textView,
   type Workflow,
 } from '../../index.ts';
-import { wallClock } from '../../lib/time/due.ts';
+import { inZone, wallClock } from '../../lib/time/due.ts';
 import { ROTA_NAME, type RotaOrder, readRotaOrder } from './language.ts';
 import { nextChange, nextHandOver, onCall, ROTA_KEY, type Rota, setHandOverTimer } from './rota.ts';
 import { localized, messages } from './wording.ts';
@@ -42,6 +42,7 @@ export function describeOnCall(reader: Reader, rota: Rota, time = reader.now): s
 
 function describe(reader: Reader, rota: Rota): string {
   const t = messages(reader.language).rotas;
+  const begins = inZone(rota.start, rota.zone).toJSDate();
   const overrides = rota.overrides.map(({ person, from, until }) =>
     t.covers(`<@${person}>`, rotaTime(reader, from), rotaTime(reader, until)),
   );
@@ -51,6 +52,7 @@ function describe(reader: Reader, rota: Rota): string {
       rota.people.map((id) => `<@${id}>`),
       rota.days,
     ),
+    ...(begins > reader.now ? [t.standsIn(`<@${rota.people[0]}>`, rotaTime(reader, begins.toISOString()))] : []),
     ...overrides,
   ].join('\n');
 }

@@ -16,6 +16,7 @@ export const rotasZh: typeof rotasEn = {
   at: (time) => `按目前的安排，${time}：`,
   order: (people, days) => `顺序：${people.join('、')}。每人 ${days} 天。`,
   covers: (person, from, until) => `${person} 从 ${from} 代班至 ${until}。`,
+  standsIn: (person, time) => `第一轮从 ${time} 开始，在此之前由 ${person} 代班。`,
   handOver: (person) => `${person} 已交班。`,
   deleted: (name) => `已删除轮值 ${name}。`,
   reminder: (name, from, text) => `⏰ ${from} 提醒 ${name} 的值班人：${text}`,

@@ -81,7 +81,8 @@ function faultsOfValues({ approvals, steps }: Runbook, schemas: Record<string, P
   );
   const ofConditions = conditions.flatMap(({ keys, when }) =>
     Object.entries(when).flatMap(([name, test]): RunbookFault[] => {
-      const choices = schemas[name]?.enum;
+      const asking = steps.find(({ id }) => name === `steps.${id}.answer`);
+      const choices = asking && 'ask' in asking ? asking.choices : schemas[name]?.enum;
       const unmet =
         choices && [test].flat().find((one) => !choices.some((choice) => holds({ [name]: one }, () => choice)));
       return unmet === undefined

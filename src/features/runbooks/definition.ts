@@ -57,14 +57,17 @@ const STEP_KINDS = {
   tool: section({ ...common, ...callFields, undo: call.optional() }),
   wait: section({ ...common, wait: duration }),
   ask: section({ ...common, ask: text, choices: choices.max(20, 'must hold at most 20').optional() }),
+  stop: section({ ...common, stop: text }),
   approve: section({ ...common, approve: text, ...approvalFields }),
 };
 
 const step = z.unknown().transform((given, context) => {
-  const kind = (['tool', 'wait', 'ask', 'approve'] as const).find((key) => Object.hasOwn(Object(given), key));
+  const kind = (['tool', 'wait', 'ask', 'approve', 'stop'] as const).find((key) => Object.hasOwn(Object(given), key));
   const read = kind && STEP_KINDS[kind].safeParse(given);
   if (read?.success) return read.data;
-  const issues = read?.error.issues ?? [{ code: 'custom', message: 'must have one of tool, wait, ask and approve' }];
+  const issues = read?.error.issues ?? [
+    { code: 'custom', message: 'must have one of tool, wait, ask, approve and stop' },
+  ];
   for (const issue of issues) context.addIssue({ ...issue });
   return z.NEVER;
 });
@@ -121,7 +124,16 @@ export function readRunbook(given: unknown, called: string, source: Runbook['sou
   const patterns = say.map((pattern) => ({ pattern: pattern.trim(), tokens: tokensOf(pattern.trim()) }));
   const steps = data.steps.map((one, index): RunbookStep => {
     const stepName =
-      one.name ?? ('tool' in one ? one.tool : 'wait' in one ? 'Wait' : 'ask' in one ? one.ask : one.approve);
+      one.name ??
+      ('tool' in one
+        ? one.tool
+        : 'wait' in one
+          ? 'Wait'
+          : 'ask' in one
+            ? one.ask
+            : 'stop' in one
+              ? 'Stop'
+              : one.approve);
     const slug = one.name
       ?.toLowerCase()
       .replace(/[^\p{L}\p{N}]+/gu, '_')

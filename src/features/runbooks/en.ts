@@ -25,6 +25,9 @@ export const runbooksEn = {
     match: (pattern: string) => `must match ${pattern}`,
   },
   toolRefuses: (tool: string, problem: string) => `${tool} would refuse that: ${problem}`,
+  notStarted: (runbook: string) => `The runbook ${runbook} was not started.`,
+  approverIsGone: (step: string) =>
+    `Someone who approved this run no longer may, so it needs approval again to go on from “${step}”.`,
   fillIn: 'Fill in',
   goOn: 'Continue',
   underWay: (person: string) => `${person} has started that already, so I did not start it again.`,
@@ -43,6 +46,7 @@ export const runbooksEn = {
     ask: (question: string, choices: string[]) =>
       `ask “${question}”${choices.length > 0 ? ` (${choices.join(' / ')})` : ''}.`,
     approve: (question: string, rule: string) => `ask “${question}”, for approval from ${rule}.`,
+    stop: (why: string) => `stop, saying “${why}”.`,
     resultOf: (field: string, step: string) => `‹${field} of ${step}›`,
     onlyIf: (value: string, test: string) => `Only if ${value} ${test}.`,
     test: {

@@ -23,7 +23,7 @@ import { runWorkflow } from './run.ts';
 import { runbookSettings, yamlFilesIn } from './settings.ts';
 import { localized, messages, wording } from './wording.ts';
 
-const DRY_RUN = /(?:^|\s)--dry[- ]?run(?=$|[\s.!?])|^dry[- ]run:?\s/i;
+const DRY_RUN = /(?:^|\s)--dry[- ]?run(?=$|[\s.!?])|,?\s(?:as a )?\(?dry[- ]?run\)?[.!?]?$|^dry[- ]run:?\s/i;
 const BY_NAME = /^runbook\s+(?<name>[^\s=]+)(?<rest>[\s\S]*)$/i;
 const ASSIGNMENT = /\s+([^\s=]+)=(?:["“”]([^"“”]*)["“”]|(\S*))/gy;
 

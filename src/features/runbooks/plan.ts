@@ -18,6 +18,8 @@ import { type Messages, messages } from './wording.ts';
 export interface Planned {
   runbook: Runbook;
   values: RunValues;
+  /** The event that started it. */
+  cause?: string;
 }
 
 export interface RunPlan {
@@ -62,6 +64,7 @@ export function planRun({ host, config }: Tools, planned: Planned, language: Lan
 
   function describeStep(step: RunbookStep): string[] {
     if ('wait' in step) return [t.wait(formatDuration(step.wait * 1000))];
+    if ('stop' in step) return [t.stop(fillText(step.stop, shown))];
     if ('ask' in step) return [t.ask(fillText(step.ask, shown), step.choices?.map(String) ?? [])];
     if ('approve' in step) return [t.approve(fillText(step.approve, shown), describeRule(step, language))];
     return [describeCall(step), ...(step.undo ? [t.undo(describeCall(step.undo))] : [])];
@@ -83,7 +86,7 @@ export function planRun({ host, config }: Tools, planned: Planned, language: Lan
     runbook.duringFreeze && t.duringFreeze,
   ].filter(Boolean);
 
-  const { when: _matched, ...rule } = runbook.approvals.find(({ when }) => holds(when, (name) => values[name])) ?? {};
+  const rule = ruleOfRun(planned);
   // A count of 0 waives the runbook's approval, and never a tool's.
   const toolsNeedIt = (): boolean =>
     calls.some(({ tool: name }) => {
@@ -98,6 +101,11 @@ export function planRun({ host, config }: Tools, planned: Planned, language: Lan
     calls,
     rule: rule.count !== 0 ? rule : toolsNeedIt() ? { ...rule, count: 1 } : null,
   };
+}
+
+export function ruleOfRun({ runbook, values }: Planned): ApprovalRule {
+  const { when: _matched, ...rule } = runbook.approvals.find(({ when }) => holds(when, (name) => values[name])) ?? {};
+  return rule;
 }
 
 export function describeRule({ by, count = 1, secondPerson }: ApprovalRule, language: Language): string {

@@ -16,7 +16,7 @@ import {
   whyDenied,
 } from '../../index.ts';
 import { checkRunbook } from './check.ts';
-import { argumentProblem, callsIn, checkValues, schemasOf } from './params.ts';
+import { argumentProblem, callsIn, checkValues, type RunValues, schemasOf } from './params.ts';
 import { type Planned, planRun } from './plan.ts';
 import { messages } from './wording.ts';
 
@@ -25,6 +25,8 @@ export interface RunRequest {
   /** As they were typed or sent. */
   values?: FormValues;
   dryRun?: boolean;
+  /** The event that starts it, in a line. */
+  cause?: string;
 }
 
 type Needs = Pick<Services, 'db' | 'host' | 'config'>;
@@ -50,7 +52,8 @@ export async function prepareRun(
   const stray = Object.keys(given).find((name) => !Object.hasOwn(runbook.params, name));
   if (stray !== undefined)
     throw new Refusal(t.noSuchParam(runbook.name, shorten(stray, 60), Object.keys(runbook.params)));
-  task.retitle(titleOfRun(runbook, {}));
+  const retitle = (values: RunValues): void => task.retitle(titleOfRun(runbook, values).replace(/\{[^{}\s]+\}/g, '…'));
+  retitle({});
 
   // An outside server may have changed its tools since the config was read.
   for (const name of new Set(callsIn(runbook).map(({ call }) => call.tool))) await task.waitFor(host.find(name));
@@ -59,13 +62,14 @@ export async function prepareRun(
 
   const schemas = schemasOf(runbook, (name) => host.known(name));
   const { values, missing, problems } = checkValues(schemas, given, t);
-  task.retitle(titleOfRun(runbook, values));
-  const planned = { runbook, values };
+  retitle(values);
+  const planned = { runbook, values, cause: request.cause };
   if (missing.length === 0 && problems.length === 0) problems.push(...problemsOfCalls(services, task, planned));
   if (missing.length === 0 && problems.length === 0) return planned;
 
   const text = [...problems, ...(missing.length > 0 ? [t.missing(missing)] : [])].join('\n');
-  if (isService(task.person.id) || Object.keys(schemas).length === 0) throw new Refusal(text);
+  if (isService(task.person.id) || Object.keys(schemas).length === 0)
+    throw new Refusal([t.notStarted(runbook.name), text, request.cause].filter(Boolean).join('\n'));
   const fields = Object.entries(schemas).map(([name, schema]) =>
     fieldOf(name, schema, true, Object.hasOwn(values, name) ? given[name] : undefined),
   );

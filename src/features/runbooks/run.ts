@@ -7,17 +7,20 @@ import {
   type Form,
   type Outcome,
   type Part,
+  Refusal,
   refuseIfLocked,
   type StepContext,
   textView,
   type View,
   type Workflow,
 } from '../../index.ts';
-import { holds } from '../../lib/conditions.ts';
+import { type Conditions, holds } from '../../lib/conditions.ts';
 import { fillText } from '../../lib/text/placeholders.ts';
 import { CALL_STEP_SECONDS } from '../tools/run-tool.ts';
 import {
+  approversIn,
   holdingLock,
+  isStillApproved,
   lockOf,
   type RunServices,
   type RunSoFar,
@@ -26,7 +29,8 @@ import {
   type Tries,
   tryCall,
 } from './calls.ts';
-import { describeRule, type Planned, planRun, stepsAhead } from './plan.ts';
+import { type RunbookStep, resultNamed } from './definition.ts';
+import { describeRule, type Planned, planRun, ruleOfRun, stepsAhead } from './plan.ts';
 import { prepareRun, RUN_WORKFLOW, type RunRequest, refuseTwin } from './prepare.ts';
 import { keptOf, resultFields, valueReader } from './results.ts';
 import { nextUndo, type RollingBack, runUndo, undoable, withLateFinish } from './roll-back.ts';
@@ -44,6 +48,7 @@ const requestSchema = z.object({
   runbook: z.string(),
   values: z.record(z.string(), z.union([z.string(), z.array(z.string()), z.null()])).optional(),
   dryRun: z.boolean().optional(),
+  cause: z.string().optional(),
 });
 
 export function runWorkflow(services: RunServices): Workflow {
@@ -72,19 +77,11 @@ export function runWorkflow(services: RunServices): Workflow {
       approve: {
         label: localized((t) => t.runbooks.approval),
         async run(task, planned) {
-          const { runbook, values } = planned;
-          const { parts, calls, rule } = planRun(services, planned, task.language);
           // Nobody is asked to approve what a person's lock would stop.
-          if (runbook.lock)
+          if (planned.runbook.lock)
             await refuseIfLocked(services.db, { ...task, taskId: task.id, now: services.clock.now() }, lockOf(planned));
-          const summary = messages(task.language).runbooks.approve(titleOfRun(runbook, values));
-          const view: View = { summary, parts: [{ kind: 'text', text: summary, strong: true }, ...parts] };
-          const answer = rule && (await task.approve({ view, calls, rule }));
-          return onward(
-            task,
-            { ...planned, approvedBy: answer ? approversOf(answer) : [], finished: [], skipped: [] },
-            0,
-          );
+          const approvedBy = await approveRun(services, task, planned);
+          return onward(task, { ...planned, approvedBy, finished: [], skipped: [] }, 0);
         },
       },
       step: {
@@ -122,6 +119,20 @@ export function runWorkflow(services: RunServices): Workflow {
   });
 }
 
+/** Gives those who approved. `lead` goes before the steps. */
+async function approveRun(
+  services: RunServices,
+  task: StepContext,
+  planned: Planned,
+  lead = planned.cause,
+): Promise<string[]> {
+  const { parts, calls, rule } = planRun(services, planned, task.language);
+  const summary = messages(task.language).runbooks.approve(titleOfRun(planned.runbook, planned.values));
+  const why: Part[] = lead ? [{ kind: 'text', text: lead }] : [];
+  const view: View = { summary, parts: [{ kind: 'text', text: summary, strong: true }, ...why, ...parts] };
+  return rule ? approversOf(await task.approve({ view, calls, rule })) : [];
+}
+
 function dryRun(services: RunServices, { language }: StepContext, planned: Planned): View {
   const t = messages(language).runbooks;
   const { parts, rule } = planRun(services, planned, language);
@@ -137,11 +148,26 @@ function namesAhead(planned: Planned, from: number): string[] {
   return stepsAhead(planned, from).map(([index]) => stepName(planned, index));
 }
 
+/** Results that the step's conditions read, and that a step which did run has not given. */
+function missingFor({ runbook, values, finished }: RunSoFar, { when = {} }: RunbookStep): string[] {
+  const ran = finished.map((index) => runbook.steps[index]?.id);
+  return Object.keys(when).filter(
+    (name) => ran.includes(resultNamed(name)?.id ?? '') && (values[name] ?? null) === null,
+  );
+}
+
+/** A condition on a missing result must not pass over its step, which may be an approval: the step fails. */
+function knownOf(run: RunSoFar, step: RunbookStep): Conditions {
+  const missing = missingFor(run, step);
+  return Object.fromEntries(Object.entries(step.when ?? {}).filter(([name]) => !missing.includes(name)));
+}
+
 /** Goes to the first step from this one on whose conditions hold, or ends the run. */
 function onward(task: StepContext, run: RunSoFar, from: number): Outcome<States> {
-  const { runbook, values, approvedBy, skipped } = run;
+  const { runbook, values, skipped } = run;
+  const approvedBy = approversIn(run);
   const lookUp = valueReader(values, task.language, false);
-  const index = runbook.steps.findIndex((step, at) => at >= from && holds(step.when, lookUp));
+  const index = runbook.steps.findIndex((step, at) => at >= from && holds(knownOf(run, step), lookUp));
   if (index >= 0)
     return { next: 'step', data: { run, index }, label: stepName(run, index), ahead: namesAhead(run, index + 1) };
   const t = messages(task.language).runbooks;
@@ -164,9 +190,10 @@ async function runStep(services: RunServices, task: StepContext, data: States['s
   if (!step) throw new FinalError('The run has no such step.');
   const label = stepName(run, index);
   const lookUp = valueReader(run.values, task.language, true);
-  const finish = (result: object): Outcome<States> => {
+  for (const name of missingFor(run, step)) lookUp(name);
+  const finish = (result: object, more?: Partial<RunSoFar>): Outcome<States> => {
     const values = { ...run.values, ...keptOf(run.runbook, step, result) };
-    return onward(task, { ...run, values, finished: [...run.finished, index] }, index + 1);
+    return onward(task, { ...run, ...more, values, finished: [...run.finished, index] }, index + 1);
   };
 
   if ('wait' in step) {
@@ -178,6 +205,7 @@ async function runStep(services: RunServices, task: StepContext, data: States['s
       at: secondsOn(services, step.wait),
     };
   }
+  if ('stop' in step) throw new Refusal(`${titleOfRun(run.runbook, run.values)}: ${fillText(step.stop, lookUp)}`);
   if ('ask' in step) return finish({ answer: await askOf(task, fillText(step.ask, lookUp), step.choices) });
   if ('approve' in step) {
     const { by, count, secondPerson } = step;
@@ -186,7 +214,13 @@ async function runStep(services: RunServices, task: StepContext, data: States['s
       calls: [],
       rule: { by, count, secondPerson },
     });
-    return finish({ by: approversOf(answer).join(',') });
+    const people = approversOf(answer);
+    return finish({ by: people.join(',') }, { approvedMidway: [...(run.approvedMidway ?? []), ...people] });
+  }
+  const rule = run.approvedBy.length > 0 && ruleOfRun(run);
+  if (rule && (rule.by || rule.secondPerson) && !(await isStillApproved(services, task, run, rule))) {
+    const approvedBy = await approveRun(services, task, run, messages(task.language).runbooks.approverIsGone(label));
+    return { next: 'step', data: { ...data, run: { ...run, approvedBy } }, label };
   }
   const made = await tryCall(services, task, { run, call: step, label, tries });
   if ('again' in made)

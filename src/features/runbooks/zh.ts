@@ -25,6 +25,8 @@ export const runbooksZh: typeof runbooksEn = {
     match: (pattern) => `必须符合 ${pattern}`,
   },
   toolRefuses: (tool, problem) => `${tool} 不会接受：${problem}`,
+  notStarted: (runbook) => `运行手册 ${runbook} 没有启动。`,
+  approverIsGone: (step) => `批准这次运行的人已不再有权批准，所以从“${step}”继续前需要重新批准。`,
   fillIn: '填写',
   goOn: '继续',
   underWay: (person) => `${person} 已经发起了，所以没有再发起一次。`,
@@ -42,6 +44,7 @@ export const runbooksZh: typeof runbooksEn = {
     wait: (time) => `等待 ${time}。`,
     ask: (question, choices) => `询问“${question}”${choices.length > 0 ? `（${choices.join(' / ')}）` : ''}。`,
     approve: (question, rule) => `询问“${question}”，批准人：${rule}。`,
+    stop: (why) => `停止，并说明“${why}”。`,
     resultOf: (field, step) => `‹${step} 的 ${field}›`,
     onlyIf: (value, test) => `仅当 ${value} ${test}。`,
     test: {

@@ -50,7 +50,7 @@ async function waitingFor({ db, chat }: Needs, { person, now, peopleIn }: Reader
     pending.map(async ({ question: { deciders }, approvedBy }) => {
       if (!deciders) return true;
       return (
-        deciders.except !== person.id &&
+        !deciders.except?.includes(person.id) &&
         !approvedBy?.includes(person.id) &&
         (await Promise.all(deciders.by.map(isIn))).includes(true)
       );

@@ -27,6 +27,13 @@ export const gateWorkflow: Workflow = defineWorkflow<Gate>({
     const channel = task.origin.channel ?? '';
     task.retitle(text.replace(/\s+/g, ' '));
     if (!(await task.chat.canPost(channel))) throw new Refusal(t.inviteMe(channel));
+    const members = by ? null : await task.chat.members(channel);
+    if (members && members.length <= (count ?? 1))
+      throw new Refusal(
+        messages(task.language).ask.tooFewApprovers(t.title, count ?? 1, Math.max(0, members.length - 1), [
+          `<#${channel}>`,
+        ]),
+      );
     const parts: Part[] = [
       { kind: 'note', text: t.asks(`<@${task.person.id}>`) },
       { kind: 'text', text, strong: true },
@@ -36,6 +43,6 @@ export const gateWorkflow: Workflow = defineWorkflow<Gate>({
       await task.approve({ view: { summary: text, parts }, calls: [], rule, expiryMinutes }),
     );
     const summary = t.approved(approvedBy.map((id) => `<@${id}>`));
-    return { view: { summary, parts: [...parts, { kind: 'text', text: summary }] }, output: { approvedBy } };
+    return { view: { summary, parts: [...parts.slice(1), { kind: 'text', text: summary }] }, output: { approvedBy } };
   },
 });

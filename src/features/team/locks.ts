@@ -24,6 +24,7 @@ import { fillText } from '../../lib/text/placeholders.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { readUntil } from '../../lib/time/until.ts';
+import type { Runbook } from '../runbooks/definition.ts';
 import { unlinked } from '../tools/language/as-typed.ts';
 import { localized, messages } from './wording.ts';
 
@@ -44,12 +45,14 @@ function readKey(text: string, usage: string): { key: string; rest: string } {
 
 /** Whether any runbook or tool could take the key. A misspelt lock would stop nothing. */
 function isInUse({ runbooks, tools }: Config, key: string): boolean {
-  const templates = [...runbooks.all, ...Object.values(tools)].flatMap(({ lock }) => lock ?? []);
-  return templates.some((template) =>
-    matches(
-      key,
-      fillText(template.toLowerCase(), () => '?*'),
-    ),
+  const fits = (lock: string | undefined, params: Runbook['params'] = {}): boolean => {
+    const pattern = fillText(lock ?? '', (name) =>
+      params[name]?.choices ? `@(${params[name].choices.join('|')})` : '?*',
+    );
+    return pattern !== '' && matches(key, pattern.toLowerCase());
+  };
+  return (
+    runbooks.all.some(({ lock, params }) => fits(lock, params)) || Object.values(tools).some(({ lock }) => fits(lock))
   );
 }
 

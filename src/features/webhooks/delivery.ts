@@ -35,10 +35,10 @@ export interface WebhookDelivery {
   keys: string[];
   /** A key that comes again with another digest is a mistake of the sender's. */
   digest?: string;
-  /** Null if it holds nothing new. `keys` are those to put on record. */
+  /** Null if it holds nothing new. `ageOf` says for how many milliseconds a key has been on record. `keys` go on it, and `forget` off. */
   news(
-    isKnown: (key: string) => boolean,
-  ): { keys: string[]; notice: Omit<WebhookNotice, 'offers'>; sources: RunSource[] } | null;
+    ageOf: (key: string) => number | undefined,
+  ): { keys: string[]; forget?: string[]; notice: Omit<WebhookNotice, 'offers'>; sources: RunSource[] } | null;
 }
 
 export class BadDelivery extends Error {}
@@ -83,6 +83,6 @@ export function singleEvent(
   return {
     thread,
     keys: [key],
-    news: (isKnown) => (isKnown(key) ? null : { keys: [key], notice, sources: [{ key, data, isNew: true }] }),
+    news: (ageOf) => (ageOf(key) !== undefined ? null : { keys: [key], notice, sources: [{ key, data, isNew: true }] }),
   };
 }

@@ -4,6 +4,8 @@ export const webhooksEn = {
   alert: 'Alert',
   firing: (title: string) => `🔴 Firing: ${title}`,
   resolved: (title: string) => `✅ Resolved: ${title}`,
+  startedBy: (hook: string, title: string) => `Asked for by the webhook ${hook}: ${title}`,
+  tagged: (by: string, tag: string) => `${by} pushed the tag ${tag}`,
   source: 'Source',
   more: (count: number) => `And ${count} more.`,
   by: (person: string) => `by ${person}`,

@@ -32,14 +32,18 @@ export const webhookTables: TableRules = {
   ],
 };
 
-/** By id, the digest of each that is on record. */
-export async function findReceipts(db: Db, ids: string[]): Promise<Map<string, string>> {
+/** By id, those that are on record. */
+export async function findReceipts(db: Db, ids: string[]): Promise<Map<string, { digest: string; createdAt: Date }>> {
   const rows = await db
     .selectFrom('webhookReceipts')
-    .select(['id', 'digest'])
+    .select(['id', 'digest', 'createdAt'])
     .where(sql<boolean>`id = any(${ids}::text[])`)
     .execute();
-  return new Map(rows.map(({ id, digest }) => [id, digest]));
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+export async function forgetReceipts(db: Db, ids: string[]): Promise<void> {
+  if (ids.length > 0) await db.deleteFrom('webhookReceipts').where('id', 'in', ids).execute();
 }
 
 export async function findThreads(db: Db, ids: string[]): Promise<Map<string, WebhookThread>> {

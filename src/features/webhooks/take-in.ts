@@ -19,7 +19,15 @@ import { fillText, placeholdersIn, valueAt } from '../../lib/text/placeholders.t
 import { RUN_WORKFLOW } from '../runbooks/prepare.ts';
 import { asLine, type RunSource, type WebhookDelivery, type WebhookNotice } from './delivery.ts';
 import { accountOf, type Webhook } from './settings.ts';
-import { countStorm, findReceipts, findThreads, latestThreads, saveDeliveries, type WebhookThread } from './store.ts';
+import {
+  countStorm,
+  findReceipts,
+  findThreads,
+  forgetReceipts,
+  latestThreads,
+  saveDeliveries,
+  type WebhookThread,
+} from './store.ts';
 import { headlineOf, noticeView, stormView } from './views.ts';
 import { messages } from './wording.ts';
 
@@ -110,14 +118,24 @@ async function takeIn(
   for (const arrival of arrivals) {
     await giveWay();
     const { thread, keys, digest = '', news } = arrival.delivery;
-    const found = news((key) => digests.has(idOf(key)));
+    const found = news((key) => {
+      const since = digests.get(idOf(key))?.createdAt;
+      return since && now.getTime() - since.getTime();
+    });
     taken.set(
       arrival,
-      found ? 'saved' : keys.some((key) => (digests.get(idOf(key)) ?? digest) !== digest) ? 'key_reused' : 'repeat',
+      found
+        ? 'saved'
+        : keys.some((key) => (digests.get(idOf(key))?.digest ?? digest) !== digest)
+          ? 'key_reused'
+          : 'repeat',
     );
     if (!found) continue;
+    const forgotten = found.forget?.map(idOf) ?? [];
+    await forgetReceipts(db, forgotten);
+    for (const id of forgotten) digests.delete(id);
     for (const id of found.keys.map(idOf)) {
-      digests.set(id, digest);
+      digests.set(id, { digest, createdAt: now });
       receipts.push({ id, digest });
     }
     apply(services, changes, arrival.hook, idOf(thread), found);
@@ -170,7 +188,11 @@ function apply(
   const held = wanted.length > runs.length ? [t.runsHeld(wanted.length - runs.length)] : [];
   for (const { key, runbook, values } of runs) {
     const origin: Origin = { via: 'webhook', channel: hook.channel, direct: false };
-    const body = { kind: 'run', workflow: RUN_WORKFLOW, input: { runbook, values } } as const;
+    const body = {
+      kind: 'run',
+      workflow: RUN_WORKFLOW,
+      input: { runbook, values, cause: t.startedBy(hook.name, news.notice.title) },
+    } as const;
     changes.requests.push({
       key: `webhook:${hook.name}:${key}`,
       workspace,

@@ -6,6 +6,8 @@ export const webhooksZh: typeof webhooksEn = {
   alert: '告警',
   firing: (title) => `🔴 触发：${title}`,
   resolved: (title) => `✅ 已恢复：${title}`,
+  startedBy: (hook, title) => `由 webhook ${hook} 发起：${title}`,
+  tagged: (by, tag) => `${by} 推送了标签 ${tag}`,
   source: '来源',
   more: (count) => `另有 ${count} 条。`,
   by: (person) => `操作人 ${person}`,

@@ -92,3 +92,17 @@ test('an alias’s task has its words for a title', async () => {
   expect((await person.runs('/errand tasks')).shows).toContain('Restart web1');
   scripts.reset();
 });
+
+test.each(['tomorrow at 3am deploy api to prod', 'deploy api to prod tomorrow at 3am'])(
+  '"%s" offers a schedule',
+  async (text) => {
+    const person = bot.newPerson();
+    expect((await person.clicks(await person.says(text), 'On Tue, Oct 20 03:00: Deploy api to prod')).shows).toContain(
+      'Scheduled',
+    );
+  },
+);
+
+test('"dry run" in words is a dry run', async () => {
+  expect((await bot.newPerson().says('deploy api to prod dry run')).shows).toContain('Nothing was run.');
+});

@@ -28,7 +28,7 @@ test.each([
   [fix('shell.drain').replace('"{node}" }', '"{nod}" }'), 3, 'uses nod, which is neither a parameter'],
   [fix('shell.drain', '  - { tool: shell.ship, args: { node: "{steps.two.stdout}" } }\n'), 6, 'uses steps.two.stdout'],
   [fix('shell.drain', '  - wait: soon\n'), 6, 'step 2, wait must be a time'],
-  [fix('shell.drain', '  - name: Nothing\n'), 6, 'must have one of tool, wait, ask and approve'],
+  [fix('shell.drain', '  - name: Nothing\n'), 6, 'must have one of tool, wait, ask, approve and stop'],
   [fix('shell.drain', 'approvals:\n'), 6, 'approvals has no value'],
   [fix('shell.drain', 'approvals:\n  - { when: { evn: prod } }\n'), 7, 'uses evn'],
   [fix('shell.drain', 'approvals:\n  - { by: [U01], count: 2 }\n'), 7, 'needs more people than it names'],

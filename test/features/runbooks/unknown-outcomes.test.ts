@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import type { Bot } from '../../support/bot.ts';
-import { asks, CY, createScripts, PATCH, startTeam } from './support.ts';
+import { asks, BOB, CY, createScripts, PATCH, startTeam } from './support.ts';
 
 const scripts = createScripts();
 const LOSSY = {
@@ -45,7 +45,7 @@ test('so does an undo, and the earlier ones wait for that answer', async () => {
   await thread.press(CY, 'Roll back');
   expect(thread.shows()).toContain('I cannot tell whether this happened: Undo Reboot');
   expect(scripts.calls()).toEqual(['act']);
-  await thread.press(CY, 'It happened');
+  await thread.press(BOB, 'It happened');
   expect(scripts.calls()).toEqual(['undrain a']);
   expect(thread.shows()).toContain('Undone: Reboot, Drain.');
 });

@@ -120,3 +120,7 @@ test('a person’s lock stops a machine too, and tells it why', async () => {
   expect([task.status, task.view.text]).toEqual(['failed', expect.stringContaining('migrating')]);
   expect((await asks(bot, ANN, 'patch web1 in staging')).buttons()).toContain('Approve');
 });
+
+test('a near miss is no success for a program', async () => {
+  expect((await (await machine()).asks('pach web1 in staging')).status).toBe('declined');
+});

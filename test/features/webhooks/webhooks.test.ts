@@ -254,3 +254,31 @@ test.each([
 ])('the webhook %j stops the start', async (given, cause) => {
   await expect(startTeam(scripts, { webhooks: given })).rejects.toThrow(cause);
 });
+
+test('an alert that lapsed, and fires again with its old start, is firing again', async () => {
+  for (const status of ['firing', 'resolved']) await post('alerts', group('Lapse', { web1: status }));
+  await bot.travelTo(new Date(bot.clock.now().getTime() + 300_000).toISOString());
+  const again = async (status: string) =>
+    (await (await post('alerts', group('Lapse', { web1: status }))).json()).status;
+  expect([await again('firing'), await again('firing')]).toEqual(['saved', 'repeat']);
+  expect((await fresh())[0]?.shows).toContain('Firing: Lapse');
+  expect(await again('resolved')).toBe('saved');
+});
+
+test('within one second, a workflow’s end is not replaced by its start', async () => {
+  for (const [status, conclusion] of [
+    ['completed', 'failure'],
+    ['in_progress', null],
+  ]) {
+    const workflow_run = { id: 9, name: 'CI', status, conclusion, updated_at: '2026-10-19T12:00:00Z' };
+    await post('repo', { workflow_run }, { 'x-github-event': 'workflow_run', 'x-github-delivery': status });
+  }
+  expect((await fresh()).map(({ shows }) => shows)).toEqual([expect.stringContaining('failure')]);
+});
+
+test('a message that its channel refuses is reported with that cause', async () => {
+  bot.slack.fail({ method: 'chat.postMessage', kind: 'error', error: 'is_archived' });
+  await post('notes', { text: 'Lost?' });
+  await bot.idle();
+  expect((await bot.person(ADMIN).runs('/errand status')).shows).toMatch(/#(?:team|C0TEAM).*is_archived/);
+});

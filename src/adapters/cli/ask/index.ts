@@ -77,7 +77,8 @@ function whatItWaitsFor({ approval, resumesAt }: ApiTask): string {
   if (approval?.canDecide) return 'It waits for your answer. Give it in your Slack DM, or at a terminal with:';
   const [scope] = approval?.missingScopes ?? [];
   if (scope) return `It waits for your answer. ${accessEn.lacksScope(scope)} To see how it stands:`;
-  if (approval) return `It waits for ${approval.deciders.join(' or ')} to decide. To see how it stands:`;
+  if (approval)
+    return `It waits for ${approval.deciders.join(' or ') || 'a member of its channel'} to decide. To see how it stands:`;
   return `It goes on ${resumesAt ? `at ${resumesAt}` : 'by itself'}. To see how it stands:`;
 }
 

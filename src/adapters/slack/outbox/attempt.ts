@@ -2,6 +2,7 @@
 
 import { isUncertain, type Obstacle, obstacleOf } from '../../../core/outbox/slack-errors.ts';
 import type { Address } from '../../../core/types/chat.ts';
+import { isService } from '../../../core/types/service-account.ts';
 import { messageOf } from '../../../lib/errors.ts';
 import { errorCode, retryAfterMs } from '../api.ts';
 import { HeldBack } from './breaker.ts';
@@ -73,7 +74,8 @@ function afterRefusal(row: OutboxRow, code: string, obstacle: Obstacle): Attempt
   if (isFinal || address.kind === 'home') return undelivered(row, code);
   if (!row.ts) {
     // Whoever waits for a post is about to say that it is where it was meant to be.
-    if (address.kind === 'direct' || (row.awaitedBy && !row.file)) return undelivered(row, code);
+    if (address.kind === 'direct' || isService(row.person) || (row.awaitedBy && !row.file))
+      return undelivered(row, code);
     const channel = address.kind === 'channel' && !address.channel.startsWith('D') ? address.channel : null;
     return toDirect(code, { kind: 'direct', movedFrom: { channel, error: code } });
   }

@@ -68,7 +68,8 @@ export async function rebuildJobs(trx: Db, queue: Queue): Promise<number> {
 
 /** Gives a locked task to another person, with its questions, its locks and its messages in the channel. */
 export async function handOver<Task extends TaskRecord>(trx: Db, task: Task, person: string): Promise<Task> {
-  const owned = { ...task, person, request: { ...task.request, person, seemsOutside: undefined } };
+  const origin = { ...task.request.origin, takenFrom: [...(task.request.origin.takenFrom ?? []), task.person] };
+  const owned = { ...task, person, request: { ...task.request, person, origin, seemsOutside: undefined } };
   const { id: taskId } = task;
   await updateTask(trx, taskId, { person, request: json(owned.request), checkpoint: json(task.checkpoint) });
   await trx
@@ -77,6 +78,11 @@ export async function handOver<Task extends TaskRecord>(trx: Db, task: Task, per
     .where((where) => where.and({ taskId, status: 'pending' }))
     .where(sql<boolean>`deciders = array[${task.person}::text] and question->'deciders' is null`)
     .execute();
+  // Its new owner is no second person any more.
+  await sql`
+    update asks set approved_by = array_remove(approved_by, ${person}::text), deciders = array_remove(deciders, ${person}::text),
+      question = jsonb_set(question, '{deciders,except}', question#>'{deciders,except}' || to_jsonb(${person}::text))
+    where task_id = ${taskId} and status = 'pending' and question#>'{deciders,except}' is not null`.execute(trx);
   await trx.updateTable('heldLocks').set({ person }).where('taskId', '=', taskId).execute();
   await trx
     .updateTable('outbox')

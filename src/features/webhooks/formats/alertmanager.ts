@@ -4,6 +4,8 @@ import { asLine, asLink, parseBody, type WebhookDelivery } from '../delivery.ts'
 import type { Messages } from '../wording.ts';
 
 const LISTED = 10;
+/** A copy from another replica, or after a time-out, comes within this. */
+const LATEST_COPY_MS = 120_000;
 
 const texts = z
   .record(z.string(), z.string())
@@ -44,7 +46,13 @@ export function readAlertmanager(body: unknown, t: Messages['webhooks']): Webhoo
   return {
     thread,
     keys: known.flatMap(({ fired, ended }) => [fired, ended]),
-    news(isKnown) {
+    news(ageOf) {
+      // An alert that lapsed while Prometheus was out of reach fires again with its old start.
+      const again = known.filter(
+        ({ alert, ended }) => alert.status === 'firing' && (ageOf(ended) ?? 0) > LATEST_COPY_MS,
+      );
+      const isKnown = (key: string): boolean =>
+        ageOf(key) !== undefined && !again.some(({ fired, ended }) => key === fired || key === ended);
       const keys = known
         .flatMap(({ alert, fired, ended }) => (alert.status === 'firing' ? [fired] : [fired, ended]))
         .filter((key) => !isKnown(key));
@@ -65,6 +73,7 @@ export function readAlertmanager(body: unknown, t: Messages['webhooks']): Webhoo
       ];
       return {
         keys,
+        forget: again.map(({ ended }) => ended),
         notice: {
           state: firing.length > 0 ? 'firing' : 'resolved',
           kind,

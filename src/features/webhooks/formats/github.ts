@@ -64,7 +64,7 @@ export function readGithub(
           `${asLine(valueAt(commit, 'id')).slice(0, 7)} ${asLine(String(valueAt(commit, 'message') ?? '').split('\n', 1)[0])}`,
       );
     if (commits.length > LISTED_COMMITS) lines.push(t.more(commits.length - LISTED_COMMITS));
-    const title = `${repository}: ${valueAt(data, 'deleted') === true ? t.deletedRef(by, ref) : t.pushed(by, commits.length, ref)}`;
+    const title = `${repository}: ${valueAt(data, 'deleted') === true ? t.deletedRef(by, ref) : at('ref').startsWith('refs/tags/') ? t.tagged(by, ref) : t.pushed(by, commits.length, ref)}`;
     return singleEvent(id, id, data, { state: null, kind, title, lines, link: asLink(valueAt(data, 'compare')) });
   }
   if (!subject)
@@ -76,13 +76,23 @@ export function readGithub(
     });
 
   const own = (field: string, length?: number): string => at(`${subject.at}.${field}`, length);
-  const isMerged = at('action') === 'closed' && valueAt(data, 'pull_request.merged') === true;
+  const wasMerged = valueAt(data, 'pull_request.merged') === true;
+  const isMerged = wasMerged && at('action') === 'closed';
+  // Its times are in seconds, and within one an end comes last.
+  const isOver = wasMerged || own('status') === 'completed' || own('state') === 'closed';
   const stands = isMerged
     ? 'merged'
     : (subject.stands.map((path) => at(path, 40)).find(Boolean) ??
       (event === 'issue_comment' ? 'comment' : at('action', 40)));
   const name = subject.id === 'number' ? `#${own('number', 12)} ${own(subject.name, 150)}` : own(subject.name, 150);
-  const change = [stands.replaceAll('_', ' '), own('head_branch', 100), by && t.by(by)].filter(Boolean).join(' · ');
+  const change = [
+    wasMerged && !isMerged && 'merged',
+    stands.replaceAll('_', ' '),
+    own('head_branch', 100),
+    by && t.by(by),
+  ]
+    .filter(Boolean)
+    .join(' · ');
   const notice = {
     state: null,
     kind,
@@ -90,7 +100,7 @@ export function readGithub(
     lines: [change],
     change,
     link: asLink(valueAt(data, `${subject.at}.html_url`)),
-    at: own('updated_at') || undefined,
+    at: own('updated_at') ? `${own('updated_at')} ${Number(isOver)}` : undefined,
   };
   return singleEvent(id, `${repository}\n${subject.at}\n${own(subject.id)}`, data, notice);
 }
