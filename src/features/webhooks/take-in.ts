@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { titleOfRun } from '../../../servers/runbooks/contract/runbook.ts';
 import {
   type Batch,
@@ -38,6 +39,12 @@ const STORM_ENDS_AFTER_MS = 5 * MINUTE_MS;
 const GATHER_EDITS_MS = 3000;
 /** A button's value holds 2,000 characters. */
 const MAX_OFFER_LENGTH = 1700;
+/**
+ * In a storm, each transaction is followed by a pause of this many times its length. The embedded database runs one
+ * at a time, so with no pause each statement of a person's answer would wait for a whole one.
+ */
+const PAUSE_FACTOR = 5;
+const LONGEST_PAUSE_MS = 250;
 
 export interface WebhookArrival {
   hook: Webhook;
@@ -50,7 +57,7 @@ type Needs = Pick<Services, 'workspace' | 'clock' | 'config' | 'commit'>;
 
 /** Saves deliveries, with their messages and runs. Those that come together share one transaction. */
 export function createWebhookIntake(services: Needs): (arrival: WebhookArrival) => Promise<Taken> {
-  return batched((arrivals: WebhookArrival[]) =>
+  const save = (arrivals: WebhookArrival[]): Promise<Taken[]> =>
     services.commit(async (batch) => {
       const taken = new Map<WebhookArrival, Taken>();
       // In one order, so that two replicas cannot wait for each other.
@@ -61,8 +68,8 @@ export function createWebhookIntake(services: Needs): (arrival: WebhookArrival) 
         for (const [arrival, outcome] of await takeIn(services, batch, name, own)) taken.set(arrival, outcome);
       }
       return arrivals.map((arrival) => taken.get(arrival) ?? 'repeat');
-    }),
-  );
+    });
+  return batched(save, (lastMs) => sleep(Math.min(PAUSE_FACTOR * lastMs, LONGEST_PAUSE_MS)));
 }
 
 /** What one webhook's deliveries have changed so far. */

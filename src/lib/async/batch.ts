@@ -5,8 +5,14 @@ const MAX_BATCH = 200;
 /**
  * Makes one call serve many callers. The first goes at once; those who come while it is under way share the next, in
  * the order of their arrival. `run` returns one result for each item.
+ *
+ * `pause` is awaited after a call that was shared, so that more callers share the next. There is none after a lone
+ * caller or before a full batch, where waiting would gather nobody.
  */
-export function batched<Item, Result>(run: (items: Item[]) => Promise<Result[]>): (item: Item) => Promise<Result> {
+export function batched<Item, Result>(
+  run: (items: Item[]) => Promise<Result[]>,
+  pause?: (lastCallMs: number) => Promise<unknown>,
+): (item: Item) => Promise<Result> {
   type Call = { item: Item } & PromiseWithResolvers<Result>;
   const waiting: Call[] = [];
 
@@ -24,7 +30,11 @@ export function batched<Item, Result>(run: (items: Item[]) => Promise<Result[]>)
   const pump: Pump = new Pump(
     async () => {
       if (waiting.length > MAX_BATCH) pump.wake();
-      if (waiting.length > 0) await serve(waiting.splice(0, MAX_BATCH));
+      const calls = waiting.splice(0, MAX_BATCH);
+      if (calls.length === 0) return;
+      const began = performance.now();
+      await serve(calls);
+      if (pause && calls.length > 1 && waiting.length < MAX_BATCH) await pause(performance.now() - began);
     },
     () => {},
   );
