@@ -12,5 +12,6 @@ const response = await fetch(url, {
   headers: { authorization: 'Bearer sandbox' },
   body: JSON.stringify({ groupKey: 'sample', groupLabels: { alertname: labels.alertname }, alerts: [alert] }),
 });
-console.log(response.ok ? 'Sent. Look in #team.' : await response.text());
+const next = status === 'firing' ? ' To end it, say "Resolve the test alert".' : '';
+console.log(response.ok ? `Sent. Look in #team.${next}` : await response.text());
 process.exitCode = response.ok ? 0 : 1;
