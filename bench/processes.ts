@@ -9,7 +9,7 @@ export interface BotProcess {
   startMs: number;
   /** Resident, with its children. */
   memoryMb(): number;
-  stop(): Promise<void>;
+  stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
 export interface Launch {
@@ -66,8 +66,8 @@ export async function startBot(launch: Launch): Promise<BotProcess> {
     url: base + eventsPath,
     startMs: performance.now() - began,
     memoryMb: () => residentKb(child.pid ?? 0) / 1024,
-    async stop() {
-      child.kill();
+    async stop(signal) {
+      child.kill(signal);
       await exited;
     },
   };

@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { benchAddTodo } from './add-todo.ts';
+import { ALERTS_CONFIG, benchAlerts } from './alerts.ts';
 import { benchDigests, benchWaiting } from './crowd.ts';
 import { fillDatabase } from './full-database.ts';
 import type { Contender } from './load.ts';
@@ -12,18 +13,19 @@ import { startPeer } from './peer.ts';
 import { query, startPostgres } from './postgres.ts';
 import { type BotProcess, startBot } from './processes.ts';
 import { benchRateLimits } from './rate-limits.ts';
-import { startSlack } from './slack.ts';
+import { benchRunbook, RUNBOOK_CONFIG } from './runbook.ts';
+import { type BenchSlack, startSlack } from './slack.ts';
 import { benchWorstInputs, type DatabaseKind } from './worst/index.ts';
 import { SCENES, type SceneName } from './worst/scenes.ts';
 
-const PARTS = ['add', 'full', 'lists', 'digests', 'limits', 'waiting', 'embedded', 'worst'];
+const PARTS = ['add', 'full', 'lists', 'digests', 'limits', 'waiting', 'embedded', 'runbook', 'alerts', 'worst'];
 const DATABASES = ['postgres', 'embedded'];
 const among = (flags: string, description: string, all: string[]): Option =>
   new Option(flags, description).choices(all).default(all);
 const options = new Command('npm run bench --')
   .addOption(new Option('--only <parts...>', 'run only these').choices([...PARTS, 'soak']).default(PARTS))
   .addOption(among('--inputs <kinds...>', 'for worst: feed only these', Object.keys(SCENES)))
-  .addOption(among('--databases <kinds...>', 'for worst: use only these', DATABASES))
+  .addOption(among('--databases <kinds...>', 'for runbook, alerts and worst: use only these', DATABASES))
   .option('--peer', 'install eve in a temporary folder, and run it beside Errand')
   .option('--soak', 'add ten minutes of steady load')
   .parse()
@@ -47,14 +49,14 @@ async function launch(
   name: string,
   script: string,
   databaseUrl: string,
-  slackEnv: object = slack.env,
+  givenEnv: object = slack.env,
 ): Promise<Contender> {
   const env = {
-    ...slackEnv,
     DATABASE_URL: databaseUrl,
     // A data folder that has run on PostgreSQL refuses the embedded database.
     ERRAND_HOME: join(scratch, databaseUrl ? 'home' : 'embedded'),
     ERRAND_REQUESTS_PER_MINUTE: '100000',
+    ...givenEnv,
   };
   const args = [join(import.meta.dirname, script), 'start'];
   return entered(name, await startBot({ args, env, cwd: scratch }), databaseUrl);
@@ -62,6 +64,21 @@ async function launch(
 
 const startErrand = (databaseUrl: string, name = 'Errand'): Promise<Contender> =>
   launch(name, '../bin/errand.js', databaseUrl);
+
+/** Runs `bench` on a new database of each kind. Its `start` gives a bot with this config, on the same data each time. */
+async function onEachDatabase(
+  config: object,
+  bench: (slack: BenchSlack, start: () => Promise<Contender>) => Promise<void>,
+): Promise<void> {
+  for (const kind of options.databases) {
+    const home = mkdtempSync(join(scratch, 'home-'));
+    const env = { ...slack.env, ERRAND_HOME: home, ERRAND_CONFIG: join(home, 'errand.yaml') };
+    writeFileSync(env.ERRAND_CONFIG, JSON.stringify(config));
+    const url = kind === 'postgres' ? await newDatabase() : '';
+    await bench(slack, () => launch(kind, '../bin/errand.js', url, env));
+    await stopAll();
+  }
+}
 
 async function stopAll(): Promise<void> {
   await Promise.all(running.splice(0).map((bot) => bot.stop()));
@@ -97,6 +114,8 @@ try {
     limits: () => benchRateLimits(async (env) => launch('Errand', '../bin/errand.js', await newDatabase(), env)),
     waiting: (url) => benchWaiting(slack, () => startErrand(url)),
     embedded: () => benchEmbedded(slack, () => startErrand('')),
+    runbook: () => onEachDatabase(RUNBOOK_CONFIG, benchRunbook),
+    alerts: () => onEachDatabase(ALERTS_CONFIG, benchAlerts),
     worst: async () => {
       for (const kind of options.databases) {
         const places = { scratch, newDatabase: kind === 'postgres' ? newDatabase : async () => '' };
