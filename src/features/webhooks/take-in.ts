@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { titleOfRun } from '../../../servers/runbooks/contract/runbook.ts';
 import {
   type Batch,
@@ -19,7 +20,15 @@ import { fillText, placeholdersIn, valueAt } from '../../lib/text/placeholders.t
 import { RUN_WORKFLOW } from '../runbooks/prepare.ts';
 import { asLine, type RunSource, type WebhookDelivery, type WebhookNotice } from './delivery.ts';
 import { accountOf, type Webhook } from './settings.ts';
-import { countStorm, findReceipts, findThreads, latestThreads, saveDeliveries, type WebhookThread } from './store.ts';
+import {
+  countStorm,
+  findReceipts,
+  findThreads,
+  forgetReceipts,
+  latestThreads,
+  saveDeliveries,
+  type WebhookThread,
+} from './store.ts';
 import { headlineOf, noticeView, stormView } from './views.ts';
 import { messages } from './wording.ts';
 
@@ -38,6 +47,12 @@ const STORM_ENDS_AFTER_MS = 5 * MINUTE_MS;
 const GATHER_EDITS_MS = 3000;
 /** A button's value holds 2,000 characters. */
 const MAX_OFFER_LENGTH = 1700;
+/**
+ * In a storm, each transaction is followed by a pause of this many times its length. The embedded database runs one
+ * at a time, so with no pause each statement of a person's answer would wait for a whole one.
+ */
+const PAUSE_FACTOR = 5;
+const LONGEST_PAUSE_MS = 250;
 
 export interface WebhookArrival {
   hook: Webhook;
@@ -50,7 +65,7 @@ type Needs = Pick<Services, 'workspace' | 'clock' | 'config' | 'commit'>;
 
 /** Saves deliveries, with their messages and runs. Those that come together share one transaction. */
 export function createWebhookIntake(services: Needs): (arrival: WebhookArrival) => Promise<Taken> {
-  return batched((arrivals: WebhookArrival[]) =>
+  const save = (arrivals: WebhookArrival[]): Promise<Taken[]> =>
     services.commit(async (batch) => {
       const taken = new Map<WebhookArrival, Taken>();
       // In one order, so that two replicas cannot wait for each other.
@@ -61,8 +76,8 @@ export function createWebhookIntake(services: Needs): (arrival: WebhookArrival) 
         for (const [arrival, outcome] of await takeIn(services, batch, name, own)) taken.set(arrival, outcome);
       }
       return arrivals.map((arrival) => taken.get(arrival) ?? 'repeat');
-    }),
-  );
+    });
+  return batched(save, (lastMs) => sleep(Math.min(PAUSE_FACTOR * lastMs, LONGEST_PAUSE_MS)));
 }
 
 /** What one webhook's deliveries have changed so far. */
@@ -110,14 +125,24 @@ async function takeIn(
   for (const arrival of arrivals) {
     await giveWay();
     const { thread, keys, digest = '', news } = arrival.delivery;
-    const found = news((key) => digests.has(idOf(key)));
+    const found = news((key) => {
+      const since = digests.get(idOf(key))?.createdAt;
+      return since && now.getTime() - since.getTime();
+    });
     taken.set(
       arrival,
-      found ? 'saved' : keys.some((key) => (digests.get(idOf(key)) ?? digest) !== digest) ? 'key_reused' : 'repeat',
+      found
+        ? 'saved'
+        : keys.some((key) => (digests.get(idOf(key))?.digest ?? digest) !== digest)
+          ? 'key_reused'
+          : 'repeat',
     );
     if (!found) continue;
+    const forgotten = found.forget?.map(idOf) ?? [];
+    await forgetReceipts(db, forgotten);
+    for (const id of forgotten) digests.delete(id);
     for (const id of found.keys.map(idOf)) {
-      digests.set(id, digest);
+      digests.set(id, { digest, createdAt: now });
       receipts.push({ id, digest });
     }
     apply(services, changes, arrival.hook, idOf(thread), found);
@@ -170,7 +195,11 @@ function apply(
   const held = wanted.length > runs.length ? [t.runsHeld(wanted.length - runs.length)] : [];
   for (const { key, runbook, values } of runs) {
     const origin: Origin = { via: 'webhook', channel: hook.channel, direct: false };
-    const body = { kind: 'run', workflow: RUN_WORKFLOW, input: { runbook, values } } as const;
+    const body = {
+      kind: 'run',
+      workflow: RUN_WORKFLOW,
+      input: { runbook, values, cause: t.startedBy(hook.name, news.notice.title) },
+    } as const;
     changes.requests.push({
       key: `webhook:${hook.name}:${key}`,
       workspace,
