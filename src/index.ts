@@ -90,8 +90,9 @@ export {
   type RequestedCall,
   toolAnswer,
   toolProblem,
+  withoutReasoning,
 } from './core/models/exchange.ts';
-export { ModelDown, OverLimit } from './core/models/models.ts';
+export { ContextOverflow, ModelDown, OverLimit } from './core/models/models.ts';
 export { isUsedUp, limitsOn, spendingOf } from './core/models/spending.ts';
 export { type Checked, callChecked, correction, jsonIn, jsonInstruction, readReply } from './core/models/structured.ts';
 // Messages and wording.

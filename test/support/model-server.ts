@@ -1,10 +1,13 @@
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { respond } from './model-replies.ts';
+import { refusalOf, type Trait } from './model-rules.ts';
 
-type Provider = 'openai' | 'anthropic';
+/** A wire format. `openai` is chat completions. */
+export type Provider = 'openai' | 'anthropic' | 'responses' | 'google';
 
-/** A request in either wire format, reduced to what tests look at. */
+/** A request in any wire format, reduced to what tests look at. */
 export interface ModelRequest {
   provider: Provider;
   model: string;
@@ -14,6 +17,10 @@ export interface ModelRequest {
   text: string;
   /** What follows the model's own last message: the new question, or the results of its calls. */
   latest: string;
+  streamed: boolean;
+  /** With its query. */
+  path: string;
+  headers: Record<string, unknown>;
   body: Record<string, unknown>;
 }
 
@@ -21,12 +28,16 @@ export interface ModelReply {
   /** The request is unexpected unless its text holds this. */
   expect?: string | RegExp;
   text?: string;
+  /** The text, streamed piece by piece. The stream waits at a promise, and is cut off if that rejects. */
+  pieces?: (string | Promise<unknown>)[];
+  /** Reasoning, signed as the provider signs it. */
+  thinking?: string;
   json?: unknown;
   /** `args` as a string is sent as it stands, so it can be broken JSON. */
   calls?: { tool: string; args?: unknown }[];
   truncated?: boolean;
   /** Null reports none. */
-  usage?: { input: number; output: number } | null;
+  usage?: { input: number; output: number; cached?: number } | null;
   status?: number;
   retryAfter?: number;
   /** The whole body, in place of a well-formed one. */
@@ -37,20 +48,34 @@ export interface ModelReply {
 export type Scripted = string | ModelReply | ((request: ModelRequest) => string | ModelReply | Promise<ModelReply>);
 export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
 
-const PATHS: Record<string, Provider> = { '/v1/chat/completions': 'openai', '/v1/messages': 'anthropic' };
+const PATHS: [RegExp, Provider][] = [
+  [/^(?:\/v1|\/openai\/deployments\/[^/]+)\/chat\/completions(?:\?|$)/, 'openai'],
+  [/^\/v1\/messages(?:\?|$)/, 'anthropic'],
+  [/^(?:\/openai)?\/v1\/responses(?:\?|$)/, 'responses'],
+  [/^\/v1beta\/models\/[^:]+:(?:streamG|g)enerateContent(?:\?|$)/, 'google'],
+];
 
-/** Gives its replies in order. Call `verify` after each test: it throws on a request or a reply left over. */
+/**
+ * Gives its replies in order, and refuses what the provider would. Call `verify` after each test: it throws on a
+ * request, a reply or a refusal left over.
+ */
 export async function startModelServer() {
   const script: Scripted[] = [];
   const requests: ModelRequest[] = [];
   const faults: string[] = [];
+  const refusals: string[] = [];
+  const traits: Trait[] = [];
 
   const server = createServer(async (incoming, response) => {
-    const provider = PATHS[incoming.url ?? ''];
+    const provider = PATHS.find(([path]) => path.test(incoming.url))?.[1];
     try {
       if (!provider) throw new Error(`Unexpected path ${incoming.url}.`);
-      const key = String(incoming.headers['x-api-key'] ?? incoming.headers.authorization ?? '') || undefined;
-      const request = readRequest(provider, await json(incoming), key);
+      const request = readRequest(provider, incoming.url, incoming.headers, await json(incoming));
+      const refusal = refusalOf(request, traits);
+      if (refusal) {
+        refusals.push(refusal);
+        return await respond(response, request, { status: 400, text: refusal });
+      }
       requests.push(request);
       const next = script.shift();
       if (next === undefined) throw new Error(`Unexpected request: ${request.latest.slice(-500)}`);
@@ -60,7 +85,7 @@ export async function startModelServer() {
       if (!(typeof expect === 'string' ? request.text.includes(expect) : expect.test(request.text))) {
         throw new Error(`Expected ${expect} in: ${request.text.slice(-1500)}`);
       }
-      respond(response, request, reply);
+      await respond(response, traits.includes('ignores-stream') ? { ...request, streamed: false } : request, reply);
     } catch (error) {
       faults.push(String(error));
       response.writeHead(400).end(JSON.stringify({ type: 'error', error: { type: 'test', message: 'Unscripted.' } }));
@@ -71,17 +96,27 @@ export async function startModelServer() {
 
   return {
     requests,
-    /** For `startBot`. Both providers point here, so the config can name either. */
-    env: (provider: Provider = 'openai'): Record<string, string> => ({
-      ERRAND_MODEL: `${provider}/scripted`,
-      [provider === 'openai' ? 'ERRAND_MODEL_URL' : 'OPENAI_BASE_URL']: `${origin}/v1`,
+    origin,
+    /** For `startBot`. Every provider points here, so the config can name any. */
+    env: (provider: Provider | 'azure' = 'openai'): Record<string, string> => ({
+      ERRAND_MODEL: `${provider === 'responses' ? 'openai' : provider}/scripted`,
+      [provider === 'openai' ? 'ERRAND_MODEL_URL' : 'OPENAI_BASE_URL']:
+        `${origin}/v1${provider === 'responses' ? '/responses' : ''}`,
       ANTHROPIC_BASE_URL: origin,
       ANTHROPIC_API_KEY: 'scripted-anthropic-key',
+      AZURE_OPENAI_ENDPOINT: origin,
+      AZURE_OPENAI_API_KEY: 'scripted-azure-key',
+      GOOGLE_GEMINI_BASE_URL: origin,
     }),
+    /** Until the next `verify`. */
+    actsAs: (...given: Trait[]): void => void traits.push(...given),
+    /** Takes the refusals so far. A refused request uses up no reply, and is not among `requests`. */
+    refused: (): string[] => refusals.splice(0),
     will: (...replies: Scripted[]): void => void script.push(...replies),
     verify(): void {
       const unused = script.splice(0).map((reply) => `Unused reply: ${JSON.stringify(reply) ?? reply}`);
-      const problems = [...faults.splice(0), ...unused];
+      const problems = [...faults.splice(0), ...refusals.splice(0).map((why) => `Refused: ${why}`), ...unused];
+      traits.length = 0;
       requests.length = 0;
       if (problems.length > 0) throw new Error(problems.join('\n'));
     },
@@ -93,69 +128,24 @@ export async function startModelServer() {
 }
 
 function leaves(value: unknown): string[] {
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(leaves) : [String(value ?? '')];
+  if (typeof value !== 'object' || value === null) return [String(value ?? '')];
+  return Object.entries(value).flatMap(([key, inner]) => (key === 'cache_control' ? [] : leaves(inner)));
 }
 
-/** Throws on what both providers refuse: a bad tool name, and a call with no result. */
-function readRequest(provider: Provider, body, key: string | undefined): ModelRequest {
-  const tools: string[] = (body.tools ?? []).map((tool) => tool.function?.name ?? tool.name);
-  const badName = tools.find((name) => !/^[\w-]{1,64}$/.test(name));
-  if (badName) throw new Error(`Invalid tool name ${badName}.`);
-  const parts = body.messages.flatMap((message) => [message, message.tool_calls ?? [], message.content ?? []].flat());
-  const called = parts.filter(({ type }) => type === 'function' || type === 'tool_use').map(({ id }) => id);
-  const answered = parts.flatMap((part) => part.tool_call_id ?? part.tool_use_id ?? []);
-  if (called.toSorted().join() !== answered.toSorted().join()) throw new Error(`Calls ${called}, results ${answered}.`);
-  const latest = body.messages.slice(body.messages.findLastIndex(({ role }) => role === 'assistant') + 1);
-  const text = leaves([body.system, body.messages]).join('\n');
-  return { provider, model: body.model, key, tools, text, latest: leaves(latest).join('\n'), body };
-}
-
-let callCount = 0;
-
-function respond(response: ServerResponse, { provider, model }: ModelRequest, reply: ModelReply): void {
-  if (reply.hang) return;
-  const { status = 200, retryAfter, truncated, usage = { input: 100, output: 20 } } = reply;
-  const text = reply.json === undefined ? reply.text : JSON.stringify(reply.json);
-  const calls = (reply.calls ?? []).map(({ tool, args = {} }) => ({
-    id: `call_${++callCount}`,
-    name: tool.replace('.', '__'),
-    input: args,
-  }));
-  const openai = {
-    id: 'chatcmpl-1',
-    object: 'chat.completion',
-    model,
-    choices: [
-      {
-        index: 0,
-        finish_reason: truncated ? 'length' : calls.length > 0 ? 'tool_calls' : 'stop',
-        message: {
-          role: 'assistant',
-          content: text ?? null,
-          tool_calls: calls.map(({ id, name, input }) => ({
-            id,
-            type: 'function',
-            function: { name, arguments: typeof input === 'string' ? input : JSON.stringify(input) },
-          })),
-        },
-      },
-    ],
-    usage: usage ? { prompt_tokens: usage.input, completion_tokens: usage.output } : undefined,
+function readRequest(provider: Provider, path: string, headers, body): ModelRequest {
+  const offered = (body.tools ?? []).flatMap((tool) => tool.functionDeclarations ?? tool.function ?? tool);
+  const messages = body.messages ?? body.input ?? body.contents;
+  const isOwn = ({ role, type }) => role === 'assistant' || role === 'model' || type === 'function_call';
+  return {
+    provider,
+    model: body.model ?? /models\/([^:]+)/.exec(path)?.[1],
+    key: headers['x-api-key'] ?? headers['api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization,
+    tools: offered.map(({ name }) => name),
+    text: leaves([body.system ?? body.systemInstruction, messages]).join('\n'),
+    latest: leaves(messages.slice(messages.findLastIndex(isOwn) + 1)).join('\n'),
+    streamed: body.stream === true || path.includes(':streamGenerateContent'),
+    path,
+    headers,
+    body,
   };
-  const anthropic = {
-    id: 'msg_1',
-    type: 'message',
-    role: 'assistant',
-    model,
-    content: [...(text ? [{ type: 'text', text }] : []), ...calls.map((call) => ({ type: 'tool_use', ...call }))],
-    stop_reason: truncated ? 'max_tokens' : calls.length > 0 ? 'tool_use' : 'end_turn',
-    usage: { input_tokens: usage?.input ?? 0, output_tokens: usage?.output ?? 0 },
-  };
-  const failure = { type: 'error', error: { type: 'api_error', message: text ?? 'Scripted failure.' } };
-  response
-    .writeHead(status, {
-      'content-type': 'application/json',
-      ...(retryAfter !== undefined && { 'retry-after': retryAfter }),
-    })
-    .end(reply.raw ?? JSON.stringify(status >= 400 ? failure : { openai, anthropic }[provider]));
 }

@@ -5,6 +5,7 @@ import { messageOf, SetupError } from '../../lib/errors.ts';
 import { rememberSecrets } from '../../lib/text/secrets.ts';
 import { type AddedSections, type Config, loadConfigFile, ruleSectionsOf, stampOf } from './config-file.ts';
 import { secretsOfServers } from './mcp-servers.ts';
+import { secretsOfModels } from './models.ts';
 import type { Settings } from './settings.ts';
 
 /** By polling, which also sees a file that is renamed into place, mounted anew, or reached through a swapped link. */
@@ -145,5 +146,6 @@ function secretsOfConfig(settings: Settings): string[] {
     if (typeof value !== 'object' || value === null) return [];
     return Object.entries(value).flatMap(([key, inner]) => find(inner, key));
   };
-  return [...new Set(find(settings, ''))].filter((secret) => secret.length >= MIN_LENGTH && !secret.startsWith('/'));
+  const found = [...find(settings, ''), ...secretsOfModels(settings.models)];
+  return [...new Set(found)].filter((secret) => secret.length >= MIN_LENGTH && !secret.startsWith('/'));
 }

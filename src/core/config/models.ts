@@ -1,20 +1,40 @@
 import { z } from 'zod';
-import { positive, section, text } from '../../lib/settings-fields.ts';
+import { pairs, positive, section, text } from '../../lib/settings-fields.ts';
 
-export const MODEL_ID = /^(anthropic|openai)\/(\S+)$/;
+export const MODEL_ID = /^(anthropic|openai|azure|google)\/(\S+)$/;
 
-const model = text.regex(MODEL_ID, 'must be anthropic/NAME or openai/NAME');
+const model = text.regex(MODEL_ID, 'must be anthropic/NAME, openai/NAME, azure/NAME or google/NAME');
 const PRICE = 'must be US dollars for a million tokens, such as 3';
 const dollars = z.coerce.number({ error: PRICE }).min(0, PRICE);
 const seconds = (usual: number): z.ZodDefault<z.ZodType<number>> =>
   positive(usual).pipe(z.number().max(3600, 'must be at most 3600')).default(usual);
 
+const endpoint = section({
+  url: text.optional(),
+  key: text.optional(),
+  /** What the server calls the model, where that is not the NAME in its id. */
+  name: text.optional(),
+  api: z.enum(['chat', 'responses'], { error: 'must be chat or responses' }).optional(),
+  headers: pairs,
+  /** Laid over the body of each request. */
+  options: z.record(z.string(), z.unknown(), { error: 'must hold fields of the request' }).default({}),
+});
+const price = section({
+  input: dollars,
+  output: dollars,
+  cachedInput: dollars.optional(),
+  cacheWrite: dollars.optional(),
+});
+
 const models = section({
   strong: model.optional(),
   cheap: model.optional(),
   fallback: model.optional(),
+  endpoints: z
+    .record(model, endpoint, { error: 'must map models to their settings, such as {openai/NAME: {url: …}}' })
+    .default({}),
   prices: z
-    .record(z.string(), section({ input: dollars, output: dollars }), {
+    .record(z.string(), price, {
       error: 'must map models to prices, such as {openai/NAME: {input: 3, output: 15}}',
     })
     .default({}),
@@ -33,6 +53,15 @@ const models = section({
 });
 
 export type ModelSettings = z.output<typeof models>;
+
+/** Any header may be a gateway's key, whatever it is called. */
+export function secretsOfModels({ endpoints }: ModelSettings): string[] {
+  return Object.values(endpoints).flatMap(({ key = '', headers, url = '' }) => {
+    const query = [...(URL.parse(url)?.searchParams ?? [])].filter(([name]) => name !== 'api-version');
+    const values = [key, ...Object.values(headers), ...query.map(([, value]) => value)];
+    return values.flatMap((value) => [value, value.replace(/^(?:Bearer|Basic|Token) +/i, '')]);
+  });
+}
 
 export function modelSettings(_folder: string) {
   return { models: models.prefault({}) };

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { ModelSettings } from '../config/models.ts';
 import type { Db } from '../database/schema.ts';
+import type { Usage } from './exchange.ts';
 
 export interface Spent {
   /** Calls that a model answered. */
@@ -30,10 +31,15 @@ const totals = [
 ] as const;
 
 export function costOf(
-  usage: { inputTokens: number; outputTokens: number },
+  { inputTokens, outputTokens, cachedTokens, cacheWriteTokens }: Usage,
   price: ModelSettings['prices'][string] | undefined,
 ): number | null {
-  return price ? (usage.inputTokens * price.input + usage.outputTokens * price.output) / 1_000_000 : null;
+  if (!price) return null;
+  const { input, output, cachedInput = input, cacheWrite = input } = price;
+  const plain = inputTokens - cachedTokens - cacheWriteTokens;
+  return (
+    (plain * input + cachedTokens * cachedInput + cacheWriteTokens * cacheWrite + outputTokens * output) / 1_000_000
+  );
 }
 
 export function limitReached(

@@ -13,13 +13,15 @@ import type { StepContext } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
 import { overBudget } from './budget.ts';
 import { costOf, limitReached, spentOnTask } from './cost.ts';
-import { ModelError, type ModelReply, type Prompt } from './exchange.ts';
+import { type Message, ModelError, type ModelReply, type Prompt, type Usage } from './exchange.ts';
+import { withoutFiles } from './files.ts';
 import { type Endpoint, type ModelConfig, readModelConfig } from './model-config.ts';
 
 const TRIES = 2;
 const USUAL_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 10_000;
 const TRACED_LENGTH = 2000;
+const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, cacheWriteTokens: 0 };
 
 /** The task that a call is made for. */
 export type Payer = Pick<StepContext, 'id' | 'person' | 'language'> &
@@ -38,6 +40,17 @@ export class OverLimit extends Refusal {}
 
 /** No model gave an answer. */
 export class ModelDown extends FinalError {}
+
+/** The prompt is too long for the model. The caller can shorten it and call again. */
+export class ContextOverflow extends ModelDown {
+  /** The size of the model's context, where the provider says. */
+  readonly limitTokens?: number;
+
+  constructor(message: string, limitTokens?: number) {
+    super(message);
+    this.limitTokens = limitTokens;
+  }
+}
 
 export interface ModelsDependencies {
   db: Db;
@@ -63,7 +76,7 @@ export class Models {
     return this.#deps.config().models;
   }
 
-  /** The one way to a model: caps → the tier's model → once more → the fallback. Each request is a row. */
+  /** The one way to a model: caps → the tier's model → once more → the fallback. Each try is a row. */
   async call(task: Payer, request: ModelRequest): Promise<ModelReply> {
     const t = messages(task.language).agents;
     const modelConfig = this.modelConfig();
@@ -91,9 +104,11 @@ export class Models {
         const asking = this.#request(task, endpoint, request, timeoutMs);
         const answer = await (task.waitFor?.(asking) ?? asking);
         if (!(answer instanceof ModelError)) return answer;
-        const waitMs = answer.retryAfterMs ?? USUAL_WAIT_MS;
+        const { reason, limitTokens, retryAfterMs: waitMs = USUAL_WAIT_MS } = answer.details;
+        const cause = t.modelFailed(endpoint.id, reason ?? answer.kind, answer.message);
+        if (reason === 'too_long') throw new ContextOverflow([...causes, cause].join('\n'), limitTokens);
         if (tries === TRIES || answer.kind === 'rejected' || answer.kind === 'timed_out' || waitMs > LONGEST_WAIT_MS) {
-          causes.push(t.modelFailed(endpoint.id, answer.kind, hideSecrets(answer.message)));
+          causes.push(cause);
           break;
         }
         await sleep(waitMs, undefined, { signal: task.signal });
@@ -129,8 +144,9 @@ export class Models {
     });
 
     const ms = Math.round(performance.now() - began);
-    const { inputTokens, outputTokens } = answer instanceof ModelError ? { inputTokens: 0, outputTokens: 0 } : answer;
-    const usage = { inputTokens, outputTokens, cost: costOf({ inputTokens, outputTokens }, prices[endpoint.id]) };
+    const used = answer instanceof ModelError ? NO_USAGE : answer;
+    const { inputTokens, outputTokens, cachedTokens } = used;
+    const usage = { inputTokens, outputTokens, cost: costOf(used, prices[endpoint.id]) };
     const outcome = outcomeOf(answer, task.signal);
     const who = { workspace: task.person.workspace, person: task.person.id, taskId: task.id };
     await db
@@ -138,7 +154,7 @@ export class Models {
       .values({ id: newId(), ...who, agent, model: endpoint.id, ...usage, ms, outcome, createdAt: clock.now() })
       .execute();
     const said = answer instanceof ModelError ? { cause: answer.message } : { text: answer.text, calls: answer.calls };
-    const detail = { agent, ...usage, ...said, asked: lastWords(request) };
+    const detail = { agent, ...usage, cachedTokens, ...said, asked: lastWords(request) };
     task.trace?.({ kind: 'model', name: endpoint.id, outcome, ms, detail });
     task.signal?.throwIfAborted();
     return answer;
@@ -146,15 +162,23 @@ export class Models {
 }
 
 /** Whichever tool or person brought them in. The model's own messages may be signed, and must go back unchanged. */
-function withoutSecrets({ system, messages: said, tools }: Prompt): Prompt {
+function withoutSecrets({ system, messages: said, tools, onText }: Prompt): Prompt {
   const hidden = <Value>(value: Value): Value => JSON.parse(hideSecrets(JSON.stringify(value)));
-  const conversation = said.map((message) => (message.role === 'assistant' ? message : hidden(message)));
-  return { system: hideSecrets(system), messages: conversation, tools: hidden(tools ?? []) };
+  const conversation = said.map((message): Message => {
+    if (message.role === 'assistant') return message;
+    if (message.role !== 'user' || typeof message.content === 'string') return hidden(message);
+    const content = message.content.map((part) => {
+      if (part.type === 'file') return { ...part, filename: part.filename && hideSecrets(part.filename) };
+      return part.type === 'text' ? hidden(part) : part;
+    });
+    return { ...message, content };
+  });
+  return { system: hideSecrets(system), messages: conversation, tools: hidden(tools ?? []), onText };
 }
 
 /** The end of the last message. Secrets go first, since a cut could leave half of one unrecognised. */
 function lastWords({ messages: said }: Prompt): string {
-  const content = said.at(-1)?.content ?? '';
+  const content = withoutFiles(said.slice(-1), (name) => `[${name}]`)[0]?.content ?? '';
   const text = typeof content === 'string' ? content : JSON.stringify(content);
   return hideSecrets(text).slice(-TRACED_LENGTH).toWellFormed();
 }

@@ -1,83 +1,137 @@
-import { createAnthropic } from '@ai-sdk/anthropic';
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { APICallError, generateText, jsonSchema, type LanguageModel, type ToolSet } from 'ai';
-import { messageOf } from '../../lib/errors.ts';
-import { shorten } from '../wording/format.ts';
-import { ModelError, type ModelReply, type Prompt } from './exchange.ts';
+import { jsonSchema, type LanguageModelUsage, type ToolSet } from 'ai';
+import { fingerprint } from '../../lib/ids.ts';
+import { type Message, ModelError, type ModelReply, type Prompt, type Usage, withoutReasoning } from './exchange.ts';
+import { classify } from './failures.ts';
+import { countFiles, withoutFiles } from './files.ts';
+import { type Connection, generateStreamed, generateWhole, withoutThinking } from './generate.ts';
+import { CACHE_MARK, historyFor, markedForCache, stamped } from './history.ts';
 import type { Endpoint } from './model-config.ts';
+import { portableSchema, restoredInput } from './portable-schema.ts';
+import { fetchAt, modelAt } from './providers.ts';
+import { knownWorkarounds, rememberWorkarounds, type Workaround, workaroundFor } from './workarounds.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
+const TOKENS_PER_FILE = 1500;
 const MAX_COUNTED_TOKENS = 100_000_000;
-const MAX_CAUSE_LENGTH = 300;
 
-// The library would print its warnings between the lines of the JSON log.
-Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
+const unseen = (name: string): string =>
+  `[The file ${JSON.stringify(name)} is attached here, but you cannot see it. Say so if it matters.]`;
 
-/** One request, with no second try. The only file that loads the `ai` package. */
+/** One answer. A request is sent again only in another form, after a refusal. Import this lazily: it loads `ai`. */
 export async function send(
   endpoint: Endpoint,
   prompt: Prompt,
   maxOutputTokens: number,
   abortSignal: AbortSignal,
 ): Promise<ModelReply> {
+  const workarounds = knownWorkarounds(endpoint);
+  for (;;) {
+    try {
+      const reply = await request(endpoint, prompt, workarounds, { maxOutputTokens, abortSignal });
+      rememberWorkarounds(endpoint, workarounds);
+      return reply;
+    } catch (error) {
+      const failure = classify(error);
+      const next = workaroundFor(failure, endpoint, prompt, workarounds);
+      if (!next) throw failure;
+      workarounds.add(next);
+    }
+  }
+}
+
+async function request(
+  endpoint: Endpoint,
+  prompt: Prompt,
+  workarounds: Set<Workaround>,
+  limits: { maxOutputTokens: number; abortSignal: AbortSignal },
+): Promise<ModelReply> {
+  const { api, provider, name: model } = endpoint;
+  // Gateways pass a schema on to the model's own provider, so the name counts too.
+  const dialect = {
+    gemini: api === 'gemini' || /gemini/i.test(model),
+    claude: api === 'messages' || /claude/i.test(model),
+    flat: workarounds.has('flatSchemas'),
+  };
+  const offered = (prompt.tools ?? []).map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    schema: portableSchema(inputSchema, dialect),
+  }));
   // With no `execute`, the calls come back to us, and each goes through `callTool`.
   const tools: ToolSet = Object.fromEntries(
-    (prompt.tools ?? []).map(({ name, description, inputSchema }) => [
-      name,
-      { description, inputSchema: jsonSchema(inputSchema) },
-    ]),
+    offered.map(({ name, description, schema }) => [name, { description, inputSchema: jsonSchema(schema as object) }]),
   );
-  const result = await generateText({
-    model: modelAt(endpoint),
-    instructions: prompt.system,
-    messages: prompt.messages,
+  const head = { system: prompt.system, offered };
+  const seen = workarounds.has('noFiles') ? withoutFiles(prompt.messages, unseen) : prompt.messages;
+  const { messages, origin } = historyFor(
+    endpoint,
+    head,
+    workarounds.has('noReasoning') ? withoutReasoning(seen) : seen,
+  );
+
+  const caches = !workarounds.has('noCacheMarks');
+  const marks = caches && api === 'messages';
+  const openai = {
+    store: false,
+    ...(caches && { promptCacheKey: fingerprint(head) }),
+    // The package asks for this by the model's name, and a deployment can have any name.
+    ...(provider === 'azure' &&
+      !workarounds.has('noEncryptedReasoning') && { include: ['reasoning.encrypted_content'] }),
+  };
+  const system = { role: 'system' as const, content: prompt.system, ...(marks && { providerOptions: CACHE_MARK }) };
+  const options = {
+    ...limits,
+    instructions: prompt.system ? system : undefined,
+    messages: marks ? markedForCache(messages) : messages,
     tools,
-    maxOutputTokens,
-    maxRetries: 0,
-    abortSignal,
-  }).catch((error: unknown) => {
-    throw classify(error);
-  });
-  const messages = result.responseMessages.filter(({ role }) => role === 'assistant');
+    providerOptions: api === 'responses' ? { openai } : undefined,
+  };
+  const connection: Connection = {
+    fetch: fetchAt(endpoint),
+    modelOver: (fetch) => modelAt(endpoint, workarounds, fetch),
+  };
+  let shown = '';
+  const show = (soFar: string): void => {
+    if (soFar !== shown) prompt.onText?.(soFar);
+    shown = soFar;
+  };
+  const streams = prompt.onText && !workarounds.has('noStream');
+  const step = await (streams ? generateStreamed(connection, options, show) : generateWhole(connection, options));
+
+  const text = withoutThinking(step.text);
+  if (step.finishReason === 'content-filter' && text === '' && step.toolCalls.length === 0) {
+    throw new ModelError('rejected', step.rawFinishReason ?? step.finishReason, { reason: 'filtered' });
+  }
+  show(text);
+  // Providers refuse to be sent a message that holds nothing but reasoning.
+  const answer = step.response.messages.filter(
+    (message) => message.role === 'assistant' && withoutReasoning([message]).length > 0,
+  );
   return {
-    text: withoutThinking(result.text),
-    calls: result.toolCalls.map(({ toolCallId, toolName, input }) => ({ id: toolCallId, name: toolName, input })),
-    truncated: result.finishReason === 'length',
-    messages,
-    inputTokens: counted(result.usage.inputTokens, prompt),
-    outputTokens: counted(result.usage.outputTokens, messages),
+    text,
+    calls: step.toolCalls.map(({ toolCallId: id, toolName: name, input }) => ({
+      id,
+      name,
+      input: dialect.gemini ? restoredInput(input, offered.find((tool) => tool.name === name)?.schema) : input,
+    })),
+    truncated: step.finishReason === 'length',
+    messages: answer.map((message) => stamped(message, origin)),
+    ...usageOf(step.usage, head, messages, answer),
   };
 }
 
-function modelAt({ provider, name, url, key }: Endpoint): LanguageModel {
-  if (provider === 'anthropic') return createAnthropic({ baseURL: url, apiKey: key ?? 'none' })(name);
-  // OpenAI's newer models refuse `max_tokens`, and many compatible servers know nothing else.
-  const renamed = ({ max_tokens, ...body }: Record<string, unknown>): Record<string, unknown> => ({
-    ...body,
-    max_completion_tokens: max_tokens,
-  });
-  const transformRequestBody = new URL(url).hostname === 'api.openai.com' ? renamed : undefined;
-  return createOpenAICompatible({ name: 'openai', baseURL: url, apiKey: key, transformRequestBody })(name);
-}
-
 /** Some servers report no usage, and the caps must hold for them too. */
-function counted(reported: number | undefined, content: unknown): number {
-  const tokens = reported && reported > 0 ? reported : JSON.stringify(content).length / CHARACTERS_PER_TOKEN;
-  return Math.min(Math.ceil(tokens), MAX_COUNTED_TOKENS);
-}
-
-/** Local reasoning models put their thoughts before the answer. */
-function withoutThinking(text: string): string {
-  return text.replace(/^\s*<think>[\s\S]*?(?:<\/think>|$)/, '').trim();
-}
-
-function classify(error: unknown): ModelError {
-  const cause = shorten(messageOf(error), MAX_CAUSE_LENGTH);
-  if (!APICallError.isInstance(error)) return new ModelError('unreadable', cause);
-  const { statusCode: status, responseHeaders } = error;
-  if (status === undefined) return new ModelError('unavailable', cause);
-  if (status < 300) return new ModelError('unreadable', cause);
-  const kind = status === 429 ? 'rate_limited' : error.isRetryable ? 'unavailable' : 'rejected';
-  const seconds = Number.parseFloat(responseHeaders?.['retry-after'] ?? '');
-  return new ModelError(kind, `HTTP ${status}: ${cause}`, seconds >= 0 ? seconds * 1000 : null);
+function usageOf(reported: LanguageModelUsage, head: object, asked: Message[], answer: Message[]): Usage {
+  const estimate = (content: unknown): number => JSON.stringify(content).length / CHARACTERS_PER_TOKEN;
+  const within = (tokens = 0, most = MAX_COUNTED_TOKENS): number => Math.min(Math.max(Math.ceil(tokens), 0), most);
+  const inputTokens =
+    within(reported.inputTokens) ||
+    within(estimate([head, withoutFiles(asked, unseen)]) + countFiles(asked) * TOKENS_PER_FILE);
+  const cachedTokens = within(reported.inputTokenDetails.cacheReadTokens, inputTokens);
+  return {
+    inputTokens,
+    outputTokens: within(reported.outputTokens) || within(estimate(answer)),
+    cachedTokens,
+    cacheWriteTokens: within(reported.inputTokenDetails.cacheWriteTokens, inputTokens - cachedTokens),
+  };
 }

@@ -4,7 +4,14 @@ const LIMITS = { turns: '轮模型调用', tokens: '个 token', dollars: '美元
 const FAILURES = {
   rate_limited: '超出了频率限制',
   unavailable: '暂时不可用',
-  rejected: '拒绝了请求，请检查名称、密钥和地址',
+  rejected: '拒绝了请求',
+  key: '拒绝了请求，因为密钥有误或缺失',
+  forbidden: '拒绝了请求，因为这个账号无权使用它',
+  not_found: '拒绝了请求，因为服务器上没有这个模型或地址',
+  credit: '拒绝了请求，因为账号的额度已用完',
+  no_tools: '拒绝了请求，因为它不能调用工具',
+  filtered: '拒绝了请求，因为内容不符合服务商的规定',
+  too_long: '拒绝了请求，因为对话超出了它的长度上限',
   unreadable: '返回的内容无法读取',
   timed_out: '没有按时响应',
 };

@@ -57,7 +57,7 @@ test('with nothing set it passes, says how to connect, and creates nothing', asy
 test('a sound set-up passes, and tools with no stated risk are listed', async () => {
   const [model, yuque, repository] = await Promise.all([startModelServer(), startYuque(), createRepository()]);
   repository.commit('Begin', { 'README.md': 'Hello' });
-  model.will('OK');
+  model.will({ calls: [{ tool: 'look_up', args: { day: 'Monday' } }] }, 'marigold');
   const config = {
     admins: ['U0NEWYORK'],
     mcpServers: { plain: { ...plain, risk: { prod: 'write' } } },
