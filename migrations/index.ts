@@ -17,6 +17,7 @@ import * as textParts from './0015-text-parts.ts';
 import * as lanes from './0016-lanes.ts';
 import * as featureValues from './0017-feature-values.ts';
 import * as teams from './0018-teams.ts';
+import * as streams from './0020-streams.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
 export const migrations: Record<string, Migration> = {
@@ -38,4 +39,5 @@ export const migrations: Record<string, Migration> = {
   '0016-lanes': lanes,
   '0017-feature-values': featureValues,
   '0018-teams': teams,
+  '0020-streams': streams,
 };

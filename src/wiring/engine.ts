@@ -42,6 +42,7 @@ export async function startEngine(
     access,
     log,
     chat,
+    agentStatus: services.agentStatus,
     people,
     hooks,
     callTool,

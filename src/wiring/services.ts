@@ -1,3 +1,6 @@
+import { Refusals } from '../adapters/slack/agent/refusals.ts';
+import { SessionStatus } from '../adapters/slack/agent/status.ts';
+import { Streams } from '../adapters/slack/agent/streams.ts';
 import { createClient, type Installation, identify } from '../adapters/slack/api.ts';
 import { createChat } from '../adapters/slack/chat.ts';
 import { Pauses } from '../adapters/slack/outbox/pauses.ts';
@@ -45,6 +48,7 @@ export interface AllServices extends Services {
   database: Database;
   storage: TaskStorage;
   sender: Sender;
+  agentStatus: SessionStatus;
   metrics: Metrics;
   people: People;
   servers: Servers;
@@ -86,7 +90,10 @@ export async function startServices(start: Start, publicUrl: () => string): Prom
   noteDatabase(settings.home, settings.database);
 
   const pauses = new Pauses();
-  const sender = new Sender(db, new Poster({ db, client, chat, installation, pauses }), pauses, log);
+  const slack = { db, client, installation, refusals: new Refusals(clock, log) };
+  const agentStatus = new SessionStatus(slack);
+  const poster = new Poster({ ...slack, chat, pauses, status: agentStatus, streams: new Streams(slack, agentStatus) });
+  const sender = new Sender(db, poster, pauses, log);
   onStop(() => sender.stop(SEND_GRACE_MS));
   const metrics = new Metrics();
   const storage: TaskStorage = {
@@ -150,6 +157,7 @@ export async function startServices(start: Start, publicUrl: () => string): Prom
     database,
     storage,
     sender,
+    agentStatus,
     metrics,
     people,
     servers,

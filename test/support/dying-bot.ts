@@ -29,10 +29,23 @@ const ticket = defineWorkflow({
   },
 });
 
+const talk = defineWorkflow({
+  name: 'talk',
+  version: 1,
+  title: 'Talk',
+  trigger: /^talk$/,
+  converses: true,
+  run(task) {
+    if (!process.env.DIE) return 'The whole answer';
+    task.stream('The first words ');
+    return new Promise(() => {});
+  },
+});
+
 const tickets = ticketServer(({ args }) => {
   note(`opened ${args.title}`);
   die();
 });
 const afterAdding = defineHook({ name: 'die', tier: 'debug', on: 'afterTool', only: ['todos.add'], run: die });
 
-await startErrand(readSettings(process.env), { workflows: [ticket], servers: [tickets], hooks: [afterAdding] });
+await startErrand(readSettings(process.env), { workflows: [ticket, talk], servers: [tickets], hooks: [afterAdding] });

@@ -7,6 +7,7 @@ interface ManifestOptions {
   name: string;
   url?: string;
   json?: boolean;
+  agent?: boolean;
 }
 
 export function registerManifest(program: Command): void {
@@ -15,12 +16,13 @@ export function registerManifest(program: Command): void {
     .description('print the Slack app manifest, and the link that creates the app from it')
     .option('--name <name>', "the app's name", 'Errand')
     .option('--url <url>', 'the public address of Errand, for HTTP mode (default: Socket Mode)')
+    .option('--agent', "declare the app an agent, for Slack's status, Stop button and suggested prompts")
     .option('--json', 'print JSON, with the link on standard error')
-    .action(async ({ name, url, json }: ManifestOptions) => {
+    .action(async ({ name, url, json, agent }: ManifestOptions) => {
       if (url && !(url.startsWith('https://') && URL.canParse(url))) {
         throw new SetupError('--url must be an https address, such as https://errand.example.com.');
       }
-      const manifest = buildManifest(name, url ?? null, scopesNeeded());
+      const manifest = buildManifest(name, url ?? null, scopesNeeded(), agent);
       const link = creationLink(manifest);
       if (json) {
         console.log(JSON.stringify(manifest, null, 2));

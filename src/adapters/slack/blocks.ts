@@ -2,6 +2,7 @@ import type { KnownBlock, MrkdwnElement, PlainTextElement, Button as SlackButton
 import { isService } from '../../core/types/service-account.ts';
 import type { Button, Part, View } from '../../core/types/view.ts';
 import { type BlockSource, decodeBlockId, encodeAction, encodeBlockId } from './action-codec.ts';
+import { feedbackBlock } from './agent/feedback.ts';
 import { couldFormat, literalBlocks, literalRuns } from './literal.ts';
 import type { Piece } from './pages.ts';
 import { preformatted, richBlocks, textOf, textRuns } from './rich-text.ts';
@@ -92,8 +93,10 @@ function renderPart(part: Exclude<Part, { kind: 'markdown' }>, names: Names): Pi
       return [{ type: 'divider' }];
     case 'note':
       return note(part.text, names);
-    case 'buttons':
-      return actions(part.buttons, names);
+    case 'buttons': {
+      const [positive, negative] = part.feedback ? part.buttons.map((each, index) => button(each, index, names)) : [];
+      return positive && negative ? [feedbackBlock(positive, negative)] : actions(part.buttons, names);
+    }
     case 'text':
       return paragraph(part, names);
     case 'item':

@@ -40,6 +40,8 @@ type MessageEvent = z.infer<typeof messageEventSchema>;
 
 const homeSchema = z.object({ user: z.string(), tab: z.literal('home') });
 
+const stopSchema = z.object({ user: z.string(), channel: z.string(), thread_ts: z.string(), event_ts: z.string() });
+
 export interface EventPayload {
   event_id?: string;
   is_ext_shared_channel?: boolean;
@@ -64,6 +66,11 @@ export async function saveEvent(tasks: TaskService, installation: Installation, 
       origin: { via: 'home', channel: null, direct: true },
       body: { kind: 'event', event: 'homeOpened' },
     });
+  } else if (event.type === 'agent_session_stopped') {
+    const stop = stopSchema.safeParse(event).data;
+    if (!stop) return;
+    const thread = { channel: stop.channel, threadTs: stop.thread_ts };
+    await tasks.stop({ workspace, person: stop.user }, thread, stop.event_ts);
   } else if (event.type === 'user_change') {
     const user = event.user as Parameters<typeof toProfile>[0] | undefined;
     if (user?.id) await tasks.people.update({ workspace, person: user.id }, toProfile(user));

@@ -25,8 +25,21 @@ export function scopesFor(config: { access: AccessConfig }): string[] {
   return approvesByGroup || groupsNamed(config).length > 0 ? [...SCOPES, 'usergroups:read'] : SCOPES;
 }
 
+/** Slack shows at most four. None needs a tool beyond Errand's own. */
+const SUGGESTED_PROMPTS = [
+  { title: 'Plan my day', message: 'Look at my to-dos and suggest an order for today.' },
+  { title: 'What is slipping?', message: 'Which of my to-dos are overdue or at risk this week?' },
+  { title: 'Draft a status update', message: 'Draft a short status update from what I finished this week.' },
+  { title: 'What can you do?', message: 'What can you do for me, and with which tools?' },
+];
+
+const AGENT_VIEW = {
+  agent_description: 'Answers questions, keeps your to-dos and uses your tools. It asks before anything risky.',
+  suggested_prompts: SUGGESTED_PROMPTS,
+};
+
 /** `publicUrl` is where Slack reaches Errand over HTTP; without it the app uses Socket Mode. */
-export function buildManifest(name: string, publicUrl: string | null, scopes = SCOPES): object {
+export function buildManifest(name: string, publicUrl: string | null, scopes = SCOPES, agent = false): object {
   const url = publicUrl ? `${publicUrl.replace(/\/$/, '')}/slack/events` : undefined;
   const command = (word: string, description: string, hint: string): object => ({
     command: word,
@@ -40,6 +53,7 @@ export function buildManifest(name: string, publicUrl: string | null, scopes = S
     features: {
       bot_user: { display_name: name, always_online: true },
       app_home: { home_tab_enabled: true, messages_tab_enabled: true, messages_tab_read_only_enabled: false },
+      ...(agent && { agent_view: AGENT_VIEW }),
       shortcuts: [
         {
           name: 'Make a to-do',
@@ -53,13 +67,15 @@ export function buildManifest(name: string, publicUrl: string | null, scopes = S
         command('/errand', 'Ask Errand for something', 'help'),
       ],
     },
-    oauth_config: { scopes: { bot: scopes } },
+    oauth_config: { scopes: { bot: agent ? [...scopes, 'assistant:write'] : scopes } },
     settings: {
       socket_mode_enabled: !url,
       interactivity: { is_enabled: true, request_url: url },
       event_subscriptions: {
         request_url: url,
         bot_events: [
+          // Slack shows its Stop button only to an app that takes this event.
+          ...(agent ? ['agent_session_stopped'] : []),
           'app_home_opened',
           'app_mention',
           'message.channels',

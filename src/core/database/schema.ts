@@ -118,6 +118,8 @@ export interface OutboxTable {
   ts: string | null;
   /** `channel:ts` of the thread that the message is in, or starts. */
   thread: string | null;
+  /** What Slack's stream of this message holds, while that is open. */
+  streamed: string | null;
   /** Null when there is nothing to do. */
   dueAt: Date | null;
   lease: string | null;

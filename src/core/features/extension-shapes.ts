@@ -78,6 +78,7 @@ const SHAPES = {
       significance: z.enum(SIGNIFICANCES).optional(),
       access: z.enum(['admins', 'everyone']).optional(),
       audienceOf: callable.optional(),
+      converses: z.boolean().optional(),
       transferable: z.boolean().optional(),
       quotesOwnWords: z.boolean().optional(),
       anyoneMayClick: z.boolean().optional(),

@@ -27,6 +27,10 @@ function subjectOf(event: HookEvents[HookPoint]): string {
   return 'tool' in event ? event.tool : event.workflow;
 }
 
+function applies(hook: Hook, event: HookEvents[HookPoint], scope: HookScope): boolean {
+  return (!hook.only || hook.only.includes(subjectOf(event))) && hook.when?.(event, scope.hookContext) !== false;
+}
+
 export class HookRunner {
   readonly #hooks: Map<HookPoint, Hook[]>;
   readonly #alert: AlertAdmins;
@@ -36,6 +40,11 @@ export class HookRunner {
     this.#alert = alert;
   }
 
+  /** The hooks that could change or refuse this event. */
+  deciding<Point extends HookPoint>(point: Point, event: HookEvents[Point], scope: HookScope): Hook[] {
+    return (this.#hooks.get(point) ?? []).filter((hook) => hook.tier !== 'debug' && applies(hook, event, scope));
+  }
+
   /** Runs the point's hooks in order, and returns the event's value as they left it. */
   async run<Point extends HookPoint>(
     point: Point,
@@ -43,11 +52,9 @@ export class HookRunner {
     scope: HookScope,
     key = '',
   ): Promise<HookEvents[Point]['value']> {
-    const subject = subjectOf(event);
     let value: unknown = event.value;
     for (const hook of this.#hooks.get(point) ?? []) {
-      if (hook.only && !hook.only.includes(subject)) continue;
-      if (hook.when?.({ ...event, value } as HookEvents[Point], scope.hookContext) === false) continue;
+      if (!applies(hook, { ...event, value } as HookEvents[Point], scope)) continue;
       // Each gets a copy: only a `change` verdict may alter what is done.
       const verdict = await this.#consult(hook, structuredClone({ ...event, value }), scope);
       if (!verdict || hook.tier === 'debug') continue;

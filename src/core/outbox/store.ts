@@ -3,6 +3,7 @@ import { json } from '../database/json.ts';
 import type { Db, OutboxTable } from '../database/schema.ts';
 import type { OutgoingMessage } from '../types/chat.ts';
 import { CALLED_OFF, type Delivery } from '../types/delivery.ts';
+import type { View } from '../types/view.ts';
 
 export function threadKey(channel: string, threadTs: string): string {
   return `${channel}:${threadTs}`;
@@ -30,6 +31,21 @@ export const MAY_BE_OUT = sql<boolean>`(unsure_sends > 0 or lease is not null)`;
 
 /** Holds for a message or page that is to be deleted from Slack, or has been. */
 export const IS_RETRACTED = sql<boolean>`(outbox.view->'blocks' = '[]')`;
+
+/** The version of a one-page message that deletes it from Slack. */
+export function retracted(message: OutgoingMessage): OutgoingMessage {
+  const view: View & { blocks: [] } = { ...message.view, blocks: [] };
+  return { ...message, view };
+}
+
+/** One `markdown` part that is still being written. A later version always takes its place. */
+export interface UnfinishedView extends View {
+  unfinished: true;
+}
+
+export function isUnfinished(view: View): view is UnfinishedView {
+  return 'unfinished' in view;
+}
 
 /** Ends a row's delivery by Errand's own choice, which is no trouble to report. */
 export const CALL_OFF = { undeliveredAt: sql<Date>`now()`, dueAt: null, error: CALLED_OFF };

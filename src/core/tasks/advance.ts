@@ -9,6 +9,7 @@ import type { Outcome, State, Workflow } from '../types/workflow.ts';
 import { inLanguage } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
 import { type Conclusion, conclude } from './conclude.ts';
+import { beginConversation } from './converse.ts';
 import { isPublic, routeFor } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import { readingScope, StepScope } from './step-scope.ts';
@@ -45,6 +46,7 @@ export async function advance(runtime: Runtime, run: TaskRun, stopping: () => bo
 async function runSteps(runtime: Runtime, run: TaskRun, person: Person, stopping: () => boolean): Promise<Conclusion> {
   const workflow = await prepare(runtime, run, person);
   if (!workflow) return { kind: 'end', status: 'done' };
+  await beginConversation(runtime, run, workflow);
   while (!stopping()) {
     const conclusion = await runStep(runtime, run, workflow, person);
     if (conclusion) return conclusion;
@@ -112,7 +114,7 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
 
   let outcome: Outcome<Record<string, unknown>>;
   try {
-    outcome = await tryStep(runtime, run, workflow, scope);
+    outcome = await tryStep(runtime, run, workflow, scope).finally(() => scope.speech.close());
     if ('next' in outcome) stateOf(workflow, outcome.next);
     if (checkpoint.steps.length >= MAX_STEPS)
       throw new FinalError(messages(checkpoint.language).task.endless(MAX_STEPS));
@@ -133,7 +135,7 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   const skipped = run.effects.some((effect) => effect.step === scope.ledger.step && effect.status === 'skipped');
   step.status = 'next' in outcome && outcome.failed ? 'failed' : skipped ? 'stopped' : 'done';
   run.task.recoveries = 0;
-  const hasOutput = scope.succeed();
+  const hasOutput = scope.succeed('done' in outcome);
 
   if ('done' in outcome) {
     checkpoint.result = toResult(outcome.done);
@@ -145,6 +147,7 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   const later = outcome.at && outcome.at > now ? outcome.at : null;
   enter(run, workflow, outcome.next, outcome.data, later ?? now, outcome.label);
   if (outcome.ahead) checkpoint.ahead = outcome.ahead;
+  if (outcome.ahead?.length && checkpoint.conversation) checkpoint.conversation.planned = true;
   if (later) return { kind: 'sleep', until: later };
   if (run.showProgress() || hasOutput || !state.repeatable) await run.commit({ status: 'running' });
   return null;

@@ -5,6 +5,7 @@ import { type Effect, mayHaveChanged } from '../types/tool.ts';
 import type { Button, Part, TASK_ACTIONS, View } from '../types/view.ts';
 import { type Messages, messages } from '../wording/index.ts';
 import { compactSteps, finishedSteps, stepLines } from './card-steps.ts';
+import { answerView } from './conversation.ts';
 
 /** The rows that a card is drawn from. */
 export interface CardRows {
@@ -77,8 +78,11 @@ function notesOf({ notes }: Checkpoint): Part[] {
 }
 
 function finished(checkpoint: Checkpoint, t: Messages): View {
-  const { result, steps, title } = checkpoint;
+  const { result, steps, title, conversation } = checkpoint;
   const summary = result?.view.summary ?? t.task.finished(title);
+  if (result && conversation?.answerOnCard) return answerView(result, checkpoint.notes);
+  if (conversation)
+    return { summary: title, parts: [{ kind: 'text', text: title, strong: true }, ...stepLines(steps, t)] };
   const answer: Part[] = result?.view.parts ?? [{ kind: 'text', text: summary }];
   return {
     summary,

@@ -15,6 +15,8 @@ import { formatDue } from '../wording/format.ts';
 import { messages } from '../wording/index.ts';
 import { askMessages, otherDeciders } from './ask-messages.ts';
 import { drawCard } from './card.ts';
+import { cutStreamShort, removeStream } from './conversation.ts';
+import { endConversation } from './converse.ts';
 import { isPublic } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import { readingScope } from './step-scope.ts';
@@ -40,6 +42,8 @@ export type Conclusion =
 /** Makes the worker's last commit. A waiting task then holds no job and no memory. */
 export async function conclude(runtime: Runtime, run: TaskRun, person: Person | null, how: Conclusion): Promise<void> {
   run.concluding = true;
+  // A stream dies after five minutes, and a step that has waited runs again from its top.
+  if (how.kind !== 'end' && how.kind !== 'hand_over') run.send(...removeStream(run.task));
   switch (how.kind) {
     case 'end':
       return end(runtime, run, person, how);
@@ -139,6 +143,10 @@ async function end(
       .catch((error: unknown) => scope.note(messageOf(error)));
   }
 
+  // What is declined may be the very text that was streaming.
+  if (status === 'declined') run.send(...removeStream(task));
+  else if (status !== 'done' && !checkpoint.result) run.send(...(await cutStreamShort(runtime.db, task)));
+
   const clicked = await clickedMessage(runtime, run);
   const redraws = scope && clicked && !checkpoint.result?.screen;
   const screen = redraws ? await drawAgain(runtime, run, scope, clicked).catch(() => null) : null;
@@ -176,6 +184,11 @@ function sendAnswer(
   const { task, effects } = run;
   const { checkpoint } = task;
   const { shown, route, result } = checkpoint;
+  if (checkpoint.conversation && (status === 'done' || result)) {
+    endConversation(run, status);
+    if (clicked) run.send(redrawnMessage(task, clicked, screen, null));
+    return;
+  }
   if (!shown && (task.request.origin.via === 'api' || (status === 'done' && !result))) return;
   if (!shown && status !== 'failed' && (clicked || route.quick)) {
     // Where the person is looking at the thing itself, its steps would be noise.

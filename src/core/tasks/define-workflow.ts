@@ -31,7 +31,18 @@ interface Progress {
 type States = { start: unknown; step: Progress };
 
 /** These are recorded under the step that is running, so a later step's run would make them again. */
-const STEP_ONLY = ['call', 'ask', 'approve', 'withdraw', 'post', 'postTo', 'tell', 'start', 'delivered'] as const;
+const STEP_ONLY = [
+  'call',
+  'ask',
+  'approve',
+  'withdraw',
+  'say',
+  'post',
+  'postTo',
+  'tell',
+  'start',
+  'delivered',
+] as const;
 
 export function defineWorkflow<Given>(workflow: Workflow<Given>): Workflow;
 export function defineWorkflow<Input = { text: string }>(workflow: ShortWorkflow<Input>): Workflow;

@@ -31,6 +31,11 @@ export function threadOf(taskId: string, { card }: Route): Address {
   return card.kind === 'channel' && card.threadTs ? card : { kind: 'reply', parentId: taskId };
 }
 
+/** A person asked in Slack, and is looking there for the answer. */
+export function isWatched({ origin }: Request): boolean {
+  return ['message', 'command', 'click'].includes(origin.via);
+}
+
 export function isPublic(request: Request, { card }: Route): boolean {
   return card.kind === 'channel' && !request.origin.direct;
 }

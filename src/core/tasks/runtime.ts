@@ -4,7 +4,7 @@ import type { PeopleIn } from '../access/people-in.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
 import type { Logger } from '../logger.ts';
 import type { CallTool } from '../tools/scope.ts';
-import type { Chat } from '../types/chat.ts';
+import type { AgentStatus, Chat } from '../types/chat.ts';
 import type { Person } from '../types/person.ts';
 import type { Decision, TaskRecord } from '../types/task.ts';
 import type { Screen, WaitFor, Workflows } from '../types/workflow.ts';
@@ -15,6 +15,7 @@ import type { TaskStorage } from './store/storage.ts';
 export interface Runtime extends TaskStorage {
   log: Logger;
   chat: Chat;
+  agentStatus: AgentStatus;
   people: People;
   access: Access;
   hooks: HookRunner;

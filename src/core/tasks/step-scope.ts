@@ -20,6 +20,7 @@ import { isPublic, threadOf } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import { StepLedger } from './step-ledger.ts';
 import { StepSends } from './step-sends.ts';
+import { StepSpeech } from './step-speech.ts';
 import { messageFor } from './task-messages.ts';
 import type { TaskRun } from './task-run.ts';
 
@@ -53,6 +54,7 @@ export class StepScope {
   readonly context: StepContext;
   readonly ledger: StepLedger;
   readonly sends: StepSends;
+  readonly speech: StepSpeech;
 
   readonly #runtime: Runtime;
   readonly #run: TaskRun;
@@ -79,6 +81,9 @@ export class StepScope {
       ledger,
       confirm: (key, asked) => void question(`${ledger.step}:${key}`, asked),
     };
+    this.speech = new StepSpeech(runtime, run, this.calls, (view) =>
+      this.#outputEvent(view, { inChannel: this.context.inChannel }),
+    );
     const known = (workflow: string): string => {
       if (!runtime.workflows.has(workflow))
         throw new FinalError(`task.start names "${workflow}", and there is no such workflow.`);
@@ -130,6 +135,8 @@ export class StepScope {
       runHooks: (point, event) =>
         runtime.hooks.run(point, { ...event, workflow: ledger.workflow } as HookEvents[typeof point], this.calls),
       trace: (event) => run.trace(event),
+      stream: (markdown) => this.speech.stream(markdown),
+      say: (view) => this.speech.say(view),
       post: (view, file) =>
         this.sends.send({ ...messageFor(task, nextId(), threadOf(task.id, task.checkpoint.route), view), file }),
       postTo: (channel, view) => {
@@ -190,6 +197,8 @@ export class StepScope {
   /** Shows the hooks all that the step is about to say, and stores its large files. Returns the result as they left it. */
   async checkOutput(result: Result | null): Promise<Result | null> {
     const { inChannel } = this.context;
+    const { said } = this.speech;
+    for (const [index, view] of said.entries()) said[index] = await this.#checked(view, { inChannel });
     for (const message of this.sends.messages) {
       const othersRead = message.exact || (inChannel && message.address.kind !== 'direct');
       message.view = await this.#checked(message.view, { inChannel: othersRead });
@@ -206,9 +215,10 @@ export class StepScope {
   }
 
   /** Tells whether the step left anything to commit. */
-  succeed(): boolean {
+  succeed(isLast: boolean): boolean {
     this.#run.withdraw(...this.#withdrawals);
-    return this.sends.commit() || this.#withdrawals.length > 0;
+    const spoke = this.speech.commit(isLast);
+    return this.sends.commit() || spoke || this.#withdrawals.length > 0;
   }
 
   /** After this the step can start no write, even if its code runs on. */
@@ -218,8 +228,12 @@ export class StepScope {
 
   #checked(value: View, where: { inChannel: boolean; approval?: boolean }): Promise<View> {
     assertView(value, this.ledger.workflow);
-    const event = { ...where, workflow: this.ledger.workflow, readOutside: this.ledger.hasReadOutside(), value };
-    return this.#runtime.hooks.run('beforeOutput', { ...event, said: wordsOf(this.#run.task.request) }, this.calls);
+    return this.#runtime.hooks.run('beforeOutput', this.#outputEvent(value, where), this.calls);
+  }
+
+  #outputEvent(value: View, where: { inChannel: boolean; approval?: boolean }): HookEvents['beforeOutput'] {
+    const said = wordsOf(this.#run.task.request);
+    return { ...where, workflow: this.ledger.workflow, readOutside: this.ledger.hasReadOutside(), said, value };
   }
 }
 

@@ -30,7 +30,8 @@ export function redactFor({ request, checkpoint }: StartedTask, kinds: readonly 
 
 export function cardMessage(task: StartedTask, view: View): NewMessage {
   const { request, checkpoint } = task;
-  const { screen, about, shared } = checkpoint.result ?? {};
+  const holdsResult = !checkpoint.conversation || checkpoint.conversation.answerOnCard;
+  const { screen, about, shared } = (holdsResult && checkpoint.result) || {};
   // A command leaves no message of its own, so in a channel the card says who asked for what.
   const asked: Part[] =
     request.body.kind === 'command' && isPublic(request, checkpoint.route)

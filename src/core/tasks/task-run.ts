@@ -1,6 +1,7 @@
 import type { Db } from '../database/schema.ts';
 import { transact } from '../database/transaction.ts';
 import type { Logger } from '../logger.ts';
+import { POINTER } from '../outbox/store.ts';
 import { type TraceRow, traceRow } from '../traces/trace.ts';
 import type { Ask } from '../types/ask.ts';
 import type { OutgoingMessage } from '../types/chat.ts';
@@ -9,7 +10,9 @@ import type { Step, TaskStatus } from '../types/task.ts';
 import type { CallRecord, Effect } from '../types/tool.ts';
 import type { TraceEvent } from '../types/trace.ts';
 import { drawCard } from './card.ts';
+import { hasWorkToShow, statusUpdates } from './conversation.ts';
 import { unwatched } from './crash-witness.ts';
+import { isWatched } from './route.ts';
 import { createTasks, newTasks } from './store/create-tasks.ts';
 import { saveCheckpoints } from './store/save-checkpoints.ts';
 import type { TaskStorage } from './store/storage.ts';
@@ -42,6 +45,8 @@ export class TaskRun {
   broken: unknown = null;
   /** The last commit is being prepared, so no more progress is shown. */
   concluding = false;
+  /** Whether Slack's agent status shows that a conversing task is at work. */
+  agentStatus: 'pending' | 'shown' | 'missing' = 'pending';
   /** Lets another task begin in this one's place. */
   freeSlot = (): void => {};
 
@@ -86,7 +91,18 @@ export class TaskRun {
   }
 
   send(...messages: OutgoingMessage[]): void {
-    for (const message of messages) this.#messages.set(message.id, message);
+    for (const message of messages) {
+      this.#messages.set(message.id, message);
+      this.#noteInThread(message);
+    }
+  }
+
+  #noteInThread({ id, lane }: OutgoingMessage): void {
+    const { conversation, route, shown } = this.task.checkpoint;
+    const isCard = id === this.task.id;
+    if (!conversation || lane !== route.lane || (isCard && shown) || id.endsWith(POINTER)) return;
+    if (!isCard) conversation.hasReplies = true;
+    if (conversation.stream && conversation.stream.id !== id) conversation.stream.overtaken = true;
   }
 
   start(...requests: Request[]): void {
@@ -117,25 +133,25 @@ export class TaskRun {
     if (inlineAsk?.question.shared) card.shared = true;
     if (checkpoint.shown && status === 'running') card.urgency = 'progress';
     if (!checkpoint.shown) this.send(...pointerMessages(this.task));
-    checkpoint.shown = true;
     this.send(card);
+    checkpoint.shown = true;
   }
 
   /** From now on the card shows each step. */
   becomeSlow(): void {
     this.#slow = true;
-    this.#commitProgress();
+    this.commitProgress();
   }
 
   /** For what changes many times a second. */
   showProgressSoon(): void {
     this.#progressTimer ??= setTimeout(() => {
       this.#progressTimer = undefined;
-      this.#commitProgress();
+      this.commitProgress();
     }, PROGRESS_EVERY_MS).unref();
   }
 
-  #commitProgress(): void {
+  commitProgress(): void {
     // The step's own next commit reports a failure of this one.
     if (this.showProgress()) this.commit({ status: 'running' }).catch(() => {});
   }
@@ -146,10 +162,18 @@ export class TaskRun {
     // A program reads the task's row, so its progress is committed with no card.
     if (request.origin.via === 'api' && !checkpoint.shown)
       return this.#slow && !this.concluding && checkpoint.state !== null;
-    const watched = ['message', 'command', 'click'].includes(request.origin.via);
-    if (this.concluding || checkpoint.state === null || !(checkpoint.shown || (this.#slow && watched))) return false;
+    if (this.concluding || checkpoint.state === null || !(checkpoint.shown || this.#isCardDue())) return false;
     this.showCard('running');
     return true;
+  }
+
+  #isCardDue(): boolean {
+    const { request, checkpoint } = this.task;
+    if (!checkpoint.conversation) return this.#slow && isWatched(request);
+    if (hasWorkToShow(checkpoint)) return true;
+    const lacksStatus = this.agentStatus === 'missing' || (this.agentStatus === 'pending' && this.#slow);
+    // Text that streams is a sign of life too.
+    return lacksStatus && !checkpoint.conversation.stream;
   }
 
   /** Commits run one at a time: the card of a slow task is committed while its step goes on. */
@@ -163,6 +187,7 @@ export class TaskRun {
     if (this.broken) throw this.broken;
     if (this.task.status !== 'running') throw new Fenced();
     const { db, queue, clock } = this.#storage;
+    if (status !== 'running') this.send(...statusUpdates(this.task));
     // A copy, so that the rows show one moment even if the step goes on meanwhile.
     const task = { ...this.task, status, checkpoint: structuredClone(this.task.checkpoint), touchedAt: clock.now() };
     const effects = [...this.#changedEffects].map((effect) => ({ ...effect }));

@@ -1,7 +1,10 @@
 import type { People } from '../access/people.ts';
+import { threadKey } from '../outbox/store.ts';
 import { isAdmin } from '../types/access.ts';
+import type { AgentStatus, Thread } from '../types/chat.ts';
 import type { Visitor } from '../types/person.ts';
 import type { Identity } from '../types/request.ts';
+import { OPEN_STATUSES } from '../types/task.ts';
 import type { Action, Form, FormValues } from '../types/view.ts';
 import { type ActionOutcome, type Actor, cancelTask, changeTask, resumeTask, takeOverTask } from './actions.ts';
 import { answerAsk, formOfChoice } from './answers.ts';
@@ -9,6 +12,7 @@ import type { Engine } from './engine.ts';
 import type { Forms } from './forms.ts';
 import type { Intake } from './intake.ts';
 import { findAsk } from './store/asks.ts';
+import { findTasks } from './store/find.ts';
 import type { TaskStorage } from './store/storage.ts';
 import { isRequesterIn } from './store/topics.ts';
 import { type Authority, isColleague, standingIn } from './who-may.ts';
@@ -27,12 +31,15 @@ export interface TaskService {
   /** A workspace where a command's name is taken may call it /errand-dev or /my-errand. */
   commandMeantBy(typed: string): string;
   act(who: Visitor, action: TaskAction): Promise<ActionOutcome>;
+  /** Slack's Stop button, pressed at the Slack time `ts`: cancels the person's tasks that converse in the thread. */
+  stop(who: Identity, thread: Thread, ts: string): Promise<void>;
   formOfChoice(who: Visitor, askId: string, choice: string): Promise<Form | ActionOutcome>;
 }
 
 interface TaskServiceDependencies extends Authority, Pick<TaskService, 'intake' | 'forms' | 'people'> {
   /** The features' slash commands. */
   commands: string[];
+  agentStatus: AgentStatus;
 }
 
 export function createTaskService(storage: TaskStorage, engine: Engine, deps: TaskServiceDependencies): TaskService {
@@ -47,6 +54,18 @@ export function createTaskService(storage: TaskStorage, engine: Engine, deps: Ta
       'errand',
     isRequesterIn: (who, thread) => isRequesterIn(db, who, thread),
     anyoneMayClick: (workflow) => workflows.get(workflow)?.anyoneMayClick === true,
+
+    async stop(who, thread, ts) {
+      const talkedIn = threadKey(thread.channel, thread.threadTs);
+      for (const { id, checkpoint, request } of await findTasks(db, { ...who, talkedIn, statuses: OPEN_STATUSES })) {
+        // Slack may deliver the event again, after the person has asked for something else.
+        const isLater = Number(request.origin.ts) > Number(ts);
+        if (checkpoint?.conversation && !isLater) await cancelTask(storage, who, id);
+      }
+      void engine.abortLostRuns();
+      // Slack leaves the status to the app, even if there was nothing to stop.
+      void deps.agentStatus.refresh(thread);
+    },
 
     async formOfChoice(who, askId, choice) {
       await access.require(who, 'form');

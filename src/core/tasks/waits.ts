@@ -6,6 +6,7 @@ import { changeTimers } from '../timers/store.ts';
 import type { Ask } from '../types/ask.ts';
 import type { TaskRecord } from '../types/task.ts';
 import { askMessages, nudgeMessages, otherDeciders } from './ask-messages.ts';
+import { cutStreamShort, statusUpdates } from './conversation.ts';
 import { lockStarted } from './locked-task.ts';
 import { asksOf } from './store/asks.ts';
 import { requeueTask, updateTask } from './store/changes.ts';
@@ -59,6 +60,8 @@ export async function markCancelled(trx: Db, task: TaskRecord, now: Date): Promi
     for (const ask of await asksOf(trx, id)) {
       if (ask.status === 'pending') await settleAsk(trx, { ...task, checkpoint }, { ...ask, status: 'void' }, now);
     }
+    const started = { ...task, checkpoint };
+    await saveMessages(trx, [...(await cutStreamShort(trx, started)), ...statusUpdates(started)]);
     const step = checkpoint.steps.at(-1);
     if (step) step.status = 'stopped';
     checkpoint.waitingFor = null;

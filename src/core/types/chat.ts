@@ -30,6 +30,19 @@ export interface ThreadReading {
   complete: boolean;
 }
 
+export interface Thread {
+  channel: string;
+  threadTs: string;
+}
+
+/** Slack's own sign that an agent is at work in a thread. Not every workspace has it. */
+export interface AgentStatus {
+  /** False for a while after Slack has refused it. */
+  isOffered(channel: string): boolean;
+  /** Brings it into line with the thread's tasks. It never throws; after `failed`, another try may work. */
+  refresh(thread: Thread): Promise<'shown' | 'refused' | 'failed'>;
+}
+
 export type Address =
   /** Where Errand cannot post, the message goes to its owner's DM. */
   | { kind: 'channel'; channel: string; threadTs?: string }
@@ -37,6 +50,8 @@ export type Address =
   /** In the thread of another outbox message. */
   | { kind: 'reply'; parentId: string }
   | { kind: 'ephemeral'; channel: string; threadTs?: string; responseUrl?: string; orDirect?: boolean }
+  /** No message: the thread's agent status is refreshed. */
+  | ({ kind: 'status' } & Thread)
   | { kind: 'home' };
 
 /** Progress edits and bulk messages have budgets, and yield to replies. */

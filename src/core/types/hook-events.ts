@@ -39,6 +39,8 @@ export interface HookEvents {
     workflow: string;
     inChannel: boolean;
     approval?: boolean;
+    /** The text so far of a step that streams. It comes again as it grows, and only its Markdown is shown. */
+    partial?: boolean;
     /** The task has read outside content. */
     readOutside?: boolean;
     /** The request's own words. */

@@ -83,6 +83,20 @@ export interface Fallback {
   data: unknown;
 }
 
+/** What a task that converses has put in its thread. */
+export interface Conversation {
+  /** Slack was asked to show the agent status, which must then follow the task to its end. */
+  hasStatus?: boolean;
+  /** An outcome has named steps ahead. */
+  planned?: boolean;
+  /** The task has sent more to its thread than the card. */
+  hasReplies?: boolean;
+  /** The message that the current step streams into. `overtaken` once the task has posted another below it. */
+  stream?: { id: string; overtaken?: boolean };
+  /** The card starts the thread and had nothing else to show, so it has become the answer. */
+  answerOnCard?: boolean;
+}
+
 /** All that is needed to go on with a task, and to draw its card. */
 export interface Checkpoint {
   title: string;
@@ -90,6 +104,8 @@ export interface Checkpoint {
   titled?: boolean;
   /** A colleague may take it over. */
   transferable?: boolean;
+  /** Set if its workflow converses, and a person asked in Slack. */
+  conversation?: Conversation;
   /** That of the current state. */
   fallback?: Fallback;
   /** Set from a press of the fallback's button until its state is entered. */

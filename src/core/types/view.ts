@@ -21,7 +21,8 @@ export type Part =
   | { kind: 'table'; rows: string[][] }
   /** A list row. Several buttons fold into a menu. */
   | { kind: 'item'; title: string; detail: string; buttons?: Button[] }
-  | { kind: 'buttons'; buttons: Button[] }
+  /** With `feedback` they are two that start a workflow, for and against, and show as thumbs where Slack has those. */
+  | { kind: 'buttons'; buttons: Button[]; feedback?: boolean }
   | { kind: 'divider' };
 
 export interface Button {

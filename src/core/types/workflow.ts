@@ -104,6 +104,13 @@ export interface StepContext extends Reader {
   lock(key: string): Promise<void>;
   /** Gives this step another name on the card. */
   relabel(label: string): void;
+  /**
+   * Shows the text so far, all of it, in a message of this step's own. Call it for each token. It does nothing unless the
+   * workflow converses and a person asked in Slack. The text is removed unless `say` or the result takes its place.
+   */
+  stream(markdownSoFar: string): void;
+  /** When the step commits, takes the place of what it streamed, or else is a new message in the task's thread. */
+  say(view: View): void;
   /** Posts another message in the task's thread when the step commits. */
   post(view: View, file?: Attachment): string;
   /** Posts in a channel when the step commits. It goes there whole or not at all, and never to a DM in its place. */
@@ -173,6 +180,8 @@ export interface Workflow<States = Record<string, unknown>> {
   access?: 'admins' | 'everyone';
   /** Who may see the answer to a click or a rerun, where that depends on the input. */
   audienceOf?(input: unknown, origin: Origin): Audience;
+  /** It shows a sign of life at once, may stream, and gives its result in a message of its own, last in the thread. */
+  converses?: boolean;
   /** In a channel, a colleague may take it over. Its steps must then work for whoever `task.person` is. */
   transferable?: boolean;
   /** It shows people's own words, in which only what is surely a secret is hidden. */

@@ -63,6 +63,7 @@ export const en = {
     failed: (title: string) => `${title}: failed.`,
     cancelled: (title: string) => `${title}: cancelled.`,
     expired: (title: string) => `${title}: expired, because nobody answered in time. Ask again if you still want it.`,
+    cutShort: 'This answer was cut short.',
     nothingChanged: 'Nothing was changed.',
     alreadyDone: 'Already done:',
     maybeDone: 'Started, and may have happened:',

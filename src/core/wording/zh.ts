@@ -61,6 +61,7 @@ export const zh: typeof en = {
     failed: (title) => `${title}：失败。`,
     cancelled: (title) => `${title}：已取消。`,
     expired: (title) => `${title}：无人回复，已过期。如仍需要，请重新发起。`,
+    cutShort: '回答已中断。',
     nothingChanged: '没有做任何更改。',
     alreadyDone: '已经完成的操作：',
     maybeDone: '已发起、可能已生效的操作：',

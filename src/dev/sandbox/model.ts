@@ -41,6 +41,9 @@ export interface Metadata {
   event_payload: Record<string, unknown>;
 }
 
+export const SESSION_STATUSES = ['processing', 'active', 'suspended', 'closed'] as const;
+export type SessionStatus = (typeof SESSION_STATUSES)[number];
+
 export interface SandboxMessage {
   channel: string;
   ts: string;
@@ -53,6 +56,10 @@ export interface SandboxMessage {
   metadata?: Metadata;
   files?: SandboxFile[];
   ephemeralTo?: string;
+  /** Set on a message that began as a stream. */
+  stream?: 'in_progress' | 'completed' | 'errored';
+  /** The agent's status in the thread that this message starts. */
+  agentStatus?: SessionStatus;
   edits: number;
   editedTs?: string;
   /** Whom the message notified when it was posted: ids, `here`, `channel` or `everyone`. Edits notify nobody. */
@@ -102,9 +109,18 @@ export interface Trouble {
   rateLimits: boolean;
   droppedReplies: boolean;
   doubleDelivery: boolean;
+  /** The workspace has no agent status, streams, suggested prompts or feedback buttons. */
+  noAgentFeatures: boolean;
   /** Every call of this method gets this error. */
   refusal: { method: string; error: string } | null;
 }
 
 export const COMMANDS = ['/todo', '/errand'];
+/** As `errand manifest --agent` declares them. */
+export const SUGGESTED_PROMPTS = [
+  { title: 'Plan my day', message: 'Look at my to-dos and suggest an order for today.' },
+  { title: 'What is slipping?', message: 'Which of my to-dos are overdue or at risk this week?' },
+  { title: 'Draft a status update', message: 'Draft a short status update from what I finished this week.' },
+  { title: 'What can you do?', message: 'What can you do for me, and with which tools?' },
+];
 export const SHORTCUTS = [{ name: 'Make a to-do', callbackId: 'make_todo' }];

@@ -41,6 +41,7 @@ export const pageAction = z.discriminatedUnion('type', [
     value: value.optional(),
     values: values.optional(),
   }),
+  z.object({ type: z.literal('stop'), channel: id, threadTs: id }),
   z.object({ type: z.literal('open_tab'), tab: z.enum(['home', 'messages']) }),
   z.object({ type: z.literal('submit'), values }),
   z.object({ type: z.literal('close_modal') }),
@@ -51,6 +52,7 @@ export const pageAction = z.discriminatedUnion('type', [
         rateLimits: z.boolean(),
         droppedReplies: z.boolean(),
         doubleDelivery: z.boolean(),
+        noAgentFeatures: z.boolean(),
         refusal: z.object({ method: id, error: id }).nullable(),
       })
       .partial(),

@@ -3,7 +3,7 @@ import type { Call, Channel, Delivery, Fault, MessageFilter, Person, SandboxMess
 import type { Click } from './people/clicks.ts';
 import type { Command, Shortcut } from './people/commands.ts';
 import type { Submission } from './people/modals.ts';
-import type { Edit, PersonChanges, Saying } from './people/talk.ts';
+import type { Edit, PersonChanges, Saying, Stop } from './people/talk.ts';
 import type { WorkspaceOptions } from './workspace.ts';
 
 export interface SandboxOptions extends WorkspaceOptions {
@@ -40,6 +40,8 @@ export interface Sandbox {
   command(command: Command): Promise<Delivery>;
   click(click: Click): Promise<Delivery>;
   shortcut(shortcut: Shortcut): Promise<Delivery>;
+  /** Slack's Stop button, in a thread whose `agentStatus` is `processing`. */
+  pressStop(stop: Stop): Promise<Delivery>;
   openHome(user: string): Promise<Delivery>;
   submit(submission: Submission): Promise<Delivery>;
   closeModal(user: string): Promise<void>;

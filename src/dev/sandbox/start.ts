@@ -8,7 +8,7 @@ import { copy } from './json.ts';
 import { click } from './people/clicks.ts';
 import { runCommand, runShortcut } from './people/commands.ts';
 import { closeModal, submit } from './people/modals.ts';
-import { edit, openAppTab, say, updatePerson } from './people/talk.ts';
+import { edit, openAppTab, pressStop, say, updatePerson } from './people/talk.ts';
 import type { Sandbox, SandboxOptions } from './sandbox.ts';
 import { openWorkspace, type Workspace } from './workspace.ts';
 
@@ -53,6 +53,7 @@ function driverOf(workspace: Workspace, server: Server): Sandbox {
     command: (command) => runCommand(command, workspace),
     click: async (choice) => click(choice, workspace),
     shortcut: async (shortcut) => runShortcut(shortcut, workspace),
+    pressStop: async (stop) => pressStop(stop, workspace),
     openHome: async (user) => openAppTab(user, 'home', workspace),
     submit: (submission) => submit(submission, workspace),
     closeModal: (user) => closeModal(user, workspace),

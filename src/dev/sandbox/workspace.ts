@@ -21,6 +21,8 @@ export interface WorkspaceOptions {
   retryDelaysMs?: number[];
   /** False lifts Slack's published rate limits. */
   limits?: boolean;
+  /** False makes it a workspace without Slack's agent features. */
+  agentFeatures?: boolean;
 }
 
 /** Where a response URL posts. */
@@ -57,7 +59,8 @@ export function openWorkspace(baseUrl: string, options: WorkspaceOptions): Works
   const { dataDir, now = () => new Date(), retryDelaysMs = SLACK_RETRY_DELAYS_MS, limits = true } = options;
   const store = new Store(dataDir);
   const timers = new Timers();
-  const trouble = { rateLimits: false, droppedReplies: false, doubleDelivery: false, refusal: null };
+  const noAgentFeatures = options.agentFeatures === false;
+  const trouble = { rateLimits: false, droppedReplies: false, doubleDelivery: false, noAgentFeatures, refusal: null };
   const roster = new Roster(store);
   const history = new History(store, roster, now);
   const sender = new EventSender({ store, timers, trouble, retryDelaysMs });

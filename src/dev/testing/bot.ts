@@ -31,6 +31,8 @@ export interface BotOptions extends ErrandOptions {
   retryDelaysMs?: number[];
   /** Slack's published rate limits, which a test's pace would otherwise run into. */
   slackLimits?: boolean;
+  /** False gives a workspace without Slack's agent status, streams and feedback buttons. */
+  agentFeatures?: boolean;
   settings?: Partial<Settings>;
 }
 
@@ -64,7 +66,7 @@ export async function startBot(options: BotOptions = {}): Promise<Bot> {
   const clock = { now: () => new Date(Date.now() + offset) };
   const scratch = options.env?.ERRAND_HOME ? undefined : await mkdtemp(join(tmpdir(), 'errand-test-'));
   const { retryDelaysMs = [0, 500, 2000], slackLimits: limits = false } = options;
-  const slack = await startSandbox({ now: clock.now, retryDelaysMs, limits });
+  const slack = await startSandbox({ now: clock.now, retryDelaysMs, limits, agentFeatures: options.agentFeatures });
   const logs: string[] = [];
   let errand: Errand;
   let people = 0;

@@ -59,7 +59,7 @@ export function createTeammate(
   async function answered(act: () => Promise<unknown>): Promise<void> {
     // Finding out who it was is no answer.
     const latestCall = (): unknown =>
-      slack.calls.findLast(({ method }) => !/^(?:user|conversations\.(?:members|info))/.test(method));
+      slack.calls.findLast(({ method }) => !/^(?:user|agents|conversations\.(?:members|info))/.test(method));
     const before = latestCall();
     await act();
     await until(() => latestCall() !== before, 'an answer to the click');

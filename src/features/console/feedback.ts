@@ -10,6 +10,7 @@ import {
   type Result,
   type Schema,
   summariseTasks,
+  textView,
   type View,
   type Workflow,
 } from '../../index.ts';
@@ -17,7 +18,7 @@ import { AGENT_WORKFLOW } from '../assistant/loop/plan.ts';
 import { showsDraft } from '../drafts/buttons.ts';
 import { localized, messages } from './wording.ts';
 
-/** Their answers have content to judge. A receipt has none. */
+/** Their answers have content to judge, like those of every workflow that converses. A receipt has none. */
 const JUDGED = [AGENT_WORKFLOW, 'report'];
 
 export function feedbackWorkflow(db: Db): Workflow {
@@ -43,11 +44,11 @@ export const feedbackHooks: Hook[] = [
     name: 'feedback',
     tier: 'business',
     on: 'afterStep',
-    only: JUDGED,
-    when: ({ value }) => resultOf(value) !== undefined,
-    run({ value }, context) {
-      const result = resultOf(value);
-      return result && { change: { done: { ...result, view: withControl(result.view, context) } } };
+    when: ({ workflow, value }, context) => resultOf(workflow, value, context) !== undefined,
+    run({ workflow, value }, context) {
+      const result = resultOf(workflow, value, context);
+      const asThumbs = context.workflows.get(workflow)?.converses;
+      return result && { change: { done: { ...result, view: withControl(result.view, context, asThumbs) } } };
     },
   }),
   // A draft is judged on its preview, which is a question and not a result.
@@ -60,12 +61,14 @@ export const feedbackHooks: Hook[] = [
   }),
 ];
 
-function resultOf(outcome: unknown): Result | undefined {
+function resultOf(workflow: string, outcome: unknown, { workflows }: HookContext): Result | undefined {
   const { done } = outcome as { done?: Result | string | null };
-  return done && typeof done === 'object' ? done : undefined;
+  const converses = workflows.get(workflow)?.converses;
+  if (typeof done === 'string') return converses ? { view: textView(done) } : undefined;
+  return done?.view && (converses || JUDGED.includes(workflow)) ? done : undefined;
 }
 
-function withControl(view: View, { taskId, language }: HookContext): View {
+function withControl(view: View, { taskId, language }: HookContext, feedback?: boolean): View {
   const t = messages(language).console.feedback;
   const buttons = [true, false].map(
     (helpful): Button => ({
@@ -73,7 +76,7 @@ function withControl(view: View, { taskId, language }: HookContext): View {
       action: { kind: 'run', name: 'feedback', input: { task: taskId, helpful }, apart: true },
     }),
   );
-  return { ...view, parts: [...view.parts, { kind: 'buttons', buttons }] };
+  return { ...view, parts: [...view.parts, { kind: 'buttons', buttons, feedback }] };
 }
 
 /** A person's later verdict on a task replaces their earlier one. False if the workspace has no such task. */

@@ -100,7 +100,7 @@ function proposalsHook(db: Db, config: Services['config']): Hook {
     tier: 'business',
     on: 'beforeOutput',
     only: ['agent'],
-    when: ({ approval }) => !approval && config().runbooks.all.length > 0,
+    when: ({ approval, partial }) => !approval && !partial && config().runbooks.all.length > 0,
     async run({ value }, { taskId }) {
       const calls = await db
         .selectFrom('toolCalls')

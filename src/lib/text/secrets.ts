@@ -17,6 +17,18 @@ export function rememberSecrets(secrets: readonly string[]): void {
   remembered = [...new Set([...remembered, ...secrets])];
 }
 
+/** Where the text ends in the first words of a remembered secret, the start of those. Otherwise its length. */
+export function unfinishedSecretAt(text: string): number {
+  let at = text.length;
+  for (const secret of remembered) {
+    if (!/[^!-~]/.test(secret)) continue;
+    for (let start = Math.max(0, text.length - secret.length + 1); start < at; start++) {
+      if (secret.startsWith(text.slice(start))) at = start;
+    }
+  }
+  return at;
+}
+
 /** In order, with those that overlap joined. */
 export function merged(spans: Span[]): Span[] {
   const apart: Span[] = [];

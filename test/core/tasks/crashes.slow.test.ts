@@ -120,3 +120,20 @@ test('SIGTERM lets the task in hand reach a checkpoint, and exits with 0', async
   await leaving.sees(/Added.*lock the door/s);
   expect(leaving.answers()).toHaveLength(1);
 });
+
+test('an answer that is killed as its stream starts ends as one whole message', async () => {
+  const me = person('U0STREAM');
+  await start(['test/support/dying-bot.ts'], { DIE: '1' });
+  const streaming = Promise.withResolvers<void>();
+  const stopListening = slack.onChange(() => me.answers().some(({ stream }) => stream) && streaming.resolve());
+  const { ts } = await me.say('talk');
+  await streaming.promise;
+  stopListening();
+  await start(['test/support/dying-bot.ts']);
+
+  await me.sees(/The whole answer/);
+  await until(() => slack.messages({ threadTs: ts })[0].agentStatus === 'active', 'the status to end');
+  await until(() => me.answers().length === 1, 'one message');
+  expect(me.answers().map(visibleText)).toEqual(['The whole answer']);
+  expect(me.answers()[0].stream).not.toBe('in_progress');
+});

@@ -1,5 +1,6 @@
 import { isUncertain, obstacleOf } from '../../../core/outbox/slack-errors.ts';
-import { POINTER, threadKey } from '../../../core/outbox/store.ts';
+import { isUnfinished, POINTER, threadKey } from '../../../core/outbox/store.ts';
+import type { Thread } from '../../../core/types/chat.ts';
 import { errorCode, retryAfterMs } from '../api.ts';
 import { type Attempt, afterError, afterLostEphemeral, sent, toDirect, undelivered } from './attempt.ts';
 import { HeldBack } from './breaker.ts';
@@ -20,6 +21,8 @@ export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> 
       return sent(row);
     }
     if (address.kind === 'ephemeral') return await whisperOnce(poster, row, address);
+    if (address.kind === 'status') return await refreshStatus(poster, row, address);
+    if (channel && ts && row.streamed !== null) return await goOnStreaming(poster, row, channel, ts);
     if (isToBeRemoved(row)) return await takeDown(poster, row);
     if (row.file && row.sentVersion === row.version) return await sweepFile(poster, row);
     if (channel && ts) return await revise(poster, row, channel, ts);
@@ -27,12 +30,31 @@ export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> 
     return refusal ? undelivered(row, refusal) : await postOnce(poster, row);
   } catch (error) {
     const code = errorCode(error);
+    // Text that is still being written is no loss: its last version follows.
+    if (row.ts && isUnfinished(row.view) && obstacleOf(code)) return sent(row, { sweeps: row.sweeps });
     if (!continuation || !code || obstacleOf(code) !== 'content') return afterError(row, error);
     return poster.simplifyWhole(row, continuation.firstId).then(
       (isReplaced) => (isReplaced ? sent(row, { error: code }) : undelivered(row, code)),
       (cause: unknown) => afterError(row, cause),
     );
   }
+}
+
+/** It counts as sent whatever Slack says. The sweeps try again, so that an outage leaves no thread spinning. */
+async function refreshStatus(poster: Poster, row: OutboxRow, thread: Thread): Promise<Attempt> {
+  const triesLeft = row.version > row.sentVersion ? ALL_SWEEPS : Math.max(0, row.sweeps - 1);
+  return sent(row, { sweeps: (await poster.status.refresh(thread)) === 'failed' ? triesLeft : 0 });
+}
+
+/** Once its stream has ended the row stays due, and is edited or removed like any other. */
+async function goOnStreaming(poster: Poster, row: OutboxRow, channel: string, ts: string): Promise<Attempt> {
+  const appended = await poster.streams.append(row, channel, ts);
+  if (appended) return appended;
+  const threadTs = row.thread?.split(':')[1] ?? ts;
+  if (await poster.streams.stop({ channel, threadTs }, ts)) return { changes: { streamed: null }, againInMs: 0 };
+  // A stream that will not stop cannot be edited, so a new message takes its place.
+  await poster.remove(channel, ts);
+  return { changes: { streamed: null, ts: null, sentVersion: 0, unsureSends: 0, sweeps: 0 }, againInMs: 0 };
 }
 
 async function whisperOnce(poster: Poster, row: OutboxRow, address: Ephemeral): Promise<Attempt> {
@@ -65,6 +87,9 @@ async function takeDown(poster: Poster, row: OutboxRow): Promise<Attempt> {
 
 async function postOnce(poster: Poster, row: OutboxRow): Promise<Attempt> {
   const place = await poster.locate(row);
+  const { threadTs } = place;
+  const stream = threadTs && row.unsureSends <= 1 && (await poster.streams.start(row, { ...place, threadTs }));
+  if (stream) return stream;
   const [found, ...duplicates] = row.unsureSends > 1 ? await copiesOf(poster, row, place) : [];
   const unaccounted = row.unsureSends - 1 - (found ? 1 : 0);
   const sweeps = unaccounted > 0 || duplicates.length > 0 ? ALL_SWEEPS : 0;

@@ -2,13 +2,18 @@ import type { KnownBlock } from '@slack/types';
 import type { WebClient } from '@slack/web-api';
 import type { Db } from '../../../core/database/schema.ts';
 import { attachmentBytes } from '../../../core/database/text-parts.ts';
-import { deliveryOf, POINTER, saveMessages } from '../../../core/outbox/store.ts';
+import { deliveryOf, isUnfinished, POINTER, saveMessages } from '../../../core/outbox/store.ts';
 import { summariseTasks } from '../../../core/tasks/store/find.ts';
 import type { Address, Attachment, Chat } from '../../../core/types/chat.ts';
 import { isService, serviceName } from '../../../core/types/service-account.ts';
 import { textView, type View } from '../../../core/types/view.ts';
 import { type Messages, messages } from '../../../core/wording/index.ts';
 import { waitAtMost } from '../../../lib/async/deadline.ts';
+import { decodeBlockId } from '../action-codec.ts';
+import { sendWithThumbs, withoutThumbs } from '../agent/feedback.ts';
+import type { Refusals } from '../agent/refusals.ts';
+import type { SessionStatus } from '../agent/status.ts';
+import type { Streams } from '../agent/streams.ts';
 import { errorCode, type Installation, respond } from '../api.ts';
 import { opensPage, type Rendered, renderParts, renderSummary, withBlockIds } from '../blocks.ts';
 import { fitHome, paginate } from '../pages.ts';
@@ -39,16 +44,24 @@ interface PosterDependencies {
   chat: Chat;
   installation: Installation;
   pauses: Pauses;
+  refusals: Refusals;
+  status: SessionStatus;
+  streams: Streams;
 }
 
 /** The Slack calls that the outbox makes, one method each. It keeps no state about what was sent. */
 export class Poster {
+  readonly status: SessionStatus;
+  readonly streams: Streams;
+
   readonly #deps: PosterDependencies;
   readonly #breaker = new Breaker();
   readonly #shares = new Shares();
 
   constructor(deps: PosterDependencies) {
     this.#deps = deps;
+    this.status = deps.status;
+    this.streams = deps.streams;
   }
 
   async locate(row: OutboxRow): Promise<PostedAt> {
@@ -60,22 +73,26 @@ export class Poster {
   }
 
   async post(row: OutboxRow, { channel, threadTs }: PostedAt): Promise<{ channel: string; ts: string }> {
-    const { client, pauses } = this.#deps;
+    const { client, pauses, refusals } = this.#deps;
     // Drawing a long view is costly, and would be thrown away.
     const yields = givesWay(row) || this.#shares.hasHadMany(channel, row.person);
     pauses.check(`chat.postMessage:${channel}`, yields);
     const message = { channel, thread_ts: threadTs, ...(await this.#render(row)), ...metadata(row), ...NO_UNFURL };
-    const posted = await this.#call('chat.postMessage', channel, () => client.chat.postMessage(message), yields);
+    const posted = await sendWithThumbs(refusals, channel, message.blocks, (blocks) =>
+      this.#call('chat.postMessage', channel, () => client.chat.postMessage({ ...message, blocks }), yields),
+    );
     this.#shares.count(channel, row.person);
     if (!posted.ts) throw new Error('Slack gave the message no ts.');
     return { channel: posted.channel ?? channel, ts: posted.ts };
   }
 
   async update(row: OutboxRow, channel: string, ts: string): Promise<void> {
-    const { client, pauses } = this.#deps;
+    const { client, pauses, refusals } = this.#deps;
     pauses.check('chat.update', givesWay(row));
     const message = { channel, ts, ...(await this.#render(row)), ...metadata(row) };
-    await this.#call('chat.update', channel, () => client.chat.update(message), givesWay(row));
+    await sendWithThumbs(refusals, channel, message.blocks, (blocks) =>
+      this.#call('chat.update', channel, () => client.chat.update({ ...message, blocks }), givesWay(row)),
+    );
   }
 
   async remove(channel: string, ts: string): Promise<void> {
@@ -97,7 +114,7 @@ export class Poster {
   /** Null when the view needs more than one message. */
   async renderAlone(row: OutboxRow): Promise<Rendered | null> {
     const { first, further } = await this.#paginate(row);
-    return further.length === 0 ? first : null;
+    return further.length === 0 ? { ...first, blocks: withoutThumbs(first.blocks) } : null;
   }
 
   /** Adds the message that says that this answer is in the person's DM, once it is. */
@@ -141,11 +158,15 @@ export class Poster {
     await this.#call('views.publish', row.person, () => this.#deps.client.views.publish({ user_id: row.person, view }));
   }
 
-  /** The `ts` of each copy of the message that Slack holds, oldest first. Uploads have no metadata, only a name. */
+  /**
+   * The `ts` of each copy of the message that Slack holds, oldest first. Uploads have no metadata, only a name.
+   * A stream whose start got no answer cannot be told from another such, so those are deleted on the way.
+   */
   async findCopies(row: OutboxRow, { channel, threadTs }: PostedAt): Promise<string[]> {
     const { client, installation } = this.#deps;
     const { firstId = row.id, page: pageNumber = 1 } = continuationOf(row) ?? {};
     const copies: string[] = [];
+    const unmarkedStreams: string[] = [];
     let cursor: string | undefined;
     for (let pages = 0; pages < SEARCHED_PAGES; pages++) {
       const query = { channel, cursor, limit: 200, include_all_metadata: true };
@@ -162,11 +183,19 @@ export class Poster {
         const marked = id === row.id || opensPage(message.blocks?.[0]?.block_id, firstId, pageNumber);
         const same = row.file ? message.files?.some((file) => file.name === row.file?.name) : marked;
         if (ours && same && message.ts) copies.push(message.ts);
+        else if (ours && !id && message.ts && 'streaming_state' in message && !isRendered(message.blocks))
+          unmarkedStreams.push(message.ts);
       }
       cursor = page.response_metadata?.next_cursor;
       // History runs newest first. The hour allows for clocks that differ.
       const passed = !threadTs && Number(found.at(-1)?.ts) * 1000 < row.createdAt.getTime() - 3600_000;
       if (!cursor || passed) break;
+    }
+    if (threadTs) {
+      for (const ts of await this.streams.strays(row, { channel, threadTs }, unmarkedStreams)) {
+        await this.streams.stop({ channel, threadTs }, ts);
+        await this.remove(channel, ts);
+      }
     }
     return [...new Set(copies)].sort();
   }
@@ -186,6 +215,7 @@ export class Poster {
     const continuation = continuationOf(row);
     if (continuation) return { text: continuation.summary, blocks: identified(row, continuation.blocks) };
     const { first, further } = await this.#paginate(row);
+    if (isUnfinished(row.view)) return first;
     if (further.length > 0 || row.continued) await saveContinuations(this.#deps.db, row, further);
     return first;
   }
@@ -263,7 +293,11 @@ export class Poster {
 
 /** Under a rate limit, the first page of somebody's answer goes before these. */
 function givesWay(row: OutboxRow): boolean {
-  return row.urgency !== 'reply' || continuationOf(row) !== null;
+  return row.urgency !== 'reply' || continuationOf(row) !== null || isUnfinished(row.view);
+}
+
+function isRendered(blocks: { block_id?: string }[] | undefined): boolean {
+  return decodeBlockId(blocks?.[0]?.block_id) !== null;
 }
 
 /** A click on any page is a click on the whole view, so its blocks name the first page's row. */

@@ -11,7 +11,17 @@ export type OutboxRow = Selectable<OutboxTable> & {
 export type RowChanges = Partial<
   Pick<
     OutboxRow,
-    'channel' | 'ts' | 'thread' | 'sentVersion' | 'unsureSends' | 'sweeps' | 'failures' | 'error' | 'address' | 'view'
+    | 'channel'
+    | 'ts'
+    | 'thread'
+    | 'sentVersion'
+    | 'unsureSends'
+    | 'sweeps'
+    | 'failures'
+    | 'error'
+    | 'address'
+    | 'view'
+    | 'streamed'
   >
 >;
 
@@ -91,14 +101,15 @@ export async function lapseAllLeases(db: Db): Promise<void> {
  */
 export async function release(db: Db, deliveries: Released[]): Promise<(AfterRelease | null)[]> {
   const wanted = deliveries.map(({ row, changes, againInMs, undelivered = false, passableMs }) => {
-    const { id, lease, version, channel, ts, thread, sentVersion, unsureSends, sweeps, failures, error } = row;
-    const kept = { channel, ts, thread, sentVersion, unsureSends, sweeps, failures, error };
+    const { id, lease, version, channel, ts, thread, sentVersion, unsureSends, sweeps, failures, error, streamed } =
+      row;
+    const kept = { channel, ts, thread, sentVersion, unsureSends, sweeps, failures, error, streamed };
     return { id, lease, version, againInMs, undelivered, passableMs, ...kept, ...changes };
   });
   const calledOff = sql`(o.undelivered_at is not null and d."sentVersion" < o.version)`;
   const { rows } = await sql<AfterRelease & { id: string; lease: string }>`
     update outbox o set
-      lease = null, leased_until = null, channel = d.channel, ts = d.ts, thread = d.thread,
+      lease = null, leased_until = null, channel = d.channel, ts = d.ts, thread = d.thread, streamed = d.streamed,
       error = case when ${calledOff} then o.error else d.error end,
       undelivered_at = case when ${calledOff} or d.undelivered and o.version = d.version then now() end,
       passable_until = now() + d."passableMs" * interval '1 ms',
@@ -112,7 +123,7 @@ export async function release(db: Db, deliveries: Released[]): Promise<(AfterRel
     from jsonb_to_recordset(${json(wanted)}) as d(
       id text, lease uuid, version int, "againInMs" float8, channel text, ts text, thread text, "sentVersion" int,
       "unsureSends" int, sweeps int, failures int, error text, address jsonb, view jsonb, undelivered boolean,
-      "passableMs" float8)
+      "passableMs" float8, streamed text)
     where o.id = any(${wanted.map(({ id }) => id)}::text[]) and o.id = d.id and o.lease = d.lease
     returning o.id, d.lease, o.awaited_by, o.reported, coalesce(o.due_at <= now(), false) or exists (
       select from outbox other where other.lane = o.lane and other.id <> o.id and other.due_at <= now()) as more

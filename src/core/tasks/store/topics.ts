@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../../database/schema.ts';
+import { IS_RETRACTED } from '../../outbox/store.ts';
 import type { Ask } from '../../types/ask.ts';
 import type { Identity, Origin, Request } from '../../types/request.ts';
 import { isThing, type ListSubject, listSubjectOf, type Start, type Subject, type Thing } from '../../types/subject.ts';
@@ -129,7 +130,8 @@ function messagesIn(db: Db, who: Identity, thread: string) {
       sql<string | null>`tasks.decision->>'workflow'`.as('workflow'),
       sql<string | null>`tasks.decision->>'risk'`.as('risk'),
     ])
-    .where('outbox.workspace', '=', who.workspace);
+    .where('outbox.workspace', '=', who.workspace)
+    .where(IS_RETRACTED, 'is not', true);
   const posted = all
     .where('outbox.thread', '=', thread)
     .where((where) => where.or([where('outbox.person', '=', who.person), where('outbox.shared', '=', true)]));
@@ -190,6 +192,7 @@ export function answersIn(db: Db, workspace: string, thread: string, limit: numb
     .select(sql<boolean>`coalesce(tasks.checkpoint->>'readOutside' = 'true', false)`.as('readOutside'))
     .where('outbox.workspace', '=', workspace)
     .where('outbox.thread', '=', thread)
+    .where(IS_RETRACTED, 'is not', true)
     .orderBy('outbox.seq', 'desc')
     .limit(limit)
     .execute();

@@ -18,8 +18,9 @@ interface Placement {
   files?: SandboxFile[];
 }
 
-export function postAsBot(args: Args, placement: Placement, { history, events }: Workspace): SandboxMessage {
-  const content = contentOf(args, placement.files !== undefined);
+export function postAsBot(args: Args, placement: Placement, workspace: Workspace): SandboxMessage {
+  const { history, events } = workspace;
+  const content = contentOf(args, placement.files !== undefined, workspace);
   const thread_ts = threadOf(args, placement.channel, history);
   const message = history.add(
     { ...placement, ...content, thread_ts, user: APP.botUserId, bot_id: APP.botId },
@@ -33,8 +34,9 @@ export function postAsBot(args: Args, placement: Placement, { history, events }:
 }
 
 /** Text without blocks erases the blocks; text and metadata that are left out stay. */
-export function reviseAsBot(args: Args, previous: SandboxMessage, { history, events }: Workspace): SandboxMessage {
-  const { text, blocks, metadata = previous.metadata } = contentOf(args, false);
+export function reviseAsBot(args: Args, previous: SandboxMessage, workspace: Workspace): SandboxMessage {
+  const { history, events } = workspace;
+  const { text, blocks, metadata = previous.metadata } = contentOf(args, false, workspace);
   const message = history.revise(previous, { text: text || previous.text, blocks, metadata });
   void events.changed(previous, message);
   return message;
@@ -52,10 +54,12 @@ function threadOf(args: Args, channel: string, history: History): string | undef
   return thread;
 }
 
-function contentOf(args: Args, mayBeEmpty: boolean): Content {
+export function contentOf(args: Args, mayBeEmpty: boolean, { trouble }: Workspace): Content {
   const text = (optional(args, 'text') ?? '').slice(0, MAX_POSTED_TEXT);
   if (args.blocks !== undefined && !Array.isArray(args.blocks)) throw new SlackError('invalid_blocks_format');
   const blocks = args.blocks?.length ? acceptBlocks(args.blocks) : undefined;
+  if (trouble.noAgentFeatures && blocks?.some(({ type }) => type === 'context_actions'))
+    throw new SlackError('invalid_blocks', ['[ERROR] unsupported type: context_actions']);
   if (!text && !blocks && !mayBeEmpty) throw new SlackError('no_text');
   return { text, blocks, metadata: metadataOf(args.metadata) };
 }

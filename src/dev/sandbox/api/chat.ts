@@ -25,8 +25,9 @@ export const chatMethods: Record<string, Method> = {
   'chat.update': (args, workspace) => {
     const previous = addressedMessage(args, 'ts', workspace);
     if (!previous.bot_id) throw new SlackError('cant_update_message');
+    if (workspace.history.isStreaming(previous)) throw new SlackError('streaming_state_conflict');
     if ((optional(args, 'text')?.length ?? 0) > MAX_UPDATED_TEXT) throw new SlackError('msg_too_long');
-    const message = reviseAsBot(args, previous, workspace);
+    const message = reviseAsBot(args, addressedMessage(args, 'ts', workspace), workspace);
     const { channel, ts, text } = message;
     return { channel, ts, text, message: wireMessage(message, workspace.baseUrl) };
   },

@@ -4,6 +4,7 @@ import { SlackError } from '../slack-error.ts';
 import { teamOf } from '../state/roster.ts';
 import { localeOf, type Wire, wireUser } from '../wire.ts';
 import type { Workspace } from '../workspace.ts';
+import { agentMethods } from './agents.ts';
 import { type Args, type Method, required } from './arguments.ts';
 import { chatMethods } from './chat.ts';
 import { conversationMethods, page } from './conversations.ts';
@@ -53,7 +54,14 @@ const accountMethods: Record<string, Method> = {
 };
 
 const METHODS = new Map(
-  Object.entries({ ...accountMethods, ...chatMethods, ...conversationMethods, ...viewMethods, ...fileMethods }),
+  Object.entries({
+    ...accountMethods,
+    ...chatMethods,
+    ...agentMethods,
+    ...conversationMethods,
+    ...viewMethods,
+    ...fileMethods,
+  }),
 );
 
 export function callMethod(name: string, token: string | undefined, args: Args, workspace: Workspace): Wire {

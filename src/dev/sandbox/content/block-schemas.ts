@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { anyText, button, identifier, image, overflow, pickers, plainText, textInput } from './element-schemas.ts';
+import {
+  anyText,
+  button,
+  feedbackButtons,
+  identifier,
+  image,
+  overflow,
+  pickers,
+  plainText,
+  textInput,
+} from './element-schemas.ts';
 import { passage } from './rich-text-schemas.ts';
 
 function block<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
@@ -71,6 +81,7 @@ export const messageBlocks = z
           .refine((rows) => rows.every((row) => row.length === rows[0]?.length), 'rows must be of one length'),
         column_settings: z.array(column.nullable()).max(20).optional(),
       }),
+      block('context_actions', { elements: z.array(feedbackButtons).min(1).max(5) }),
       block('task_card', task),
       block('plan', {
         title: z.string().min(1),

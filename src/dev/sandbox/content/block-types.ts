@@ -42,6 +42,8 @@ export interface Control {
   multiline?: boolean;
   min_length?: number;
   max_length?: number;
+  positive_button?: Option;
+  negative_button?: Option;
 }
 
 export interface Image {
@@ -100,6 +102,7 @@ export type Block =
       | { type: 'section'; text?: TextObject; fields?: TextObject[]; accessory?: Control | Image }
       | { type: 'context'; elements: (TextObject | Image)[] }
       | { type: 'actions'; elements: Control[] }
+      | { type: 'context_actions'; elements: Control[] }
       | { type: 'markdown'; text: string }
       | { type: 'divider' }
       | Image

@@ -1,7 +1,7 @@
 import type { Block, Control, FormValues, Option } from './block-types.ts';
 
 export function controlsOf(block: Block): Control[] {
-  if (block.type === 'actions') return block.elements;
+  if (block.type === 'actions' || block.type === 'context_actions') return block.elements;
   if (block.type === 'input') return [block.element];
   if (block.type === 'section' && block.accessory && block.accessory.type !== 'image') {
     return [block.accessory as Control];
@@ -10,6 +10,7 @@ export function controlsOf(block: Block): Control[] {
 }
 
 export function optionsOf(control: Control): Option[] {
+  if (control.positive_button && control.negative_button) return [control.positive_button, control.negative_button];
   return control.options ?? control.option_groups?.flatMap((group) => group.options) ?? [];
 }
 

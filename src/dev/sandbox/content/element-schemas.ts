@@ -43,6 +43,19 @@ export const button = z.strictObject({
   visible_to_user_ids: z.array(z.string()).optional(),
 });
 
+const thumb = z.strictObject({
+  text: plainText(75),
+  value: z.string().min(1).max(2000),
+  accessibility_label: z.string().max(75).optional(),
+});
+
+export const feedbackButtons = z.strictObject({
+  type: z.literal('feedback_buttons'),
+  action_id: identifier,
+  positive_button: thumb,
+  negative_button: thumb,
+});
+
 export const overflow = z.strictObject({
   ...control,
   type: z.literal('overflow'),

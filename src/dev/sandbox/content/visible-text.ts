@@ -24,7 +24,7 @@ export function buttonLabels(surface: Surface | undefined): string[] {
   return controls.filter((control) => control.type === 'button').map((button) => read(button.text));
 }
 
-/** The labels inside overflow menus, selects and lists of choices. */
+/** The labels inside overflow menus, selects, lists of choices and feedback buttons. */
 export function optionLabels(surface: Surface | undefined): string[] {
   const options = (surface?.blocks ?? []).flatMap(controlsOf).flatMap(optionsOf);
   return options.map((option) => read(option.text));
@@ -47,6 +47,9 @@ function linesOf(block: Block): string[] {
       return block.elements.map(read);
     case 'actions':
       return controls;
+    // Thumbs show no words.
+    case 'context_actions':
+      return [];
     case 'input':
       return [read(block.label), ...controls, read(block.hint)];
     case 'markdown':

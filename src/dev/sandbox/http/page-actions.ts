@@ -5,7 +5,7 @@ import { type PageAction, pageAction } from '../page-protocol.ts';
 import { operate } from '../people/clicks.ts';
 import { runCommand, runShortcut } from '../people/commands.ts';
 import { closeModal, submit } from '../people/modals.ts';
-import { edit, openAppTab, say } from '../people/talk.ts';
+import { edit, openAppTab, pressStop, say } from '../people/talk.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Exchange, HttpError, readBody, sendJson } from './exchange.ts';
 
@@ -45,6 +45,9 @@ async function perform(action: PageAction, user: string, workspace: Workspace): 
     case 'edit':
       if (workspace.history.get(action.ts)?.user !== user) throw new Error('You can edit only your own messages.');
       void edit(action, workspace);
+      return;
+    case 'stop':
+      void pressStop({ ...action, user }, workspace);
       return;
     case 'open_tab':
       void openAppTab(user, action.tab, workspace);

@@ -7,6 +7,7 @@ const SWITCHES: [Exclude<keyof Trouble, 'refusal'>, string][] = [
   ['rateLimits', 'Extra rate limits (429)'],
   ['droppedReplies', 'Dropped responses'],
   ['doubleDelivery', 'Double delivery'],
+  ['noAgentFeatures', 'No agent features'],
 ];
 
 export function TroubleSwitches(): ReactNode {

@@ -76,6 +76,8 @@ function choicesIn(block: Block): { label: string; blockId: string; actionId: st
 
 function actionOf(control: Control, chosen: FormValues[string]): Wire {
   const { type, text, value, style, url } = control;
+  if (type === 'feedback_buttons')
+    return { type, value: chosen, text: optionsOf(control).find((thumb) => thumb.value === chosen)?.text };
   return type === 'button' ? { type, text, value, style, url } : stateOfControl(control, chosen);
 }
 

@@ -22,6 +22,12 @@ export interface Edit {
   raw?: boolean;
 }
 
+export interface Stop {
+  user: string;
+  channel: string;
+  threadTs: string;
+}
+
 export type PersonChanges = Partial<Omit<Person, 'id'>>;
 
 /** Posts at once, and returns the delivery that is under way. */
@@ -45,6 +51,16 @@ export function edit({ channel, ts, text, raw }: Edit, { roster, history, events
   const previous = history.find(channel, ts);
   if (!previous || previous.bot_id) throw new Error(`No person wrote a message ${ts} in ${channel}.`);
   return events.changed(previous, history.revise(previous, { text: raw ? text : toWireText(text, roster) }));
+}
+
+/** Slack ends the thread's streams itself, and leaves the status to the app. */
+export function pressStop({ user, channel, threadTs }: Stop, { history, sender }: Workspace): Promise<Delivery> {
+  if (history.find(channel, threadTs)?.agentStatus !== 'processing')
+    throw new Error('That thread shows no Stop button.');
+  const streams = history.list({ channel, threadTs }).filter((message) => history.isStreaming(message));
+  for (const message of streams) history.mark(message, { stream: 'completed' });
+  const event = { type: 'agent_session_stopped', user, channel, thread_ts: threadTs, event_ts: history.nextTs() };
+  return sender.publish(eventCallback({ ...event, streaming_message_ts: streams.map(({ ts }) => ts) }));
 }
 
 export function openAppTab(user: string, tab: 'home' | 'messages', workspace: Workspace): Promise<Delivery> {

@@ -4,6 +4,8 @@ import { isVisibleTo, type Roster } from './roster.ts';
 import type { Store } from './store.ts';
 import type { Table } from './table.ts';
 
+const STREAM_LIFE_MS = 5 * 60_000;
+
 export type Content = Pick<SandboxMessage, 'text' | 'blocks' | 'metadata'>;
 export type NewMessage = Omit<SandboxMessage, 'ts' | 'edits' | 'editedTs' | 'pings' | 'mentions' | 'unfurls'>;
 
@@ -75,6 +77,21 @@ export class History {
     message.mentions = reachOf(message, this.#roster).mentions;
     this.#messages.set(message.ts, message);
     return message;
+  }
+
+  /** A change that is no edit. */
+  mark(previous: SandboxMessage, marks: Pick<SandboxMessage, 'stream' | 'agentStatus'>): SandboxMessage {
+    const message = { ...previous, ...marks };
+    this.#messages.set(message.ts, message);
+    return message;
+  }
+
+  /** A stream dies five minutes after its start, however active it is. */
+  isStreaming(message: SandboxMessage): boolean {
+    if (message.stream !== 'in_progress') return false;
+    if (this.#now().getTime() - Number(message.ts) * 1000 < STREAM_LIFE_MS) return true;
+    this.mark(message, { stream: 'errored' });
+    return false;
   }
 
   remove(ts: string): void {

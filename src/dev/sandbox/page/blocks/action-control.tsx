@@ -58,6 +58,20 @@ export function ActionControl({ control, onUse }: ActionControlProps): ReactNode
 
 function Widget({ control, value, onUse }: ActionControlProps & { value: Value }): ReactNode {
   if (control.type === 'overflow') return <Overflow control={control} onUse={onUse} />;
+  if (control.type === 'feedback_buttons') {
+    return optionsOf(control).map((thumb, index) => (
+      <button
+        type="button"
+        className="button thumb"
+        key={thumb.value}
+        aria-label={plain(thumb.text)}
+        aria-pressed={value === thumb.value}
+        onClick={() => onUse(thumb.value)}
+      >
+        {index === 0 ? '👍' : '👎'}
+      </button>
+    ));
+  }
   if (control.type !== 'button') {
     return <Field control={control} label={plain(control.placeholder) || 'Choose'} value={value} onChange={onUse} />;
   }

@@ -49,6 +49,7 @@ export function Blocks({ blocks, surface, form }: BlocksProps): ReactNode {
       case 'context':
         return <div className="context">{inOrder(block.elements.map(drawText))}</div>;
       case 'actions':
+      case 'context_actions':
         return <div className="actions">{block.elements.map((control) => drawControl(block, control))}</div>;
       case 'input':
         return <Input block={block} form={form ?? { values, setValues }} />;

@@ -3,6 +3,7 @@ import type { Channel, SandboxMessage } from '../../model.ts';
 import { formatTime } from '../time.ts';
 import type { Unread } from '../use-unread.ts';
 import { useViewer } from '../viewer.ts';
+import { AgentStatus, SuggestedPrompts } from './agent.tsx';
 import { Avatar } from './avatar.tsx';
 import { Composer } from './composer.tsx';
 import { Message } from './message.tsx';
@@ -69,6 +70,7 @@ export function Conversation({ channel, unread, onSend, onOpenThread }: Conversa
             {dayOf(message) !== dayOf(shown[index - 1]) && <p className="rule">{dayOf(message)}</p>}
             <Message message={message} onReply={() => onOpenThread(message.ts)}>
               {repliesLink(message)}
+              <AgentStatus root={message} />
             </Message>
           </Fragment>
         ))}
@@ -94,6 +96,7 @@ function Introduction({ channel }: { channel: Channel }): ReactNode {
       {channel.dmWith && <Avatar user={botUserId} />}
       <h3>{channel.dmWith ? 'Your conversation with Errand' : `# ${channel.name}`}</h3>
       <p>{channel.dmWith ? 'Say what needs doing, in English or Chinese. The steps show in a thread.' : advice}</p>
+      {channel.dmWith && <SuggestedPrompts channel={channel.id} />}
     </div>
   );
 }

@@ -33,6 +33,7 @@ export function Message({ message, onReply, children }: MessageProps): ReactNode
           {message.bot_id && <span className="tag">APP</span>}
           <small>{formatTime(ts, 'time', viewer.me)}</small>
           {message.edits > 0 && !message.bot_id && <small>(edited)</small>}
+          {message.stream === 'in_progress' && <small>writing…</small>}
           {ephemeralTo && <small>Only visible to you</small>}
         </header>
         {editing ? <MessageEditor message={message} onDone={() => setEditing(false)} /> : content}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { IconButton } from '../icon.tsx';
 import { useViewer } from '../viewer.ts';
+import { AgentStatus } from './agent.tsx';
 import { Composer } from './composer.tsx';
 import { Message } from './message.tsx';
 import { Scroller } from './scroller.tsx';
@@ -22,6 +23,7 @@ export function Thread({ channel, ts, onClose }: { channel: string; ts: string; 
         {replies.map((reply) => (
           <Message key={reply.ts} message={reply} />
         ))}
+        {root && <AgentStatus root={root} />}
       </Scroller>
       {root && <Composer label="Reply" placeholder="Reply…" channel={channel} threadTs={ts} />}
     </section>
