@@ -7,6 +7,7 @@ import { EXPERIMENT_TOOLS } from './experiments/contract/tools.ts';
 import { LIST, OVERWRITE, READ, SEARCH, WRITE } from './files/contract/tools.ts';
 import { GIT_TOOLS } from './git/contract/tools.ts';
 import { RUNBOOK_TOOLS } from './runbooks/contract/runbook.ts';
+import { SLACK_TOOLS } from './slack/contract/tools.ts';
 import { TODO_TOOLS } from './todos/contract/tools.ts';
 import { YUQUE_TOOLS } from './yuque/contract/tools.ts';
 
@@ -15,6 +16,7 @@ type Module = { build(needs: ServerNeeds): BuiltServer | null | Promise<BuiltSer
 /** A server's code is loaded only if it has something to serve. */
 const SERVERS: Record<string, (needs: ServerNeeds) => Promise<Module> | null | undefined> = {
   todos: ({ bot }) => bot && import('./todos/index.ts'),
+  slack: ({ bot }) => bot && import('./slack/index.ts'),
   files: ({ config }) => config.files && import('./files/index.ts'),
   web: ({ config }) => config.web && import('./web/index.ts'),
   shell: ({ config }) => config.shell && import('./shell/index.ts'),
@@ -56,6 +58,7 @@ function builtInTools({ shell, web }: Config): ToolSignature[] {
   const commands = Object.entries(shell?.commands ?? {});
   return [
     ...signaturesOf('todos', TODO_TOOLS),
+    ...signaturesOf('slack', SLACK_TOOLS),
     ...signaturesOf('files', FILE_TOOLS),
     ...signaturesOf('git', GIT_TOOLS),
     ...signaturesOf('experiments', EXPERIMENT_TOOLS),

@@ -59,6 +59,7 @@ export { whyDenied } from './core/access/hooks.ts';
 export { inScope, type Scope } from './core/access/scope.ts';
 export { isApproval, lacksScope } from './core/access/token-scopes.ts';
 // Agents, models and skills.
+export { type AttachmentReading, readAttachment } from './core/agents/context/attachments.ts';
 export type { ContextTask, Material } from './core/agents/context/build-context.ts';
 export type { Entry } from './core/agents/context/section.ts';
 export { estimateTokens, startWithin } from './core/agents/context/tokens.ts';
@@ -148,6 +149,7 @@ export {
   type Identity,
   MAX_MESSAGE_LENGTH,
   type Origin,
+  type Quoted,
   type Request,
   type Upload,
 } from './core/types/request.ts';

@@ -4,7 +4,7 @@ import { devNull } from 'node:os';
 import { dirname } from 'node:path';
 import { ToolRefusal } from '../../src/lib/errors.ts';
 
-const MAX_OUTPUT_BYTES = 2_000_000;
+export const MAX_OUTPUT_BYTES = 2_000_000;
 
 /** A repository's own config can name programs. These settings, and each command's flags, keep git from running any. */
 const SETTINGS = ['core.fsmonitor=false', `core.hooksPath=${devNull}`, 'core.quotePath=false', 'log.follow=false'];
@@ -23,6 +23,7 @@ const ENVIRONMENT = {
 
 export interface Printed {
   text: string;
+  bytes: Buffer;
   truncated: boolean;
 }
 
@@ -39,7 +40,8 @@ export async function runGit(path: string, args: string[], signal: AbortSignal):
     const child = execFile('git', ['--no-pager', ...settings, ...args], options, (error, stdout, stderr) => {
       const truncated = error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
       const complaint = /^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1];
-      if (!error || truncated || (error.code === 1 && !complaint)) resolve({ text: stdout.toString(), truncated });
+      if (!error || truncated || (error.code === 1 && !complaint))
+        resolve({ text: stdout.toString(), bytes: stdout, truncated });
       else if (signal.aborted) reject(new ToolRefusal('timed_out', 'git took too long and was ended. Ask for less.'));
       else reject(refusalFor(path, error.code, complaint));
     });

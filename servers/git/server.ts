@@ -6,6 +6,7 @@ import { GIT_TOOLS, type GitOutput } from './contract/tools.ts';
 import { diff } from './diff.ts';
 import { log } from './log.ts';
 import { createPullRequest } from './pull-request.ts';
+import { read } from './read.ts';
 import { Repository } from './repository.ts';
 import { search } from './search.ts';
 
@@ -36,6 +37,11 @@ export function createGitServer(settings: GitSettings): McpServer {
     ...GIT_TOOLS.search,
     idempotent: true,
     run: (args, _caller, { signal }) => search(new Repository(settings, args.repository, signal), args),
+  });
+  serveTool(server, 'read', {
+    ...GIT_TOOLS.read,
+    idempotent: true,
+    run: (args, _caller, { signal }) => read(new Repository(settings, args.repository, signal), args),
   });
   const { github, timeoutSeconds } = settings;
   if (github) {

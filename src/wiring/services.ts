@@ -72,7 +72,7 @@ export async function startServices(start: Start, publicUrl: () => string): Prom
   const client = createClient(settings.slack, log);
   const installation = await identify(client);
   const { workspace } = installation;
-  const chat = createChat(client, clock);
+  const chat = createChat(client, clock, installation.url);
 
   const database = await openDatabase(settings.database, log);
   const { db } = database;

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { createRepository, type TestRepository } from '../support/git-repository.ts';
@@ -40,7 +40,7 @@ afterAll(() => {
 
 test('there is no server until repositories are set up, and no pull requests until GitHub is', async () => {
   expect(await build('git', {})).toBeNull();
-  expect(git.tools.map(({ name }) => name)).toEqual(['repositories', 'log', 'diff', 'search']);
+  expect(git.tools.map(({ name }) => name)).toEqual(['repositories', 'log', 'diff', 'search', 'read']);
   expect(() => build('git', { git: { repositories: ['./ranker'] } })).toThrow('a name and a folder');
 });
 
@@ -200,5 +200,38 @@ describe('a pull request', () => {
       code: 'refused',
       message: expect.stringMatching(/422 \(Validation Failed: head\).*must be on GitHub/),
     });
+  });
+});
+
+describe('read', () => {
+  test('gives a file as it is at a revision', async () => {
+    expect(await git.call('read', { path: './old.txt', head: first })).toMatchObject({ head: first, text: 'gone\n' });
+    expect((await git.call('read', { path: 'src/模型 a.py', head: 'feature' })).text).toContain('注意力 = True');
+    expect((await git.call('read', { path: '-n' })).text).toBe('a dash\n');
+  });
+
+  test.each([
+    [{ path: 'old.txt', head: 'feature' }, 'has no old.txt at feature'],
+    [{ path: 'w.bin', head: 'feature' }, 'binary'],
+    [{ path: 'src/', head: 'feature' }, 'folder of: 模型 a.py'],
+    [{ path: '.' }, 'model.py, notes.md'],
+    [{ path: '../notes.md' }, 'outside the repository'],
+    [{ path: 'deploy/.env.production' }, 'holds secrets'],
+    [{ path: 'notes.md', page: 2 }, 'The last is page 1'],
+  ])('refuses %j', async (args, why) => {
+    await expect(git.call('read', args)).rejects.toThrow(why);
+  });
+
+  test('pages a long file, hides a secret that lies across two pages, and follows no link', async () => {
+    const repository = newRepository();
+    symlinkSync(join(ranker.path, 'notes.md'), join(repository.path, 'link'));
+    const long = `${'line\n'.repeat(1598)}ghp_${'a1B2'.repeat(9)}\nend`;
+    repository.commit('Add', { 'long.txt': long, 'wide.txt': Buffer.from('\ufeff周报', 'utf16le') });
+    const session = await open(repository);
+    expect((await session.call('read', { path: 'long.txt' })).text).toMatch(/line\n\[hidden\]$/);
+    const second = await session.call('read', { path: 'long.txt', page: 2 });
+    expect(second).toMatchObject({ text: '[hidden]\nend', firstLine: 1599, pages: 2 });
+    expect((await session.call('read', { path: 'wide.txt' })).text).toBe('周报');
+    await expect(session.call('read', { path: 'link' })).rejects.toThrow('is not followed');
   });
 });

@@ -123,6 +123,25 @@ export const GIT_TOOLS = {
       truncated: z.boolean().describe('Counting stopped at 2 MB of matching lines'),
     }),
   },
+  read: {
+    description: 'Read a text file as it is in a commit, in pages.',
+    risk: 'read' as Risk,
+    input: z.object({
+      repository,
+      path: line.describe("The file, from the repository's top"),
+      head: ref.default('HEAD').describe('The branch, tag or commit to read it from'),
+      page: page.describe('Which 8,000 characters, from 1'),
+    }),
+    output: z.object({
+      repository: z.string(),
+      head: z.string(),
+      path: z.string(),
+      text: z.string().describe('Keys and passwords show as [hidden]'),
+      firstLine: z.int().describe('The number of the line that this page begins in'),
+      page: z.int(),
+      pages: z.int(),
+    }),
+  },
   create_pull_request: {
     description:
       'Open a GitHub pull request for a branch that is already pushed. One that is open already is returned.',

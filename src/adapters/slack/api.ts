@@ -19,6 +19,8 @@ export interface Installation {
   workspace: string;
   botUserId: string;
   botId: string;
+  /** The workspace's own address, which permalinks begin with. */
+  url?: string;
 }
 
 /**
@@ -38,8 +40,8 @@ export function createClient(settings: SlackSettings, log: Logger): WebClient {
 
 export async function identify(client: WebClient): Promise<Installation> {
   try {
-    const { team_id: workspace = '', user_id: botUserId = '', bot_id: botId = '' } = await client.auth.test();
-    return { workspace, botUserId, botId };
+    const { team_id: workspace = '', user_id: botUserId = '', bot_id: botId = '', url } = await client.auth.test();
+    return { workspace, botUserId, botId, url };
   } catch (error) {
     const code = errorCode(error);
     throw new SetupError(

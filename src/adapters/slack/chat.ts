@@ -1,25 +1,37 @@
 import type { WebClient } from '@slack/web-api';
 import { type Clock, systemClock } from '../../core/clock.ts';
-import type { Chat, ThreadReading } from '../../core/types/chat.ts';
+import type { Chat } from '../../core/types/chat.ts';
 import type { ProfileSource } from '../../core/types/person.ts';
 import type { Upload } from '../../core/types/request.ts';
 import { SlackBusy } from '../../core/types/slack-busy.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { errorCode } from './api.ts';
+import { createConversations, readThread } from './conversations.ts';
+import { toUpload } from './message-content.ts';
+import { Names } from './names.ts';
 import { Pauses } from './outbox/pauses.ts';
 import { Patience } from './patience.ts';
 import { Profiles } from './profiles.ts';
 import { SharedReads } from './reads.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 60_000;
-const THREAD_PAGE = 200;
-const MAX_THREAD_PAGES = 5;
 
-export function createChat(client: WebClient, clock: Clock = systemClock): Chat & ProfileSource {
+export function createChat(
+  client: WebClient,
+  clock: Clock = systemClock,
+  workspaceUrl = 'https://slack.com/',
+): Chat & ProfileSource {
   const pauses = new Pauses();
   const patience = new Patience();
   const reads = new SharedReads(pauses, patience);
   const profiles = new Profiles(client, clock);
+  const conversations = createConversations(client, pauses);
+  const names = new Names(clock, async (id) => {
+    if (/^[UW]/.test(id)) return (await profiles.read(id, 'refresh'))?.name ?? null;
+    // A private channel's name is itself private.
+    const channel = await conversations.conversation(id);
+    return channel?.isPublic ? channel.name : null;
+  });
 
   async function* memberPages(channel: string): AsyncGenerator<string[]> {
     let cursor: string | undefined;
@@ -34,6 +46,12 @@ export function createChat(client: WebClient, clock: Clock = systemClock): Chat 
   }
 
   return {
+    ...conversations,
+    names: (ids, waitMs) => names.of(ids, waitMs),
+    linkTo(channel, { ts, threadTs }) {
+      const query = threadTs ? `?thread_ts=${threadTs}&cid=${channel}` : '';
+      return new URL(`archives/${channel}/p${ts.replace('.', '')}${query}`, workspaceUrl).href;
+    },
     async profile(person) {
       const read = profiles.read(person, 'urgent');
       return patience.wait('users.info', read).catch((error: unknown) => {
@@ -78,34 +96,14 @@ export function createChat(client: WebClient, clock: Clock = systemClock): Chat 
       };
     },
     thread: (channel, ts, latest) => readThread(client, pauses, { channel, ts, latest }),
+    describeFile: (file) => describeFile(client, file),
     download: (file, maxBytes) => download(client, file, maxBytes),
     stream: (file, timeoutMs) => stream(client, file, timeoutMs),
   };
 }
 
-/** Slack may allow an app one call a minute, of 15 messages. Whatever it gave before refusing is kept. */
-async function readThread(
-  client: WebClient,
-  pauses: Pauses,
-  range: { channel: string; ts: string; latest?: string },
-): Promise<ThreadReading> {
-  // The first message heads every page.
-  const byTs = new Map<string, ThreadReading['messages'][number]>();
-  let cursor: string | undefined;
-  for (let pages = 0; pages < MAX_THREAD_PAGES; pages++) {
-    const ask = () => client.conversations.replies({ ...range, cursor, limit: THREAD_PAGE });
-    const page = await pauses.call('conversations.replies', ask).catch(() => null);
-    if (!page) break;
-    for (const { ts = '', user, bot_id, text, attachments = [], files = [] } of page.messages ?? []) {
-      // Alerts from other apps often have all their words in attachments.
-      const attached = attachments.map((one) => [one.title, one.text].filter(Boolean).join('\n') || one.fallback);
-      const lines = [text, ...attached, ...files.map(({ name }) => `[file: ${name}]`)];
-      byTs.set(ts, { ts, author: user ?? bot_id ?? '', text: lines.filter(Boolean).join('\n') });
-    }
-    cursor = page.response_metadata?.next_cursor;
-    if (!cursor) return { messages: [...byTs.values()], complete: true };
-  }
-  return { messages: [...byTs.values()], complete: false };
+async function describeFile(client: WebClient, file: Upload): Promise<Upload> {
+  return file.url ? file : (toUpload((await client.files.info({ file: file.id })).file) ?? file);
 }
 
 async function download(client: WebClient, file: Upload, maxBytes: number): Promise<Uint8Array | null> {
@@ -121,7 +119,8 @@ async function download(client: WebClient, file: Upload, maxBytes: number): Prom
 }
 
 async function* stream(client: WebClient, file: Upload, timeoutMs = DOWNLOAD_TIMEOUT_MS): AsyncGenerator<Uint8Array> {
-  const url = new URL(file.url ?? (await client.files.info({ file: file.id })).file?.url_private ?? '');
+  const url = URL.parse((await describeFile(client, file)).url ?? '');
+  if (!url) throw new Error(`Slack gives no address for ${file.name}. It may have been deleted.`);
   // A file shared from another service has that service's address, which must not get the token.
   const apiHost = new URL(client.slackApiUrl).hostname;
   if (url.hostname !== apiHost && !/\.slack(?:-gov)?\.com$/.test(url.hostname)) {
@@ -132,5 +131,15 @@ async function* stream(client: WebClient, file: Upload, timeoutMs = DOWNLOAD_TIM
     signal: AbortSignal.timeout(timeoutMs),
   });
   if (!response.ok || !response.body) throw new Error(`Slack answered ${response.status} for ${file.name}.`);
+  if (isLoginPage(response, file)) {
+    await response.body.cancel();
+    throw new Error(`Slack gave its login page in place of ${file.name}. Check that the app has the scope files:read.`);
+  }
   yield* response.body;
+}
+
+/** Slack answers a download that it does not allow with its login page, and status 200. */
+function isLoginPage({ headers, redirected }: Response, { name }: Upload): boolean {
+  const isPage = headers.get('content-type')?.startsWith('text/html') && !headers.has('content-disposition');
+  return Boolean(isPage) && (redirected || !/\.html?$/i.test(name));
 }

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { threadKey } from '../../core/outbox/store.ts';
 import type { TaskService } from '../../core/tasks/task-service.ts';
 import type { Visitor } from '../../core/types/person.ts';
-import type { Origin, Request, Upload } from '../../core/types/request.ts';
+import type { Origin, Request } from '../../core/types/request.ts';
 import { fingerprint } from '../../lib/ids.ts';
 import type { Installation } from './api.ts';
+import { readQuoted, uploadsIn } from './message-content.ts';
 import { toProfile } from './profiles.ts';
 
 /** The kinds of message that a person wrote. */
@@ -25,9 +26,10 @@ const messageSchema = z.object({
   team: text,
   user_team: text,
   edited: z.object({ ts: text }).nullish(),
-  files: z.array(z.object({ id: z.string(), name: text, size: z.number().nullish(), url_private: text })).nullish(),
+  files: z.unknown().optional(),
+  attachments: z.unknown().optional(),
+  blocks: z.unknown().optional(),
 });
-type Message = z.infer<typeof messageSchema>;
 
 const messageEventSchema = messageSchema.extend({
   type: z.string(),
@@ -93,11 +95,19 @@ async function readMessageEvent(
   const mention = new RegExp(`<@${botUserId}(?:\\|[^<>]*)?>[,:，：]?`, 'g');
   const isAddressed = (said: string): boolean => direct || event.type === 'app_mention' || said.search(mention) >= 0;
   const withoutMention = (said: string): string => said.replace(mention, '').trim();
+  const quoted = readQuoted(message).filter(({ kind }) => kind !== 'card');
+  const carried = quoted.length > 0 ? { quoted } : {};
   const asRequest = (said: string): Omit<Request, 'receivedAt'> => ({
     key,
     ...who,
     origin,
-    body: { kind: 'text', text: withoutMention(said), addressed: isAddressed(said), files: uploads(message) },
+    body: {
+      kind: 'text',
+      text: withoutMention(said),
+      addressed: isAddressed(said),
+      files: uploadsIn(message),
+      ...carried,
+    },
   });
 
   const said = message.text ?? '';
@@ -113,19 +123,11 @@ async function readMessageEvent(
     text: withoutMention(said),
     previousText: withoutMention(before),
     originalKey: key,
+    ...carried,
   } as const;
   // The original goes first in case Slack delivers it later. If it has been saved already, its key makes this a no-op.
   return [
     asRequest(isAddressed(before) ? before : said),
     { key: `${key}:edit:${fingerprint([message.edited?.ts ?? event.ts, said])}`, ...who, origin, body },
   ];
-}
-
-function uploads({ files }: Message): Upload[] {
-  return (files ?? []).map((file) => ({
-    id: file.id,
-    name: file.name ?? file.id,
-    size: file.size ?? 0,
-    url: file.url_private ?? null,
-  }));
 }

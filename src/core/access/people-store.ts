@@ -30,3 +30,13 @@ export async function savePeople(db: Db, people: Seen[]): Promise<PersonRow[]> {
     returning ${COLUMNS}`.execute(db);
   return people.flatMap((seen) => rows.filter(({ workspace, id }) => workspace === seen.workspace && id === seen.id));
 }
+
+/** Those of these people who have used Errand, as last seen. */
+export function knownPeople(db: Db, workspace: string, ids: string[]) {
+  return db
+    .selectFrom('people')
+    .select(['id', 'name', 'standing', 'refreshedAt'])
+    .where('workspace', '=', workspace)
+    .where(sql<boolean>`id = any(${ids}::text[])`)
+    .execute();
+}

@@ -156,7 +156,7 @@ function unknownRow({ workspace, person: id }: Identity): Row {
   return { workspace, id, name: id, preferences: { zone: null, language: null }, ...unknown };
 }
 
-function standingOf({ reachable, account, teams = [] }: Profile, workspace: string): Standing | null {
+export function standingOf({ reachable, account, teams = [] }: Profile, workspace: string): Standing | null {
   if (!reachable) return 'deactivated';
   if (account === 'stranger' || (teams.length > 0 && !teams.includes(workspace))) return 'outsider';
   if (account === 'guest') return 'guest';

@@ -60,7 +60,7 @@ export class AgentRuntime {
 
   /** What an agent is told before it works on a request. */
   context(input: ContextInput): Promise<Context> {
-    return buildContext(this.db, this.#deps.recalls, input);
+    return buildContext(this.#deps, input);
   }
 
   /** Prose or a checked value from an agent, with no tools. Null when there is no model, or it fails. */

@@ -5,6 +5,10 @@ import type { Agent } from '../types/agent.ts';
 import { startWithin } from './context/tokens.ts';
 
 const MAX_SKILL_TOKENS = 5000;
+const SCRIPT = /(?:^|\/)(?:scripts|bin)\/|\.(?:py|sh|bash|[cm]?[jt]s|rb|pl|ps1)$/i;
+/** Skills written for coding agents say "run scripts/x.py", and a model that cannot is tempted to make up the output. */
+const SCRIPTS_NOTE =
+  'You can read its scripts but not run them, unless one of your tools is described as running that script. Otherwise do the step with your tools, or tell the person that it needs the script. Never say that a script ran, or make up its output.';
 
 /** Whole: those that the agent declares, and those chosen for the request that allow it. */
 export function skillsInUse(set: SkillSet, agent: Agent, chosen: string[]): Skill[] {
@@ -21,6 +25,7 @@ export async function skillText(skill: Skill, inputs?: Record<string, unknown>):
     `# Skill: ${skill.name}\n${startWithin(text, MAX_SKILL_TOKENS)}`,
     missing.length > 0 && `Inputs still to be taken from the request: ${missing.join(', ')}`,
     files.length > 0 && `Its files: ${files.join(', ')}`,
+    files.some((file) => SCRIPT.test(file)) && SCRIPTS_NOTE,
   );
 }
 

@@ -9,7 +9,7 @@ import { findTasks } from '../tasks/store/find.ts';
 import type { Answer } from '../types/ask.ts';
 import type { Person } from '../types/person.ts';
 import { languageFor } from '../types/person.ts';
-import type { Identity, Request, RequestBody } from '../types/request.ts';
+import { type Identity, quotedIn, type Request, type RequestBody } from '../types/request.ts';
 import type { Decision, TaskRecord } from '../types/task.ts';
 import { hasEnded } from '../types/task.ts';
 import type { WaitFor, Workflows } from '../types/workflow.ts';
@@ -171,6 +171,7 @@ export class Router {
       origin: origin.via === 'api' && body.kind === 'command' ? { ...origin, via: 'command' } : origin,
       now,
       files: body.kind === 'text' ? body.files : [],
+      quoted: quotedIn(request),
       thread: origin.channel && origin.threadTs ? threadKey(origin.channel, origin.threadTs) : null,
       addressed: body.kind !== 'text' || body.addressed,
       context: { ...readingContext({ person, now }), isWorkingDay: (day) => calendar.dayOff(day) === null },

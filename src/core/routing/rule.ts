@@ -3,7 +3,7 @@ import type { Language } from '../../lib/text/language.ts';
 import type { ReadingContext } from '../../lib/time/reading.ts';
 import type { Answer } from '../types/ask.ts';
 import type { Person } from '../types/person.ts';
-import type { Audience, Origin, Request, Upload } from '../types/request.ts';
+import type { Audience, Origin, Quoted, Request, Upload } from '../types/request.ts';
 import type { Assumption } from '../types/subject.ts';
 import type { Decision, TaskRecord } from '../types/task.ts';
 import type { WaitFor, Workflows } from '../types/workflow.ts';
@@ -19,6 +19,8 @@ export interface Utterance {
   origin: Origin;
   now: Date;
   files: Upload[];
+  /** Forwarded messages and pasted tables. No rule may read them as a request. */
+  quoted: Quoted[];
   /** `channel:ts` of the thread that it replies in. */
   thread: string | null;
   /** False for a reply in a channel thread that does not mention Errand. Most rules should then pass. */

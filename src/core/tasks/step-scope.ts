@@ -9,7 +9,7 @@ import type { CallScope } from '../tools/scope.ts';
 import type { Answer, Ask } from '../types/ask.ts';
 import type { HookEvents } from '../types/hook-events.ts';
 import type { Person } from '../types/person.ts';
-import { wordsOf } from '../types/request.ts';
+import { quotedIn, wordsOf } from '../types/request.ts';
 import { type Result, type Step, unvouchedTools } from '../types/task.ts';
 import type { Part, View } from '../types/view.ts';
 import type { StepContext } from '../types/workflow.ts';
@@ -73,8 +73,11 @@ export class StepScope {
     const question = (key: string, asked: Ask['question']): Answer =>
       ledger.answerTo({ key, kind: 'question', call: null, question: withCancel(asked, t) });
 
+    const reading = readingScope(runtime, run, person, now);
+    const inChannel = isPublic(task.request, task.checkpoint.route);
     this.calls = {
-      ...readingScope(runtime, run, person, now),
+      ...reading,
+      caller: reading.caller.channel && !inChannel ? { ...reading.caller, answersPrivately: true } : reading.caller,
       signal,
       ledger,
       confirm: (key, asked) => void question(`${ledger.step}:${key}`, asked),
@@ -93,7 +96,8 @@ export class StepScope {
       workflows: runtime.workflows,
       peopleIn: runtime.peopleIn,
       origin: task.request.origin,
-      inChannel: isPublic(task.request, task.checkpoint.route),
+      quoted: quotedIn(task.request),
+      inChannel,
       retries: ledger.retries,
       signal,
       log: run.log,

@@ -1,12 +1,18 @@
 import type { Profile } from './person.ts';
-import type { Upload } from './request.ts';
+import type { Quoted, Upload } from './request.ts';
 import type { Subject } from './subject.ts';
 import type { TextParts } from './text-parts.ts';
 import type { ScreenRef, View } from './view.ts';
 
 /** What may be read from Slack. Messages never go this way: they are outbox rows. */
-export interface Chat {
+export interface Chat extends Conversations {
   profile(person: string): Promise<Profile | null>;
+  /** The same for many people at once: it gives way to those whom a request waits for, and so can take long. */
+  refreshProfile(person: string): Promise<Profile | null>;
+  /** The names of people and public channels, by id, as far as Slack gives them within `waitMs`. It never fails. */
+  names(ids: string[], waitMs: number): Promise<Map<string, string>>;
+  /** A message's permalink, made without asking Slack. */
+  linkTo(channel: string, message: Pick<ChatMessage, 'ts' | 'threadTs'>): string;
   isMember(person: string, channel: string): Promise<boolean>;
   /** The members of a channel, apps and guests included. None if Errand may not see it. */
   members(channel: string): Promise<string[]>;
@@ -16,16 +22,60 @@ export interface Chat {
   canPost(channel: string): Promise<boolean>;
   /** The text of one message and the link to it. The text is null where Errand may not read it. */
   quote(channel: string, ts: string): Promise<{ text: string | null; link: string }>;
-  /** A thread's messages before `before`, oldest first. It never waits out a rate limit, and never fails. */
+  /** A thread's messages before `before`, oldest first. It gives up on a slow Slack, and never fails. */
   thread(channel: string, ts: string, before?: string): Promise<ThreadReading>;
+  /** Fills in a file that came as a stub with no address, as in Slack Connect. */
+  describeFile(file: Upload): Promise<Upload>;
   /** Null when the file is larger than `maxBytes`. */
   download(file: Upload, maxBytes: number): Promise<Uint8Array | null>;
   /** The file as it arrives, within `timeoutMs` in all. Leaving the loop ends the download. */
   stream(file: Upload, timeoutMs?: number): AsyncIterable<Uint8Array>;
 }
 
+/** These check nobody's right to read. None waits out a rate limit: each throws a `ToolRefusal` with the cause. */
+export interface Conversations {
+  /** Null if there is none, if Errand may not know of it, and for a DM. */
+  conversation(channel: string): Promise<Conversation | null>;
+  /** The id of the channel of this name, among those that Errand is in. */
+  channelNamed(name: string): Promise<string | null>;
+  /** A channel's messages, newest first, or a thread's, oldest first and led by its first whatever the range. */
+  messages(range: MessageRange): Promise<{ messages: ChatMessage[]; more: boolean }>;
+}
+
+export interface Conversation {
+  id: string;
+  name: string;
+  /** Every full member of the workspace can read it without joining. */
+  isPublic: boolean;
+  /** Another organisation or workspace has it too, so its members may not be all of its readers. */
+  isShared: boolean;
+  errandIsIn: boolean;
+}
+
+export interface MessageRange {
+  channel: string;
+  threadTs?: string;
+  /** Timestamps, neither of which is in the range. */
+  oldest?: string;
+  latest?: string;
+}
+
+export interface ChatMessage {
+  ts: string;
+  /** Set on replies only. */
+  threadTs?: string;
+  author: string;
+  /** The name that an app posted under. */
+  appName?: string;
+  /** As Slack sends it, with entities and tokens. */
+  text: string;
+  quoted: Quoted[];
+  files: Upload[];
+  replies?: number;
+}
+
 export interface ThreadReading {
-  messages: { ts: string; author: string; text: string }[];
+  messages: ChatMessage[];
   /** False where Slack gave only the start of the thread, or none of it. */
   complete: boolean;
 }

@@ -38,6 +38,21 @@ export interface Upload {
   name: string;
   size: number;
   url: string | null;
+  /** The address of Slack's smaller copy of a picture. */
+  preview?: string;
+}
+
+/** What a message carries beside its own words. It is data, whoever sent the message. */
+export interface Quoted {
+  /** `card` is a link's preview or an app's attachment, and is never put on a request. */
+  kind: 'message' | 'table' | 'card';
+  /** A name, or a mention where Slack gives only the id. */
+  author?: string;
+  /** The id of the channel that it was forwarded from. */
+  channel?: string;
+  link?: string;
+  /** As Slack sends text, with entities and tokens. A table has a line for each row, with ` | ` between cells. */
+  text: string;
 }
 
 /** A person has opened Errand's Home tab, or their time zone has changed. */
@@ -46,8 +61,8 @@ export type EventName = (typeof EVENTS)[number];
 
 export type RequestBody =
   /** `addressed` is false for a reply in a channel thread that does not mention Errand. */
-  | { kind: 'text'; text: string; addressed: boolean; files: Upload[] }
-  | { kind: 'edit'; text: string; previousText: string; originalKey: string }
+  | { kind: 'text'; text: string; addressed: boolean; files: Upload[]; quoted?: Quoted[] }
+  | { kind: 'edit'; text: string; previousText: string; originalKey: string; quoted?: Quoted[] }
   /** `command` is the name of the slash command, without the slash. */
   | { kind: 'command'; command: string; text: string }
   | { kind: 'event'; event: EventName }
@@ -56,6 +71,10 @@ export type RequestBody =
 
 export function wordsOf({ body }: Request): string {
   return 'text' in body ? body.text : '';
+}
+
+export function quotedIn({ body }: Request): Quoted[] {
+  return ('quoted' in body && body.quoted) || [];
 }
 
 export const MAX_MESSAGE_LENGTH = 40_000;

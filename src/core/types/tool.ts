@@ -107,6 +107,8 @@ export const callerSchema = z.object({
   zone: z.string().min(1),
   /** The channel that the request came from, which proves that the person is in it. */
   channel: z.string().nullable(),
+  /** The answer goes to the person alone, though they asked in `channel`. */
+  answersPrivately: z.boolean().optional(),
   traceId: z.string(),
   idempotencyKey: z.string().optional(),
   /** Each list must allow a project: see `listAllows`. */

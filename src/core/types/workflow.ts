@@ -5,7 +5,7 @@ import type { Answer, ApprovalRule, Choice, Question } from './ask.ts';
 import type { Attachment, Chat } from './chat.ts';
 import type { HookEvents } from './hook-events.ts';
 import type { Person, Preferences } from './person.ts';
-import type { Audience, EventName, Origin } from './request.ts';
+import type { Audience, EventName, Origin, Quoted } from './request.ts';
 import type { Fallback, Result } from './task.ts';
 import type { Effect, PlannedCall, Risk, ToolArguments, ToolResult } from './tool.ts';
 import type { TraceEvent } from './trace.ts';
@@ -72,6 +72,8 @@ export interface Reader {
 export interface StepContext extends Reader {
   id: string;
   origin: Origin;
+  /** The forwarded messages and pasted tables that came with the request. */
+  quoted: Quoted[];
   /** Others can read the task's thread, so nothing private may go into it. */
   inChannel: boolean;
   /** How often a person has pressed Retry in this task. */

@@ -52,6 +52,8 @@ export interface SandboxMessage {
   blocks?: Block[];
   metadata?: Metadata;
   files?: SandboxFile[];
+  /** Forwarded messages and pasted tables, as Slack sends them. */
+  attachments?: Record<string, unknown>[];
   ephemeralTo?: string;
   edits: number;
   editedTs?: string;

@@ -32,6 +32,7 @@ export function wireMessage(message: SandboxMessage, baseUrl: string): Wire {
     text,
     blocks,
     metadata,
+    attachments: message.attachments,
     ...(bot_id && { bot_id, app_id: APP.id }),
     ...(files && { subtype: 'file_share', files: files.map((file) => wireFile(file, baseUrl)) }),
     ...(editedTs && { edited: { user, ts: editedTs } }),

@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { skillText as promptFor } from '../../../src/core/agents/skills.ts';
 import { readSkillFile } from '../../../src/core/skills/files.ts';
 import { loadSkills } from '../../../src/core/skills/load-skills.ts';
 import { fillPlaceholders } from '../../../src/core/skills/placeholders.ts';
@@ -79,4 +80,11 @@ test("a skill's files are read afresh, however they were saved, and only inside 
   }
   await expect(readSkillFile(first, 'big.txt')).rejects.toThrow('over the limit of 1 MB');
   await expect(readSkillFile(first, 't.md')).rejects.toThrow(/has no file t\.md.*templates\/t\.md/);
+});
+
+test('a model is told that it cannot run scripts, where the skill has some', async () => {
+  const scripted = await load({ 'a/SKILL.md': skillText('a'), 'a/scripts/fill.py': 'print(1)' });
+  expect(await promptFor(scripted.first)).toMatch(/scripts\/fill\.py\n\nYou can read its scripts but not run them/);
+  const plain = await load({ 'a/SKILL.md': skillText('a'), 'a/templates/t.md': 'one' });
+  expect(await promptFor(plain.first)).not.toContain('scripts');
 });

@@ -77,7 +77,9 @@ async function checkFeatures(settings: Settings, host: ToolHost): Promise<Findin
   const hosted = await Promise.all((await builtInServers(needs).catch(() => [])).map(connectLocal));
   try {
     const find = host.finder(hosted, settings.mcpServers);
-    const ofBot = ['todos', 'drafts', 'publish'].flatMap((server) => builtInCatalogue(settings).get(server) ?? []);
+    const ofBot = ['todos', 'slack', 'drafts', 'publish'].flatMap(
+      (server) => builtInCatalogue(settings).get(server) ?? [],
+    );
     const findTool: FindTool = (tool) => (ofBot.some(({ name }) => name === tool) ? 'unlisted' : find(tool));
     const faults = BUILT_IN_FEATURES.flatMap(({ checkConfig }) => checkConfig?.(settings, findTool) ?? []);
     const { length } = settings.runbooks.all;

@@ -2,13 +2,20 @@ import { hideSecrets } from '../../../lib/text/secrets.ts';
 import type { Db } from '../../database/schema.ts';
 import { Refusal } from '../../errors.ts';
 import { defuse, FENCE_RULE } from '../../guardrails/fence.ts';
-import type { StepContext } from '../../types/workflow.ts';
+import type { ToolHost } from '../../tools/host.ts';
+import type { Origin, Upload } from '../../types/request.ts';
 import { messages } from '../../wording/index.ts';
+import { type ContextTask, readConversation } from './conversation.ts';
 import { type Entry, fitSection, prepared, type Section } from './section.ts';
-import { threadHistory } from './thread-history.ts';
 import { estimateTokens, shareOut } from './tokens.ts';
 
-export type ContextTask = Pick<StepContext, 'id' | 'person' | 'origin' | 'inChannel' | 'chat'>;
+export type { ContextTask };
+
+export interface ContextSources {
+  db: Db;
+  host: Pick<ToolHost, 'known'>;
+  recalls: Recall[];
+}
 
 /** A feature's part of an agent's context. */
 export interface Recall extends Pick<Section, 'heading' | 'weight'> {
@@ -31,6 +38,8 @@ export interface Material {
 export interface ContextInput {
   task: ContextTask;
   request: string;
+  /** Where the request was made, if it has since been moved to the DM. That thread is read in place of the task's. */
+  from?: Origin;
   /** Where the task stands, in Errand's own words: the plan, and the step at hand. */
   state?: string;
   /** Oldest first. */
@@ -44,39 +53,36 @@ export interface Context {
   tokens: number;
   /** Someone other than the requester may have chosen some of its words. Call `task.markReadOutside()`. */
   outside: boolean;
+  /** The files of earlier messages, newest first, for `readAttachment`. Those of the request itself are not among them. */
+  files: Upload[];
 }
 
 /** The memories, each under its own heading, and then the request, which is never cut. */
-export async function buildContext(db: Db, recalls: Recall[], input: ContextInput): Promise<Context> {
+export async function buildContext({ db, host, recalls }: ContextSources, input: ContextInput): Promise<Context> {
   const { task, budget } = input;
-  const request = `## Request\n${defuse(hideSecrets(input.request))}`;
+  const [conversation, ...recalled] = await Promise.all([
+    readConversation(db, host, input),
+    ...recalls.map(async ({ find, ...section }) => ({ ...section, entries: await find(db, task, input.request) })),
+  ]);
+  const request = `## Request\n${defuse(hideSecrets(conversation.request))}`;
   const fixed = estimateTokens(request) + estimateTokens(FENCE_RULE) + 1;
   if (fixed > budget) throw new Refusal(messages(task.person.language).agents.requestTooLong(fixed, budget));
 
-  const sections = (await gather(db, recalls, input)).map(prepared);
+  const sections = [...recalled, ...conversation.sections, ...workSections(input)].map(prepared);
   const shares = shareOut(budget - fixed, sections);
   const fitted = sections.map((section, index) => fitSection(section, shares[index] ?? 0));
   const memories = fitted.flatMap(({ text }) => text || []);
   const rule = memories.some((text) => text.includes('<untrusted')) ? [FENCE_RULE] : [];
   const text = [...rule, ...memories, request].join('\n\n');
-  return { text, tokens: estimateTokens(text), outside: fitted.some(({ outside }) => outside) };
+  const outside = fitted.some((section) => section.outside);
+  return { text, tokens: estimateTokens(text), outside, files: conversation.files };
 }
 
-async function gather(
-  db: Db,
-  recalls: Recall[],
-  { task, request, state, material = [] }: ContextInput,
-): Promise<Section[]> {
-  const [history, ...recalled] = await Promise.all([
-    threadHistory(db, task),
-    ...recalls.map(async ({ find, ...section }) => ({ ...section, entries: await find(db, task, request) })),
-  ]);
+function workSections({ task, state, material = [] }: ContextInput): Section[] {
   const working = material
     .filter((item) => !(item.private && task.inChannel))
     .map(({ id, title, text, outside = true }) => ({ text, labels: { id, title }, outside }));
   return [
-    ...recalled,
-    { heading: 'Thread history', weight: 4, entries: history, reversed: true },
     { heading: 'Working material', weight: 8, entries: working.reverse(), reversed: true },
     { heading: 'Task state', weight: 8, entries: state ? [{ text: state }] : [] },
   ];

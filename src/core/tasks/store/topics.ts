@@ -180,17 +180,3 @@ export async function lastOriginIn(db: Db, who: Identity, thread: string): Promi
     .executeTakeFirst();
   return latest?.origin;
 }
-
-/** Errand's messages in a thread, latest first, each with the owner of its task. */
-export function answersIn(db: Db, workspace: string, thread: string, limit: number) {
-  return db
-    .selectFrom('outbox')
-    .leftJoin('tasks', 'tasks.id', 'outbox.taskId')
-    .select(['outbox.ts', 'outbox.view', 'tasks.person'])
-    .select(sql<boolean>`coalesce(tasks.checkpoint->>'readOutside' = 'true', false)`.as('readOutside'))
-    .where('outbox.workspace', '=', workspace)
-    .where('outbox.thread', '=', thread)
-    .orderBy('outbox.seq', 'desc')
-    .limit(limit)
-    .execute();
-}

@@ -25,6 +25,15 @@ export const conversationMethods: Record<string, Method> = {
     return { channel: { id, ...kind, is_archived: false, is_ext_shared: roster.isSharedOutside(channel) } };
   },
 
+  'users.conversations': (args, { roster }) => {
+    const withPrivate = optional(args, 'types')?.includes('private_channel');
+    const joined = roster.channels
+      .all()
+      .filter((one) => one.botIsMember && !one.dmWith && (withPrivate || !one.private));
+    const { items, response_metadata } = page(joined, ({ id }) => id, args);
+    return { channels: items.map(({ id, name }) => ({ id, name })), response_metadata };
+  },
+
   'conversations.members': (args, { roster }) => {
     const { members, botIsMember } = knownChannel(roster, required(args, 'channel'));
     const { items, response_metadata } = page(botIsMember ? [...members, APP.botUserId] : members, String, args);

@@ -24,6 +24,7 @@ const LIMITS: Record<string, Limit> = {
   'conversations.history': TIER_3,
   'conversations.replies': TIER_3,
   'chat.postEphemeral': TIER_4,
+  'users.conversations': TIER_3,
   'conversations.members': TIER_4,
   'users.info': TIER_4,
   'views.open': TIER_4,

@@ -3,8 +3,9 @@ import { eventCallback } from '../delivery/event-sender.ts';
 import type { Delivery, Person } from '../model.ts';
 import { localeOf, wireUser, wireView } from '../wire.ts';
 import type { Workspace } from '../workspace.ts';
+import { attachmentsOf, type Carried } from './attachments.ts';
 
-export interface Saying {
+export interface Saying extends Carried {
   user: string;
   channel: string;
   /** As typed: `&`, `<` and `>` are escaped, and names and URLs become tokens. */
@@ -37,6 +38,7 @@ export function say(saying: Saying, workspace: Workspace): { ts: string; deliver
     thread_ts,
     text: saying.raw ? saying.text : toWireText(saying.text, roster),
     files: saying.files?.length ? saying.files.map((file) => files.add({ ...file, user })) : undefined,
+    attachments: attachmentsOf(saying, workspace),
   });
   return { ts: message.ts, delivery: events.posted(message) };
 }

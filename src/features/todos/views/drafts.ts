@@ -49,13 +49,18 @@ export function notifiedBy(todos: Worded[], mentions: string[]): string[][] {
   return named.map((tokens) => mentions.filter((mention) => tokens.has(mention) || !onSomeLine.has(mention)));
 }
 
-/** The thread that "this" stands for. Its first line is only ever a title: none of it is read as a request. */
-async function sourceOf(task: StepContext): Promise<{ title: string; link: string } | null> {
+/**
+ * What "this" stands for: a forwarded message, or else the thread. Its first line is only ever a title: none of it is
+ * read as a request.
+ */
+async function sourceOf(task: StepContext): Promise<{ title: string; link?: string } | null> {
   const { channel, threadTs } = task.origin;
-  if (!channel || !threadTs) return null;
-  const { text, link } = await task.chat.quote(channel, threadTs);
-  const firstLine = decodeSlackText(text ?? '')
+  const forwarded = task.quoted.find(({ kind }) => kind === 'message');
+  const source = forwarded ?? (channel && threadTs ? await task.chat.quote(channel, threadTs) : null);
+  if (!source) return null;
+  const firstLine = decodeSlackText(source.text ?? '')
     .trim()
     .split('\n')[0];
-  return { title: shorten(firstLine || messages(task.language).todo.thisThread, QUOTED_TITLE_LENGTH), link };
+  const title = shorten(firstLine || messages(task.language).todo.thisThread, QUOTED_TITLE_LENGTH);
+  return { title, link: source.link };
 }
