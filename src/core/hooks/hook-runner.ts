@@ -40,6 +40,10 @@ export class HookRunner {
     this.#alert = alert;
   }
 
+  at(point: HookPoint): Hook[] {
+    return this.#hooks.get(point) ?? [];
+  }
+
   /** The hooks that could change or refuse this event. */
   deciding<Point extends HookPoint>(point: Point, event: HookEvents[Point], scope: HookScope): Hook[] {
     return (this.#hooks.get(point) ?? []).filter((hook) => hook.tier !== 'debug' && applies(hook, event, scope));

@@ -12,6 +12,8 @@ export interface OfferedTool {
 }
 
 export interface Prompt {
+  /** The server has begun to answer. */
+  onStart?(): void;
   system: string;
   messages: Message[];
   tools?: OfferedTool[];

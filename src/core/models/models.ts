@@ -30,7 +30,8 @@ export type Payer = Pick<StepContext, 'id' | 'person' | 'language'> &
 export interface ModelRequest extends Prompt {
   agent: string;
   tier: Tier;
-  timeoutSeconds?: number;
+  /** How long the model may take to begin its answer, if not as long as for all of it. */
+  startSeconds?: number;
   /** What the task has spent in tools, which counts towards its time. */
   toolMs?: number;
 }
@@ -93,7 +94,7 @@ export class Models {
     if (why) await this.#refuse(task, request, why);
 
     const timeoutMs = Math.ceil(
-      Math.min((request.timeoutSeconds ?? timeoutSeconds) * 1000, limits.minutes * 60_000 - ms),
+      Math.min(timeoutSeconds * 1000, limits.minutes * 60_000 - ms),
     );
     const first = modelConfig[request.tier];
     const causes: string[] = [];
@@ -135,10 +136,14 @@ export class Models {
     const { maxOutputTokens, prices } = this.settings();
     const { agent } = request;
     const deadline = AbortSignal.timeout(timeoutMs);
-    const signal = task.signal ? AbortSignal.any([task.signal, deadline]) : deadline;
+    const silence = new AbortController();
+    const { startSeconds } = request;
+    const waiting = startSeconds ? setTimeout(() => silence.abort(), startSeconds * 1000) : undefined;
+    const onStart = (): void => clearTimeout(waiting);
+    const signal = AbortSignal.any([deadline, silence.signal, ...(task.signal ? [task.signal] : [])]);
     const began = performance.now();
-    const answer = await send(endpoint, withoutSecrets(request), maxOutputTokens, signal).catch((error: unknown) => {
-      if (deadline.aborted) return new ModelError('timed_out', `${timeoutMs / 1000} s`);
+    const answer = await send(endpoint, { ...withoutSecrets(request), onStart }, maxOutputTokens, signal).finally(onStart).catch((error: unknown) => {
+      if (deadline.aborted || silence.signal.aborted) return new ModelError('timed_out', `${deadline.aborted ? timeoutMs / 1000 : startSeconds} s`);
       if (error instanceof ModelError) return error;
       throw error;
     });

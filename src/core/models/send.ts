@@ -87,7 +87,7 @@ async function request(
     providerOptions: api === 'responses' ? { openai } : undefined,
   };
   const connection: Connection = {
-    fetch: fetchAt(endpoint),
+    fetch: (url, init) => fetchAt(endpoint)(url, init).finally(prompt.onStart),
     modelOver: (fetch) => modelAt(endpoint, workarounds, fetch),
   };
   let shown = '';

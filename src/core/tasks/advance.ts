@@ -116,6 +116,7 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   try {
     outcome = await tryStep(runtime, run, workflow, scope).finally(() => scope.speech.close());
     if ('next' in outcome) stateOf(workflow, outcome.next);
+    if ('instead' in outcome && run.effects.length + run.asks.length > 0) throw new FinalError('A task that has written or asked cannot go to another workflow.');
     if (checkpoint.steps.length >= MAX_STEPS)
       throw new FinalError(messages(checkpoint.language).task.endless(MAX_STEPS));
   } catch (error) {
@@ -132,6 +133,7 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
     return afterError(runtime, run, person, error, state.retry);
   }
   stop('done');
+  if ('instead' in outcome) return leaveTo(runtime, run, outcome.instead);
   const skipped = run.effects.some((effect) => effect.step === scope.ledger.step && effect.status === 'skipped');
   step.status = 'next' in outcome && outcome.failed ? 'failed' : skipped ? 'stopped' : 'done';
   run.task.recoveries = 0;
@@ -151,6 +153,27 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   if (later) return { kind: 'sleep', until: later };
   if (run.showProgress() || hasOutput || !state.repeatable) await run.commit({ status: 'running' });
   return null;
+}
+
+/** The task is decided anew, and queued again. */
+function leaveTo({ workflows, clock }: Runtime, run: TaskRun, { workflow: name, input, audience: wanted }: Instead): Conclusion {
+  const { task } = run;
+  const { checkpoint, request } = task;
+  const { audience: usual = 'private', tools = [], risk = 'destructive' } = workflows.get(name) ?? {};
+  const audience = wanted ?? usual;
+  if (checkpoint.shown && audience === 'private' && isPublic(request, checkpoint.route)) {
+    // Its card is in the channel already, and a card never moves.
+    const origin: Origin = { via: 'task', channel: null, direct: true, scopes: request.origin.scopes };
+    run.start({ ...request, key: `task:${task.id}.instead`, receivedAt: clock.now().toISOString(), origin, body: { kind: 'run', workflow: name, input } });
+    checkpoint.result = { view: textView(messages(checkpoint.language).task.goesOnDirect) };
+    return { kind: 'end', status: 'done' };
+  }
+  run.send(...statusUpdates(task), ...removeStream(task));
+  task.decision = { intent: name, workflow: name, input, audience, language: checkpoint.language, agent: null, model: null, skills: [], tools, risk };
+  run.trace({ kind: 'decision', name, outcome: name });
+  const route = checkpoint.shown ? checkpoint.route : routeFor(task.id, request, audience);
+  Object.assign(checkpoint, { route, state: null, data: null, steps: [], ahead: undefined, conversation: undefined, readOutside: undefined });
+  return { kind: 'hand_over' };
 }
 
 async function tryStep(
@@ -174,7 +197,7 @@ async function tryStep(
   const outcome = await withDeadline(work(), seconds * 1000, late);
   if (scope.ledger.pending || scope.sends.awaited) throw new Error('The step is waiting for an answer.');
   scope.ledger.assertNothingRefused();
-  if (typeof outcome !== 'object' || !outcome || !('next' in outcome || 'done' in outcome)) {
+  if (typeof outcome !== 'object' || !outcome || !('next' in outcome || 'done' in outcome || 'instead' in outcome)) {
     throw new FinalError(`The state "${name}" must return { next, data } or { done }.`);
   }
   if ('next' in outcome && outcome.at && Number.isNaN(outcome.at.getTime?.() ?? Number.NaN))

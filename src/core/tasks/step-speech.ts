@@ -48,6 +48,8 @@ export class StepSpeech {
 
   stream(markdown: string): void {
     if (!this.#run.task.checkpoint.conversation || typeof markdown !== 'string') return;
+    // A hook that judges an agent's answer is shown only the whole of it. Errand's own hides what redaction hides.
+    if (this.#runtime.hooks.at('afterAgent').some(({ name, tier }) => tier !== 'debug' && name !== 'secrets')) return;
     this.#latest = markdown;
     if (!this.#isBusy) this.#flushSoon();
   }

@@ -58,6 +58,7 @@ export const en = {
     waitingUntil: (when: string) => `Waiting until ${when}.`,
     waitingForLock: (key: string) => `Waiting for another call to release ${key}.`,
     seeDirect: 'I have answered in our DM.',
+    goesOnDirect: 'That needs your own data, so I will answer in our DM.',
     askedDirect: 'I have a question about that. It is in the Messages tab.',
     finished: (title: string) => `${title}: finished.`,
     failed: (title: string) => `${title}: failed.`,

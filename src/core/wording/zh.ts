@@ -56,6 +56,7 @@ export const zh: typeof en = {
     waitingUntil: (when) => `等待至 ${when}。`,
     waitingForLock: (key) => `正在等待另一个调用释放 ${key}。`,
     seeDirect: '已在私信中回复你。',
+    goesOnDirect: '这需要你的个人数据，我会在私信里回答。',
     askedDirect: '有个问题需要你确认，请到“消息”页查看。',
     finished: (title) => `${title}：已完成。`,
     failed: (title) => `${title}：失败。`,

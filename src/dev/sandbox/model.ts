@@ -55,6 +55,8 @@ export interface SandboxMessage {
   blocks?: Block[];
   metadata?: Metadata;
   files?: SandboxFile[];
+  /** Forwarded messages and pasted tables, as Slack sends them. */
+  attachments?: Record<string, unknown>[];
   ephemeralTo?: string;
   /** Set on a message that began as a stream. */
   stream?: 'in_progress' | 'completed' | 'errored';

@@ -10,7 +10,6 @@ export const assistantEn = {
     noModel:
       'Without a model I can keep to-dos and reminders, send digests, write reports and run a tool by name (/errand tools). Open-ended requests need a model, and none is set.',
     modelDown: 'To-dos, reminders and commands work without the model. Send this again later.',
-    movedToDirect: 'That needs your own data, so I will answer in our DM.',
     writes: {
       heading: (count: number) => (count === 1 ? 'Make this change?' : `Make these ${count} changes?`),
       hint: 'To change something first, reply in this thread.',

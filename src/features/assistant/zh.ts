@@ -10,7 +10,6 @@ export const assistantZh: typeof assistantEn = {
     noModel:
       '没有模型时，我可以管理待办和提醒、发送摘要、生成报告，以及按名称运行工具（/errand tools）。开放式请求需要模型，但目前没有配置。',
     modelDown: '待办、提醒和命令不需要模型，仍然可用。这条请求请稍后再发。',
-    movedToDirect: '这需要你的个人数据，我会在私信里回答。',
     writes: {
       heading: (count) => (count === 1 ? '要做这项更改吗？' : `要做这 ${count} 项更改吗？`),
       hint: '如果要先调整，请在这个消息列里回复。',

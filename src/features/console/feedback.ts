@@ -19,7 +19,7 @@ import { showsDraft } from '../drafts/buttons.ts';
 import { localized, messages } from './wording.ts';
 
 /** Their answers have content to judge, like those of every workflow that converses. A receipt has none. */
-const JUDGED = [AGENT_WORKFLOW, 'report'];
+const JUDGED = ['report'];
 
 export function feedbackWorkflow(db: Db): Workflow {
   return defineWorkflow<{ task: string; helpful: boolean }>({

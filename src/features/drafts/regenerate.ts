@@ -55,7 +55,7 @@ export function regenerate(services: Pick<Services, 'config'>): Workflow {
         async run(task, at) {
           const { draft } = at;
           const outcome = await stateOf(task, at).run(task, at.data);
-          if ('done' in outcome) return outcome;
+          if (!('next' in outcome)) return outcome;
           const { next, data, label } = outcome;
           return next === 'saveDraft'
             ? { next: 'saveRegenerated', data: { draft, fresh: data as NewDraft } }

@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
 import type { Db } from '../../database/schema.ts';
-import { IS_RETRACTED } from '../../outbox/store.ts';
 import type { Ask } from '../../types/ask.ts';
 import type { Identity, Origin, Request } from '../../types/request.ts';
 import { isThing, type ListSubject, listSubjectOf, type Start, type Subject, type Thing } from '../../types/subject.ts';
@@ -181,19 +180,4 @@ export async function lastOriginIn(db: Db, who: Identity, thread: string): Promi
     .limit(1)
     .executeTakeFirst();
   return latest?.origin;
-}
-
-/** Errand's messages in a thread, latest first, each with the owner of its task. */
-export function answersIn(db: Db, workspace: string, thread: string, limit: number) {
-  return db
-    .selectFrom('outbox')
-    .leftJoin('tasks', 'tasks.id', 'outbox.taskId')
-    .select(['outbox.ts', 'outbox.view', 'tasks.person'])
-    .select(sql<boolean>`coalesce(tasks.checkpoint->>'readOutside' = 'true', false)`.as('readOutside'))
-    .where('outbox.workspace', '=', workspace)
-    .where('outbox.thread', '=', thread)
-    .where(IS_RETRACTED, 'is not', true)
-    .orderBy('outbox.seq', 'desc')
-    .limit(limit)
-    .execute();
 }

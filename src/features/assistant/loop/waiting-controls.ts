@@ -61,7 +61,7 @@ export async function answerControl(
     return refuse('This task has made changes here, so it cannot be moved. Say what is left to ask in a DM.');
   const { text, agent, skills, files } = job.assignment;
   task.start(task.person.id, AGENT_WORKFLOW, { text, agent, skills, files, from: task.origin } satisfies Assignment);
-  return { done: messages(task.language).agents.movedToDirect };
+  return { done: messages(task.language).task.goesOnDirect };
 }
 
 async function askPerson(task: StepContext, { question, options = [] }: ControlInput<'ask_person'>): Promise<string> {
