@@ -59,15 +59,15 @@ export { whyDenied } from './core/access/hooks.ts';
 export { inScope, type Scope } from './core/access/scope.ts';
 export { isApproval, lacksScope } from './core/access/token-scopes.ts';
 // Agents, models and skills.
-export { type AttachmentReading, readAttachment } from './core/agents/context/attachments.ts';
+export { readAttachment } from './core/agents/context/attachments.ts';
 export type { ContextTask, Material } from './core/agents/context/build-context.ts';
 export type { Entry } from './core/agents/context/section.ts';
 export { estimateTokens, shareOut, startWithin } from './core/agents/context/tokens.ts';
 export { checkedArguments } from './core/agents/normalise.ts';
 export { AgentRuntime } from './core/agents/runtime.ts';
-export { paragraphs, skillsInUse, skillsPrompt, skillText } from './core/agents/skills.ts';
+export { paragraphs, skillsPrompt, skillText } from './core/agents/skills.ts';
 export { groupOf, searchTools } from './core/agents/tool-search.ts';
-export { ANY_TOOL,  offer, schemaFor, tierFor, toolCalled, toolsNamed } from './core/agents/toolbox.ts';
+export { ANY_TOOL, offer, schemaFor, tierFor, toolCalled, toolsNamed } from './core/agents/toolbox.ts';
 // Services, settings and the database.
 export { channelId, isChannel } from './core/config/access.ts';
 export type { Config } from './core/config/config-file.ts';
@@ -96,7 +96,7 @@ export {
 } from './core/models/exchange.ts';
 export { ContextOverflow, ModelDown, OverLimit } from './core/models/models.ts';
 export { isUsedUp, limitsOn, spendingOf } from './core/models/spending.ts';
-export { type Checked, callChecked, correction, jsonIn, jsonInstruction, readReply } from './core/models/structured.ts';
+export { type Checked, correction, jsonIn, jsonInstruction, readReply } from './core/models/structured.ts';
 // Messages and wording.
 export { readTrouble } from './core/outbox/delivery-trouble.ts';
 export { describeTrouble } from './core/outbox/describe-trouble.ts';
@@ -111,7 +111,7 @@ export { readSkillFile } from './core/skills/files.ts';
 export { SkillLibrary } from './core/skills/library.ts';
 export { fillPlaceholders } from './core/skills/placeholders.ts';
 export { nameKey, type Skill, type SkillSet, type Skipped } from './core/skills/skill.ts';
-export { describeSkills, fillSkill, findSkill, skillsFor, withDependencies } from './core/skills/use.ts';
+export { fillSkill, findSkill, skillsFor, withDependencies } from './core/skills/use.ts';
 export { drawAsk, noWrites, uncertainWrites } from './core/tasks/card.ts';
 export { asksOf, pendingAsks } from './core/tasks/store/asks.ts';
 export { effectsOf } from './core/tasks/store/changes.ts';
@@ -151,7 +151,6 @@ export {
   type Identity,
   MAX_MESSAGE_LENGTH,
   type Origin,
-  type Quoted,
   type Request,
   type Upload,
 } from './core/types/request.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import type { TimelineEntry } from '../../src/console/contract.ts';
 import { defineHook } from '../../src/core/types/hook.ts';
-import { calls, plan, type Stage, setStage, } from '../features/assistant/stage.ts';
+import { calls, type Stage, setStage } from '../features/assistant/stage.ts';
 import { documents, numberOf, presses, REVIEW, versionsOf, withButton } from '../features/drafts/support.ts';
 import type { Bot, Teammate } from '../support/bot.ts';
 import { CLI, launch } from '../support/process.ts';
@@ -59,10 +59,7 @@ const found = async (query: string, session = mine) =>
 const flat = (timeline: TimelineEntry[]) => timeline.flatMap((entry) => [entry, ...(entry.events ?? [])]);
 
 async function asksAnAgent() {
-  stage.model.will(
-    calls('files.read', { path: 'docs/gateway.md' }),
-    'Port 7421.',
-  );
+  stage.model.will(calls('files.read', { path: 'docs/gateway.md' }), 'Port 7421.');
   return me.says('Which port does docs/gateway.md name?');
 }
 

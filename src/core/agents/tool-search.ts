@@ -13,7 +13,7 @@ function wordsIn(text: string): Set<string> {
     text
       .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
       .toLowerCase()
-      .replaceAll('to-do', 'todo')
+      .replace(/(?<=\b[a-z]{1,2})-(?=[a-z])/g, '')
       .match(/[a-z\d]{3,}|\p{Script=Han}{2}/gu) ?? [];
   return new Set(
     words.filter((word) => !COMMON.has(word)).map((word) => word.replace(/(?<=.{3})(?:ing|ed|es|e|s)$/, '')),

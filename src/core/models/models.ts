@@ -93,9 +93,7 @@ export class Models {
       : await overBudget(db, config().access.spending, spender);
     if (why) await this.#refuse(task, request, why);
 
-    const timeoutMs = Math.ceil(
-      Math.min(timeoutSeconds * 1000, limits.minutes * 60_000 - ms),
-    );
+    const timeoutMs = Math.ceil(Math.min(timeoutSeconds * 1000, limits.minutes * 60_000 - ms));
     const first = modelConfig[request.tier];
     const causes: string[] = [];
     for (const endpoint of modelConfig.fallback && modelConfig.fallback.id !== first.id
@@ -142,11 +140,14 @@ export class Models {
     const onStart = (): void => clearTimeout(waiting);
     const signal = AbortSignal.any([deadline, silence.signal, ...(task.signal ? [task.signal] : [])]);
     const began = performance.now();
-    const answer = await send(endpoint, { ...withoutSecrets(request), onStart }, maxOutputTokens, signal).finally(onStart).catch((error: unknown) => {
-      if (deadline.aborted || silence.signal.aborted) return new ModelError('timed_out', `${deadline.aborted ? timeoutMs / 1000 : startSeconds} s`);
-      if (error instanceof ModelError) return error;
-      throw error;
-    });
+    const answer = await send(endpoint, { ...withoutSecrets(request), onStart }, maxOutputTokens, signal)
+      .finally(onStart)
+      .catch((error: unknown) => {
+        if (deadline.aborted || silence.signal.aborted)
+          return new ModelError('timed_out', `${deadline.aborted ? timeoutMs / 1000 : startSeconds} s`);
+        if (error instanceof ModelError) return error;
+        throw error;
+      });
 
     const ms = Math.round(performance.now() - began);
     const used = answer instanceof ModelError ? NO_USAGE : answer;

@@ -2,13 +2,15 @@ import { withDeadline } from '../../lib/async/deadline.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { FinalError, NotApproved, Postponed, Refusal, ToolError } from '../errors.ts';
 import type { Person } from '../types/person.ts';
+import type { Origin } from '../types/request.ts';
 import { SlackBusy } from '../types/slack-busy.ts';
 import type { Result } from '../types/task.ts';
 import { textView } from '../types/view.ts';
 import type { Outcome, State, Workflow } from '../types/workflow.ts';
-import { inLanguage } from '../types/workflow.ts';
+import { type Instead, inLanguage } from '../types/workflow.ts';
 import { messages } from '../wording/index.ts';
 import { type Conclusion, conclude } from './conclude.ts';
+import { removeStream, statusUpdates } from './conversation.ts';
 import { beginConversation } from './converse.ts';
 import { isPublic, routeFor } from './route.ts';
 import type { Runtime } from './runtime.ts';
@@ -116,7 +118,8 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   try {
     outcome = await tryStep(runtime, run, workflow, scope).finally(() => scope.speech.close());
     if ('next' in outcome) stateOf(workflow, outcome.next);
-    if ('instead' in outcome && run.effects.length + run.asks.length > 0) throw new FinalError('A task that has written or asked cannot go to another workflow.');
+    if ('instead' in outcome && run.effects.length + run.asks.length > 0)
+      throw new FinalError('A task that has written or asked cannot go to another workflow.');
     if (checkpoint.steps.length >= MAX_STEPS)
       throw new FinalError(messages(checkpoint.language).task.endless(MAX_STEPS));
   } catch (error) {
@@ -156,7 +159,11 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
 }
 
 /** The task is decided anew, and queued again. */
-function leaveTo({ workflows, clock }: Runtime, run: TaskRun, { workflow: name, input, audience: wanted }: Instead): Conclusion {
+function leaveTo(
+  { workflows, clock }: Runtime,
+  run: TaskRun,
+  { workflow: name, input, audience: wanted }: Instead,
+): Conclusion {
   const { task } = run;
   const { checkpoint, request } = task;
   const { audience: usual = 'private', tools = [], risk = 'destructive' } = workflows.get(name) ?? {};
@@ -164,15 +171,40 @@ function leaveTo({ workflows, clock }: Runtime, run: TaskRun, { workflow: name, 
   if (checkpoint.shown && audience === 'private' && isPublic(request, checkpoint.route)) {
     // Its card is in the channel already, and a card never moves.
     const origin: Origin = { via: 'task', channel: null, direct: true, scopes: request.origin.scopes };
-    run.start({ ...request, key: `task:${task.id}.instead`, receivedAt: clock.now().toISOString(), origin, body: { kind: 'run', workflow: name, input } });
+    run.start({
+      ...request,
+      key: `task:${task.id}.instead`,
+      receivedAt: clock.now().toISOString(),
+      origin,
+      body: { kind: 'run', workflow: name, input },
+    });
     checkpoint.result = { view: textView(messages(checkpoint.language).task.goesOnDirect) };
     return { kind: 'end', status: 'done' };
   }
   run.send(...statusUpdates(task), ...removeStream(task));
-  task.decision = { intent: name, workflow: name, input, audience, language: checkpoint.language, agent: null, model: null, skills: [], tools, risk };
+  task.decision = {
+    intent: name,
+    workflow: name,
+    input,
+    audience,
+    language: checkpoint.language,
+    agent: null,
+    model: null,
+    skills: [],
+    tools,
+    risk,
+  };
   run.trace({ kind: 'decision', name, outcome: name });
   const route = checkpoint.shown ? checkpoint.route : routeFor(task.id, request, audience);
-  Object.assign(checkpoint, { route, state: null, data: null, steps: [], ahead: undefined, conversation: undefined, readOutside: undefined });
+  Object.assign(checkpoint, {
+    route,
+    state: null,
+    data: null,
+    steps: [],
+    ahead: undefined,
+    conversation: undefined,
+    readOutside: undefined,
+  });
   return { kind: 'hand_over' };
 }
 

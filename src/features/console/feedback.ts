@@ -14,7 +14,6 @@ import {
   type View,
   type Workflow,
 } from '../../index.ts';
-import { AGENT_WORKFLOW } from '../assistant/assignment.ts';
 import { showsDraft } from '../drafts/buttons.ts';
 import { localized, messages } from './wording.ts';
 

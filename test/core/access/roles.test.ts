@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
-import { plan, type Stage, setStage, } from '../../features/assistant/stage.ts';
+import { type Stage, setStage } from '../../features/assistant/stage.ts';
 import { GENERAL, TEAM, type Teammate } from '../../support/bot.ts';
 import { createRepository } from '../../support/git-repository.ts';
 import { type TicketCall, ticketServer } from '../../support/tickets.ts';
@@ -162,7 +162,10 @@ describe('what is allowed', () => {
 
   test('an agent is not offered a tool that its person may not use', async () => {
     const { model } = stage;
-    model.will({ calls: [{ tool: 'find_tools', args: { query: 'write fetch read find' } }, { tool: 'files.write' }] }, 'Nothing to do.');
+    model.will(
+      { calls: [{ tool: 'find_tools', args: { query: 'write fetch read find' } }, { tool: 'files.write' }] },
+      'Nothing to do.',
+    );
     await member.says('why does the gateway keep failing?');
     const [first, second] = model.requests.slice(-2);
     expect(first.text).not.toMatch(/^web:|^files:.*write/m);

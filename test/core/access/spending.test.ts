@@ -19,9 +19,7 @@ const config = {
 };
 
 function asks(person: Teammate, tokens: number) {
-  stage.model.will(
-    { text: 'Scattering.', usage: { input: tokens - 1, output: 1 } },
-  );
+  stage.model.will({ text: 'Scattering.', usage: { input: tokens - 1, output: 1 } });
   return person.says('why is the sky blue?');
 }
 

@@ -1,7 +1,6 @@
-import { everything } from '../../support/bot.ts';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { calls, plan, type Stage, setStage, } from '../../features/assistant/stage.ts';
-import { GENERAL } from '../../support/bot.ts';
+import { calls, plan, type Stage, setStage } from '../../features/assistant/stage.ts';
+import { everything, GENERAL } from '../../support/bot.ts';
 
 const KEY = `ghp_${'a1'.repeat(18)}`;
 
@@ -14,7 +13,11 @@ afterAll(() => stage.close());
 test("secrets and personal data in a model's step titles or a write's label are not on a channel's card", async () => {
   const person = stage.bot.newPerson();
   const call = { tool: 'files.write', args: { path: 'key.md', content: KEY } };
-  stage.model.will({ calls: [plan([`Keep ${KEY}`, 'Copy it', 'Mail buyer@example.com']), call] }, calls('files__write', { path: 'copy.md', content: 'a copy' }), 'One is kept.');
+  stage.model.will(
+    { calls: [plan([`Keep ${KEY}`, 'Copy it', 'Mail buyer@example.com']), call] },
+    calls('files__write', { path: 'copy.md', content: 'a copy' }),
+    'One is kept.',
+  );
   const asked = await person.clicks(await person.says('@errand is the key on file?', { channel: GENERAL }), 'Approve');
   expect(person.sees()[0]?.shows).toContain('○ 3. Mail [email]');
 

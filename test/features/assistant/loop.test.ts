@@ -1,9 +1,8 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { z } from 'zod';
 import { createMcpServer, serveTool } from '../../../servers/common/mcp-server.ts';
-import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
-import { defineAgent, defineHook, defineWorkflow } from '../../../src/index.ts';
-import { everything, GENERAL, TEAM, type Teammate, until } from '../../support/bot.ts';
+import { defineAgent } from '../../../src/index.ts';
+import { everything, GENERAL, type Teammate, until } from '../../support/bot.ts';
 import { calls, plan, type Stage, setStage, write } from './stage.ts';
 
 let stage: Stage;
@@ -15,13 +14,18 @@ const scorer = defineAgent({
   output: z.object({ score: z.number() }),
 });
 
-
 let atOnce = 0;
 let allThere: PromiseWithResolvers<void>;
 
 function wiki() {
   const server = createMcpServer('wiki');
-  const tool = { description: 'A page.', idempotent: false, input: z.object({}), output: z.object({}), run: async () => ({}) };
+  const tool = {
+    description: 'A page.',
+    idempotent: false,
+    input: z.object({}),
+    output: z.object({}),
+    run: async () => ({}),
+  };
   serveTool(server, 'publish', { ...tool, risk: 'write' });
   serveTool(server, 'audit', { ...tool, risk: 'read' });
   serveTool(server, 'meet', {
@@ -40,7 +44,9 @@ function wiki() {
 
 function crm() {
   const server = createMcpServer('crm');
-  for (const thing of 'account contact lead deal invoice quote order ticket campaign product region partner refund'.split(' '))
+  for (const thing of 'account contact lead deal invoice quote order ticket campaign product region partner refund'.split(
+    ' ',
+  ))
     for (const verb of 'list get search count export compare merge score tag history'.split(' '))
       serveTool(server, `${verb}_${thing}`, {
         description: `${verb} the ${thing} records of the sales system, with paging and filters on each of their fields.`,
@@ -70,18 +76,31 @@ const last = () => me.sees().at(-1)?.shows;
 test('a plain question takes one short prompt, and gets one plain answer', async () => {
   stage.model.will('A **refund** is money given back.');
   await me.says('what is a refund, and how does it differ from an invoice or a quote?');
-  expect(me.sees().map(({ shows }) => shows)).toEqual([expect.stringMatching(/^A \W*refund\W* is money given back\.$/)]);
+  expect(me.sees().map(({ shows }) => shows)).toEqual([
+    expect.stringMatching(/^A \W*refund\W* is money given back\.$/),
+  ]);
   expect(JSON.stringify(stage.model.requests[0]?.body).length / 4).toBeLessThan(2500);
-  expect((await stage.task(me.id)).decision).toMatchObject({ workflow: 'agent', agent: 'assistant', model: 'openai/scripted', tools: expect.arrayContaining(['files.search']) });
+  expect((await stage.task(me.id)).decision).toMatchObject({
+    workflow: 'agent',
+    agent: 'assistant',
+    model: 'openai/scripted',
+    tools: expect.arrayContaining(['files.search']),
+  });
 });
 
 test('a plan shows on the card, is revised when a step disproves it, and the answer comes last', async () => {
   const { model, page } = stage;
-  const first = { tool: 'plan', args: { steps: [{ title: 'Read the notes', input: 'notes.md', output: 'the port' }, { title: 'Tell' }] } };
+  const first = {
+    tool: 'plan',
+    args: { steps: [{ title: 'Read the notes', input: 'notes.md', output: 'the port' }, { title: 'Tell' }] },
+  };
   const held = Promise.withResolvers<void>();
   model.will(
     { calls: [first, { tool: 'files.read', args: { path: 'notes.md' } }] },
-    () => held.promise.then(() => ({ calls: [plan(['Read the notes', 'Look on the web', 'Tell'], 2), { tool: 'web.fetch', args: { url: page } }] })),
+    () =>
+      held.promise.then(() => ({
+        calls: [plan(['Read the notes', 'Look on the web', 'Tell'], 2), { tool: 'web.fetch', args: { url: page } }],
+      })),
     { expect: 'Gateway 4.18', text: 'Release 4.18.' },
   );
   await stage.bot.slack.say({ user: me.id, channel: me.dm, text: 'which release do we run?' });
@@ -96,8 +115,14 @@ test('among many tools it finds one, and each prompt begins with the one before'
   const { model } = stage;
   model.will(
     calls('find_tools', { query: 'history of a partner' }),
-    { expect: /crm\.history_partner.*The id of the partner/, ...calls('use_tool', { name: 'crm.history_partner', arguments: '{"id": 7}' }) },
-    { expect: /bad_arguments.*The id of the partner/, ...calls('use_tool', { name: 'crm.history_partner', arguments: { id: 'p7' } }) },
+    {
+      expect: /crm\.history_partner.*The id of the partner/,
+      ...calls('use_tool', { name: 'crm.history_partner', arguments: '{"id": 7}' }),
+    },
+    {
+      expect: /bad_arguments.*The id of the partner/,
+      ...calls('use_tool', { name: 'crm.history_partner', arguments: { id: 'p7' } }),
+    },
     { expect: 'partner p7', text: 'Since May.' },
   );
   await me.says('how long have we worked with them?');
@@ -119,14 +144,22 @@ test('the reads of one turn run together', async () => {
 test('an invented tool and bad arguments go back to the model as errors', async () => {
   stage.model.will(
     { calls: [{ tool: 'files.shred' }, { tool: 'wiki.publish' }] },
-    { calls: [{ tool: 'files.read', args: { path: 7 } }, { tool: 'files.read', args: '{"path": "docs/gate' }] },
+    {
+      calls: [
+        { tool: 'files.read', args: { path: 7 } },
+        { tool: 'files.read', args: '{"path": "docs/gate' },
+      ],
+    },
     calls('files.read', { path: 'docs/gateway.md', page: '1' }),
     { expect: '7421', text: 'Found it.' },
   );
   await me.says('which port is the gateway on?');
   expect(last()).toContain('Found it.');
   const errors = (index: number) => stage.model.requests[index]?.latest.match(/(?<="error":")\w+/g);
-  expect([errors(1), errors(2)]).toEqual([['no_such_tool', 'no_such_tool'], ['bad_arguments', 'bad_arguments']]);
+  expect([errors(1), errors(2)]).toEqual([
+    ['no_such_tool', 'no_such_tool'],
+    ['bad_arguments', 'bad_arguments'],
+  ]);
 });
 
 test('"last week" reaches a tool as a range of days', async () => {
@@ -149,10 +182,16 @@ test('it gets the start of a long result, and reads the rest on demand', async (
 });
 
 test('a prompt that is too long for the model is compacted, and what was cut can be read again', async () => {
-  const overflow = { status: 400, text: "This model's maximum context length is 4096 tokens. However, your messages resulted in 6000 tokens." };
+  const overflow = {
+    status: 400,
+    text: "This model's maximum context length is 4096 tokens. However, your messages resulted in 6000 tokens.",
+  };
   const { model } = stage;
   model.will(calls('files.read', { path: 'docs/long.md' }), calls('files.read', { path: 'docs/gateway.md' }), overflow);
-  model.will({ expect: /read_result has it, as r1.*7421/s, ...calls('read_result', { id: 'r1' }) }, { expect: '很长的说明', text: 'Both read.' });
+  model.will(
+    { expect: /read_result has it, as r1.*7421/s, ...calls('read_result', { id: 'r1' }) },
+    { expect: '很长的说明', text: 'Both read.' },
+  );
   await me.says('what do the two say?');
   expect(last()).toContain('Both read.');
   expect(model.requests[3]?.text).not.toContain('很长的说明');
@@ -185,15 +224,22 @@ test('an agent that is handed work has its own tools and tier, and its answer co
   ]);
 });
 
-test("a declared agent can give the answer, which must fit its schema", async () => {
-  stage.model.will(calls('hand_off', { agent: 'scorer', final: true }), { json: { score: 'high' } }, { expect: 'score: ', json: { score: 9 } });
+test('a declared agent can give the answer, which must fit its schema', async () => {
+  stage.model.will(
+    calls('hand_off', { agent: 'scorer', final: true }),
+    { json: { score: 'high' } },
+    { expect: 'score: ', json: { score: 9 } },
+  );
   await me.says('how good is tea?');
   expect(last()).toContain('"score": 9');
   expect(JSON.stringify(stage.model.requests[0]?.body.tools)).toContain('scorer: Scores things.');
 });
 
 test('a skill is described at first, and read whole when asked for', async () => {
-  stage.model.will({ expect: '- triage-todos', ...calls('read_skill', { name: 'triage-todos' }) }, { expect: '# Skill: triage-todos', text: 'Sorted.' });
+  stage.model.will(
+    { expect: '- triage-todos', ...calls('read_skill', { name: 'triage-todos' }) },
+    { expect: '# Skill: triage-todos', text: 'Sorted.' },
+  );
   await me.says('how would you go about it?');
   expect(stage.model.requests[0]?.text).not.toContain('# Skill:');
 });
@@ -229,7 +275,14 @@ describe('a model that repeats a read', () => {
 
   test('goes on if it heeds the warning, and is shown a result that has changed', async () => {
     const list = calls('todos.list');
-    stage.model.will(list, list, calls('todos.add', { todos: [{ title: 'Water the fern' }] }), list, list, 'It is on the list.');
+    stage.model.will(
+      list,
+      list,
+      calls('todos.add', { todos: [{ title: 'Water the fern' }] }),
+      list,
+      list,
+      'It is on the list.',
+    );
     await me.says('the fern, you know?');
     expect(all()).toContain('It is on the list.');
     expect(stage.model.requests[4]?.latest).toContain('Water the fern');
@@ -239,8 +292,15 @@ describe('a model that repeats a read', () => {
 
 test('in a channel it reads nothing personal, and moves to the DM for that', async () => {
   const member = stage.bot.person('U0BERLIN');
-  stage.model.will(calls('todos.list'), { expect: 'move_to_dm', ...calls('move_to_dm') }, calls('todos.list'), 'For you alone.');
+  stage.model.will(
+    calls('todos.list'),
+    { expect: 'move_to_dm', ...calls('move_to_dm') },
+    calls('todos.list'),
+    'For you alone.',
+  );
   await member.says('@errand am I overworked?', { channel: GENERAL });
   expect(member.sees({ channel: member.dm }).at(-1)?.shows).toContain('For you alone.');
-  expect(everything(stage.bot.person('U0NEWYORK').sees({ channel: GENERAL }))).toBe('That needs your own data, so I will answer in our DM.');
+  expect(everything(stage.bot.person('U0NEWYORK').sees({ channel: GENERAL }))).toBe(
+    'That needs your own data, so I will answer in our DM.',
+  );
 });

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { startBot, type Teammate, until } from '../../support/bot.ts';
-import { calls, plan, type Stage, setStage, } from './stage.ts';
+import { calls, plan, type Stage, setStage } from './stage.ts';
 
 let stage: Stage;
 let me: Teammate;
@@ -80,11 +80,7 @@ describe.each([
   });
 
   test('what the rules can read never calls a model, nor does its reminder', async () => {
-    for (const text of [
-      'remind me to stretch in 5 minutes',
-      'write notes.txt tomorrow',
-      'thanks',
-    ]) {
+    for (const text of ['remind me to stretch in 5 minutes', 'write notes.txt tomorrow', 'thanks']) {
       await me.says(text);
     }
     await stage.bot.travelTo(new Date(stage.bot.clock.now().getTime() + 360_000).toISOString());
@@ -93,8 +89,13 @@ describe.each([
   });
 
   test('a to-do that the rules cannot read is added by the model, with the usual receipt', async () => {
-    stage.model.will(calls('todos.add', { todos: [{ title: 'Renew the passport', due: 'Thursday 3pm' }] }), 'It will now.');
-    expect((await me.says('ugh, is that passport thing ever going to happen?')).shows).toMatch(/^Added.*Renew the passport.*Oct 22 15:00.*Undo/s);
+    stage.model.will(
+      calls('todos.add', { todos: [{ title: 'Renew the passport', due: 'Thursday 3pm' }] }),
+      'It will now.',
+    );
+    expect((await me.says('ugh, is that passport thing ever going to happen?')).shows).toMatch(
+      /^Added.*Renew the passport.*Oct 22 15:00.*Undo/s,
+    );
   });
 
   test.each(["I've set a reminder for you.", '好的，已为你设置提醒。'])(

@@ -1,10 +1,7 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
-import { z } from 'zod';
-import { createMcpServer, serveTool } from '../../../servers/common/mcp-server.ts';
-import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
-import { defineAgent, defineHook, defineWorkflow } from '../../../src/index.ts';
-import { everything, GENERAL, TEAM, type Teammate, until } from '../../support/bot.ts';
-import { calls, plan, type Stage, setStage, write } from './stage.ts';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { defineWorkflow } from '../../../src/index.ts';
+import { everything, type Teammate } from '../../support/bot.ts';
+import { calls, type Stage, setStage, write } from './stage.ts';
 
 let stage: Stage;
 let me: Teammate;
@@ -38,7 +35,6 @@ beforeEach(() => {
 afterEach(() => stage.model.verify());
 afterAll(() => stage.close());
 
-
 beforeAll(async () => {
   stage = await setStage({ workflows: [replay] });
 });
@@ -60,7 +56,10 @@ function runs(...steps: object[]) {
 test('a plan that writes is shown first; approving covers its exact call, and a step’s own write asks when it comes', async () => {
   const asked = await runs({ title: 'Save a', call: write('a.txt') }, { title: 'Save a note', tools: ['files.write'] });
   expect(asked.shows).toMatch(/"path": "a\.txt".*Approve.*Edit.*Reject/s);
-  stage.model.will({ expect: 'Do step 2', ...calls('todos.add', { todos: [{ title: 'x' }] }) }, { expect: 'no_such_tool', calls: [write('b.txt')] });
+  stage.model.will(
+    { expect: 'Do step 2', ...calls('todos.add', { todos: [{ title: 'x' }] }) },
+    { expect: 'no_such_tool', calls: [write('b.txt')] },
+  );
   await me.clicks(asked, 'Approve');
   expect([stage.file('a.txt'), stage.file('b.txt')]).toEqual(['hello', null]);
   stage.model.will('Both are kept.');

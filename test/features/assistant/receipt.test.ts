@@ -1,11 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
 import { startRemote } from '../../core/tools/fixtures/remote.ts';
 import { useFolder } from '../../servers/files-session.ts';
 import { everything } from '../../support/bot.ts';
-import { calls, plan, type Stage, setStage, } from './stage.ts';
+import { calls, type Stage, setStage } from './stage.ts';
 
 const { folder, put } = useFolder();
 const asked: string[] = [];
@@ -36,10 +35,15 @@ const shell = (...names: string[]) => ({ calls: names.map((name) => ({ tool: `sh
 
 test('a model reads why its command failed, but the rest of the batch is not made, and the task fails; Retry runs the command', async () => {
   const me = stage.bot.newPerson();
-  stage.model.will(shell('pass', 'drain', 'reboot'), { expect: /pods remain.*the call before it failed/s, text: 'Drained it.' });
+  stage.model.will(shell('pass', 'drain', 'reboot'), {
+    expect: /pods remain.*the call before it failed/s,
+    text: 'Drained it.',
+  });
   await me.says('Could you patch the node for us?');
   const failure = await stage.presses(me, 'Approve');
-  expect(failure.shows).toMatch(/failed.*exit code 1.*pods remain.*done:\n• shell\.pass\nFailed, and may have changed .*\n• shell\.drain/s);
+  expect(failure.shows).toMatch(
+    /failed.*exit code 1.*pods remain.*done:\n• shell\.pass\nFailed, and may have changed .*\n• shell\.drain/s,
+  );
   expect(everything(me.sees())).toMatch(/This step failed, because shell\.drain did.*Drained it/s);
   expect([journal(), (await stage.task(me.id)).status]).toEqual(['drain\n', 'failed']);
 

@@ -1,11 +1,7 @@
-import { callerOf } from '../../adapters/http/api/support.ts';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
-import { z } from 'zod';
-import { createMcpServer, serveTool } from '../../../servers/common/mcp-server.ts';
-import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
-import { defineAgent, defineHook, defineWorkflow } from '../../../src/index.ts';
-import { everything, GENERAL, TEAM, type Teammate, until } from '../../support/bot.ts';
-import { calls, plan, type Stage, setStage, write } from './stage.ts';
+import { callerOf } from '../../adapters/http/api/support.ts';
+import { everything, TEAM, type Teammate } from '../../support/bot.ts';
+import { calls, type Stage, setStage } from './stage.ts';
 
 let stage: Stage;
 let me: Teammate;
@@ -90,12 +86,18 @@ describe('with the model down', () => {
   test('a program gets the rules’ answer from the task that it began', async () => {
     const caller = await callerOf(stage.bot, me);
     stage.model.will({ status: 401 });
-    expect(await caller.asks('fix the typo in README.md')).toMatchObject({ status: 'done', view: { text: expect.stringContaining('Added') } });
+    expect(await caller.asks('fix the typo in README.md')).toMatchObject({
+      status: 'done',
+      view: { text: expect.stringContaining('Added') },
+    });
   });
 });
 
 describe('an attached file', () => {
-  const PIXEL = Buffer.from('iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==', 'base64');
+  const PIXEL = Buffer.from(
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+    'base64',
+  );
   const sends = (text: string, name: string, content: Buffer | string) =>
     me.answersTo(() => stage.bot.slack.say({ user: me.id, channel: me.dm, text, files: [{ name, content }] }));
 

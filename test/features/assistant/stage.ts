@@ -1,17 +1,20 @@
-import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
-import type { Teammate } from '../../support/bot.ts';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
+import type { Teammate } from '../../support/bot.ts';
 import { type BotOptions, startBot } from '../../support/bot.ts';
 import { type ModelReply, startModelServer } from '../../support/model-server.ts';
 
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 
 /** A call of the loop's `plan`. */
-export const plan = (titles: string[], current = 1) => ({ tool: 'plan', args: { steps: titles.map((title) => ({ title })), current } });
+export const plan = (titles: string[], current = 1) => ({
+  tool: 'plan',
+  args: { steps: titles.map((title) => ({ title })), current },
+});
 export const write = (path: string, content = 'hello') => ({ tool: 'files.write', args: { path, content } });
 export const calls = (tool: string, args: unknown = {}): ModelReply => ({ calls: [{ tool, args }] });
 
@@ -38,7 +41,10 @@ export async function setStage(options: BotOptions & { provider?: 'openai' | 'an
       bot.db.selectFrom('tasks').selectAll().where('person', '=', person).orderBy('seq').executeTakeFirstOrThrow(),
     /** Presses the latest button with that label. */
     presses: (person: Teammate, label: string) =>
-      person.clicks(person.sees().findLast((message) => buttonLabels(message).includes(label)), label),
+      person.clicks(
+        person.sees().findLast((message) => buttonLabels(message).includes(label)),
+        label,
+      ),
     modelCalls: (person: string) =>
       bot.db.selectFrom('modelCalls').selectAll().where('person', '=', person).orderBy('id').execute(),
     async close() {

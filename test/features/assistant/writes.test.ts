@@ -1,10 +1,7 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
-import { z } from 'zod';
-import { createMcpServer, serveTool } from '../../../servers/common/mcp-server.ts';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
-import { defineAgent, defineHook, defineWorkflow } from '../../../src/index.ts';
-import { everything, GENERAL, TEAM, type Teammate, until } from '../../support/bot.ts';
-import { calls, plan, type Stage, setStage, write } from './stage.ts';
+import { everything, TEAM, type Teammate, until } from '../../support/bot.ts';
+import { calls, type Stage, setStage, write } from './stage.ts';
 
 let stage: Stage;
 let me: Teammate;
@@ -28,10 +25,15 @@ const last = () => me.sees().at(-1)?.shows;
 const asking = () => me.sees().filter((message) => buttonLabels(message).includes('Approve'));
 
 test('the writes of a turn are one approval, in fields or as a diff, and it outlasts a restart', async () => {
-  const fixed = { tool: 'files.overwrite', args: { path: 'docs/gateway.md', content: 'Our MCP gateway listens on port 7422.\n' } };
+  const fixed = {
+    tool: 'files.overwrite',
+    args: { path: 'docs/gateway.md', content: 'Our MCP gateway listens on port 7422.\n' },
+  };
   stage.model.will({ calls: [write('a.txt'), fixed] });
   await me.says('could you keep a note, and correct the port?');
-  expect(asking().map(({ shows }) => shows)).toEqual([expect.stringMatching(/Make these 2 changes\?.*path: a\.txt\ncontent: hello.*\n-Our MCP.*7421.*\n\+Our MCP.*7422/s)]);
+  expect(asking().map(({ shows }) => shows)).toEqual([
+    expect.stringMatching(/Make these 2 changes\?.*path: a\.txt\ncontent: hello.*\n-Our MCP.*7421.*\n\+Our MCP.*7422/s),
+  ]);
   expect(stage.file('a.txt')).toBeNull();
   await stage.bot.restart();
   stage.model.will('Both are done.');
@@ -43,7 +45,10 @@ test('the writes of a turn are one approval, in fields or as a diff, and it outl
 test('one can be left out, and the model cannot have it after all', async () => {
   stage.model.will({ calls: [write('keep.txt'), write('drop.txt')] });
   await me.says('could you keep two notes?');
-  stage.model.will({ expect: 'left it out', calls: [write('drop.txt')] }, { expect: 'Do not ask again', text: 'One is kept.' });
+  stage.model.will(
+    { expect: 'left it out', calls: [write('drop.txt')] },
+    { expect: 'Do not ask again', text: 'One is kept.' },
+  );
   await me.fillsIn('Choose', { changes: ['0.0'] });
   expect([stage.file('keep.txt'), stage.file('drop.txt'), asking()]).toEqual(['hello', null, []]);
   expect(last()).toMatch(/changed:\s+• .*keep\.txt.*Not done:\s+• .*drop\.txt/s);
@@ -52,7 +57,10 @@ test('one can be left out, and the model cannot have it after all', async () => 
 test('a rejection goes back to the model, which goes on with the rest', async () => {
   stage.model.will({ calls: [write('no.txt')] });
   await me.says('write hello to no.txt, and tell me the port');
-  stage.model.will({ expect: 'It was rejected', ...calls('files.read', { path: 'docs/gateway.md' }) }, 'I left the file. Here is the port.');
+  stage.model.will(
+    { expect: 'It was rejected', ...calls('files.read', { path: 'docs/gateway.md' }) },
+    'I left the file. Here is the port.',
+  );
   await stage.presses(me, 'Reject');
   expect(last()).toMatch(/Here is the port.*Nothing was changed\.\s+Not done:\s+• files\.write/s);
   expect(stage.file('no.txt')).toBeNull();
@@ -83,11 +91,17 @@ test('a reply at an approval takes its place, and a bare "ok" approves nothing',
 test('a reply while it works joins the task, and its answer is not taken for the end', async () => {
   const { model, bot } = stage;
   const held = Promise.withResolvers<void>();
-  model.will(() => held.promise.then(() => ({ text: 'Red, green and blue.' })), { expect: 'The requester adds: in German', text: 'Rot, Grün und Blau.' });
+  model.will(() => held.promise.then(() => ({ text: 'Red, green and blue.' })), {
+    expect: 'The requester adds: in German',
+    text: 'Rot, Grün und Blau.',
+  });
   const { ts } = await bot.slack.say({ user: me.id, channel: me.dm, text: 'what are the primary colours?' });
   await until(() => model.requests.length === 1);
   await bot.slack.say({ user: me.id, channel: me.dm, threadTs: ts, text: 'in German' });
-  await until(async () => (await bot.db.selectFrom('agentReplies').select('key').where('text', '=', 'in German').execute()).length);
+  await until(
+    async () =>
+      (await bot.db.selectFrom('agentReplies').select('key').where('text', '=', 'in German').execute()).length,
+  );
   held.resolve();
   await bot.idle();
   expect(last()).toBe('Rot, Grün und Blau.');
@@ -115,40 +129,63 @@ test.each([
 test.each([
   ['a DM', () => me.dm, ''],
   ['a channel', () => TEAM, '@errand '],
-])('in %s, decisions become to-dos: read, steered, approved once, with the usual receipt', async (_where, channelOf, mention) => {
-  const { model, bot } = stage;
-  me = bot.person(mention ? 'U0NEWYORK' : 'U0SHANGHAI');
-  const channel = channelOf();
-  await bot.slack.say({ user: LEAD, channel: TEAM, text: 'Decided: launch on the 3rd, brief support, and order cake.' });
-  const todos = [{ title: 'Launch', due: '2026-11-03 10:00' }, { title: 'Brief support' }, { title: 'Order cake' }];
-  const adds = (count: number) => todos.slice(0, count).map((todo) => ({ tool: 'todos.add', args: { todos: [todo] } }));
-  const held = Promise.withResolvers<void>();
-  model.will(
-    calls('slack.read', { channel: TEAM }),
-    { expect: /\/archives\/C0TEAM.*order cake|order cake.*\/archives\/C0TEAM/s, pieces: ['You decided three things. ', held.promise, 'Here they are.'], calls: adds(3) },
-    { expect: 'skip the last one', calls: adds(2) },
-  );
-  const { ts } = await bot.slack.say({ user: me.id, channel, text: `${mention}what did we decide in #team about the launch? turn it into to-dos` });
-  await until(() => all().includes('You decided three'), 'the first words');
-  expect(model.requests[0]?.tools).toEqual(expect.arrayContaining(['slack__read', 'todos__add']));
-  await bot.slack.say({ user: me.id, channel, threadTs: ts, text: 'skip the last one' });
-  const { id } = await stage.task(me.id);
-  await until(async () => (await bot.db.selectFrom('agentReplies').select('key').where('taskId', '=', id).execute()).length);
-  held.resolve();
-  await bot.idle();
-  expect(asking().map(({ shows }) => shows)).toEqual([expect.stringMatching(/2 changes.*Launch.*Nov 3 10:00.*Brief support(?!.*cake)/s)]);
+])(
+  'in %s, decisions become to-dos: read, steered, approved once, with the usual receipt',
+  async (_where, channelOf, mention) => {
+    const { model, bot } = stage;
+    me = bot.person(mention ? 'U0NEWYORK' : 'U0SHANGHAI');
+    const channel = channelOf();
+    await bot.slack.say({
+      user: LEAD,
+      channel: TEAM,
+      text: 'Decided: launch on the 3rd, brief support, and order cake.',
+    });
+    const todos = [{ title: 'Launch', due: '2026-11-03 10:00' }, { title: 'Brief support' }, { title: 'Order cake' }];
+    const adds = (count: number) =>
+      todos.slice(0, count).map((todo) => ({ tool: 'todos.add', args: { todos: [todo] } }));
+    const held = Promise.withResolvers<void>();
+    model.will(
+      calls('slack.read', { channel: TEAM }),
+      {
+        expect: /\/archives\/C0TEAM.*order cake|order cake.*\/archives\/C0TEAM/s,
+        pieces: ['You decided three things. ', held.promise, 'Here they are.'],
+        calls: adds(3),
+      },
+      { expect: 'skip the last one', calls: adds(2) },
+    );
+    const { ts } = await bot.slack.say({
+      user: me.id,
+      channel,
+      text: `${mention}what did we decide in #team about the launch? turn it into to-dos`,
+    });
+    await until(() => all().includes('You decided three'), 'the first words');
+    expect(model.requests[0]?.tools).toEqual(expect.arrayContaining(['slack__read', 'todos__add']));
+    await bot.slack.say({ user: me.id, channel, threadTs: ts, text: 'skip the last one' });
+    const { id } = await stage.task(me.id);
+    await until(
+      async () => (await bot.db.selectFrom('agentReplies').select('key').where('taskId', '=', id).execute()).length,
+    );
+    held.resolve();
+    await bot.idle();
+    expect(asking().map(({ shows }) => shows)).toEqual([
+      expect.stringMatching(/2 changes.*Launch.*Nov 3 10:00.*Brief support(?!.*cake)/s),
+    ]);
 
-  model.will('Those two are yours.');
-  await stage.presses(me, 'Approve');
-  const receipt = me.sees({ channel }).at(-1);
-  expect(receipt?.shows).toMatch(/^Added 2 to-dos.*Launch.*Brief support.*Undo/s);
-  expect(all().match(/You decided three things/g)).toHaveLength(1);
-  await me.replies(receipt, 'undo');
-  expect((await me.runs('/todo list')).shows).not.toContain('Launch');
-});
+    model.will('Those two are yours.');
+    await stage.presses(me, 'Approve');
+    const receipt = me.sees({ channel }).at(-1);
+    expect(receipt?.shows).toMatch(/^Added 2 to-dos.*Launch.*Brief support.*Undo/s);
+    expect(all().match(/You decided three things/g)).toHaveLength(1);
+    await me.replies(receipt, 'undo');
+    expect((await me.runs('/todo list')).shows).not.toContain('Launch');
+  },
+);
 
 test('an item of one call can be left out', async () => {
-  stage.model.will(calls('files.read', { path: 'docs/gateway.md' }), calls('todos.add', { todos: [{ title: 'Check the port' }, { title: 'Feed the cat' }] }));
+  stage.model.will(
+    calls('files.read', { path: 'docs/gateway.md' }),
+    calls('todos.add', { todos: [{ title: 'Check the port' }, { title: 'Feed the cat' }] }),
+  );
   await me.says('what needs doing about the gateway?');
   stage.model.will({ expect: 'left these out, so do not ask again: Feed the cat', text: 'One added.' });
   await me.fillsIn('Choose', { changes: ['0.0'] });

@@ -6,7 +6,7 @@ import { defineWorkflow } from '../../../src/index.ts';
 import { checkConfig } from '../../../src/wiring/config.ts';
 import { folderWith, skillText, write } from '../../core/skills/support.ts';
 import { everything, GENERAL, type Teammate } from '../../support/bot.ts';
-import { calls, plan, type Stage, setStage, } from '../assistant/stage.ts';
+import { calls, type Stage, setStage } from '../assistant/stage.ts';
 
 const KEY = `ghp_${'a1'.repeat(18)}`;
 const skills = folderWith({
@@ -65,7 +65,11 @@ test("an agent follows a skill's template as it now is, and gains no tool by it"
   const read = calls('read_skill', { name: 'minutes', file: 'template.md' });
   for (const wording of ['Minutes in', 'Decisions in']) {
     write(skills, 'minutes/template.md', `${wording} {{words}} words`);
-    stage.model.will(calls('read_skill', { name: 'minutes' }), { ...read, expect: 'Write it down.' }, { text: 'Done.', expect: `${wording} 200 words` });
+    stage.model.will(
+      calls('read_skill', { name: 'minutes' }),
+      { ...read, expect: 'Write it down.' },
+      { text: 'Done.', expect: `${wording} 200 words` },
+    );
     expect((await person.says('how would our minutes look?')).shows).toContain('Done.');
   }
   expect(stage.model.requests[2]?.tools).toEqual(stage.model.requests[0]?.tools);

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { readAsSchedule } from '../../../src/features/schedules/language/schedule-or-todo.ts';
 import { GENERAL, MONDAY } from '../../support/bot.ts';
-import { plan, type Stage, setStage, } from '../assistant/stage.ts';
+import { type Stage, setStage } from '../assistant/stage.ts';
 
 let stage: Stage;
 beforeAll(async () => {

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../../database/schema.ts';
+import { IS_RETRACTED } from '../../outbox/store.ts';
 import type { Ask } from '../../types/ask.ts';
 import type { Identity, Origin, Request } from '../../types/request.ts';
 import { isThing, type ListSubject, listSubjectOf, type Start, type Subject, type Thing } from '../../types/subject.ts';

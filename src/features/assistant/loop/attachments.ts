@@ -1,4 +1,4 @@
-import { fence, type Message, type StepContext, type Upload } from '../../../index.ts';
+import { fence, type Message, readAttachment, type StepContext, type Upload } from '../../../index.ts';
 import { excerpt, nextFindingId } from './findings.ts';
 import type { Conversation, Running } from './job.ts';
 

@@ -7,6 +7,7 @@ import {
   type Message,
   paragraphs,
   skillsPrompt,
+  withoutReasoning,
 } from '../../../index.ts';
 import { userMessage } from './attachments.ts';
 import { excerpt, materialOf } from './findings.ts';

@@ -2,6 +2,7 @@ import {
   type CallRecord,
   type Db,
   type Material,
+  readAttachment,
   type StepContext,
   startWithin,
   type ToolFailure,

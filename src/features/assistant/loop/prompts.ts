@@ -1,7 +1,6 @@
+import { DateTime } from 'luxon';
 import type { StepContext } from '../../../index.ts';
 import type { Job } from './job.ts';
-
-import { DateTime } from 'luxon';
 
 export const WORKING = `How to work:
 - If you can answer from what you know or what is below, just answer. Write Markdown, briefly, for Slack.

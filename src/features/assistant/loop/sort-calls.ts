@@ -28,8 +28,8 @@ import { joinTodoCalls } from '../../todos/agent-calls.ts';
 import { type Control, type ControlInput, isControl, readControl } from './controls.ts';
 import { excerpt, wholeText } from './findings.ts';
 import { type Conversation, type PendingCall, type Running, toolsInReach } from './job.ts';
-import { warnOfRepeat } from './make-calls.ts';
 import { findTools } from './offered-tools.ts';
+import { warnOfRepeat } from './repeats.ts';
 
 const MAX_SKILL_FILE_LENGTH = 40_000;
 

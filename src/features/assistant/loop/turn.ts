@@ -1,6 +1,7 @@
 import {
   type Agent,
   type Checked,
+  ContextOverflow,
   correction,
   defuse,
   fence,

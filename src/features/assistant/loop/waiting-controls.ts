@@ -15,8 +15,8 @@ import { type ControlInput, readControl } from './controls.ts';
 import { openConversation } from './conversation.ts';
 import { nextFindingId } from './findings.ts';
 import type { Conversation, Running } from './job.ts';
-import { warnOfRepeat } from './make-calls.ts';
 import { handoffsOpen } from './offered-tools.ts';
+import { warnOfRepeat } from './repeats.ts';
 
 const MAX_BUTTON_LABEL = 70;
 

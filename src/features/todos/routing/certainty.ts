@@ -1,7 +1,6 @@
 import type { ListSubject, Utterance } from '../../../index.ts';
 import { hasBullet } from '../language/draft/lines.ts';
-import type { TodoDraft } from '../language/reading.ts';
-import type { TodoMeaning } from './match.ts';
+import type { Meaning, TodoDraft } from '../language/reading.ts';
 
 // What the rules keep for themselves when a model is set: explicit to-do wording, and a chore with a plain future deadline.
 
@@ -17,7 +16,7 @@ const FOR_ERRAND =
 const SHORT_QUESTION_WORDS = 9;
 
 export function isPlainlyAboutTodos(
-  meaning: TodoMeaning,
+  meaning: Meaning,
   { text, files }: Pick<Utterance, 'text' | 'files'>,
   subject: ListSubject | null,
 ): boolean {

@@ -78,7 +78,8 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
   // "Thanks, now make it shorter" goes on.
   const saysMore = wireText.split(/\s+/).length > 4;
   if (meaning.smallTalk === 'thanks') return { ...reply({ kind: 'thanks' }), language, unsure: saysMore };
-  if (meaning.smallTalk || wireText.trim() === '') return { ...reply({ kind: 'help' }), language, unsure: saysMore || utterance.quoted.length > 0 };
+  if (meaning.smallTalk || wireText.trim() === '')
+    return { ...reply({ kind: 'help' }), language, unsure: saysMore || utterance.quoted.length > 0 };
   return {
     ...reply({ kind: 'unknown', parts: offerAsTodo(languageFor(person, language), wireText) }),
     language,
