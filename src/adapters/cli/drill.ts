@@ -15,11 +15,15 @@ export function registerDrill(program: Command): void {
   program
     .command('drill')
     .description('play scenarios on a scratch database with a fault at each point in turn, and count what goes wrong')
-    .argument('[scenarios...]', 'scenario files, or names of built-in ones; by default, all that are built in')
+    .argument(
+      '[scenarios...]',
+      'scenario files, or names of built-in ones; by default, all that are built in. With --runbook, its parameters as name=value',
+    )
+    .option('--runbook <name>', 'play this runbook of your config, against stand-ins for its tools')
     .option('--postgres <url>', 'create and drop scratch databases on this server, in place of embedded ones')
     .option(
       '--tasks <count>',
-      'stop after this many faulted tasks (default: each fault at each point)',
+      'stop after this many faulted tasks (default: each fault at each point, or 100 of a runbook)',
       whole(1, 100_000),
     )
     .option('--faults <names>', 'only these faults, separated by commas')

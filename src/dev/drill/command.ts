@@ -1,14 +1,18 @@
 import { appendFileSync } from 'node:fs';
 import { messageOf, SetupError } from '../../lib/errors.ts';
+import { chooseScenarios } from './choose-scenarios.ts';
 import { runDrill } from './drill.ts';
 import { FAULTS, isShared } from './faults.ts';
 import type { Fault } from './play.ts';
 import { Progress } from './progress.ts';
 import { formatReport, reportOn } from './report.ts';
-import { builtInScenarios, readScenario } from './scenario.ts';
 import { Template } from './stage/template.ts';
 
+/** A runbook has thousands of pairs of a fault and a point. */
+const RUNBOOK_TASKS = 100;
+
 export interface DrillFlags {
+  runbook?: string;
   postgres?: string;
   faults?: string;
   at?: string;
@@ -22,9 +26,10 @@ export interface DrillFlags {
 
 /** Progress goes to standard error and the report to standard output. Tells whether all six counts were zero. */
 export async function drill(named: string[], flags: DrillFlags, signal: AbortSignal): Promise<boolean> {
-  const { postgres, seed, tasks, parallel, at = '' } = flags;
-  const scenarios = (named.length > 0 ? named : builtInScenarios()).map((name) => readScenario(name, process.env));
+  const { postgres, seed, parallel, at = '' } = flags;
+  const tasks = flags.tasks ?? (flags.runbook !== undefined && at === '' ? RUNBOOK_TASKS : undefined);
   const faults = chooseFaults(flags);
+  const scenarios = await chooseScenarios(named, flags.runbook, console.error);
   const log = logTo(flags.log);
   const database = postgres ? 'postgres' : 'embedded';
   const template = new Template();

@@ -41,7 +41,7 @@ export class Conversation {
 
   /** What an approver was sent about this person. */
   sentTo(approver: string): Seen[] {
-    return this.shownIn(approver).filter(({ text }) => text.includes(this.id));
+    return this.#stage.inboxOf(approver).filter(({ text }) => text.includes(this.id));
   }
 
   matching(pattern: string, among: Seen[] = this.sees()): Seen[] {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { isShared, onTheWire } from './faults.ts';
 import type { Play, SharedFault } from './play.ts';
-import type { Order, Point, Witness, Write } from './point.ts';
+import type { Call, Order, Point, Witness, Write } from './point.ts';
 import type { Line } from './scenario.ts';
 import type { Stage } from './stage/stage.ts';
 
@@ -43,7 +44,14 @@ export class Director implements Witness {
 
   wrote(write: Write): void {
     const play = this.plays.get(write.person);
-    play?.writes.push({ ...write, pressed: [...play.player.pressed] });
+    // A runbook's calls are judged from the stand-ins' log.
+    if (play && !play.operator) play.writes.push({ ...write, pressed: [...play.player.pressed] });
+  }
+
+  answer(call: Call): CallToolResult {
+    const operator = this.plays.get(call.person)?.operator;
+    if (!operator) throw new Error(`${call.person} plays no runbook.`);
+    return operator.log.answer(call);
   }
 
   toldToWait(ms: number): void {

@@ -60,7 +60,8 @@ export const FAULTS: Fault[] = [
   },
   {
     name: 'refused-message',
-    appliesTo: (place) => beforeSlackCall(place) && place.refusable === true,
+    // An approver who can never be sent the question leaves a run waiting, as it should.
+    appliesTo: (place, { runbook }) => beforeSlackCall(place) && place.refusable === true && !runbook,
     strikeOne: () => 'deny',
   },
   {

@@ -22,7 +22,13 @@ export function judge(play: Play): Finding[] {
   const shown = play.dm.sees();
   play.receipts.look();
   const untrue = play.receipts.untrue.map((what): Finding => ({ count: 'untrue', what }));
-  return [...unfinished(play, shown), ...wrongWrites(play), ...doubles(play, shown), ...untrue];
+  return [
+    ...unfinished(play, shown),
+    ...wrongWrites(play),
+    ...doubles(play, shown),
+    ...untrue,
+    ...(play.operator?.findings() ?? []),
+  ];
 }
 
 /** How many times each tool changed something. */
@@ -32,10 +38,12 @@ export function effectsOf(writes: Write[]): Map<string, number> {
   return new Map(byTool.map(([tool, made]) => [tool, distinct(made)]));
 }
 
-function unfinished({ player, target, writes }: Play, shown: Seen[]): Finding[] {
+function unfinished({ player, target, writes, operator }: Play, shown: Seen[]): Finding[] {
   const open = shown.find(isUnderWay);
   if (open) return [{ count: 'stuck', what: player.gaveUp ?? `a message still offers ${open.buttons.join(', ')}` }];
   if (player.gaveUp) return [{ count: 'lost', what: player.gaveUp }];
+  const [missing] = operator?.log.left ?? [];
+  if (missing) return [{ count: 'lost', what: `${missing.label} never ran` }];
   const effects = effectsOf(writes);
   return target.scenario.writes
     .filter(({ tool, times }) => (effects.get(tool) ?? 0) < times)

@@ -2,6 +2,7 @@ import type { Conversation } from './conversation.ts';
 import { Player, type Surroundings } from './player.ts';
 import type { FaultSite, Order, Point, Write } from './point.ts';
 import { ReceiptCheck } from './receipts.ts';
+import { Operator } from './runbook/operator.ts';
 import type { Scenario } from './scenario.ts';
 import type { Stage } from './stage/stage.ts';
 
@@ -25,19 +26,22 @@ export class Play {
   /** `pressed` holds the buttons of the script that the person had pressed by then. */
   readonly writes: (Write & { pressed: string[] })[] = [];
   readonly receipts: ReceiptCheck;
+  /** Only a runbook's run has one. */
+  readonly operator: Operator | undefined;
   fault: 'ahead' | 'held' | 'struck' | 'missed' = 'ahead';
   readonly #visits = new Map<string, number>();
 
   constructor(target: Target, dm: Conversation, around: Surroundings) {
     this.target = target;
     this.dm = dm;
-    this.player = new Player(around, dm, this.writes);
+    this.operator = target.scenario.runbook && new Operator(target.scenario.runbook, dm);
+    this.player = new Player(around, dm, this.writes, this.operator);
     this.receipts = new ReceiptCheck(target.scenario.receipts, dm, this.writes);
   }
 
   /** Notes the point, and tells whether it is the one aimed at. */
   pass({ kind, side, name, refusable }: Point): boolean {
-    if (kind === 'slack' && side === 'after') this.receipts.look();
+    if (kind === 'slack' && side === 'after') (this.operator ?? this.receipts).look();
     const place = `${side} ${name}`;
     const visit = (this.#visits.get(place) ?? 0) + 1;
     this.#visits.set(place, visit);

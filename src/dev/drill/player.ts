@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../lib/errors.ts';
 import type { Conversation } from './conversation.ts';
 import type { Order, Point, Witness, Write } from './point.ts';
-import { asksForRepeat, isAboutClick, isUnconfirmed, reflexTo, type Seen } from './reflexes.ts';
+import { asksForRepeat, isAboutClick, isUnconfirmed, reflexTo, type Seen, version } from './reflexes.ts';
 import type { Line } from './scenario.ts';
 
 const POLL_MS = 200;
@@ -20,7 +20,19 @@ export interface Surroundings {
   passTime(line: Line): Promise<void>;
 }
 
-const version = ({ message }: Seen): string => `${message.ts}:${message.edits}`;
+/** A click that no line of the script names. */
+export interface Move extends Pick<Line, 'by' | 'fill'> {
+  shown: Seen;
+  label: string;
+  /** Only a fault made it necessary. */
+  isTrouble: boolean;
+  onPress(): void;
+}
+
+/** Decides on every click while the person waits for a message, in place of their reflexes. */
+export interface Guide {
+  nextMove(own: Seen[]): Move | undefined;
+}
 
 /** Acts a script out, as a patient and truthful person would. */
 export class Player {
@@ -33,16 +45,18 @@ export class Player {
   readonly #around: Surroundings;
   readonly #dm: Conversation;
   readonly #writes: Write[];
+  readonly #guide: Guide | undefined;
   /** Versions of messages that they have acted on. */
   readonly #heeded = new Set<string>();
   #latest: { again(): Promise<unknown>; harmless: boolean } | null = null;
   #pressAgain: (() => Promise<void>) | undefined;
 
   /** `writes` is the tool servers' record, from which they answer "did it happen?". */
-  constructor(around: Surroundings, dm: Conversation, writes: Write[]) {
+  constructor(around: Surroundings, dm: Conversation, writes: Write[], guide?: Guide) {
     this.#around = around;
     this.#dm = dm;
     this.#writes = writes;
+    this.#guide = guide;
   }
 
   async play(script: Line[]): Promise<void> {
@@ -102,15 +116,20 @@ export class Player {
     const found = await this.#watchFor(`a button "${label}"`, (own) =>
       (line.by ? this.#dm.sentTo(line.by) : own).findLast(offers),
     );
-    const order = await this.#reach('click', `click ${label}`);
-    this.pressed.push(label);
+    await this.#make({ ...line, shown: found, label, isTrouble: false, onPress: () => this.pressed.push(label) });
+  }
+
+  async #make({ shown, label, by, fill, isTrouble, onPress }: Move): Promise<void> {
+    if (isTrouble) this.troubles += 1;
+    const order = isTrouble ? 'go' : await this.#reach('click', `click ${label}`);
+    onPress();
     await Promise.all([
-      this.#press(found, label, line),
-      order === 'twice' && this.#dm.press(found, label, { by: line.by }),
+      this.#press(shown, label, { by, fill }),
+      order === 'twice' && this.#dm.press(shown, label, { by }),
     ]);
   }
 
-  async #press(shown: Seen, label: string, line?: Line): Promise<void> {
+  async #press(shown: Seen, label: string, line?: Partial<Line>): Promise<void> {
     this.#heeded.add(version(shown));
     const again = async (): Promise<void> => {
       if (await this.#keepTrying(AGAIN_MS, () => this.#dm.press(shown, label, line))) return;
@@ -127,27 +146,32 @@ export class Player {
       const next = await this.#keepTrying(POLL_MS, () => {
         const all = this.#dm.sees();
         const wanted = look(all);
-        const trouble = wanted ? undefined : all.find((each) => this.#isTrouble(each));
-        return wanted ? { wanted } : trouble && { trouble };
+        if (wanted) return { wanted };
+        const move = this.troubles < MAX_TROUBLES && this.#guide?.nextMove(all);
+        if (move) return { move };
+        const trouble = all.find((each) => this.#isTrouble(each));
+        return trouble && { trouble };
       });
       if (!next) throw new Error(`waited in vain for ${what}`);
       if (next.wanted) return next.wanted;
-      await this.#dealWith(next.trouble);
+      await (next.move ? this.#make(next.move) : this.#dealWith(next.trouble));
     }
   }
 
   #isTrouble(shown: Seen): boolean {
     if (this.troubles >= MAX_TROUBLES || this.#heeded.has(version(shown))) return false;
-    return Boolean(
-      reflexTo(shown, this.#writes) || asksForRepeat(shown) || (isUnconfirmed(shown) && this.#latest?.harmless),
-    );
+    return Boolean(this.#reflexTo(shown) || asksForRepeat(shown) || (isUnconfirmed(shown) && this.#latest?.harmless));
+  }
+
+  #reflexTo(shown: Seen): string | null {
+    return this.#guide ? null : reflexTo(shown, this.#writes);
   }
 
   async #dealWith(trouble: Seen): Promise<void> {
     this.troubles += 1;
     this.#heeded.add(version(trouble));
     await sleep(AGAIN_MS, undefined, { signal: this.#around.signal });
-    const label = reflexTo(trouble, this.#writes);
+    const label = this.#reflexTo(trouble);
     if (label) await this.#press(trouble, label);
     else await (isAboutClick(trouble) ? this.#pressAgain?.() : this.#latest?.again());
   }

@@ -1,3 +1,4 @@
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { ToolArguments } from '../../core/types/tool.ts';
 
 /** A moment in one person's run at which a fault can strike. */
@@ -16,12 +17,16 @@ export interface Point {
 /** What becomes of the message, call or reply that waits at a point. `refuse` is for now, and `deny` for good. */
 export type Order = 'go' | 'drop' | 'refuse' | 'deny' | 'late' | 'twice';
 
-/** A write that a tool server carried out. */
-export interface Write {
+export interface Call {
   person: string;
   tool: string;
   args: ToolArguments;
+  /** Empty for a read. */
   key: string;
+}
+
+/** A write that a tool server carried out. */
+export interface Write extends Call {
   /** The server takes a repeat under the same key for the same write. */
   idempotent: boolean;
 }
@@ -30,6 +35,8 @@ export interface Write {
 export interface Witness {
   reach(point: Point): Promise<Order>;
   wrote(write: Write): void;
+  /** What a stand-in says to this call. */
+  answer(call: Call): CallToolResult;
   /** One of Slack's published rate limits holds a call back for this long. */
   toldToWait(ms: number): void;
 }

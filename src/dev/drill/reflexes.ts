@@ -18,6 +18,8 @@ export const seen = (message: SandboxMessage): Seen => ({
   buttons: buttonLabels(message),
 });
 
+export const version = ({ message }: Seen): string => `${message.ts}:${message.edits}`;
+
 /** The button that answers a question which a fault brought on, and which no script foresees. */
 export function reflexTo({ text, buttons }: Seen, writes: Write[]): string | null {
   for (const { button, ask } of WORDINGS) {

@@ -49,6 +49,7 @@ export async function playRound(targets: Target[], options: RoundOptions, onPlay
   const stage = await openStage({
     ...options,
     config: first.scenario.config,
+    standIns: first.scenario.standIns ?? [],
     witness: director,
     scriptFor: targets.some(({ scenario }) => scenario.model.length > 0) ? scriptFor : null,
     onFailure: (error) => over.abort(error),
@@ -58,6 +59,7 @@ export async function playRound(targets: Target[], options: RoundOptions, onPlay
   try {
     signal.throwIfAborted();
     await options.template.startOn(stage);
+    await first.scenario.runbook?.team.join(stage, options.patienceMs, signal);
     const around: Surroundings = {
       signal,
       witness: director,

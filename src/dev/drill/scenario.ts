@@ -9,9 +9,13 @@ import { list, section, text } from '../../lib/settings-fields.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
 import { isValidZone } from '../../lib/time/due.ts';
 import { checkConfig, readConfigFile } from '../../wiring/config.ts';
+import type { RunbookRun } from './runbook/operator.ts';
+import type { StandIn } from './stage/stand-in-server.ts';
 
 // By the package's own name, which resolves from the source and from the build alike.
 const BUILT_IN = join(dirname(createRequire(import.meta.url).resolve('errand-bot/package.json')), 'examples', 'drill');
+/** The scenario of this name is no script, but a config with a runbook of the same name. */
+export const BUILT_IN_RUNBOOK = { name: 'runbook', config: join(BUILT_IN, 'runbook', 'errand.yaml') };
 const MAX_BYTES = 1_000_000;
 const UNIT_MS = { second: 1000, minute: 60_000, hour: 3600_000, day: 86_400_000 };
 const DURATION = /^(\d{1,5}) (second|minute|hour|day)s?$/;
@@ -87,7 +91,12 @@ const schema = section({
 export type Line = z.output<typeof line>;
 export type Receipt = z.output<typeof receipt>;
 export type ModelRule = z.output<typeof modelRule>;
-export type Scenario = Omit<z.output<typeof schema>, 'config'> & { name: string; config: Config };
+export type Scenario = Omit<z.output<typeof schema>, 'config'> & {
+  name: string;
+  config: Config;
+  standIns?: StandIn[];
+  runbook?: RunbookRun;
+};
 
 export function builtInScenarios(): string[] {
   return readdirSync(BUILT_IN).map((file) => basename(file, '.yaml'));

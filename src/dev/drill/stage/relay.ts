@@ -9,10 +9,11 @@ import { CALLER_META, callerSchema } from '../../../core/types/tool.ts';
 import { messageOf, SetupError } from '../../../lib/errors.ts';
 import type { Order, Point, Witness, Write } from '../point.ts';
 import { type Loopback, serveHttp } from './loopback.ts';
+import { createStandIn, type StandIn } from './stand-in-server.ts';
 import { createTicketServer, TICKET_SERVER } from './ticket-server.ts';
 
 /** Long enough to outlast a hold at a point, and short enough to wait out when the server hangs. */
-const TICKET_TIMEOUT_SECONDS = 10;
+const OWN_TIMEOUT_SECONDS = 10;
 const REFUSAL = { isError: true, content: [{ type: 'text', text: 'The server refused this call.' }] };
 
 export interface Relay extends Loopback {
@@ -26,6 +27,7 @@ export interface Relay extends Loopback {
  */
 export async function startRelay(
   configured: ServerConfig[],
+  standIns: StandIn[],
   witness: Witness,
   { log, onFailure }: { log(text: string): void; onFailure(error: Error): void },
 ): Promise<Relay> {
@@ -33,7 +35,10 @@ export async function startRelay(
 
   async function openSession(name: string): Promise<StreamableHTTPServerTransport> {
     const own = configured.find((server) => server.name === name);
-    const far = own ? await createTransport(own.endpoint, log) : await connectTickets();
+    const standIn = standIns.find((server) => server.name === name);
+    const far = own
+      ? await createTransport(own.endpoint, log)
+      : await connectTo(standIn ? createStandIn(standIn, witness) : createTicketServer());
     const near: StreamableHTTPServerTransport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (id) => void sessions.set(id, { near, far }),
@@ -52,11 +57,9 @@ export async function startRelay(
     else response.writeHead(404).end();
   });
 
-  const risk = { find_ticket: 'read' } as const;
-  const tickets = { name: TICKET_SERVER, timeoutSeconds: TICKET_TIMEOUT_SECONDS, disabled: false, risk, waive: [] };
-  const all = configured.some(({ name }) => name === TICKET_SERVER)
-    ? configured
-    : [...configured, { ...tickets, idempotent: [], allowedAgents: undefined, ignoredKeys: [] }];
+  const given = [...configured, ...standIns.map(settingsOf)];
+  const tickets = { ...settingsOf({ name: TICKET_SERVER, tools: [] }), risk: { find_ticket: 'read' } as const };
+  const all = given.some(({ name }) => name === TICKET_SERVER) ? given : [...given, tickets];
   return {
     ...listener,
     servers: all.map((server) => ({
@@ -72,9 +75,18 @@ export async function startRelay(
   };
 }
 
-async function connectTickets(): Promise<Transport> {
+function settingsOf({ name, tools }: StandIn): Omit<ServerConfig, 'endpoint'> {
+  return {
+    ...{ name, timeoutSeconds: OWN_TIMEOUT_SECONDS, disabled: false, allowedAgents: undefined, ignoredKeys: [] },
+    risk: Object.fromEntries(tools.map((tool) => [tool.name, tool.risk])),
+    waive: tools.filter(({ risk, needsApproval }) => risk === 'write' && !needsApproval).map((tool) => tool.name),
+    idempotent: tools.filter(({ repeatable }) => repeatable).map((tool) => tool.name),
+  };
+}
+
+async function connectTo(server: { connect(transport: Transport): Promise<void> }): Promise<Transport> {
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
-  await createTicketServer().connect(theirs);
+  await server.connect(theirs);
   return ours;
 }
 

@@ -6,12 +6,14 @@ import { sampleSections } from '../../../adapters/cli/sample-workspace.ts';
 import type { Config } from '../../../core/config/config-file.ts';
 import { type Sandbox, startSandbox } from '../../sandbox/index.ts';
 import type { Witness } from '../point.ts';
+import { type Seen, seen } from '../reflexes.ts';
 import { Bot } from './bots.ts';
 import type { Loopback } from './loopback.ts';
 import { startRelay } from './relay.ts';
 import { createScratchDatabase, type ScratchDatabase } from './scratch-database.ts';
 import { type ScriptFor, startScriptedModel } from './scripted-model.ts';
 import { type SlackProxy, startSlackProxy } from './slack-proxy.ts';
+import type { StandIn } from './stand-in-server.ts';
 
 /** Every stage opens on the evening before New York's clocks go back. */
 export const OPENING_TIME = Date.parse('2026-10-31T20:00:00-04:00');
@@ -23,6 +25,7 @@ const COMPILE_CACHE = process.env.NODE_COMPILE_CACHE ?? enableCompileCache().dir
 
 export interface StageOptions {
   config: Config;
+  standIns: StandIn[];
   /** The server on which to create a scratch database. Without it, the database is embedded. */
   postgres: string | undefined;
   witness: Witness;
@@ -46,6 +49,8 @@ export interface Stage {
   startBot(): Promise<Bot>;
   killBots(): Promise<void>;
   addPerson(person: { id: string; name: string; tz?: string; locale?: string }): void;
+  /** Errand's messages to someone whom many runs share, such as an approver. */
+  inboxOf(person: string): Seen[];
   /** The first delivery of whatever `act` sends is turned away, so it comes with Slack's retry. */
   delayEventsOf<T>(act: () => T): T;
   now(): Date;
@@ -82,13 +87,16 @@ async function build(options: StageOptions, onClose: (closer: () => unknown) => 
   const people = new Map<string, string>();
   const words = new Map<string, string>();
   const slack = closing(await startSandbox({ now, retryDelaysMs: RETRY_DELAYS_MS, limits: false }));
+  // Every run looks there several times a second, and reading a message costs.
+  const inboxes = new Map<string, Seen[]>();
+  slack.onChange(() => inboxes.clear());
   const slackProxy = closing(
     await startSlackProxy(slack.url, witness, {
       personOf: (id) => people.get(id),
       authorOf: (text) => [...words].find(([word]) => text.includes(word))?.[1],
     }),
   );
-  const relay = closing(await startRelay(options.config.mcpServers, witness, { log, onFailure }));
+  const relay = closing(await startRelay(options.config.mcpServers, options.standIns, witness, { log, onFailure }));
   const model = options.scriptFor && closing(await startScriptedModel(witness, options.scriptFor));
 
   // The bot is handed its config whole, and must not find another in the working folder.
@@ -140,6 +148,12 @@ async function build(options: StageOptions, onClose: (closer: () => unknown) => 
       slack.addPerson(person);
       words.set(person.name, person.id);
       people.set(person.id, person.id).set(slack.dmChannel(person.id), person.id);
+    },
+    inboxOf(person) {
+      const inbox =
+        inboxes.get(person) ?? slack.messages({ channel: slack.dmChannel(person), fromBot: true }).map(seen);
+      inboxes.set(person, inbox);
+      return inbox;
     },
     delayEventsOf(act) {
       // The sandbox has no such route, so the delivery gets no ack.

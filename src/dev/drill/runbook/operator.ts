@@ -1,0 +1,123 @@
+import { APPROVE } from '../../../core/types/ask.ts';
+import { messages } from '../../../core/wording/index.ts';
+import type { Conversation } from '../conversation.ts';
+import type { Finding } from '../judge.ts';
+import type { Guide, Move } from '../player.ts';
+import { type Seen, version } from '../reflexes.ts';
+import { CallLog } from './call-log.ts';
+import { falseClaimIn } from './claims.ts';
+import type { ExpectedCall, Question } from './course.ts';
+import type { Team } from './team.ts';
+
+const { button, ask } = messages('en');
+/** An approver whose click has changed nothing by then presses again. */
+const PRESS_AGAIN_MS = 25_000;
+
+/** What one run of a runbook is to do. */
+export interface RunbookRun {
+  calls: ExpectedCall[];
+  questions: Question[];
+  team: Team;
+}
+
+/** Plays the requester and the approvers of one run, by what their messages show. */
+export class Operator implements Guide {
+  readonly log: CallLog;
+  readonly #run: RunbookRun;
+  readonly #dm: Conversation;
+  /** The ids of the runbook's own asks, in the order in which they came. */
+  readonly #asks: string[] = [];
+  /** By an ask's id, or the version of a card: who has pressed, and when. */
+  readonly #presses = new Map<string, Map<string, number>>();
+  readonly #read = new Set<string>();
+  #untrue: string | undefined;
+
+  constructor(run: RunbookRun, dm: Conversation) {
+    this.#run = run;
+    this.#dm = dm;
+    this.log = new CallLog(run.calls, run.questions, dm.person);
+  }
+
+  nextMove(own: Seen[]): Move | undefined {
+    const { person } = this.#dm;
+    const { everyone } = this.#run.team;
+    // Each run begins with another approver, so that all of them get to decide.
+    const first = Number(person.replace(/\D/g, '')) % everyone.length;
+    const sent = [...everyone.slice(first), ...everyone.slice(0, first)].flatMap((by) =>
+      this.#dm.sentTo(by).map((shown) => ({ shown, by })),
+    );
+    for (const { shown, by } of [...own.map((shown) => ({ shown, by: person })), ...sent]) {
+      const move = this.#moveOn(shown, by);
+      if (move) return move;
+    }
+    return undefined;
+  }
+
+  #moveOn(shown: Seen, by: string): Move | undefined {
+    const actions = actionsOf(shown);
+    const askId = actions.find(({ id }) => /^(?:answer|fill):/.test(id))?.value;
+    const key = askId ?? version(shown);
+    const presses = this.#presses.get(key) ?? new Map<string, number>();
+    const offers = (id: string): boolean => actions.some((action) => action.id === id);
+    const move = (label: string, isTrouble: boolean, note = (): void => {}, fill?: Move['fill']): Move => ({
+      ...{ shown, label, by, fill, isTrouble },
+      onPress: () => {
+        this.#presses.set(key, presses.set(by, Date.now()));
+        note();
+      },
+    });
+
+    const pressedAt = presses.get(by);
+    if (pressedAt !== undefined) {
+      // Word that a click was not saved goes to whoever made it, and only the requester's is watched.
+      const isLost = by !== this.#dm.person && !shown.text.includes(`(${presses.size} of `);
+      const isLatest = pressedAt === Math.max(...presses.values());
+      return isLost && isLatest && Date.now() - pressedAt > PRESS_AGAIN_MS ? move(button.approve, true) : undefined;
+    }
+    if (offers('retry')) {
+      const { remedy } = this.log;
+      if (!remedy) return move(button.retry, true, () => this.log.retried());
+      if (remedy === button.retry) return move(remedy, false, () => this.log.retried({ mended: true }));
+      return shown.buttons.includes(remedy) ? move(remedy, false, () => this.log.abandoned()) : undefined;
+    }
+    if (!askId) return undefined;
+    if (offers('answer:happened')) {
+      const latest = this.log.latestSuccess;
+      const happened = latest !== undefined && shown.text.includes(ask.unknownOutcome(latest.label));
+      // "It happened" leaves no result, so a step whose result is needed has to be made again.
+      if (happened && !latest.resultIsRead) return move(button.itHappened, true);
+      return move(button.retry, true, () => this.log.retried({ knowingly: happened }));
+    }
+    if (shown.text.includes(ask.stale('\n').split('\n')[0] ?? '')) return move(button.approve, true);
+
+    const isOfTool = this.#run.calls.some(({ tool }) => shown.text.includes(ask.runTool(tool)));
+    if (!isOfTool && !this.#asks.includes(askId)) this.#asks.push(askId);
+    const question = isOfTool ? undefined : this.#run.questions[this.#asks.indexOf(askId)];
+    const note = (): void => this.log.answered(by, question);
+    if (!isOfTool && !question) return undefined;
+    if (question && 'press' in question) return move(question.press, false, note, question.fill);
+    // Each waits to see the approval before theirs counted, or a run that starts on too few would go unnoticed.
+    const isTheirTurn = presses.size === 0 || shown.text.includes(`(${presses.size} of `);
+    return offers(`answer:${APPROVE}`) && isTheirTurn ? move(button.approve, false, note) : undefined;
+  }
+
+  /** Holds each text to the log at the moment that it first shows. */
+  look(): void {
+    for (const { text } of this.#dm.sees()) {
+      if (this.#read.has(text) || !text.startsWith(this.#dm.id)) continue;
+      this.#read.add(text);
+      this.#untrue ??= falseClaimIn(text, this.#run.calls, this.log.succeeded);
+    }
+  }
+
+  findings(): Finding[] {
+    this.look();
+    return [...this.log.findings, ...(this.#untrue ? [{ count: 'untrue', what: this.#untrue } as const] : [])];
+  }
+}
+
+/** By id and not by label, since a runbook's own choices may be called anything. */
+function actionsOf({ message }: Seen): { id: string; value: string | undefined }[] {
+  const controls = (message.blocks ?? []).flatMap((block) => (block.type === 'actions' ? block.elements : []));
+  return controls.flatMap((one) => (one.type === 'button' ? { id: one.action_id ?? '', value: one.value } : []));
+}
