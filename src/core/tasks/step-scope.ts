@@ -106,9 +106,14 @@ export class StepScope {
         return question(ledger.key(`ask:${fingerprint(choices)}`), asked);
       },
       approve: async (plan) => {
-        const calls = JSON.parse(
-          JSON.stringify(plan.calls.map(({ tool, args, open, repeated }) => ({ tool, args, open, repeated }))),
-        );
+        // `open` may come from an object's keys, which the database reorders, and the ask's key must not change.
+        const shown = plan.calls.map(({ tool, args, open, repeated }) => ({
+          tool,
+          args,
+          open: open?.toSorted(),
+          repeated,
+        }));
+        const calls = JSON.parse(JSON.stringify(shown));
         const key = ledger.key(`plan:${fingerprint(calls)}`);
         const { rule, expiryMinutes } = plan;
         const { deciders, named } =
