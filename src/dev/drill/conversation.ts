@@ -1,11 +1,8 @@
 import type { Delivery, Sandbox } from '../sandbox/index.ts';
 import type { Order } from './point.ts';
-import { type Seen, seen } from './reflexes.ts';
+import { isEndingNotice, type Seen, seen } from './reflexes.ts';
 import { type Line, matcher, type Scenario } from './scenario.ts';
 import type { Stage } from './stage/stage.ts';
-
-/** It repeats the result in a new message on purpose, since an edit notifies nobody. */
-const ENDING_NOTICE = /\.end\.\d+$/;
 
 /** A new person's DM with Errand: what they can see there, and do. */
 export class Conversation {
@@ -46,9 +43,7 @@ export class Conversation {
 
   matching(pattern: string, among: Seen[] = this.sees()): Seen[] {
     const wanted = matcher(pattern, this.id);
-    return among.filter(
-      ({ text, message }) => wanted.test(text) && !ENDING_NOTICE.test(String(message.metadata?.event_payload.id)),
-    );
+    return among.filter((each) => wanted.test(each.text) && !isEndingNotice(each));
   }
 
   latestThread(): string | undefined {

@@ -20,6 +20,11 @@ export const seen = (message: SandboxMessage): Seen => ({
 
 export const version = ({ message }: Seen): string => `${message.ts}:${message.edits}`;
 
+/** It repeats the card in a new message on purpose, since an edit notifies nobody. */
+export function isEndingNotice({ message }: Seen): boolean {
+  return /\.end\.\d+$/.test(String(message.metadata?.event_payload.id));
+}
+
 /** The button that answers a question which a fault brought on, and which no script foresees. */
 export function reflexTo({ text, buttons }: Seen, writes: Write[]): string | null {
   for (const { button, ask } of WORDINGS) {

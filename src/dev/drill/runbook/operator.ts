@@ -3,7 +3,7 @@ import { messages } from '../../../core/wording/index.ts';
 import type { Conversation } from '../conversation.ts';
 import type { Finding } from '../judge.ts';
 import type { Guide, Move } from '../player.ts';
-import { type Seen, version } from '../reflexes.ts';
+import { isEndingNotice, type Seen, version } from '../reflexes.ts';
 import { CallLog } from './call-log.ts';
 import { falseClaimIn } from './claims.ts';
 import type { ExpectedCall, Question } from './course.ts';
@@ -46,7 +46,8 @@ export class Operator implements Guide {
     const sent = [...everyone.slice(first), ...everyone.slice(0, first)].flatMap((by) =>
       this.#dm.sentTo(by).map((shown) => ({ shown, by })),
     );
-    for (const { shown, by } of [...own.map((shown) => ({ shown, by: person })), ...sent]) {
+    const cards = own.filter((shown) => !isEndingNotice(shown)).map((shown) => ({ shown, by: person }));
+    for (const { shown, by } of [...cards, ...sent]) {
       const move = this.#moveOn(shown, by);
       if (move) return move;
     }

@@ -65,7 +65,7 @@ export class Team {
     for (const [name, members] of this.#members) {
       if (name.startsWith('S')) slack.setGroup(name, members);
       if (!name.startsWith(ROTA)) continue;
-      const text = `rota ${name.slice(ROTA.length)} <@${members[0]}> weekly`;
+      const text = `rota ${name.slice(ROTA.length)} @${members[0]?.toLowerCase()} weekly`;
       await slack.command({ user: ADMIN, channel, command: '/errand', text });
       const onCall = new RegExp(`@${members[0]}\\b`, 'i');
       for (const since = Date.now(); !onCall.test(shown()); await sleep(POLL_MS, undefined, { signal })) {
