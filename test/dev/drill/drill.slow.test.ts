@@ -82,11 +82,13 @@ test.concurrent("a user's workflow, on their own server, with a form, a reply an
 test.each([
   [
     ['no-such'],
-    /no scenario file .*no-such\. The built-in scenarios are agent, channel, draft, handover, night, ticket, todo/,
+    /no scenario file .*no-such\. The built-in scenarios are agent, channel, draft, handover, night, runbook, ticket, todo/,
   ],
   [['--faults', 'flood'], /there is no "flood"\. Choose from kill,/],
   [['--faults', 'database-restart'], /needs --postgres/],
   [['--postgres', 'mysql://127.0.0.1/'], /--postgres is not a usable address/],
+  [['--runbook', 'patch'], /There is no runbook “patch”\. None is set up/],
+  [['--runbook', 'patch', 'web-1'], /write each value as name=value/],
   [['--tasks', '0'], /whole number from 1/],
 ])('errand drill %j cannot run, and says why', async (args, reason) => {
   const { code, output } = await drill(args);

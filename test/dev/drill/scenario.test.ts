@@ -1,8 +1,9 @@
 import { expect, test } from '@jest/globals';
+import { chooseScenarios } from '../../../src/dev/drill/choose-scenarios.ts';
 import { FAULTS } from '../../../src/dev/drill/faults.ts';
 import { intoRounds, planPass } from '../../../src/dev/drill/plan.ts';
 import type { Spot } from '../../../src/dev/drill/play.ts';
-import { builtInScenarios, readScenario } from '../../../src/dev/drill/scenario.ts';
+import { readScenario } from '../../../src/dev/drill/scenario.ts';
 import { useFolder } from './support.ts';
 
 const file = useFolder();
@@ -46,9 +47,9 @@ test.each([
   expect(() => read(content)).toThrow(reason);
 });
 
-test('a seed fixes the plan, which holds each fault at each point where it applies', () => {
+test('a seed fixes the plan, which holds each fault at each point where it applies', async () => {
   const spots = Array.from({ length: 30 }, (_, at): Spot => ({ kind: 'step', side: 'after', label: `after ${at}` }));
-  const rehearsed = builtInScenarios().map((name) => ({ scenario: readScenario(name, {}), spots }));
+  const rehearsed = (await chooseScenarios([], undefined, () => {})).map((scenario) => ({ scenario, spots }));
   const plan = (seed: number) => planPass(rehearsed, FAULTS, seed, 0);
   const names = (seed: number) =>
     plan(seed).map(({ scenario, aim }) => `${aim.fault.name} ${scenario.name} ${aim.spot.label}`);
@@ -57,7 +58,7 @@ test('a seed fixes the plan, which holds each fault at each point where it appli
   expect(names(2)).not.toEqual(names(1));
   expect(names(2).sort()).toEqual(names(1).sort());
   // Three faults apply after any step, and the night spares the scenario that names its own times.
-  expect(new Set(names(1)).size).toBe(3 * 7 * 30 + 6 * 30);
+  expect(new Set(names(1)).size).toBe(3 * 10 * 30 + 9 * 30);
   const rounds = intoRounds(plan(1));
   expect(rounds.flat()).toHaveLength(plan(1).length);
   for (const round of rounds) expect(new Set(round.map(({ aim }) => aim.fault)).size).toBe(1);

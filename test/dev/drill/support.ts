@@ -6,6 +6,7 @@ import type { Report } from '../../../src/dev/drill/report.ts';
 import { launch } from '../../support/process.ts';
 
 export const POSTGRES = process.env.ERRAND_TEST_DATABASE_URL;
+export const RELEASE_CONFIG = 'test/dev/drill/fixtures/release.yaml';
 
 /** Writes files into a folder that goes when the suite ends. */
 export function useFolder() {
