@@ -36,9 +36,13 @@ export class Conversation {
     return this.#slack.messages({ channel, fromBot: true }).map(seen);
   }
 
+  inboxOf(approver: string): Seen[] {
+    return this.#stage.inboxOf(approver);
+  }
+
   /** What an approver was sent about this person. */
   sentTo(approver: string): Seen[] {
-    return this.#stage.inboxOf(approver).filter(({ text }) => text.includes(this.id));
+    return this.inboxOf(approver).filter(({ text }) => text.includes(this.id));
   }
 
   matching(pattern: string, among: Seen[] = this.sees()): Seen[] {

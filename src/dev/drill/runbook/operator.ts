@@ -3,15 +3,13 @@ import { messages } from '../../../core/wording/index.ts';
 import type { Conversation } from '../conversation.ts';
 import type { Finding } from '../judge.ts';
 import type { Guide, Move } from '../player.ts';
-import { isEndingNotice, type Seen, version } from '../reflexes.ts';
+import { asksForRepeat, isEndingNotice, isUnconfirmed, type Seen, version } from '../reflexes.ts';
 import { CallLog } from './call-log.ts';
 import { falseClaimIn } from './claims.ts';
 import type { ExpectedCall, Question } from './course.ts';
 import type { Team } from './team.ts';
 
 const { button, ask } = messages('en');
-/** An approver whose click has changed nothing by then presses again. */
-const PRESS_AGAIN_MS = 25_000;
 
 /** What one run of a runbook is to do. */
 export interface RunbookRun {
@@ -27,7 +25,7 @@ export class Operator implements Guide {
   readonly #dm: Conversation;
   /** The ids of the runbook's own asks, in the order in which they came. */
   readonly #asks: string[] = [];
-  /** By an ask's id, or the version of a card: who has pressed, and when. */
+  /** By an ask's id, or the version of a card: who has pressed, and how many clicks they had lost by then. */
   readonly #presses = new Map<string, Map<string, number>>();
   readonly #read = new Set<string>();
   #untrue: string | undefined;
@@ -63,17 +61,15 @@ export class Operator implements Guide {
     const move = (label: string, isTrouble: boolean, note = (): void => {}, fill?: Move['fill']): Move => ({
       ...{ shown, label, by, fill, isTrouble },
       onPress: () => {
-        this.#presses.set(key, presses.set(by, Date.now()));
+        this.#presses.set(key, presses.set(by, this.#lostClicksOf(by)));
         note();
       },
     });
 
-    const pressedAt = presses.get(by);
-    if (pressedAt !== undefined) {
-      // Word that a click was not saved goes to whoever made it, and only the requester's is watched.
-      const isLost = by !== this.#dm.person && !shown.text.includes(`(${presses.size} of `);
-      const isLatest = pressedAt === Math.max(...presses.values());
-      return isLost && isLatest && Date.now() - pressedAt > PRESS_AGAIN_MS ? move(button.approve, true) : undefined;
+    const lostBefore = presses.get(by);
+    if (lostBefore !== undefined) {
+      const mayBeLost = by !== this.#dm.person && this.#lostClicksOf(by) > lostBefore;
+      return mayBeLost && !shown.text.includes(`(${presses.size} of `) ? move(button.approve, true) : undefined;
     }
     if (offers('retry')) {
       const { remedy } = this.log;
@@ -100,6 +96,11 @@ export class Operator implements Guide {
     // Each waits to see the approval before theirs counted, or a run that starts on too few would go unnoticed.
     const isTheirTurn = presses.size === 0 || shown.text.includes(`(${presses.size} of `);
     return offers(`answer:${APPROVE}`) && isTheirTurn ? move(button.approve, false, note) : undefined;
+  }
+
+  /** Word that a click was not saved names no run, so an approver presses again wherever theirs does not show. */
+  #lostClicksOf(approver: string): number {
+    return this.#dm.inboxOf(approver).filter((each) => asksForRepeat(each) || isUnconfirmed(each)).length;
   }
 
   /** Holds each text to the log at the moment that it first shows. */

@@ -108,7 +108,7 @@ function approvalRules(tools: Tools, rules: ToolRules): ToolRules {
 function configFor({ runbook, tools, rules }: Subject, values: RunValues, team: Team): Config {
   const names = new Map([...tools].map(([name, tool]) => [name, standInName(tool)]));
   const renamed = <Call extends RunbookCall>(call: Call): Call => ({ ...call, tool: names.get(call.tool) ?? '' });
-  // As defaults, the values need no quoting to get through a command.
+  // As defaults, the values need no quoting to get through a message.
   const params = Object.entries(runbook.params).map(([name, param]) => [
     name,
     { ...param, default: values[name] as RunbookParam['default'] },
@@ -135,7 +135,7 @@ function configFor({ runbook, tools, rules }: Subject, values: RunValues, team: 
 
 function scriptOf({ name }: Runbook, { ending }: Path): Scenario['script'] {
   return [
-    { say: `/errand runbook ${name} ${RUN}={id}`, times: 1 },
+    { say: `runbook ${name} ${RUN}={id}`, times: 1 },
     // The end of a roll-back shows on the card, and in a new message.
     { see: `^${t[ending]('{id} [^\\n]*')}`, times: ending === 'done' ? 1 : 2 },
   ];
