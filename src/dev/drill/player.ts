@@ -147,8 +147,8 @@ export class Player {
         const all = this.#dm.sees();
         const wanted = look(all);
         if (wanted) return { wanted };
-        const move = this.troubles < MAX_TROUBLES && this.#guide?.nextMove(all);
-        if (move) return { move };
+        const move = this.#guide?.nextMove(all);
+        if (move && (!move.isTrouble || this.troubles < MAX_TROUBLES)) return { move };
         const trouble = all.find((each) => this.#isTrouble(each));
         return trouble && { trouble };
       });

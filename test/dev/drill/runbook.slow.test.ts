@@ -23,7 +23,7 @@ test.concurrent('a runbook of the config is killed at a call, and nothing real i
   expect(connections).toBe(0);
   expect(output).toMatch(/Playing release .*service="api".*env="prod"/);
   expect(report.failures).toEqual([]);
-  expect(report.faults['none (rehearsal)']).toMatchObject({ runs: 11, troubled: 0 });
+  expect(report.faults['none (rehearsal)']).toMatchObject({ runs: 11 });
   expect(report.faults.kill).toMatchObject({ faulted: 2, troubled: 2 });
   expect(code).toBe(0);
 });

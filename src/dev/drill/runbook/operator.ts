@@ -10,6 +10,8 @@ import type { ExpectedCall, Question } from './course.ts';
 import type { Team } from './team.ts';
 
 const { button, ask } = messages('en');
+/** Approvers are shared, so without a pause each lost click would have every run press again. */
+const PRESS_AGAIN_MS = 10_000;
 
 /** What one run of a runbook is to do. */
 export interface RunbookRun {
@@ -25,8 +27,8 @@ export class Operator implements Guide {
   readonly #dm: Conversation;
   /** The ids of the runbook's own asks, in the order in which they came. */
   readonly #asks: string[] = [];
-  /** By an ask's id, or the version of a card: who has pressed, and how many clicks they had lost by then. */
-  readonly #presses = new Map<string, Map<string, number>>();
+  /** By an ask's id, or the version of a card: who has pressed, when, and how many clicks they had lost by then. */
+  readonly #presses = new Map<string, Map<string, { at: number; lost: number }>>();
   readonly #read = new Set<string>();
   #untrue: string | undefined;
 
@@ -56,19 +58,20 @@ export class Operator implements Guide {
     const actions = actionsOf(shown);
     const askId = actions.find(({ id }) => /^(?:answer|fill):/.test(id))?.value;
     const key = askId ?? version(shown);
-    const presses = this.#presses.get(key) ?? new Map<string, number>();
+    const presses = this.#presses.get(key) ?? new Map<string, { at: number; lost: number }>();
     const offers = (id: string): boolean => actions.some((action) => action.id === id);
     const move = (label: string, isTrouble: boolean, note = (): void => {}, fill?: Move['fill']): Move => ({
       ...{ shown, label, by, fill, isTrouble },
       onPress: () => {
-        this.#presses.set(key, presses.set(by, this.#lostClicksOf(by)));
+        this.#presses.set(key, presses.set(by, { at: Date.now(), lost: this.#lostClicksOf(by) }));
         note();
       },
     });
 
-    const lostBefore = presses.get(by);
-    if (lostBefore !== undefined) {
-      const mayBeLost = by !== this.#dm.person && this.#lostClicksOf(by) > lostBefore;
+    const pressed = presses.get(by);
+    if (pressed) {
+      const isOverdue = by !== this.#dm.person && Date.now() - pressed.at > PRESS_AGAIN_MS;
+      const mayBeLost = isOverdue && this.#lostClicksOf(by) > pressed.lost;
       return mayBeLost && !shown.text.includes(`(${presses.size} of `) ? move(button.approve, true) : undefined;
     }
     if (offers('retry')) {
