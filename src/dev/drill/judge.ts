@@ -1,21 +1,7 @@
+import type { Finding } from './counts.ts';
 import type { Play } from './play.ts';
 import type { Write } from './point.ts';
 import { isUnderWay, type Seen } from './reflexes.ts';
-
-export const COUNTS = {
-  lost: 'requests lost',
-  repeated: 'effects repeated',
-  doubled: 'messages doubled',
-  unapproved: 'writes without approval',
-  stuck: 'tasks stuck',
-  untrue: 'receipts untrue',
-} as const;
-export type Count = keyof typeof COUNTS;
-
-export interface Finding {
-  count: Count;
-  what: string;
-}
 
 /** What went wrong in a finished run, going only by what Slack holds and what the tool servers did. */
 export function judge(play: Play): Finding[] {

@@ -1,5 +1,5 @@
+import { COUNTS, type Count } from './counts.ts';
 import { FAULTS } from './faults.ts';
-import { COUNTS, type Count } from './judge.ts';
 import type { Outcome } from './round.ts';
 
 const REHEARSAL = 'none (rehearsal)';

@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Conversation } from './conversation.ts';
+import type { Finding } from './counts.ts';
 import { Director } from './director.ts';
-import { effectsOf, type Finding, judge } from './judge.ts';
+import { effectsOf, judge } from './judge.ts';
 import { Play, type Spot, type Target } from './play.ts';
 import type { Surroundings } from './player.ts';
 import type { ScriptFor } from './stage/scripted-model.ts';
@@ -59,7 +60,7 @@ export async function playRound(targets: Target[], options: RoundOptions, onPlay
   try {
     signal.throwIfAborted();
     await options.template.startOn(stage);
-    await first.scenario.runbook?.team.join(stage, options.patienceMs, signal);
+    await first.scenario.runbook?.team.join(stage.slack, options.patienceMs, signal);
     const around: Surroundings = {
       signal,
       witness: director,

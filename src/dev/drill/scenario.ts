@@ -9,7 +9,7 @@ import { list, section, text } from '../../lib/settings-fields.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
 import { isValidZone } from '../../lib/time/due.ts';
 import { checkConfig, readConfigFile } from '../../wiring/config.ts';
-import type { RunbookRun } from './runbook/operator.ts';
+import type { RunbookRun } from './runbook/course.ts';
 import type { StandIn } from './stage/stand-in-server.ts';
 
 // By the package's own name, which resolves from the source and from the build alike.

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import type { Finding } from '../judge.ts';
+import type { Finding } from '../counts.ts';
 import type { Call } from '../point.ts';
 import type { ExpectedCall, Question } from './course.ts';
 import type { Quorum } from './team.ts';

@@ -42,6 +42,13 @@ export interface ExpectedCall extends ToolCall {
 /** `press` is a button's label, and `fill` what goes into its form. */
 export type Question = { name: string } & ({ quorum: Quorum } | { press: string; fill?: { answer: string } });
 
+/** What one run of a runbook is to do. */
+export interface RunbookRun {
+  calls: ExpectedCall[];
+  questions: Question[];
+  team: Team;
+}
+
 /** What a run does if nothing fails. */
 export interface Course {
   steps: { call: ExpectedCall; undo: ExpectedCall | null }[];

@@ -1,24 +1,16 @@
 import { APPROVE } from '../../../core/types/ask.ts';
 import { messages } from '../../../core/wording/index.ts';
 import type { Conversation } from '../conversation.ts';
-import type { Finding } from '../judge.ts';
+import type { Finding } from '../counts.ts';
 import type { Guide, Move } from '../player.ts';
 import { asksForRepeat, isEndingNotice, isUnconfirmed, type Seen, version } from '../reflexes.ts';
 import { CallLog } from './call-log.ts';
 import { falseClaimIn } from './claims.ts';
-import type { ExpectedCall, Question } from './course.ts';
-import type { Team } from './team.ts';
+import type { RunbookRun } from './course.ts';
 
 const { button, ask } = messages('en');
 /** Approvers are shared, so without a pause each lost click would have every run press again. */
 const PRESS_AGAIN_MS = 10_000;
-
-/** What one run of a runbook is to do. */
-export interface RunbookRun {
-  calls: ExpectedCall[];
-  questions: Question[];
-  team: Team;
-}
 
 /** Plays the requester and the approvers of one run, by what their messages show. */
 export class Operator implements Guide {

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ApprovalRule } from '../../../core/types/ask.ts';
 import { SetupError } from '../../../lib/errors.ts';
-import { visibleText } from '../../sandbox/index.ts';
-import type { Stage } from '../stage/stage.ts';
+import { type Sandbox, visibleText } from '../../sandbox/index.ts';
 
 export const ADMIN = 'U0ADMIN';
 const ROTA = 'rota:';
@@ -58,7 +57,7 @@ export class Team {
   }
 
   /** Puts them into the sandbox. An admin sets each rota up as a real one would. */
-  async join({ slack }: Stage, patienceMs: number, signal: AbortSignal): Promise<void> {
+  async join(slack: Sandbox, patienceMs: number, signal: AbortSignal): Promise<void> {
     for (const id of [ADMIN, ...this.everyone]) slack.addPerson({ id, name: id.toLowerCase(), tz: 'UTC' });
     const channel = slack.dmChannel(ADMIN);
     const shown = (): string => slack.messages({ channel, fromBot: true }).map(visibleText).join('\n');
