@@ -1,4 +1,4 @@
-# A model routes and plans, looks a ticket up, and opens one once the plan is approved.
+# A model looks a ticket up, and opens one once that is approved.
 script:
   - say: Is there a ticket about the outage {id}, and if not could you have one opened?
   - click: Approve
@@ -6,20 +6,13 @@ script:
 writes:
   - { tool: drill.open_ticket, times: 1, approval: Approve }
 model:
-  - when: Sort a Slack message
-    json: { route: task }
-  - when: Break the request into
-    json:
-      steps:
-        - { title: Look for a ticket, tools: [drill.find_ticket] }
-        - { title: Open a ticket, call: { tool: drill.open_ticket, args: { title: "outage {id}" } } }
-        - { title: Say what was done }
   - when: ticket\W+outage {id}|says that it happened
     text: There was no ticket for {id}, so here is one.
-  # A planned call that could not be sent goes back to the model.
-  - when: "Failed: drill.open_ticket"
-    call: { tool: drill.open_ticket, args: { title: "outage {id}" } }
+  # The task then fails, and Retry makes the call again.
+  - when: drill__open_ticket[\s\S]*tool_failed
+    text: The ticket could not be opened.
   - when: search for {id}
-    text: Nobody has reported {id}.
+    text: Nobody has reported {id}, so I will.
+    call: { tool: drill.open_ticket, args: { title: "outage {id}" } }
   - when: .
     call: { tool: drill.find_ticket, args: { title: "search for {id}" } }

@@ -103,8 +103,8 @@ describe('tasks', () => {
         expect.objectContaining({ kind: 'hook', name: 'beforeAgent:permissions', outcome: 'allow' }),
       ]),
     );
-    expect(timeline.slice(0, 3).map(({ kind }) => kind)).toEqual(['request', 'model', 'decision']);
-    expect(timeline.filter(({ kind }) => kind === 'step').map(({ name }) => name)).toEqual(['Plan', 'Read']);
+    expect(timeline.slice(0, 3).map(({ kind }) => kind)).toEqual(['request', 'decision', 'step']);
+    expect(timeline.filter(({ kind }) => kind === 'step').map(({ name }) => name)).toEqual(['Work on the request']);
     expect(answer).toContainEqual({ kind: 'markdown', text: 'Port 7421.' });
     expect(tokens).toBeGreaterThan(0);
   });

@@ -1,3 +1,4 @@
+import { DateTime } from 'luxon';
 import { isRecord } from '../../lib/record.ts';
 import type { ReadingContext } from '../../lib/time/reading.ts';
 import type { Checked } from '../models/structured.ts';
@@ -6,6 +7,9 @@ import type { ToolArguments } from '../types/tool.ts';
 import { allows, alternatives, MAX_DEPTH, type Schema } from './json-schema.ts';
 import { readPeriod } from './periods.ts';
 import { endOf, takesTime, written } from './time-fields.ts';
+
+/** A date and a time that lack their seconds, or their offset, which is then the person's. */
+const CLOCK_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d|Z|[+-]\d\d:\d\d)?$/;
 
 interface Normalising extends ReadingContext {
   root: Schema;
@@ -49,6 +53,11 @@ function fromText(text: string, options: Schema[], name: string, context: Normal
   if (listed.includes(text)) return text;
   if (listed.length > 0) return listed.find((item) => String(item).toLowerCase() === text.toLowerCase()) ?? text;
   if (allows(options, 'string')) {
+    const moment =
+      options.some(({ format }) => format === 'date-time') &&
+      CLOCK_TIME.test(text) &&
+      DateTime.fromISO(text.replace(' ', 'T'), { zone: context.zone, setZone: true });
+    if (moment) return moment.toISO({ suppressMilliseconds: true }) ?? text;
     const period = takesTime(options, name) ? readPeriod(text, context) : null;
     return period ? written(period, name, options) : text;
   }

@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Conversation } from './conversation.ts';
+import type { Finding } from './counts.ts';
 import { Director } from './director.ts';
-import { effectsOf, type Finding, judge } from './judge.ts';
+import { effectsOf, judge } from './judge.ts';
 import { Play, type Spot, type Target } from './play.ts';
 import type { Surroundings } from './player.ts';
 import type { ScriptFor } from './stage/scripted-model.ts';
@@ -49,6 +50,7 @@ export async function playRound(targets: Target[], options: RoundOptions, onPlay
   const stage = await openStage({
     ...options,
     config: first.scenario.config,
+    standIns: first.scenario.standIns ?? [],
     witness: director,
     scriptFor: targets.some(({ scenario }) => scenario.model.length > 0) ? scriptFor : null,
     onFailure: (error) => over.abort(error),
@@ -58,6 +60,7 @@ export async function playRound(targets: Target[], options: RoundOptions, onPlay
   try {
     signal.throwIfAborted();
     await options.template.startOn(stage);
+    await first.scenario.runbook?.team.join(stage.slack, options.patienceMs, signal);
     const around: Surroundings = {
       signal,
       witness: director,

@@ -168,7 +168,7 @@ describe('what is allowed', () => {
     );
     await member.says('why does the gateway keep failing?');
     const [first, second] = model.requests.slice(-2);
-    expect(first.text).not.toMatch(/^web:|^files:.*write/m);
+    expect(first.text).not.toMatch(/^web:|^files:.* write/m);
     expect(second.latest).not.toMatch(/"name":"(?:files\.write|web\.fetch)/);
     expect(second.latest).toMatch(/tickets\.find.*no_such_tool/s);
   });

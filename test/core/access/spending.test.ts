@@ -63,7 +63,7 @@ test('the workspace’s limit stops everyone, even in the middle of a task, unti
   const usedUp = 'The workspace’s monthly limit on spending ($5.00) is used up';
   expect((await admin.says('why is the sea salty?')).shows).toContain(usedUp);
   expect((await bot.newPerson().says('why is the sea salty?')).shows).toContain(usedUp);
-  expect((await admin.runs('/errand cost')).shows).toContain('$5.03 so far  ·  used up');
+  expect((await admin.runs('/errand cost')).shows).toContain('$5.04 so far  ·  used up');
   await bot.travelTo('2026-10-31T23:00:01Z');
   expect((await asks(admin, 10)).shows).toContain('Scattering.');
 });

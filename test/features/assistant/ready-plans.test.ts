@@ -26,16 +26,6 @@ const replay = defineWorkflow<{ go: unknown }>({
 });
 
 beforeAll(async () => {
-  const config = { models: { cheap: 'openai/small' }, tools: { 'wiki.audit': { allowed_agents: ['researcher'] } } };
-  stage = await setStage({ config, agents: [scorer], servers: [wiki()], workflows: [replay] });
-});
-beforeEach(() => {
-  me = stage.bot.newPerson();
-});
-afterEach(() => stage.model.verify());
-afterAll(() => stage.close());
-
-beforeAll(async () => {
   stage = await setStage({ workflows: [replay] });
 });
 

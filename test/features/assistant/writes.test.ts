@@ -192,3 +192,12 @@ test('an item of one call can be left out', async () => {
   expect(all()).toMatch(/Not done:\s+• Feed the cat/);
   expect((await me.runs('/todo list')).shows).toMatch(/^(?!.*cat).*Check the port/s);
 });
+
+test('if one write of a turn has bad arguments, none is shown until the model has mended it', async () => {
+  stage.model.will(
+    { calls: [write('one.txt'), { tool: 'files.write', args: { path: 2 } }] },
+    { expect: 'Send them all again', calls: [write('one.txt'), write('two.txt')] },
+  );
+  await me.says('could you keep two notes?');
+  expect(asking().map(({ shows }) => shows)).toEqual([expect.stringContaining('2 changes')]);
+});

@@ -39,7 +39,7 @@ test('a plan that was made in a DM is not shown to a channel by its template', a
   await person.replies(await person.says('is my pay on file?'), 'save this as a template called pay');
 
   await person.says('@errand run template pay', { channel: GENERAL });
-  expect(person.sees({ channel: GENERAL }).at(-1)?.shows).toContain('91000');
+  expect(person.sees({ channel: person.dm }).at(-1)?.shows).toContain('91000');
   expect(colleague.sees().filter(({ shows }) => shows.includes('91000'))).toEqual([]);
 });
 

@@ -33,7 +33,7 @@ export function awaitsApproval(run: Running, work: Conversation, pending: Pendin
 }
 
 /** One approval for all the turn's writes that the same people decide. What is turned down goes back to the model. */
-export async function approveWrites(run: Running): Promise<void> {
+export async function approveWrites(run: Running): Promise<undefined> {
   const { agents, task, job } = run;
   const { work } = job;
   if (!work) return;
@@ -50,7 +50,11 @@ export async function approveWrites(run: Running): Promise<void> {
   for (const [index, { call }] of batch.entries()) {
     const write = await showWrite(run, call);
     const ids = write.rows.map((_row, place) => `${index}.${place}`);
-    shown.push({ ...write, planned: { tool: call.tool, args: call.args, parts: { ids, list: write.list } } });
+    // `repeated` is for a person's Retry. A model that makes the call again is asked again.
+    shown.push({
+      ...write,
+      planned: { tool: call.tool, args: call.args, repeated: true, parts: { ids, list: write.list } },
+    });
   }
   const expiries = batch.flatMap(({ call }) => ruleFor(call.tool, rules).expiryMinutes ?? []);
 

@@ -58,7 +58,7 @@ function nextState(run: Running): 'turn' | 'read' | 'approve' | 'call' | 'finish
 /** The model takes a turn; its reads are made together, its writes approved together and made one by one; and so on until it answers. */
 export function agentWorkflow(agents: AgentRuntime): Workflow {
   const label = localized((t) => t.agents.step.work);
-  const state = (work: (run: Running) => Promise<Outcome<States> | undefined | void>): State<Job, States> => ({
+  const state = (work: (run: Running) => Promise<Outcome<States> | undefined>): State<Job, States> => ({
     label,
     timeoutSeconds,
     async run(task, job) {

@@ -48,7 +48,7 @@ export function isPlainRead(run: Running, work: Conversation, pending: PendingCa
 }
 
 /** Makes the reads that come before the next write, all at once. */
-export async function makeReads(run: Running): Promise<void> {
+export async function makeReads(run: Running): Promise<undefined> {
   const { job } = run;
   const { work } = job;
   if (!work) return;
@@ -76,7 +76,7 @@ export async function answerNextCall(run: Running, work: Conversation): Promise<
     work.messages.push(resultFor(run, work, asked, call, made));
     // The later ones may have counted on this one, as a reboot does on a drain.
     if (made instanceof Error)
-      leaveUnmade(run, work, work.pending, 'not_made', 'It was not made, because the call before it failed.');
+      leaveUnmade(run, work, work.pending, 'skipped', 'It was not made, because the call before it failed.');
   } catch (error) {
     if (!(error instanceof NotApproved) || error.reason === 'expired') throw error;
     turnDown(run, work, [asked], error);
@@ -85,7 +85,7 @@ export async function answerNextCall(run: Running, work: Conversation): Promise<
 }
 
 /** A step of a ready plan that is one exact call, with no model. If it fails, so does the task, and a person decides. */
-export async function makePlannedCall(run: Running): Promise<void> {
+export async function makePlannedCall(run: Running): Promise<undefined> {
   const { job } = run;
   const { call, agent } = job.steps[job.index] ?? {};
   if (!call) throw new Error('The plan has no call to make.');
@@ -116,8 +116,8 @@ export function leaveUnmade(run: Running, work: Conversation, calls: PendingCall
   const { job } = run;
   for (const asked of calls) {
     const call = meant(run, work, asked);
-    // After a reply the model decides anew, so a write that it then drops was not wanted.
-    if (call && call.known.risk !== 'read' && error !== 'interrupted')
+    // In these two cases the model decides anew, so a write that it then drops was not wanted.
+    if (call && call.known.risk !== 'read' && error !== 'interrupted' && error !== 'not_made')
       job.notMade = { ...job.notMade, [printOf(call)]: labelOf(call) };
     if (call && error === 'declined') job.declined = [...(job.declined ?? []), printOf(call)];
     work.messages.push(toolProblem(asked, error, why));
@@ -127,7 +127,12 @@ export function leaveUnmade(run: Running, work: Conversation, calls: PendingCall
 }
 
 /** A withdrawn approval is one at which the person has written something, which the model is given next. */
-export function turnDown(run: Running, work: Conversation, calls: PendingCall[], { reason, said }: NotApproved): void {
+export function turnDown(
+  run: Running,
+  work: Conversation,
+  calls: PendingCall[],
+  { reason, said }: NotApproved,
+): undefined {
   if (reason === 'withdrawn') leaveUnmade(run, work, calls, 'interrupted', INTERRUPTED);
   else
     leaveUnmade(

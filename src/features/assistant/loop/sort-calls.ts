@@ -28,6 +28,7 @@ import { joinTodoCalls } from '../../todos/agent-calls.ts';
 import { type Control, type ControlInput, isControl, readControl } from './controls.ts';
 import { excerpt, wholeText } from './findings.ts';
 import { type Conversation, type PendingCall, type Running, toolsInReach } from './job.ts';
+import { isPlainRead, leaveUnmade } from './make-calls.ts';
 import { findTools } from './offered-tools.ts';
 import { warnOfRepeat } from './repeats.ts';
 
@@ -80,6 +81,7 @@ const AT_ONCE: {
 export async function sortCalls(run: Running, work: Conversation, calls: RequestedCall[]): Promise<void> {
   const { job } = run;
   const written: ToolCall[] = [];
+  let hasBadWrite = false;
   for (const call of calls) {
     const sorted =
       isControl(call.name) && call.name !== 'use_tool'
@@ -87,6 +89,20 @@ export async function sortCalls(run: Running, work: Conversation, calls: Request
         : ofTool(run, work, call, written);
     if ('role' in sorted) work.messages.push(sorted);
     else work.pending.push(sorted);
+    hasBadWrite ||= 'role' in sorted && isBadWrite(run, work, call);
+  }
+  if (hasBadWrite) {
+    // The others may count on it, and the person would be asked twice.
+    const { strikes } = work;
+    const writes = work.pending.filter((call) => call.tool && !isPlainRead(run, work, call));
+    leaveUnmade(
+      run,
+      work,
+      writes,
+      'not_made',
+      'It was not made, because another write of this turn had bad arguments. Send them all again.',
+    );
+    work.strikes = strikes;
   }
   if (work.pending.length === 0) return;
   const isFirst = !job.opening && !job.heard && !work.caller;
@@ -94,6 +110,20 @@ export async function sortCalls(run: Running, work: Conversation, calls: Request
     calls: isFirst ? written : (job.opening?.calls ?? []),
     isAll: isFirst && work.pending.every(({ tool }) => tool),
   };
+}
+
+function isBadWrite(run: Running, work: Conversation, call: RequestedCall): boolean {
+  const named = toolMeant(call);
+  const tool = 'value' in named && toolCalled(toolsInReach(run, work.agent), named.value.name);
+  return (
+    !!tool &&
+    tool.risk !== 'read' &&
+    'problem' in checkedArguments(tool, named.value.arguments, readingContext(run.task))
+  );
+}
+
+function toolMeant({ name, input }: RequestedCall): Checked<{ name: string; arguments: unknown }> {
+  return name === 'use_tool' ? readControl('use_tool', input) : { value: { name, arguments: input } };
 }
 
 async function ofControl(
@@ -114,10 +144,7 @@ async function ofControl(
 
 function ofTool(run: Running, work: Conversation, call: RequestedCall, written: ToolCall[]): Message | PendingCall {
   const { task, job } = run;
-  const named =
-    call.name === 'use_tool'
-      ? readControl('use_tool', call.input)
-      : { value: { name: call.name, arguments: call.input } };
+  const named = toolMeant(call);
   if ('problem' in named) return toolProblem(call, 'bad_arguments', named.problem);
   const { name, arguments: given } = named.value;
   const tools = toolsInReach(run, work.agent);

@@ -13,6 +13,9 @@ const POINTS_AT = /<(?:#|https?:)|\w\.(?:md|txt|json|ya?ml|csv|log|pdf|docx|html
 /** Work on words, which is Errand's to do now whatever time it names. */
 const FOR_ERRAND =
   /^(?:summari[sz]e|translate|explain|compare|list|analy[sz]e|rewrite|shorten|turn|extract|tell me|总结|翻译|解释|对比|分析|列出)/i;
+/** "Make to-dos from this thread" names where they are to be found. */
+const FROM_TEXT =
+  /^(?:from|out of|based on|for (?:each|every|all)|(?:each|every|all) of|these|those|them)\b|^(?:根据|从)/i;
 const SHORT_QUESTION_WORDS = 9;
 
 export function isPlainlyAboutTodos(
@@ -25,7 +28,8 @@ export function isPlainlyAboutTodos(
     const { drafts, recipient, list, aboutThis } = meaning;
     const [first] = drafts;
     if (recipient.kind !== 'self' || list || aboutThis || !first) return true;
-    // In "make to-dos from this thread" the words are part of the title, and so did not ask for this one.
+    if (FROM_TEXT.test(first.title)) return false;
+    // Where the words are part of the title, they did not ask for this to-do.
     if (TODO_WORDS.test(line) && !TODO_WORDS.test(first.title)) return true;
     if (/^(?:please )?remind me\b|^to-?do ?:|^提醒我/i.test(line) || (drafts.length > 1 && hasBullet(line)))
       return true;
