@@ -174,7 +174,7 @@ test.each([
     model.will('Those two are yours.');
     await stage.presses(me, 'Approve');
     const receipt = me.sees({ channel }).at(-1);
-    expect(receipt?.shows).toMatch(/^Added 2 to-dos.*Launch.*Brief support.*Undo/s);
+    expect(receipt?.shows).toMatch(/^Added: 2 to-dos.*Launch.*Brief support.*Undo/s);
     expect(all().match(/You decided three things/g)).toHaveLength(1);
     await me.replies(receipt, 'undo');
     expect((await me.runs('/todo list')).shows).not.toContain('Launch');
