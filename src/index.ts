@@ -95,6 +95,7 @@ export {
   withoutReasoning,
 } from './core/models/exchange.ts';
 export { ContextOverflow, ModelDown, OverLimit } from './core/models/models.ts';
+export { needsModel } from './core/models/needs-model.ts';
 export { isUsedUp, limitsOn, spendingOf } from './core/models/spending.ts';
 export { type Checked, correction, jsonIn, jsonInstruction, readReply } from './core/models/structured.ts';
 // Messages and wording.
@@ -140,7 +141,7 @@ export { approvalRuleFor, isPublishing, needsApproval, ruleFor, type ToolRules }
 export { attach, type Hide, showArguments, showResult } from './core/tools/show/output.ts';
 export { hasCode, NOT_REPEATED } from './core/tools/tool-failure.ts';
 export { typedCall } from './core/tools/typed-call.ts';
-export { isAdmin, mayCall, mayRun } from './core/types/access.ts';
+export { isAdmin, mayCall, mayRun, maySetUp } from './core/types/access.ts';
 export { type ApprovalRule, type Ask, approversOf, asApproved } from './core/types/ask.ts';
 export type { AuditAction, AuditEntry } from './core/types/audit.ts';
 export type { Chat } from './core/types/chat.ts';

@@ -53,7 +53,7 @@ export async function edit(draft: Draft, { edits, scope }: TodoArguments<'edit'>
     }
     const single = withFields(occurrenceOf(todo), fields, zones);
     const rest = movedOn(todo, zones.list, draft.now);
-    if (!rest) return draft.change(single);
+    if (!rest) return draft.change({ ...single, fromSeries: undefined });
     draft.change(rest);
     return draft.create(single);
   });
@@ -71,10 +71,13 @@ export async function complete(draft: Draft, { numbers }: TodoArguments<'complet
 }
 
 export async function skip(draft: Draft, { numbers }: TodoArguments<'skip'>): Promise<TodoChange> {
-  const todos = await findRepeating(draft, numbers);
-  const { list, now } = draft;
+  const todos = await findOpen(draft, numbers);
+  const single = todos.find((todo) => todo.recurrence === null && todo.fromSeries === undefined);
+  if (single) refuse('not_repeating', `To-do #${single.number} does not repeat.`);
+  // With no occurrence to move on to, it leaves the list. It was not done, so no report may count it.
+  const dropped = (todo: StoredTodo): StoredTodo => ({ ...todo, status: 'deleted', skipped: true, snoozedUntil: null });
   return draft.report(
-    await mapGivingWay(todos, (todo) => draft.change(movedOn(todo, list.zone, now) ?? finished(todo, now))),
+    await mapGivingWay(todos, (todo) => draft.change(movedOn(todo, draft.list.zone, draft.now) ?? dropped(todo))),
   );
 }
 

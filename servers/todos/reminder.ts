@@ -23,6 +23,7 @@ export function timedSeries({ recurrence, seriesStart }: StoredTodo, zone: strin
 }
 
 export function leadMinutes(todo: StoredTodo): number {
+  if (typeof todo.remindBefore === 'number') return todo.remindBefore;
   if (todo.due === null || !hasTime(todo.due) || todo.remindAtDue) return 0;
   return todo.priority === 'high' ? 30 : 10;
 }
@@ -48,7 +49,7 @@ export function nextReminder(todo: StoredTodo, zone: string, now: Date): Due | n
   // A snooze stands in for every reminder up to its end.
   const earliest = snoozeEnd > now.getTime() ? snoozeEnd + leadMinutes(todo) * MINUTE_MS : now.getTime();
   const moment = firstMomentAfter(todo, todo.due, zone, new Date(earliest));
-  if (moment === null || !hasTime(todo.due)) return moment;
+  if (moment === null || (!hasTime(todo.due) && leadMinutes(todo) === 0)) return moment;
   const usual = usualReminder(todo, moment, zone);
   return new Date(usual) > now ? usual : toDue(inZone(moment, zone));
 }

@@ -9,7 +9,7 @@ export function seriesOf({ recurrence, seriesStart }: StoredTodo, zone: string):
 
 /** The current occurrence as a to-do of its own. Archiving stays with the series. */
 export function occurrenceOf(todo: StoredTodo): StoredTodo {
-  return { ...todo, recurrence: null, seriesStart: null, paused: false, alsoArchive: false };
+  return { ...todo, recurrence: null, seriesStart: null, paused: false, alsoArchive: false, fromSeries: todo.number };
 }
 
 /** The series past its current occurrence and any missed ones; null if there is no further one. */

@@ -1,6 +1,6 @@
 import type { Generated } from 'kysely';
 import { z } from 'zod';
-import { MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH, PRIORITIES, TODO_STATUSES } from './todo.ts';
+import { MAX_DESCRIPTION_LENGTH, MAX_LEAD_MINUTES, MAX_TITLE_LENGTH, PRIORITIES, TODO_STATUSES } from './todo.ts';
 
 export const dueSchema = z
   .union([z.iso.date(), z.iso.datetime({ offset: true })])
@@ -14,6 +14,13 @@ export const todoFields = {
   due: dueSchema.nullable(),
   recurrence: z.string().nullable().describe('An RRULE without its prefix; `due` is the current occurrence'),
   remindAtDue: z.boolean().describe('Remind at the due time itself, not ahead of it'),
+  // Older rows lack it.
+  remindBefore: z
+    .int()
+    .min(0)
+    .max(MAX_LEAD_MINUTES)
+    .nullish()
+    .describe('Remind this many minutes ahead; null for the usual'),
   tags: z.array(z.string().min(1)).describe('Tags, without the #'),
   link: z.string().nullable().describe('The message or page that it is about'),
   notify: z.array(z.string()).describe("On a channel's list, whom its reminder mentions"),
@@ -27,6 +34,10 @@ export const todoSchema = z.object({
   /** The wall-clock start that `recurrence` counts from. */
   seriesStart: z.string().nullable(),
   paused: z.boolean(),
+  /** The number of the series that this was an occurrence of. */
+  fromSeries: z.int().optional(),
+  /** It is `deleted` because its only remaining occurrence was skipped. */
+  skipped: z.boolean().optional(),
   remindAt: z.string().nullable().describe('When the reminder for `due` comes, if there is one'),
   snoozedUntil: z.string().nullable(),
   author: z.string(),

@@ -46,6 +46,7 @@ export class Roles {
       ofRole: this.#allowance(role),
       ofPlace: channels[place?.channel && !place.direct ? place.channel : 'direct'] ?? channels.other ?? {},
       secondPeople: approvers.length > 0 ? approvers : others('admin'),
+      noAdmins: this.#named('admin').length === 0,
     };
   }
 

@@ -9,6 +9,7 @@ import type { Services } from '../services.ts';
 import type { Tool } from '../tools/mcp/tool.ts';
 import type { Agent } from '../types/agent.ts';
 import type { Hook } from '../types/hook.ts';
+import type { Person } from '../types/person.ts';
 import type { ServiceAccount } from '../types/service-account.ts';
 import type { FormDefinition, Screen, Workflow } from '../types/workflow.ts';
 import type { Store } from './store.ts';
@@ -80,9 +81,26 @@ export interface Feature {
   screens?: Record<string, Screen>;
   forms?: Record<string, FormDefinition>;
   hooks?: Hook[];
-  /** Lines of `/errand help`, in Markdown. */
-  help?(language: Language): string[];
+  /** Lines of `/errand help`, in Markdown. Nobody sees them who may run none of the feature's workflows. */
+  help?(language: Language, person: Person): string[];
+  /** The page of help that they are on. `extensions` by default. */
+  helpTopic?: HelpTopic;
+  /** Things to try, for the first page of help. It has room for few. */
+  helpExamples?(language: Language, person: Person): string[];
 }
+
+/** In the order of their buttons. */
+export const HELP_TOPICS = [
+  'todos',
+  'routines',
+  'team',
+  'tools',
+  'documents',
+  'extensions',
+  'account',
+  'admin',
+] as const;
+export type HelpTopic = (typeof HELP_TOPICS)[number];
 
 export function defineFeature<Settings = undefined, Words = undefined>(
   feature: FeatureDefinition<Settings, Words>,

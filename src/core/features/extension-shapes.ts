@@ -5,6 +5,7 @@ import { EVENTS } from '../types/request.ts';
 import type { Workflow } from '../types/workflow.ts';
 import { SIGNIFICANCES } from '../types/workflow.ts';
 import type { Feature, FeatureDefinition } from './define-feature.ts';
+import { HELP_TOPICS } from './define-feature.ts';
 
 export interface Declared {
   features: FeatureDefinition[];
@@ -130,6 +131,8 @@ const FEATURE = z.strictObject({
   screens: z.record(z.string(), callable).optional(),
   forms: z.record(z.string(), z.looseObject({ open: callable, submit: callable })).optional(),
   help: callable.optional(),
+  helpTopic: z.enum(HELP_TOPICS).optional(),
+  helpExamples: callable.optional(),
 });
 
 /** What a feature's `setUp` returned. */

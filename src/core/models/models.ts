@@ -16,6 +16,7 @@ import { costOf, limitReached, spentOnTask } from './cost.ts';
 import { type Message, ModelError, type ModelReply, type Prompt, type Usage } from './exchange.ts';
 import { withoutFiles } from './files.ts';
 import { type Endpoint, type ModelConfig, readModelConfig } from './model-config.ts';
+import { needsModel } from './needs-model.ts';
 
 const TRIES = 2;
 const USUAL_WAIT_MS = 500;
@@ -81,7 +82,7 @@ export class Models {
   async call(task: Payer, request: ModelRequest): Promise<ModelReply> {
     const t = messages(task.language).agents;
     const modelConfig = this.modelConfig();
-    if (!modelConfig) throw new Refusal(t.needsModel);
+    if (!modelConfig) throw new Refusal(needsModel(task));
     const { limits, timeoutSeconds } = this.settings();
     const { db, clock, config } = this.#deps;
     const spent = await spentOnTask(db, task.person.workspace, task.id);

@@ -1,5 +1,5 @@
 import { Refusal } from '../errors.ts';
-import type { Feature } from '../features/define-feature.ts';
+import type { Feature, HelpTopic } from '../features/define-feature.ts';
 import { defineWorkflow } from '../tasks/define-workflow.ts';
 import type { Start, Verb } from '../types/subject.ts';
 import type { Part, View } from '../types/view.ts';
@@ -7,6 +7,8 @@ import type { Workflow } from '../types/workflow.ts';
 import { shorten } from '../wording/format.ts';
 import { localized, type Messages, messages } from '../wording/index.ts';
 import { runButton } from '../wording/view-parts.ts';
+import { type EditTooLate, editTooLateView } from './edit-too-late.ts';
+import { helpView } from './help.ts';
 import type { Match } from './rule.ts';
 
 const NAME_LENGTH = 200;
@@ -20,7 +22,11 @@ export interface Option extends Start {
 
 /** An answer that needs no tool. */
 export type Reply =
-  | { kind: 'help' | 'thanks' | 'left_alone' | 'edit_while_waiting' | 'still_waiting' }
+  | { kind: 'help'; topic?: HelpTopic }
+  | EditTooLate
+  | { kind: 'cancelled'; name: string }
+  | { kind: 'which_task'; tasks: { id: string; name: string }[] }
+  | { kind: 'thanks' | 'left_alone' | 'edit_while_waiting' | 'still_waiting' }
   /** `parts` say why, or offer what the person may have meant. */
   | { kind: 'unknown'; parts?: Part[] }
   | { kind: 'unknown_command'; name: string }
@@ -44,14 +50,18 @@ export function replyWorkflow(features: Feature[]): Workflow {
     access: 'everyone',
     start: 'answer',
     label: localized((t) => t.step.send),
-    run({ language }, input) {
-      const all = messages(language);
+    run(task, input) {
+      const all = messages(task.language);
       const t = all.reply;
       switch (input.kind) {
-        case 'help': {
-          const text = [t.help, ...features.flatMap(({ help }) => help?.(language) ?? [])].join('\n');
-          return { view: { summary: text, parts: [{ kind: 'markdown', text }] } };
-        }
+        case 'help':
+          return { view: helpView(features, task, input.topic) };
+        case 'edit_too_late':
+          return { view: editTooLateView(all, input) };
+        case 'cancelled':
+          return all.followUps.cancelled(shorten(input.name, NAME_LENGTH));
+        case 'which_task':
+          return { view: whichTask(all, input) };
         case 'thanks':
           return t.thanks;
         case 'left_alone':
@@ -82,6 +92,15 @@ export function replyWorkflow(features: Feature[]): Workflow {
 function cannot({ followUps: t }: Messages, reply: Reply & { kind: 'cannot' }): string {
   const refusal = (reply.undo ? t.cannotUndo : t.cannot)(shorten(reply.name, NAME_LENGTH));
   return reply.verbs.length > 0 ? `${refusal}\n${t.canSay(reply.verbs.map((verb) => t.verbs[verb]))}` : refusal;
+}
+
+function whichTask({ followUps: t }: Messages, { tasks }: Reply & { kind: 'which_task' }): View {
+  const summary = t.whichTask(tasks.length);
+  const items = tasks.map(({ id, name }): Part => {
+    const cancel = { label: t.cancelThis, action: { kind: 'cancel', taskId: id } } as const;
+    return { kind: 'item', title: shorten(name, NAME_LENGTH), detail: t.notFinished, buttons: [cancel] };
+  });
+  return { summary, parts: [{ kind: 'text', text: summary }, ...items] };
 }
 
 /** Each button holds its whole request, so it means the same however late it is pressed. */

@@ -1,4 +1,5 @@
 import type { WorkCalendar } from '../../lib/calendar/index.ts';
+import { languageOf } from '../../lib/text/language.ts';
 import { compilePatterns } from '../../lib/text/pattern.ts';
 import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import type { Db } from '../database/schema.ts';
@@ -9,11 +10,13 @@ import { findTasks } from '../tasks/store/find.ts';
 import type { Answer } from '../types/ask.ts';
 import type { Person } from '../types/person.ts';
 import { languageFor } from '../types/person.ts';
-import { type Identity, quotedIn, type Request, type RequestBody } from '../types/request.ts';
+import { type Identity, quotedIn, type Request, type RequestBody, wordsOf } from '../types/request.ts';
 import type { Decision, TaskRecord } from '../types/task.ts';
 import { hasEnded } from '../types/task.ts';
 import type { WaitFor, Workflows } from '../types/workflow.ts';
 import { readingContext } from '../wording/view-parts.ts';
+import { editTooLate } from './edit-too-late.ts';
+import { helpAskedBy } from './help.ts';
 import { reply } from './reply.ts';
 import { ignore, type Match, pauseIfLong, type Rule, run, type Utterance } from './rule.ts';
 import { followUpReader } from './verbs.ts';
@@ -58,12 +61,14 @@ export class Router {
   ): Promise<Decision> {
     const match = await this.#route(id, request, person, waitFor);
     const workflow = match.workflow === null ? undefined : this.#deps.workflows.get(match.workflow);
+    // A rule may know a word as English, but one word must not change the language that a person is addressed in.
+    const isShown = wordsOf(request) === '' || match.language === languageOf(wordsOf(request));
     return {
       intent: match.intent ?? match.workflow ?? 'ignored',
       workflow: match.workflow,
       input: match.input,
       audience: match.audience ?? workflow?.audience ?? 'private',
-      language: languageFor(person, match.language),
+      language: languageFor(person, isShown ? match.language : null),
       agent: null,
       model: null,
       skills: [],
@@ -91,7 +96,8 @@ export class Router {
     if (body.kind === 'edit') return this.#edited(said(body.text), body);
     if (body.kind === 'text') return this.#read(said(body.text));
     if (body.command === 'errand') {
-      return /^\s*(?:help\s*)?$/i.test(body.text) ? reply({ kind: 'help' }) : this.#read(said(body.text));
+      const help = helpAskedBy(body.text);
+      return help ? reply({ kind: 'help', ...help }) : this.#read(said(body.text));
     }
     const command = features.find(({ commands = {} }) => Object.hasOwn(commands, body.command))?.commands?.[
       body.command
@@ -110,7 +116,8 @@ export class Router {
     const command = addressed ? this.#commanded(wireText, request.body.kind === 'command') : null;
     const found = command ?? (await this.#ruled(utterance));
     // Anyone types a command in English.
-    const written = /\p{Script=Han}/u.test(wireText) ? 'zh' : command ? null : 'en';
+    const shown = languageOf(wireText);
+    const written = command && shown === 'en' ? null : shown;
     let guess = found && { ...found, language: found.language === undefined ? written : found.language };
     if (guess && !isGuess(guess)) return guess;
     for (const rule of features.flatMap(({ lateRules = [] }) => lateRules)) {
@@ -136,8 +143,9 @@ export class Router {
     }
     if (earlier.some(({ status }) => !hasEnded(status) || status === 'failed'))
       return reply({ kind: 'edit_while_waiting' });
-    const tookEffect = earlier.some(({ decision, status }) => decision?.risk !== 'read' && status === 'done');
-    return tookEffect ? ignore('edit_of_finished_request') : this.#read(utterance);
+    const acted = earlier.findLast(({ decision, status }) => decision?.risk !== 'read' && status === 'done');
+    if (!acted) return this.#read(utterance);
+    return previousText.trim() === wireText.trim() ? ignore('edit_of_nothing') : reply(editTooLate(acted));
   }
 
   /** Slack runs no slash command in a thread, so there "/errand help" comes as text. */

@@ -65,8 +65,8 @@ async function prepare(runtime: Runtime, run: TaskRun, person: Person): Promise<
     const { input: _inTaskRow, ...detail } = task.decision;
     run.trace({ kind: 'decision', name: detail.intent, outcome: detail.workflow ?? 'ignored', detail });
     checkpoint.language = detail.language;
-    // Whatever Errand sends by itself comes in the language last used.
-    if (detail.language !== person.language && detail.workflow)
+    // Whatever Errand sends by itself comes in the language last used. A schedule's words are old ones.
+    if (detail.language !== person.language && detail.workflow && !task.request.origin.timer)
       await runtime.people.rememberLanguage(task, detail.language);
     if (!checkpoint.shown) checkpoint.route = routeFor(task.id, task.request, detail.audience);
   }

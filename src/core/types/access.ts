@@ -19,6 +19,8 @@ export interface Rights {
   ofPlace: Allowance;
   /** Who decides for them where a second person must and nobody is named. */
   secondPeople: string[];
+  /** The config names no admin, as in a first run. */
+  noAdmins?: boolean;
 }
 
 /** `rights` is missing for someone who has not been let in. */
@@ -51,6 +53,11 @@ export function mayCall(person: Holder, { name, personal }: { name: string; pers
 
 export function isAdmin({ rights }: Holder): boolean {
   return rights?.role === 'admin';
+}
+
+/** Whether advice on Errand's own settings is for them. With no admin named, any member may be the one who runs it. */
+export function maySetUp({ rights }: Holder): boolean {
+  return rights?.role === 'admin' || (rights?.noAdmins === true && rights.role !== 'guest');
 }
 
 /** For a server that holds projects: each of these lists must allow one. Undefined if nothing limits them. */

@@ -19,7 +19,8 @@ const HOW_TO_SET =
   'Whoever runs Errand can set ERRAND_MODEL to anthropic/NAME or openai/NAME, with the provider’s key, or with ERRAND_MODEL_URL for a local server.';
 
 export const agentsEn = {
-  needsModel: `That needs a model, and none is set. ${HOW_TO_SET}`,
+  needsModel: 'That needs a model, and none is set.',
+  askForModel: 'Ask an admin if you need one.',
   howToSetModel: HOW_TO_SET,
   modelFailed: (model: string, kind: keyof typeof FAILURES, cause: string) =>
     `The model ${model} ${FAILURES[kind]} (${cause}).`,

@@ -19,7 +19,8 @@ const HOW_TO_SET =
   '运行 Errand 的人可以把 ERRAND_MODEL 设为 anthropic/NAME 或 openai/NAME，并提供服务商的密钥；本地服务请用 ERRAND_MODEL_URL。';
 
 export const agentsZh: typeof agentsEn = {
-  needsModel: `这需要模型，但目前没有配置。${HOW_TO_SET}`,
+  needsModel: '这需要模型，但目前没有配置。',
+  askForModel: '如有需要，请联系管理员。',
   howToSetModel: HOW_TO_SET,
   modelFailed: (model, kind, cause) => `模型 ${model} ${FAILURES[kind]}（${cause}）。`,
   overLimit: (limit, value) =>

@@ -159,7 +159,25 @@ export const en = {
     stillWaiting: 'I am still waiting for your answer. Press one of the buttons above.',
     editWhileWaiting:
       'My work on this message has not finished, so I left the edit alone. Edit it again once it has, or send a new message.',
+    editTooLate: {
+      unchanged: 'I had already acted on this message, so your edit changed nothing.',
+      pressFirst: (button: string) => `To correct it, press “${button}”, then send the new wording as a new message.`,
+      undoFirst: 'To correct it, press Undo on my answer, then send the new wording as a new message.',
+      sendAnew: 'What was done stands. To have the new wording carried out, send it as a new message.',
+    },
     help: 'Write to me as you would to a colleague, in English or Chinese:',
+    helpByTopic: 'Here is what you can ask of me.',
+    helpStart: 'Back',
+    helpTopics: {
+      todos: 'To-dos',
+      routines: 'Routines',
+      team: 'Team',
+      tools: 'Tools',
+      documents: 'Reports',
+      extensions: 'Extensions',
+      account: 'Account',
+      admin: 'Admin',
+    },
   },
 
   step: {

@@ -23,5 +23,10 @@ export const followUpsEn = {
   cannotUndo: (name: string) => `I cannot undo “${name}”, so nothing was changed.`,
   canSay: (words: string[]) => `Here you can say: ${words.join(', ')}.`,
   which: (count: number) => `${count === 1 ? 'Do you mean this?' : 'Which do you mean?'} Nothing has been changed yet.`,
+  cancelled: (name: string) => `Cancelled: ${name}`,
+  whichTask: (count: number) =>
+    `${count === 1 ? 'Cancel this request?' : 'Which request should I cancel?'} Nothing has been changed yet.`,
+  notFinished: 'Not finished',
+  cancelThis: 'Cancel',
   orInThread: 'Press a button, or reply in the thread of the one that you mean.',
 };

@@ -21,5 +21,9 @@ export const followUpsZh: typeof followUpsEn = {
   cannotUndo: (name) => `无法撤销“${name}”，没有做任何改动。`,
   canSay: (words) => `在这里可以说：${words.join('、')}。`,
   which: (count) => `${count === 1 ? '你指的是这个吗？' : '你指的是哪一个？'}目前没有做任何改动。`,
+  cancelled: (name) => `已取消：${name}`,
+  whichTask: (count) => `${count === 1 ? '要取消这个请求吗？' : '要取消哪个请求？'}目前还没有做任何更改。`,
+  notFinished: '尚未结束',
+  cancelThis: '取消',
   orInThread: '请点按钮，或在它的消息列里回复。',
 };

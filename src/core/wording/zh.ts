@@ -145,7 +145,25 @@ export const zh: typeof en = {
     tooMany: (limit) => `超过了每分钟 ${limit} 次请求的上限，这一条没有处理。请过一分钟再发。`,
     stillWaiting: '还在等你的回复，请点上面的按钮。',
     editWhileWaiting: '这条消息还没有处理完，所以没有采用这次修改。请在处理完之后重新编辑，或发一条新消息。',
+    editTooLate: {
+      unchanged: '这条消息我已经处理过了，所以这次编辑没有带来任何更改。',
+      pressFirst: (button) => `如需更正，请先点“${button}”，再把新的内容作为新消息发给我。`,
+      undoFirst: '如需更正，请先点我回复里的“撤销”，再把新的内容作为新消息发给我。',
+      sendAnew: '已经做的事仍然有效。如需按新的内容执行，请发一条新消息。',
+    },
     help: '像对同事一样直接告诉我就行，中英文都可以：',
+    helpByTopic: '你可以让我做这些事。',
+    helpStart: '返回',
+    helpTopics: {
+      todos: '待办',
+      routines: '定时与记忆',
+      team: '团队',
+      tools: '工具',
+      documents: '报告',
+      extensions: '扩展',
+      account: '账户',
+      admin: '管理',
+    },
   },
 
   step: {

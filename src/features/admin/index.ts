@@ -28,6 +28,7 @@ export const adminFeature = defineFeature({
       takeover({ db, access }),
     ]),
     hooks: [freezeHook({ db, host }), needsApproveScope],
+    helpTopic: 'admin',
     help: (language) => [words(language).access.help],
   }),
 });

@@ -4,7 +4,8 @@ export const assistantEn = {
   agents: {
     title: 'Your request',
     help: {
-      ask: '• Ask for anything else in your own words: I read the thread, use the tools that I have, and ask before anything risky. Reply to steer me, or say “stop”.',
+      ask: '• Or ask for anything else. I use my tools, and ask before anything risky.',
+      noModel: 'No model is set, so open-ended requests are off.',
       cost: '• `/errand cost` shows what your requests have used of the models.',
     },
     noModel:

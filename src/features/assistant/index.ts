@@ -1,5 +1,6 @@
-import { defineFeature, withDefaults } from '../../index.ts';
+import { defineFeature, mayRun, maySetUp, needsModel, withDefaults } from '../../index.ts';
 import { assistant, researcher, writer } from './agents.ts';
+import { AGENT_WORKFLOW } from './assignment.ts';
 import { costWorkflow, spendingNote } from './cost.ts';
 import { agentWorkflow } from './loop/index.ts';
 import { interrupt, replyRule } from './replies.ts';
@@ -21,9 +22,16 @@ export const assistantFeature = defineFeature({
     earlyRules: [replyRule(services)],
     lateRules: [assistantRule(services.agents)],
     hooks: [spendingNote(services)],
-    help(language) {
-      const { help } = services.words(language).agents;
-      return services.agents.available() ? [help.ask, help.cost] : [help.cost];
+    helpTopic: 'account',
+    help(language, person) {
+      if (services.agents.available()) return [services.words(language).agents.help.cost];
+      return maySetUp(person)
+        ? [`• ${needsModel({ language, person }, services.words(language).agents.help.noModel)}`]
+        : [];
     },
+    helpExamples: (language, person) =>
+      services.agents.available() && mayRun(person, { name: AGENT_WORKFLOW })
+        ? [services.words(language).agents.help.ask]
+        : [],
   }),
 });

@@ -3,6 +3,7 @@ import {
   type LateRule,
   languageFor,
   mayRun,
+  needsModel,
   type Part,
   type Risk,
   reply,
@@ -24,7 +25,7 @@ export function assistantRule(agents: AgentRuntime): LateRule {
     const t = messages(language).agents;
     const isUnknown = guess.intent === 'unknown';
     if (!agents.available()) {
-      const why = [t.noModel, t.howToSetModel].join(language === 'zh' ? '' : ' ');
+      const why = needsModel({ language, person }, t.noModel);
       const parts: Part[] = [{ kind: 'text', text: why }, ...offerAsTodo(language, wireText)];
       // An extension's late rule may yet know it.
       return isUnknown ? { ...reply({ kind: 'unknown', parts }), language, unsure: true } : null;

@@ -4,7 +4,8 @@ export const assistantZh: typeof assistantEn = {
   agents: {
     title: '你的请求',
     help: {
-      ask: '• 其他事情直接说就行：我会阅读消息列、使用现有的工具，有风险的操作先问你。回复即可调整，说“停”即可停止。',
+      ask: '• 其他事情也可以直接说。我会使用工具，有风险的操作会先问你。',
+      noModel: '目前没有配置模型，所以无法处理开放式请求。',
       cost: '• `/errand cost` 查看你的模型用量。',
     },
     noModel:

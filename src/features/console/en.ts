@@ -1,6 +1,6 @@
 export const consoleEn = {
   title: 'Console',
-  help: '`/errand console` opens your tasks, drafts and charts in a browser',
+  help: '• `/errand console` opens your tasks, drafts and charts in a browser',
   usage: 'Use /errand console for a link, or /errand console signout to sign out of every browser.',
   link: 'Your link to the console',
   open: 'Open the console',

@@ -10,6 +10,7 @@ export const consoleFeature = defineFeature({
   setUp: (services) => ({
     workflows: withDefaults({ significance: 'background' }, [consoleLink(services), feedbackWorkflow(services.db)]),
     hooks: feedbackHooks,
+    helpTopic: 'account',
     help: (language) => [services.words(language).console.help],
   }),
 });

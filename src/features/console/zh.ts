@@ -2,7 +2,7 @@ import type { consoleEn } from './en.ts';
 
 export const consoleZh: typeof consoleEn = {
   title: '控制台',
-  help: '`/errand console` 在浏览器中查看你的任务、草稿和图表',
+  help: '• `/errand console` 在浏览器中查看你的任务、草稿和图表',
   usage: '用 /errand console 获取链接，或用 /errand console signout 退出所有浏览器。',
   link: '你的控制台链接',
   open: '打开控制台',

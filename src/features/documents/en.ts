@@ -1,6 +1,5 @@
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-const NEEDS_MODEL =
-  'needs a model, and none is set up. An admin can set ERRAND_MODEL. To keep this as a to-do, send it with /todo.';
+const NEEDS_MODEL = 'needs a model, and none is set up. To keep this as a to-do, send it with /todo.';
 
 export const documentsEn = {
   title: {
@@ -20,8 +19,8 @@ export const documentsEn = {
   help: [
     '• `/errand review`, `/errand review RUN`, `/errand review choose`: an experiment review, to edit and publish',
     '• `/errand changes`, `Summarise this week’s code changes`: a code-change summary',
-    '• `/errand research TOPIC FILES PAGES`, `/errand prd IDEA`: a research report or a PRD (these need a model)',
   ],
+  helpWithModel: '• `/errand research TOPIC FILES PAGES`, `/errand prd IDEA`: a research report or a PRD',
   more: (count: number) => `…and ${count} more.`,
   noSkill: (name: string) => `The skill ${name} is missing, and with it the template. See /errand skills.`,
   unknownPlaceholders: (file: string, unknown: string[], known: string[]) =>

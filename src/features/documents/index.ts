@@ -21,6 +21,10 @@ export const documentsFeature = defineFeature({
     ],
     rules: [documentsRule(services.db)],
     forms: { [SOURCES_FORM]: sourcesForm },
-    help: (language) => services.words(language).documents.help,
+    helpTopic: 'documents',
+    help(language) {
+      const { help, helpWithModel } = services.words(language).documents;
+      return services.agents.available() ? [...help, helpWithModel] : help;
+    },
   }),
 });

@@ -4,6 +4,7 @@ import {
   defineWorkflow,
   FinalError,
   fillPlaceholders,
+  needsModel,
   Refusal,
   type Services,
   type Workflow,
@@ -61,7 +62,7 @@ export function writtenDocument(
         repeatable: true,
         async run(task, given) {
           const t = messages(task.language).documents;
-          if (!services.agents.available()) throw new Refusal(t.needsModel[kind]);
+          if (!services.agents.available()) throw new Refusal(needsModel(task, t.needsModel[kind]));
           const brief = briefOf(given, task.language);
           const isUnsourced = brief.paths.length + brief.pages.length + brief.files.length === 0;
           if (isUnsourced && !brief.topic) return { done: offerForm(task, t.needsTopic, kind, brief) };

@@ -1,6 +1,6 @@
 import type { documentsEn } from './en.ts';
 
-const NEEDS_MODEL = '需要模型，但目前没有配置。管理员可以设置 ERRAND_MODEL。如果想把它记成待办，请用 /todo 发送。';
+const NEEDS_MODEL = '需要模型，但目前没有配置。如果想把它记成待办，请用 /todo 发送。';
 
 export const documentsZh: typeof documentsEn = {
   title: {
@@ -20,8 +20,8 @@ export const documentsZh: typeof documentsEn = {
   help: [
     '• `/errand review`、`/errand review 实验名`、`基于今天的实验结果，生成一篇实验复盘`：实验复盘，可编辑后发布',
     '• `/errand changes`、`总结本周的代码变更`：代码变更总结',
-    '• `/errand research 主题 文件 网页`、`/errand prd 想法`：调研报告或 PRD（需要模型）',
   ],
+  helpWithModel: '• `/errand research 主题 文件 网页`、`/errand prd 想法`：调研报告或 PRD',
   more: (count) => `……还有 ${count} 项。`,
   noSkill: (name) => `缺少技能 ${name}，因此没有模板。请查看 /errand skills。`,
   unknownPlaceholders: (file, unknown, known) =>

@@ -53,6 +53,7 @@ export const draftsFeature = defineFeature({
     forms: { 'drafts.edit': editForm },
     hooks: [...publishHooks(services.db, services.config), needsPublishScope],
     nouns: { draft: ['draft', '草稿'] },
+    helpTopic: 'documents',
     help: (language) => services.words(language).drafts.help,
   }),
 });

@@ -14,6 +14,7 @@ export const experimentsFeature = defineFeature({
   setUp: (services) => ({
     workflows: [experimentReport(services)],
     rules: [reportRule(services.chat)],
+    helpTopic: 'documents',
     help: (language) => services.words(language).experiments.help,
   }),
 });

@@ -1,4 +1,5 @@
 import { defineFeature } from '../../index.ts';
+import { cancelWaitingRule } from './cancel-waiting.ts';
 import { followUpRule } from './rule.ts';
 import { typedAnswerRule } from './typed-answer.ts';
 
@@ -6,5 +7,8 @@ import { typedAnswerRule } from './typed-answer.ts';
 export const followUpsFeature = defineFeature({
   name: 'follow-ups',
   uses: ['todos', 'drafts'],
-  setUp: (services) => ({ earlyRules: [typedAnswerRule(services.db)], lateRules: [followUpRule(services)] }),
+  setUp: (services) => ({
+    earlyRules: [cancelWaitingRule(services.db), typedAnswerRule(services.db)],
+    lateRules: [followUpRule(services)],
+  }),
 });

@@ -2,7 +2,7 @@ const facts = (count: number): string => (count === 1 ? '1 fact' : `${count} fac
 
 export const memoryEn = {
   title: { list: 'Memory', remember: 'Remember', forget: 'Forget' },
-  help: '`Remember that my baseline is DeepFM`, `forget my baseline`, `/errand memory`: facts that I keep for you',
+  help: '• `Remember that my baseline is DeepFM`, `forget my baseline`, `/errand memory`: facts that I keep for you',
   forget: 'Forget',
   only: (number: number) => `Only ${number}`,
 

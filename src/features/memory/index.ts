@@ -18,6 +18,7 @@ export const memoryFeature = defineFeature({
     rules: [memoryRule(db)],
     screens: { memory: memoryScreen(db) },
     nouns: { fact: ['fact', 'memory', '记忆'] },
+    helpTopic: 'routines',
     help: (language) => [words(language).memory.help],
   }),
 });

@@ -2,7 +2,7 @@ import type { memoryEn } from './en.ts';
 
 export const memoryZh: typeof memoryEn = {
   title: { list: '记忆', remember: '记住', forget: '忘掉' },
-  help: '`记住我的基线是 DeepFM`、`忘掉我的基线`、`/errand memory`：我替你长期记住的事',
+  help: '• `记住我的基线是 DeepFM`、`忘掉我的基线`、`/errand memory`：我替你长期记住的事',
   forget: '忘掉',
   only: (number) => `仅第 ${number} 条`,
 

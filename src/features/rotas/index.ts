@@ -133,6 +133,7 @@ export const rotasFeature = defineFeature({
         return rota ? [onCall(rota, services.clock.now())] : [];
       },
     },
+    helpTopic: 'team',
     help: (language) => [services.words(language).rotas.help],
   }),
 });

@@ -130,10 +130,15 @@ export const runbooksFeature = defineFeature({
     rules: [runbookRule(services.config)],
     commandWords: ['runbook'],
     hooks: [proposalsHook(services.db, services.config)],
+    helpTopic: 'tools',
     help(language) {
       const t = services.words(language).runbooks;
       const patterns = patternsOf(services.config().runbooks.all).map(({ pattern }) => `\`${pattern}\``);
-      return [patterns.length > 0 ? `${t.help} ${patterns.join('  ')}` : t.help];
+      return services.config().runbooks.all.length > 0 ? [`${t.help} ${patterns.join('  ')}`.trim()] : [];
     },
+    helpExamples: () =>
+      patternsOf(services.config().runbooks.all)
+        .slice(0, 1)
+        .map(({ pattern }) => `• \`${pattern}\``),
   }),
 });

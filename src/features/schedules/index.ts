@@ -19,6 +19,7 @@ export const schedulesFeature = defineFeature({
       screens,
       hooks: [scheduledRun(db, chat), schedulesFollowZone(db)],
       nouns: { schedule: ['schedule', '定时任务'] },
+      helpTopic: 'routines',
       help: (language) => words(language).schedules.help,
     };
   },

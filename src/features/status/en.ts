@@ -6,5 +6,5 @@ export const statusEn = {
     statusLine: (version: string, zone: string, open: number) =>
       `Errand ${version} is running. Your zone is ${zone}. Your tasks under way: ${open}.`,
   },
-  help: '`/errand status`  `/errand tasks`  `/errand skills`  ·  settings are in my Home tab',
+  help: '• `/errand status`  `/errand tasks`  `/errand skills`  ·  settings are in my Home tab',
 };

@@ -81,6 +81,7 @@ export const statusFeature = defineFeature({
   wording,
   setUp: ({ db, words }) => ({
     workflows: withDefaults({ significance: 'aside' }, [statusWorkflow(db), tasksWorkflow(db)]),
+    helpTopic: 'account',
     help: (language) => [words(language).help],
   }),
 });

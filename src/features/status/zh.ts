@@ -7,5 +7,5 @@ export const statusZh: typeof statusEn = {
     statusTitle: '状态',
     statusLine: (version, zone, open) => `Errand ${version} 正在运行。你的时区是 ${zone}，进行中的任务有 ${open} 个。`,
   },
-  help: '`/errand status`  `/errand tasks`  `/errand skills`  ·  设置在我的主页里',
+  help: '• `/errand status`  `/errand tasks`  `/errand skills`  ·  设置在我的主页里',
 };

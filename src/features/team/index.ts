@@ -12,6 +12,7 @@ export const teamFeature = defineFeature({
   setUp: (services) => ({
     workflows: [...approvalWorkflows(services), ...lockWorkflows(services), gateWorkflow],
     hooks: [homeHook(services)],
+    helpTopic: 'team',
     help: (language) => [services.words(language).team.help],
   }),
 });

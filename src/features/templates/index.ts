@@ -23,6 +23,7 @@ export const templatesFeature = defineFeature({
       wrappingRules: [templateRule(db)],
       screens: { templates: screen },
       nouns: { template: ['template', '模板'] },
+      helpTopic: 'routines',
       help: (language) => words(language).templates.help,
     };
   },

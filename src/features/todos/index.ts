@@ -89,6 +89,8 @@ export const todosFeature = defineFeature({
     forms: { 'todo.add': addForm, 'todo.edit': editForm, 'todo.settings': settingsForm },
     hooks: [offerNeedsRole({ access }), nearDuplicate, nonWorkingDay(calendar)],
     nouns: { offer: ['offer', '转交'] },
+    helpTopic: 'todos',
+    helpExamples: (language) => words(language).helpExamples,
     help: (language) => words(language).help,
   }),
 });

@@ -1,6 +1,6 @@
 export const tokensEn = {
   title: 'Personal tokens',
-  help: '`/errand token` lets a program or another MCP host act as you',
+  help: '• `/errand token` lets a program or another MCP host act as you',
   about:
     'A token lets a program act as you, at /api/v1 and /mcp/todos. It approves or publishes only if you grant that. Keep it like a password.',
   none: 'You have no tokens.',

@@ -34,6 +34,7 @@ export const tokensFeature = defineFeature({
     screens: { tokens: (reader) => drawTokens(db, reader, words(reader.language).tokens.about) },
     forms: { 'token.create': tokenForm },
     hooks: [needsPublishScope({ host, config })],
+    helpTopic: 'account',
     help: (language) => [words(language).tokens.help],
   }),
 });

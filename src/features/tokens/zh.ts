@@ -2,7 +2,7 @@ import type { tokensEn } from './en.ts';
 
 export const tokensZh: typeof tokensEn = {
   title: '个人令牌',
-  help: '`/errand token` 让程序或其他 MCP 客户端以你的身份操作',
+  help: '• `/errand token` 让程序或其他 MCP 客户端以你的身份操作',
   about:
     '程序凭令牌可以通过 /api/v1 和 /mcp/todos 以你的身份操作。只有你明确授权，它才能批准或发布。请像密码一样保管。',
   none: '你还没有令牌。',

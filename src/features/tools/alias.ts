@@ -49,10 +49,11 @@ export function aliasTitle({ title, pattern }: Alias, values: Record<string, unk
 
 export function aliasHelp(aliases: Alias[], language: Language): string[] {
   if (aliases.length === 0) return [];
-  const lines = aliases.map(
-    ({ pattern, tool, description }) => `• \`${pattern}\`  ${escapeMarkdown(description ?? tool)}`,
-  );
-  return ['', messages(language).tools.aliasHelp, ...lines];
+  return ['', messages(language).tools.aliasHelp, ...aliasLines(aliases)];
+}
+
+export function aliasLines(aliases: Alias[]): string[] {
+  return aliases.map(({ pattern, tool, description }) => `• \`${pattern}\`  ${escapeMarkdown(description ?? tool)}`);
 }
 
 export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' | 'guardrails'>): Workflow {

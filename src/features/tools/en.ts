@@ -33,6 +33,6 @@ export const toolsEn = {
     aliasMissing: (pattern: string, names: string[]): string => `“${pattern}” still needs: ${names.join(', ')}.`,
     aliasWrong: (pattern: string, problem: string): string => `“${pattern}” cannot run with that. ${problem}`,
     aliasGone: (pattern: string): string => `“${pattern}” is no longer in the config file.`,
-    help: '`/errand tools` lists the connected tools  ·  `/errand tool SERVER.TOOL {json}` calls one',
+    help: '• `/errand tools` lists the connected tools  ·  `/errand tool SERVER.TOOL {json}` calls one',
   },
 };

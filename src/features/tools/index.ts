@@ -1,5 +1,5 @@
-import { defineFeature } from '../../index.ts';
-import { aliasCall, aliasHelp, aliasRule } from './alias.ts';
+import { defineFeature, mayRun } from '../../index.ts';
+import { aliasCall, aliasHelp, aliasLines, aliasRule } from './alias.ts';
 import { toolCall } from './call.ts';
 import type { Alias } from './language/alias-pattern.ts';
 import { toolList } from './list.ts';
@@ -23,6 +23,12 @@ export const toolsFeature = defineFeature({
       aliasCall(host, config),
     ],
     rules: [aliasRule(host, () => config().aliases)],
-    help: (language) => [words(language).tools.help, ...aliasHelp(config().aliases, language)],
+    helpTopic: 'tools',
+    help: (language, person) => [
+      ...(mayRun(person, { name: 'tools' }) ? [words(language).tools.help] : []),
+      ...(mayRun(person, { name: 'alias' }) ? aliasHelp(config().aliases, language) : []),
+    ],
+    helpExamples: (_language, person) =>
+      mayRun(person, { name: 'alias' }) ? aliasLines(config().aliases.slice(0, 1)) : [],
   }),
 });

@@ -34,6 +34,6 @@ export const toolsZh: typeof toolsEn = {
     aliasMissing: (pattern, names) => `“${pattern}” 还需要：${names.join('、')}。`,
     aliasWrong: (pattern, problem) => `“${pattern}” 的参数有误。${problem}`,
     aliasGone: (pattern) => `配置文件中已没有 “${pattern}”。`,
-    help: '`/errand tools` 列出已连接的工具  ·  `/errand tool SERVER.TOOL {json}` 调用工具',
+    help: '• `/errand tools` 列出已连接的工具  ·  `/errand tool SERVER.TOOL {json}` 调用工具',
   },
 };

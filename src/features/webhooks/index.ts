@@ -122,6 +122,7 @@ export const webhooksFeature = defineFeature({
   setUp: (services) => ({
     workflows: [alertsWorkflow(services)],
     routes: { 'POST /hooks/:name': hookRoute(services) },
+    helpTopic: 'team',
     help: (language) =>
       Object.keys(services.config().webhooks).length > 0 ? [services.words(language).webhooks.help] : [],
   }),

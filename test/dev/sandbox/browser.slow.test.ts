@@ -61,6 +61,45 @@ afterAll(async () => {
     await thread.getByText('✓ 设置提醒').waitFor();
     expect(await thread.innerText()).toMatch(/10:00 \(Asia\/Shanghai\).*优先级高.*提醒 .* 09:30/s);
     await shot('4-chinese');
+
+    const box = page.getByRole('textbox', { name: 'Message' });
+    const replyBox = page.getByRole('textbox', { name: 'Reply' });
+    const hasCursor = (name: string) => page.locator(`textarea[aria-label="${name}"]:focus`).waitFor();
+    const opens = (name: string) => page.locator('.channel-link', { hasText: name }).click();
+    // The thread opened by itself, so the cursor stays where it was.
+    await hasCursor('Message');
+    await box.fill('half a thought');
+    await opens('team');
+    expect(await box.inputValue()).toBe('');
+    await write('The lease runs out in May');
+    const lease = page.getByRole('article').filter({ hasText: 'The lease runs out' }).first();
+    await lease.hover();
+    await lease.getByRole('button', { name: 'Answer in a thread' }).click();
+    await hasCursor('Reply');
+    await page.keyboard.type('who signs');
+    await page.reload();
+    expect(await replyBox.inputValue()).toBe('who signs');
+    await page.getByLabel('Person').selectOption('U0BERLIN');
+    await page.getByPlaceholder('Write in #team').waitFor();
+    expect(await replyBox.inputValue()).toBe('');
+
+    await lease.hover();
+    await lease.getByRole('button', { name: 'Make a to-do' }).click();
+    await page.getByRole('button', { name: 'Save' }).click();
+    await page.getByText('Added', { exact: true }).waitFor();
+    await opens('Errand');
+    await write('/todo list');
+    await page.getByRole('link', { name: 'Message' }).click();
+    await thread.getByText('The lease runs out in May').waitFor();
+    await page.getByPlaceholder('Write in #team').waitFor();
+    expect(page.context().pages()).toHaveLength(1);
+
+    await opens('Errand');
+    await write('help');
+    await thread.getByRole('button', { name: 'To-dos' }).waitFor();
+    await shot('5-help');
+    await page.getByLabel('Person').selectOption('U0SHANGHAI');
+    expect(await box.inputValue()).toBe('half a thought');
     expect(errors).toEqual([]);
   },
   180_000,

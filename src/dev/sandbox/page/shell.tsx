@@ -49,7 +49,7 @@ export function Shell({ onChoosePerson }: { onChoosePerson(person: string): void
               channel={channel}
               unread={unread}
               onSend={expectAnswer}
-              onOpenThread={(thread) => go({ ...place, thread })}
+              onOpenThread={(thread) => go({ channel: place.channel, thread, openedAt: performance.now() })}
             />
           )}
         </main>
@@ -59,6 +59,8 @@ export function Shell({ onChoosePerson }: { onChoosePerson(person: string): void
           key={place.thread}
           channel={place.channel}
           ts={place.thread}
+          openedAt={place.openedAt}
+          linked={place.linked}
           onClose={() => go({ channel: place.channel })}
         />
       )}

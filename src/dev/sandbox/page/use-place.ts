@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Channel } from '../model.ts';
+import { readPermalink } from './permalink.ts';
 import type { Feed } from './use-feed.ts';
 
 export interface PageLocation {
@@ -7,6 +8,10 @@ export interface PageLocation {
   /** The App Home tab of the DM. */
   home?: boolean;
   thread?: string;
+  /** When the person opened the thread. One that opens by itself must not take the cursor from what they are typing. */
+  openedAt?: number;
+  /** The message that a link led to. */
+  linked?: string;
 }
 
 interface Navigation {
@@ -17,9 +22,11 @@ interface Navigation {
   expectAnswer(): void;
 }
 
-export function usePlace({ me, channels, messages, botUserId }: Feed): Navigation {
-  const dm = channels.find((channel) => channel.dmWith === me.id);
-  const [place, setPlace] = useState<PageLocation>(() => placeOfPermalink(channels) ?? { channel: dm?.id ?? '' });
+const PLACE_KEY = 'place';
+
+export function usePlace(feed: Feed): Navigation {
+  const { me, channels, messages, botUserId } = feed;
+  const [place, setPlace] = useState<PageLocation>(() => placeOfLink(location.href, feed) ?? keptPlace(feed));
   const [sentAfter, setSentAfter] = useState<number>();
 
   // A command leaves no message of the person's, so a thread that Errand starts counts as the answer too.
@@ -36,9 +43,30 @@ export function usePlace({ me, channels, messages, botUserId }: Feed): Navigatio
 
   useEffect(() => {
     if (!answered) return;
-    setPlace((current) => ({ ...current, thread: answered }));
+    setPlace((current) => ({ channel: current.channel, thread: answered }));
     setSentAfter(undefined);
   }, [answered]);
+
+  useEffect(() => {
+    const { channel, home, thread } = place;
+    sessionStorage.setItem(PLACE_KEY, JSON.stringify({ channel, home, thread }));
+    // A reload must not go back to the link that the page was opened by.
+    if (location.pathname !== '/') history.replaceState(null, '', '/');
+  }, [place]);
+
+  useEffect(() => {
+    function follow(event: MouseEvent): void {
+      const link = event.target instanceof Element ? event.target.closest('a') : null;
+      const wantsTab = event.ctrlKey || event.metaKey || event.shiftKey;
+      const linked = link && !wantsTab && placeOfLink(link.href, feed);
+      if (!linked) return;
+      event.preventDefault();
+      setSentAfter(undefined);
+      setPlace(linked);
+    }
+    document.addEventListener('click', follow);
+    return () => document.removeEventListener('click', follow);
+  }, [feed]);
 
   return {
     place,
@@ -51,8 +79,18 @@ export function usePlace({ me, channels, messages, botUserId }: Feed): Navigatio
   };
 }
 
-function placeOfPermalink(channels: Channel[]): PageLocation | undefined {
-  const [, channel, seconds, micros] = location.pathname.match(/^\/archives\/(\w+)\/p(\d+)(\d{6})$/) ?? [];
-  if (!channel || !channels.some((each) => each.id === channel)) return undefined;
-  return { channel, thread: new URLSearchParams(location.search).get('thread_ts') ?? `${seconds}.${micros}` };
+function placeOfLink(address: string, { channels, messages }: Feed): PageLocation | undefined {
+  const link = readPermalink(address, channels);
+  if (!link) return undefined;
+  const { channel, ts, threadTs } = link;
+  const thread = threadTs ?? messages.find((message) => message.ts === ts)?.thread_ts ?? ts;
+  return { channel, thread, linked: ts, openedAt: performance.now() };
+}
+
+/** Where the tab was before a reload or a change of person, if this person can be there. Otherwise their DM. */
+function keptPlace({ me, channels }: Feed): PageLocation {
+  const kept = JSON.parse(sessionStorage.getItem(PLACE_KEY) ?? 'null') as PageLocation | null;
+  const open = channels.filter(({ dmWith }) => !dmWith || dmWith === me.id);
+  if (kept && open.some(({ id }) => id === kept.channel)) return kept;
+  return { channel: open.find(({ dmWith }) => dmWith)?.id ?? '' };
 }

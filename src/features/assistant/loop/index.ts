@@ -4,6 +4,7 @@ import {
   FinalError,
   ModelDown,
   mayHaveChanged,
+  needsModel,
   noWrites,
   type Outcome,
   OverLimit,
@@ -80,8 +81,8 @@ export function agentWorkflow(agents: AgentRuntime): Workflow {
         repeatable: true,
         async run(task, assignment) {
           const run = { agents, task, job: newJob(assignment) };
-          const needsModel = !assignment.plan?.steps.every(({ call }) => call);
-          if (needsModel && !agents.available()) throw new Refusal(messages(task.language).agents.needsModel);
+          const usesModel = !assignment.plan?.steps.every(({ call }) => call);
+          if (usesModel && !agents.available()) throw new Refusal(needsModel(task));
           await enter(run, assignment.agent);
           const needsReview = await adoptReadyPlan(run);
           return needsReview ? { next: 'review', data: { job: run.job }, ahead: labelsOf(run) } : onward(run);

@@ -18,13 +18,15 @@ import { describeRecurrence, nextOccurrence } from '../../../lib/time/recurrence
 import { readTiming } from '../../../lib/time/time-alone.ts';
 import { callTodos } from '../call.ts';
 import type { TodoDraft } from '../language/reading.ts';
-import { isPast } from '../views/describe.ts';
+import { isPast, leadOf } from '../views/describe.ts';
 import { exactly } from '../views/timing.ts';
 import { messages } from '../wording/index.ts';
 
 /** Slack's limit for a text input. */
 const MAX_INPUT = 3000;
 const SHORTCUT_TITLE_LENGTH = 120;
+const LEAD_CHOICES = [0, 5, 10, 15, 30, 60, 120, 1440, 2880, 10_080];
+const USUAL_LEAD = 'usual';
 
 type Errors = Record<string, string>;
 
@@ -47,6 +49,7 @@ export const addForm: FormDefinition = {
       tags,
       timing: exactly(due, recurrence),
       remindAtDue: false,
+      remindBefore: readLead(values) ?? undefined,
     };
     return { workflow: 'todo.add', input: { drafts: [draft], link } };
   },
@@ -74,6 +77,7 @@ export const editForm: FormDefinition = {
     const errors: Errors = {};
     const words = readWords(reader, values, errors);
     const set: Omit<TodoEdit, 'number'> = Object.fromEntries(Object.entries(words).filter(([name]) => touched(name)));
+    if (touched('reminder')) Object.assign(set, { remindBefore: readLead(values), remindAtDue: false });
     if (touched('repeat')) Object.assign(set, readSchedule(reader, values, errors));
     else if (touched('date') || touched('time')) {
       set.due = readSchedule(reader, { ...values, repeat: null }, errors).due;
@@ -103,6 +107,7 @@ function todoForm(reader: Reader, title: string, todo: Partial<StoredTodo>): For
       hint: zone,
       value: due && hasTime(due) ? formatClock(due, zone) : undefined,
     },
+    leadField(reader, todo),
     { name: 'priority', kind: 'select', label: t.form.priority, options: priorities, value: todo.priority ?? 'medium' },
     { name: 'repeat', kind: 'text', label: t.form.repeat, optional, hint: t.form.repeatHint, value: repeat },
     { name: 'tags', kind: 'text', label: t.form.tags, optional, value: todo.tags?.join(', ') },
@@ -111,6 +116,23 @@ function todoForm(reader: Reader, title: string, todo: Partial<StoredTodo>): For
   // A text too long for its input is left out, and so left whole.
   const fitting = fields.filter(({ value = '' }) => value.length <= MAX_INPUT);
   return { title, submit: t.button.save, close: t.button.cancel, fields: fitting };
+}
+
+function leadField(reader: Reader, { remindBefore, remindAtDue }: Partial<StoredTodo>): Field {
+  const t = messages(reader.language).form;
+  const lead = remindBefore ?? (remindAtDue ? 0 : null);
+  // A lead that was given in words may be none of the choices.
+  const leads = [...new Set([...LEAD_CHOICES, lead ?? 0])].sort((a, b) => a - b);
+  const options = [
+    { value: USUAL_LEAD, label: t.usualReminder },
+    ...leads.map((minutes) => ({ value: String(minutes), label: leadOf(reader, minutes) })),
+  ];
+  return { name: 'reminder', kind: 'select', label: t.reminder, options, value: String(lead ?? USUAL_LEAD) };
+}
+
+function readLead(values: FormValues): number | null {
+  const chosen = textOf(values, 'reminder');
+  return /^\d+$/.test(chosen) ? Number(chosen) : null;
 }
 
 function textOf(values: FormValues, name: string): string {

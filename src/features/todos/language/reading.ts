@@ -11,6 +11,8 @@ export interface TodoDraft {
   timing: Timing;
   /** "Remind me at 3": the reminder comes at that very time, not ahead of it. */
   remindAtDue: boolean;
+  /** "Remind me 30 minutes before", in minutes. */
+  remindBefore?: number;
 }
 
 export interface TodoFilter {
@@ -43,12 +45,13 @@ export interface TodoChanges {
   clearDue?: boolean;
   /** The last local day of a repeating to-do. */
   until?: string;
+  remindBefore?: number;
   addTags?: string[];
   removeTags?: string[];
 }
 
-/** Of a repeating to-do; null when the person did not say. */
-export type SeriesScope = 'one' | 'all' | null;
+/** Of a repeating to-do; null when the person did not say. `repeat` is what "stop repeating" ends. */
+export type SeriesScope = 'one' | 'all' | 'repeat' | null;
 
 /** "The team list", "this channel's list" (`here`), or a channel named by its token. */
 export type SharedList = { channel: string | 'here' } | null;

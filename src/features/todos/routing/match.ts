@@ -56,7 +56,7 @@ export function matchMeaning(
         audience,
       );
     case 'help':
-      return reply({ kind: 'help' });
+      return reply({ kind: 'help', topic: body.kind === 'command' && body.command === 'todo' ? 'todos' : undefined });
     default: {
       const { intent, ...details } = meaning;
       const target = 'selection' in meaning ? { selection: resolve(meaning.selection, subject) } : {};
@@ -69,6 +69,8 @@ export function matchMeaning(
 export async function matchReading(skimmed: Reading, utterance: Utterance, about: Subject | null): Promise<Match> {
   const { meaning, language } = await readRest(skimmed);
   const { wireText, person } = utterance;
+  if (['todo.add', 'unknown'].includes(meaning.intent) && isOverlongCommand(utterance))
+    return reply({ kind: 'refused', why: messages(languageFor(person, language)).problem.tooManyNamed });
   if (meaning.intent !== 'unknown')
     return {
       ...matchMeaning(meaning, utterance, about, language),
@@ -85,6 +87,18 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
     language,
     unsure: true,
   };
+}
+
+const MANY_NUMBERS = /^\D{2,40}(?:[#\d ,，、&和-]|and){500}/;
+const LONG_SUBCOMMAND = /^(?:team )?(?:done|delete|del|rm|skip|pause|resume) .{600}/i;
+const ACTS_ON_TODOS =
+  /^\D{0,30}?(?:done|complete|finish|close|mark|del|remove|rm|cancel|skip|pause|resume|完成|删|跳过|暂停|恢复)/i;
+
+/** The rules read only so long a name, and what they pass over must not become a title. */
+function isOverlongCommand({ wireText, request: { body } }: Utterance): boolean {
+  const text = wireText.trim().replace(/^<#[^<>]*> /, '');
+  if (body.kind === 'command' && body.command === 'todo' && LONG_SUBCOMMAND.test(text)) return true;
+  return MANY_NUMBERS.test(text) && ACTS_ON_TODOS.test(text);
 }
 
 /** A button's value holds 2,000 characters, and JSON may double a text's length. */

@@ -115,6 +115,10 @@ export async function correctTodos(utterance: Utterance, { previousText, earlier
   const before = await readRest(skimMessage(previousText, context));
   await pauseIfLong(wireText);
   const after = await readRest(skimMessage(wireText, context));
+  // A correction cannot hand a to-do to another person or list.
+  const owner = ({ meaning }: Reading): string =>
+    meaning.intent === 'todo.add' ? JSON.stringify([meaning.recipient, meaning.list, meaning.alsoArchive]) : '';
+  if (owner(before) && owner(after) && owner(before) !== owner(after)) return null;
   const drafts = ({ meaning }: Reading): unknown => (meaning.intent === 'todo.add' ? meaning.drafts : []);
   const mentions = mentionsIn(wireText);
   const notify = subject.list && mentions.join() !== mentionsIn(previousText).join() ? mentions : undefined;

@@ -7,15 +7,16 @@ import type { TodoChanges } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
 import { isPast } from './describe.ts';
 import type { Found } from './find.ts';
-import { refusePast } from './timing.ts';
+import { refuseLongLead, refusePast } from './timing.ts';
 
 /** `set` holds values that need no reading, as a form gives them. `replace` changes words of the title. */
 export type Changes = TodoChanges & { set?: Omit<TodoEdit, 'number'>; replace?: { from: string; to: string } };
 
 /** What the changes come to for one to-do. */
 export function editOf(reader: Reader, todo: Found, changes: Changes): TodoEdit {
-  const { title, description, priority, timing, shift, until, addTags = [], removeTags = [] } = changes;
-  const edit: TodoEdit = { number: todo.number, title, description, priority, ...changes.set };
+  const { title, description, priority, timing, shift, until, remindBefore, addTags = [], removeTags = [] } = changes;
+  refuseLongLead(reader, remindBefore);
+  const edit: TodoEdit = { number: todo.number, title, description, priority, remindBefore, ...changes.set };
   if (changes.replace) edit.title = replaced(reader, todo.title, changes.replace);
   if (changes.clearDue) Object.assign(edit, { due: null, recurrence: null });
   if (timing?.due) edit.due = merged(reader, todo.due, timing.due, timing.stated);

@@ -28,13 +28,13 @@ export function fullItem(reader: Reader, todo: Describable): Part {
 function facts(reader: Reader, given: Describable, full: boolean): string[] {
   const t = messages(reader.language).todo;
   const todo: Partial<StoredTodo> = given;
-  const { number, due, priority = 'medium', recurrence, status = 'open', tags = [], link } = todo;
+  const { number, due, priority = 'medium', recurrence, status = 'open', tags = [], link, remindBefore } = todo;
   const open = status === 'open';
   const zone = full && due && hasTime(due) ? ` (${reader.person.zone})` : '';
   const deadline = due && (open && !todo.paused && isPast(reader, due) ? t.overdue : t.due)(when(reader, due) + zone);
   return [
     number !== undefined && `#${number}`,
-    status === 'deleted' && t.deleted,
+    status === 'deleted' && (todo.skipped ? t.skipped : t.deleted),
     status === 'archived' && t.archived,
     status === 'done' && t.finished(todo.completedAt ? when(reader, todo.completedAt) : '').trim(),
     open && (deadline || (full && t.noDue)),
@@ -43,6 +43,10 @@ function facts(reader: Reader, given: Describable, full: boolean): string[] {
     open && todo.alsoArchive && t.archives,
     open && todo.paused && t.paused,
     ...(open && !todo.paused && number !== undefined ? reminders(reader, todo, full) : []),
+    open &&
+      full &&
+      typeof remindBefore === 'number' &&
+      (due ? t.reminds : t.remindsOnceDue)(leadOf(reader, remindBefore)),
     open && full && todo.notify?.length && t.notifies(todo.notify.join(' ')),
     tags.map((tag) => `#${tag}`).join(' '),
     link && (/^https?:\/\/[^\s<>|]+$/.test(link) ? `<${link}|${t.source}>` : link),
@@ -55,6 +59,14 @@ function reminders(reader: Reader, { snoozedUntil, remindAt, due }: Partial<Stor
   if (!full || !due || remindAt === undefined) return snoozed;
   if (remindAt === null) return snoozed.length > 0 ? snoozed : [t.noReminder];
   return isPast(reader, remindAt) ? snoozed : [...snoozed, t.reminder(when(reader, remindAt))];
+}
+
+/** "30 minutes before", in the largest unit that says it exactly. */
+export function leadOf({ language }: Reader, minutes: number): string {
+  const t = messages(language).todo;
+  if (minutes === 0) return t.atDueTime;
+  if (minutes % 1440 === 0) return t.before(minutes / 1440, 'day');
+  return minutes % 60 === 0 ? t.before(minutes / 60, 'hour') : t.before(minutes, 'minute');
 }
 
 /** Everyone in a channel reads the same text, so it says whose clock that is. */

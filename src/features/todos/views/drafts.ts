@@ -4,7 +4,7 @@ import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
 import { readDraft } from '../language/index.ts';
 import type { TodoDraft } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
-import { settleTiming } from './timing.ts';
+import { refuseLongLead, settleTiming } from './timing.ts';
 
 const QUOTED_TITLE_LENGTH = 120;
 
@@ -29,9 +29,20 @@ export async function settleDrafts(task: StepContext, input: Drafted): Promise<N
     const title = draft.title.trim() || source?.title;
     if (!title) throw new Refusal(input.aboutThis ? t.problem.needsThread : t.problem.emptyTitle);
     const { due, recurrence } = await settleTiming(task, timing, title);
-    const { description, tags, remindAtDue } = draft;
+    const { description, tags, remindAtDue, remindBefore } = draft;
+    refuseLongLead(task, remindBefore);
     const link = source?.link ?? input.link ?? null;
-    todos.push({ title, description, tags, remindAtDue, priority: priority ?? 'medium', due, recurrence, link });
+    todos.push({
+      title,
+      description,
+      tags,
+      remindAtDue,
+      remindBefore,
+      priority: priority ?? 'medium',
+      due,
+      recurrence,
+      link,
+    });
   }
   if (todos.length === 0) throw new Refusal(t.problem.emptyTitle);
   return todos;

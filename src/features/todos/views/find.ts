@@ -19,7 +19,7 @@ export interface Target {
 /** What later steps need to know of a to-do. A bulk change keeps thousands of these in its checkpoint. */
 export type Found = Pick<
   StoredTodo,
-  'number' | 'title' | 'due' | 'recurrence' | 'tags' | 'priority' | 'paused' | 'status'
+  'number' | 'title' | 'due' | 'recurrence' | 'tags' | 'priority' | 'paused' | 'status' | 'fromSeries'
 >;
 
 export function numbersOf(todos: { number: number }[]): number[] {
@@ -29,17 +29,29 @@ export function numbersOf(todos: { number: number }[]): number[] {
 /** At least one to-do, or a refusal that says why there is none. Asks when a name fits several. */
 export async function findTodos(task: StepContext, { list, selection, numbers }: Target): Promise<Found[]> {
   const wanted: Selection = numbers ? { kind: 'numbers', numbers } : (selection ?? { kind: 'context' });
-  const todos = await select(task, list, wanted);
-  return todos.map(({ number, title, due, recurrence, tags, priority, paused, status }) => ({
-    number,
-    title,
-    due,
-    recurrence,
-    tags,
-    priority,
-    paused,
-    status,
-  }));
+  return (await select(task, list, wanted)).map(toFound);
+}
+
+function toFound({ number, title, due, recurrence, tags, priority, paused, status, fromSeries }: StoredTodo): Found {
+  return { number, title, due, recurrence, tags, priority, paused, status, fromSeries };
+}
+
+/** For words about the repeat: an occurrence that was changed by itself stands for its series, while that goes on. */
+export async function seriesBehind(task: StepContext, list: string | null, todos: Found[]): Promise<Found[]> {
+  const numbers = todos.flatMap(({ recurrence, fromSeries }) => (recurrence ? [] : (fromSeries ?? [])));
+  if (numbers.length === 0) return todos;
+  const live = (await all(task, list, { numbers })).filter(({ status, recurrence }) => status === 'open' && recurrence);
+  const series = new Map(live.map((todo) => [todo.number, toFound(todo)]));
+  return distinct(todos.map((todo) => (todo.recurrence ? todo : (series.get(todo.fromSeries ?? 0) ?? todo))));
+}
+
+/** For "all of them": the series, and those of its occurrences among `todos` that are still open. */
+export function withOccurrences(series: Found[], todos: Found[]): Found[] {
+  return distinct([...series, ...todos.filter(({ status }) => status === 'open')]);
+}
+
+function distinct(todos: Found[]): Found[] {
+  return [...new Map(todos.map((todo) => [todo.number, todo])).values()];
 }
 
 async function select(task: StepContext, list: string | null, selection: Selection): Promise<StoredTodo[]> {
@@ -111,7 +123,7 @@ export async function seriesScope(
 ): Promise<'one' | 'all'> {
   const series = todos.find(({ recurrence }) => recurrence);
   if (!series) return 'all';
-  if (said) return said;
+  if (said) return said === 'one' ? 'one' : 'all';
   const t = messages(task.language);
   const { choice } = await task.ask({
     view: textView(t.question.oneOrAll(series.title)),

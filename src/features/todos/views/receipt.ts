@@ -1,3 +1,4 @@
+import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
 import type { TodoChange } from '../../../../servers/todos/contract/tools.ts';
 import { type Part, type Reader, type Result, runButton } from '../../../index.ts';
 import { messages } from '../wording/index.ts';
@@ -23,10 +24,22 @@ export function receipt(
     { kind: 'buttons', buttons },
   ];
   // "It" must never mean a part of what was touched.
-  const numbers = count === todos.length ? todos.map(({ number }) => number) : [];
+  const numbers = count === todos.length ? [...new Set(stillMeant(todos))] : [];
   return {
     view: { summary: `${headline}: ${titles(todos)}`, parts },
     about: { list, numbers, change: change ?? undefined },
     shared: list !== null,
   };
+}
+
+/** Once an occurrence is gone, by a skip or an Undo, the thread is about its series again. */
+function stillMeant(todos: StoredTodo[]): number[] {
+  return todos.map(({ number, status, fromSeries }) => (status === 'deleted' ? (fromSeries ?? number) : number));
+}
+
+export function skipReceipt(reader: Reader, list: string | null, change: TodoChange): Result {
+  const t = messages(reader.language).receipt;
+  const [first] = change.todos;
+  const wasLast = change.count === 1 && first?.skipped && first.recurrence;
+  return receipt(reader, list, wasLast ? t.skippedLast : t.skipped(change.count), change);
 }

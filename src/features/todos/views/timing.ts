@@ -1,3 +1,4 @@
+import { MAX_LEAD_MINUTES } from '../../../../servers/todos/contract/todo.ts';
 import { type Reader, Refusal, type StepContext, shorten, textView, when } from '../../../index.ts';
 import type { Due } from '../../../lib/time/due.ts';
 import type { Timing } from '../../../lib/time/reading.ts';
@@ -32,4 +33,8 @@ export async function settleTiming(task: StepContext, timing: Timing, title: str
 
 export function refusePast(reader: Reader, due: Due): void {
   if (isPast(reader, due)) throw new Refusal(messages(reader.language).problem.pastDate(when(reader, due)));
+}
+
+export function refuseLongLead({ language }: Reader, minutes: number | null | undefined): void {
+  if (minutes && minutes > MAX_LEAD_MINUTES) throw new Refusal(messages(language).problem.leadTooLong);
 }

@@ -5,7 +5,7 @@ import type { TodoDraft } from '../language/reading.ts';
 import { changesSomething } from '../views/changes.ts';
 import { titles } from '../views/describe.ts';
 import { notifiedBy } from '../views/drafts.ts';
-import { settleTiming } from '../views/timing.ts';
+import { refuseLongLead, settleTiming } from '../views/timing.ts';
 import { localized, messages } from '../wording/index.ts';
 import { applyEdits, type Edits } from './edit.ts';
 
@@ -52,6 +52,7 @@ async function difference(
   const differs = (field: keyof TodoDraft): boolean =>
     !before || fingerprint(before[field]) !== fingerprint(after[field]);
   if (differs('title') && !after.title) throw new Refusal(messages(task.language).problem.cannotCorrect);
+  refuseLongLead(task, after.remindBefore);
   const timing = differs('timing') ? await settleTiming(task, after.timing, after.title) : null;
   return {
     ...(differs('title') && { title: after.title }),
@@ -59,6 +60,7 @@ async function difference(
     ...(differs('priority') && { priority: after.priority ?? 'medium' }),
     ...(differs('tags') && { tags: after.tags }),
     ...(differs('remindAtDue') && { remindAtDue: after.remindAtDue }),
+    ...(before?.remindBefore !== after.remindBefore && { remindBefore: after.remindBefore ?? null }),
     ...(timing && { due: timing.due, recurrence: timing.recurrence }),
   };
 }

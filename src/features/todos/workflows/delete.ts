@@ -1,9 +1,17 @@
-import { defineWorkflow, type Workflow } from '../../../index.ts';
+import { defineWorkflow, Refusal, type Workflow } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import type { SeriesScope } from '../language/reading.ts';
 import { preview, titles } from '../views/describe.ts';
-import { type Found, findTodos, numbersOf, seriesScope, type Target } from '../views/find.ts';
-import { receipt } from '../views/receipt.ts';
+import {
+  type Found,
+  findTodos,
+  numbersOf,
+  seriesBehind,
+  seriesScope,
+  type Target,
+  withOccurrences,
+} from '../views/find.ts';
+import { receipt, skipReceipt } from '../views/receipt.ts';
 import { localized, messages } from '../wording/index.ts';
 
 interface States {
@@ -24,10 +32,19 @@ export const remove: Workflow = defineWorkflow<States>({
       label: localized((t) => t.step.find),
       repeatable: true,
       async run(task, { scope: said, ...target }) {
+        const { list } = target;
         const todos = await findTodos(task, target);
         // Among several, a series goes whole. The approval shows that it repeats.
-        const scope = todos.length === 1 ? await seriesScope(task, todos, said) : 'all';
-        return { next: scope === 'one' ? 'skip' : 'delete', data: { list: target.list, todos } };
+        if (todos.length > 1 && said !== 'repeat') return { next: 'delete', data: { list, todos } };
+        const series = await seriesBehind(task, list, todos);
+        const repeats = series.every(({ recurrence }) => recurrence);
+        if (said === 'repeat') {
+          if (!repeats) throw new Refusal(messages(task.language).problem.not_repeating);
+          return { next: 'delete', data: { list, todos: series } };
+        }
+        if ((await seriesScope(task, series, said)) === 'all')
+          return { next: 'delete', data: { list, todos: withOccurrences(series, todos) } };
+        return { next: todos[0]?.recurrence ? 'skip' : 'delete', data: { list, todos } };
       },
     },
     delete: {
@@ -54,7 +71,7 @@ export const remove: Workflow = defineWorkflow<States>({
         const t = messages(task.language);
         const label = `${t.title.skip}: ${titles(todos)}`;
         const change = await callTodos(task, 'skip', { list, numbers: numbersOf(todos) }, { label });
-        return { done: receipt(task, list, t.receipt.skipped(change.count), change) };
+        return { done: skipReceipt(task, list, change) };
       },
     },
   },

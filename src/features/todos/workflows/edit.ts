@@ -6,7 +6,7 @@ import { callTodos } from '../call.ts';
 import type { SeriesScope } from '../language/reading.ts';
 import { type Changes, changesSomething, editOf } from '../views/changes.ts';
 import { titles } from '../views/describe.ts';
-import { type Found, findTodos, seriesScope, type Target } from '../views/find.ts';
+import { type Found, findTodos, seriesBehind, seriesScope, type Target, withOccurrences } from '../views/find.ts';
 import { receipt } from '../views/receipt.ts';
 import { settleTiming } from '../views/timing.ts';
 import { localized, messages } from '../wording/index.ts';
@@ -60,7 +60,13 @@ export const edit: Workflow = defineWorkflow<States>({
       label: localized((t) => t.step.find),
       repeatable: true,
       async run(task, { changes, scope, ...target }) {
-        return { next: 'check', data: { list: target.list, todos: await findTodos(task, target), changes, scope } };
+        const { list } = target;
+        const named = await findTodos(task, target);
+        const ofRepeat = Boolean(changes.until || changes.timing?.recurrence);
+        const series = ofRepeat || scope === 'all' ? await seriesBehind(task, list, named) : named;
+        // A new day for both would put two occurrences on it.
+        const todos = ofRepeat || changes.timing?.stated.day ? series : withOccurrences(series, named);
+        return { next: 'check', data: { list, todos, changes, scope } };
       },
     },
     check: {

@@ -1,14 +1,14 @@
 import { defineWorkflow, type Workflow } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import { titles } from '../views/describe.ts';
-import { type Found, findTodos, numbersOf, type Target } from '../views/find.ts';
-import { receipt } from '../views/receipt.ts';
+import { type Found, findTodos, numbersOf, seriesBehind, type Target } from '../views/find.ts';
+import { receipt, skipReceipt } from '../views/receipt.ts';
 import { localized, messages } from '../wording/index.ts';
 
-const RECEIPTS = { skip: 'skipped', pause: 'paused', resume: 'resumed' } as const;
+const RECEIPTS = { pause: 'paused', resume: 'resumed' } as const;
 
 /** Skipping, pausing and resuming a repeating to-do are one process. */
-function changeSeries(verb: keyof typeof RECEIPTS): Workflow {
+function changeSeries(verb: 'skip' | keyof typeof RECEIPTS): Workflow {
   return defineWorkflow<{ find: Target; change: { list: string | null; todos: Found[] } }>({
     name: `todo.${verb}`,
     version: 1,
@@ -20,10 +20,13 @@ function changeSeries(verb: keyof typeof RECEIPTS): Workflow {
       find: {
         label: localized((t) => t.step.find),
         repeatable: true,
-        run: async (task, target) => ({
-          next: 'change',
-          data: { list: target.list, todos: await findTodos(task, target) },
-        }),
+        async run(task, target) {
+          const { list } = target;
+          const named = await findTodos(task, target);
+          // An occurrence that was moved is itself the one to skip, until it is done.
+          const isOwn = verb === 'skip' && named.every(({ status }) => status === 'open');
+          return { next: 'change', data: { list, todos: isOwn ? named : await seriesBehind(task, list, named) } };
+        },
       },
       change: {
         label: localized((t) => t.step.update),
@@ -36,6 +39,7 @@ function changeSeries(verb: keyof typeof RECEIPTS): Workflow {
             verb === 'skip'
               ? await callTodos(task, 'skip', target, options)
               : await callTodos(task, 'pause', { ...target, paused: verb === 'pause' }, options);
+          if (verb === 'skip') return { done: skipReceipt(task, list, change) };
           return { done: receipt(task, list, t.receipt[RECEIPTS[verb]](change.count), change) };
         },
       },

@@ -52,10 +52,10 @@ test.each(
   can mopping be added to my to do list                   | mopping                  |                  |
   send the invoice to Acme                                | send the invoice to Acme |                  |
   帮我定一个明天的提醒，去银行                            | 去银行                   | 2026-03-05       |
-  dentist Friday 3pm, remind me 30 minutes before         | dentist                  | 2026-03-06 15:00 | remind me 30 minutes before
-  submit the form by Friday and remind me a day before    | submit the form          | 2026-03-06       | remind me a day before
-  remind me 30 minutes before to call Al                  | call Al                  |                  | remind me 30 minutes before
-  明天下午三点开会，提前30分钟提醒我                      | 开会                     | 2026-03-05 15:00 | 提前30分钟提醒我
+  dentist Friday 3pm, remind me 30 minutes before         | dentist                  | 2026-03-06 15:00 |
+  submit the form by Friday and remind me a day before    | submit the form          | 2026-03-06       |
+  remind me 30 minutes before to call Al                  | call Al                  |                  |
+  明天下午三点开会，提前30分钟提醒我                      | 开会                     | 2026-03-05 15:00 |
   `),
 )('%s adds %s', (text = '', ...expected) => {
   const drafts = draftsIn(meaningOf(text));

@@ -2,7 +2,7 @@ import { emojify } from 'node-emoji';
 import { createElement, type ReactNode } from 'react';
 import type { Inline, RichList, RichText, Table } from '../../content/block-types.ts';
 import { readInline } from '../../content/visible-text.ts';
-import { inOrder, isWebLink, Mention } from './text.tsx';
+import { inOrder, isWebLink, Link, Mention } from './text.tsx';
 
 const PASSAGE_TAGS = { rich_text_section: 'div', rich_text_quote: 'blockquote', rich_text_preformatted: 'pre' };
 const STYLE_TAGS = [
@@ -59,9 +59,5 @@ function drawInline(inline: Inline): ReactNode {
     text,
   );
   if (!inline.url || !isWebLink(inline.url)) return styled;
-  return (
-    <a href={inline.url} target="_blank" rel="noreferrer">
-      {styled}
-    </a>
-  );
+  return <Link url={inline.url}>{styled}</Link>;
 }

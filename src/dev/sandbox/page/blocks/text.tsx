@@ -2,6 +2,7 @@ import { emojify } from 'node-emoji';
 import { createElement, Fragment, type ReactNode } from 'react';
 import type { Image, TextObject } from '../../content/block-types.ts';
 import { decodeEntities, parseMrkdwn, type Span } from '../../content/mrkdwn.ts';
+import { readPermalink } from '../permalink.ts';
 import { formatTime } from '../time.ts';
 import { nameOf, useViewer, type Viewer } from '../viewer.ts';
 
@@ -27,6 +28,17 @@ export function Mrkdwn({ source, findsUrls }: { source: string; findsUrls: boole
 
 export function Mention({ source }: { source: string }): ReactNode {
   return draw(parseMrkdwn(source), useViewer(), false);
+}
+
+/** A link to a message stays on this page, where `usePlace` follows it. */
+export function Link({ url, children }: { url: string; children: ReactNode }): ReactNode {
+  const permalink = readPermalink(url, useViewer().channels);
+  if (permalink) return <a href={permalink.path}>{children}</a>;
+  return (
+    <a href={url} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
 }
 
 export function isWebLink(url: string): boolean {
@@ -60,11 +72,7 @@ function drawSpan(span: Span, viewer: Viewer, inCode: boolean): ReactNode {
       return span.format.replace(/\{(date|time)\w*\}/g, (_, style) => formatTime(span.seconds, style, viewer.me));
     case 'link':
       if (!isWebLink(span.url)) return span.label;
-      return (
-        <a href={span.url} target="_blank" rel="noreferrer">
-          {span.label}
-        </a>
-      );
+      return <Link url={span.url}>{span.label}</Link>;
     default:
       return createElement(TAGS[span.kind], {}, draw(span.children, viewer, ['code', 'pre'].includes(span.kind)));
   }

@@ -2,6 +2,8 @@ import { type ReactNode, useRef, useState } from 'react';
 import { Failure } from '../failure.tsx';
 import { IconButton } from '../icon.tsx';
 import { useAction } from '../use-action.ts';
+import { useKeptText } from '../use-kept.ts';
+import { useViewer } from '../viewer.ts';
 import { TextBox } from './text-box.tsx';
 
 interface ComposerProps {
@@ -28,7 +30,7 @@ export function Composer({
   onSend,
 }: ComposerProps): ReactNode {
   const { run, failure } = useAction();
-  const [text, setText] = useState('');
+  const [text, setText] = useKeptText(`draft:${useViewer().me.id}:${channel}:${threadTs ?? ''}`);
   const [files, setFiles] = useState<Attachment[]>([]);
   const picker = useRef<HTMLInputElement>(null);
   const isEmpty = text.trim() === '' && files.length === 0;

@@ -25,7 +25,7 @@ export function Message({ message, onReply, children }: MessageProps): ReactNode
   const content = blocks ? <Blocks blocks={blocks} surface={ts} /> : <Mrkdwn source={text} findsUrls />;
 
   return (
-    <article className="message" data-ephemeral={ephemeralTo !== undefined}>
+    <article className="message" data-ts={ts} data-ephemeral={ephemeralTo !== undefined}>
       <Avatar user={user} />
       <div className="message-body">
         <header>

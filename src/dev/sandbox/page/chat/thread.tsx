@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { IconButton } from '../icon.tsx';
 import { useViewer } from '../viewer.ts';
 import { AgentStatus } from './agent.tsx';
@@ -6,13 +6,28 @@ import { Composer } from './composer.tsx';
 import { Message } from './message.tsx';
 import { Scroller } from './scroller.tsx';
 
-export function Thread({ channel, ts, onClose }: { channel: string; ts: string; onClose(): void }): ReactNode {
+interface ThreadProps {
+  channel: string;
+  ts: string;
+  openedAt?: number;
+  linked?: string;
+  onClose(): void;
+}
+
+export function Thread({ channel, ts, openedAt, linked, onClose }: ThreadProps): ReactNode {
   const { messages } = useViewer();
   const root = messages.find((message) => message.ts === ts);
   const replies = messages.filter((message) => message.thread_ts === ts);
+  const pane = useRef<HTMLElement>(null);
+
+  useEffect(() => {
+    if (openedAt === undefined) return;
+    pane.current?.querySelector<HTMLElement>('.composer textarea')?.focus();
+    if (linked) pane.current?.querySelector(`[data-ts="${linked}"]`)?.scrollIntoView({ block: 'nearest' });
+  }, [openedAt, linked]);
 
   return (
-    <section className="pane thread" aria-label="Thread">
+    <section ref={pane} className="pane thread" aria-label="Thread">
       <header className="pane-header">
         <h2>Thread</h2>
         <IconButton icon="close" label="Close" onClick={onClose} />

@@ -5,6 +5,7 @@ import type { Calendar } from '../../../../lib/time/calendar.ts';
 import { saysTime } from '../../../../lib/time/reading.ts';
 import { findTiming } from '../../../../lib/time/timing.ts';
 import type { TodoDraft } from '../reading.ts';
+import { findNotice } from './notice.ts';
 import { findPriority } from './priority.ts';
 import { findTags } from './tags.ts';
 
@@ -30,7 +31,9 @@ function fitTitle(words: string): [title: string, overflow: string] {
 const EARLY_REMINDER = /\b(?:minutes?|mins?|hours?) (?:before|early|ahead)\b|提前/;
 
 /** One line as a to-do. */
-export function draftOfLine(line: Folded, calendar: Calendar, framing: Framing = {}): TodoDraft {
+export function draftOfLine(whole: Folded, calendar: Calendar, framing: Framing = {}): TodoDraft {
+  const notice = findNotice(whole, calendar);
+  const line = notice?.rest ?? whole;
   const { tags, spans: tagSpans } = findTags(line);
   const { priority, spans: prioritySpans } = findPriority(line);
   const rest = without(line, [...tagSpans, ...prioritySpans]);
@@ -39,7 +42,8 @@ export function draftOfLine(line: Folded, calendar: Calendar, framing: Framing =
   const words = framing.link ? tidy(strip(untimed, framing.link)) : untimed;
   const [title, description] = fitTitle(shown(words));
   const isAtThatTime = timing.stated.time && !isDeadline && !EARLY_REMINDER.test(words.text);
-  return { title, description, priority, tags, timing, remindAtDue: framing.isReminder === true && isAtThatTime };
+  const remindAtDue = framing.isReminder === true && isAtThatTime && !notice;
+  return { title, description, priority, tags, timing, remindAtDue, remindBefore: notice?.minutes };
 }
 
 export function withDescription(draft: TodoDraft, raw: string): TodoDraft {
@@ -53,6 +57,7 @@ export function inheriting(draft: TodoDraft, from: TodoDraft): TodoDraft {
     ...draft,
     timing: timed.timing,
     remindAtDue: timed.remindAtDue,
+    remindBefore: draft.remindBefore ?? from.remindBefore,
     priority: draft.priority ?? from.priority,
     tags: [...new Set([...draft.tags, ...from.tags])],
   };

@@ -6,6 +6,7 @@ import { noTiming } from '../../../../lib/time/resolve.ts';
 import { readTimeAlone } from '../../../../lib/time/time-alone.ts';
 import { findTiming } from '../../../../lib/time/timing.ts';
 import { DURATION as CHINESE_DURATION } from '../../../../lib/time/zh/offsets.ts';
+import { findNotice } from '../draft/notice.ts';
 import type { Meaning, Selection } from '../reading.ts';
 import type { IntentRule, Request } from './request.ts';
 import { findScope, readSelection, splitLeadingSelection } from './selection.ts';
@@ -101,7 +102,7 @@ const DELETE: Shape[] = [
   sure`(?:i )?(?:don't|do not|no longer) (?:need|want) (?:to )?${NAME} (?:on|in) ${LIST}(?: any ?more)?`,
   sure`(?:i )?(?:don't|do not|no longer) (?:need|want|have) (?:to )?${NAME}(?: any ?more)?[,;]? (?:so )?(?:please )?
     (?:take|remove|delete) (?:it|that)\b.*`,
-  doubtful`stop(?: (?:it|this|that|repeating|reminding us))?|停止|停掉`,
+  doubtful`stop(?: (?:it|this|that|reminding us))?|停止|停掉`,
   sure`(?:(?:stop reminding|don't remind|do not remind) me|
     i (?:no longer|don't|do not) (?:want|need) to be reminded)(?: (?:to|about|of))? ?${NAME}(?: any ?more)?`,
   sure`(?!.*\b(?:is|are|did|what)\b)${NAME} (?:can|should|needs to) (?:be (?:removed|deleted|taken)|come) (?:from|
@@ -149,8 +150,16 @@ export const skip = action('todo.skip', SKIP);
 export const pause = action('todo.pause', PAUSE);
 export const resume = action('todo.resume', RESUME);
 
+const STOP_REPEATING: Shape[] = [
+  doubtful`(?:stop|don't|do not|no more) (?:repeat(?:ing|s)?|recurring)\b ?${NAME}(?: ?any ?more)?`,
+  doubtful`(?:stop|end|cancel|remove|turn off) (?:the )?(?:repeats?|recurrence|series)(?: (?:of|on|for) ${NAME})?`,
+  doubtful`${NAME}(?:以后)?(?:停止|取消|结束|不再|不要再?|不用再?|别再?)重复了?`,
+];
+
 export const remove: IntentRule = (request) => {
   if (QUESTION.test(request.line.text)) return null;
+  const series = selectionBy(STOP_REPEATING, request.line, request);
+  if (series) return { intent: 'todo.delete', selection: series, scope: 'repeat', list: request.list };
   const { scope, rest } = findScope(request.line);
   const selection = selectionBy(DELETE, rest, request);
   if (!selection) return null;
@@ -207,7 +216,7 @@ export const snooze: IntentRule = (request) => {
   const { line, followUp, isCommand } = request;
   const named = after(line, SNOOZE) ?? (isCommand ? after(line, COMMAND_SNOOZE) : null);
   if (named) return isCommand || !isForAnotherAssistant(line.text) ? snoozeOf(named, request) : null;
-  if (!followUp) return null;
+  if (!followUp || findNotice(line, request.calendar)) return null;
   const time = strip(line, AGAIN, /^remind me\b|提醒我$|^(?:later|not now)$/);
   const meaning = time.text === line.text ? null : snoozeOf(time, request);
   return meaning?.intent === 'todo.snooze' && meaning.selection.kind === 'context' ? meaning : null;

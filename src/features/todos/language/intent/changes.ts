@@ -7,6 +7,7 @@ import { saysTime } from '../../../../lib/time/reading.ts';
 import { moveDay } from '../../../../lib/time/resolve-day.ts';
 import { readTimeAlone } from '../../../../lib/time/time-alone.ts';
 import { DURATION as CHINESE_DURATION, chineseDuration } from '../../../../lib/time/zh/offsets.ts';
+import { findNotice } from '../draft/notice.ts';
 import { findPriority, priorityNamed } from '../draft/priority.ts';
 import { findTags, normalTag } from '../draft/tags.ts';
 import type { TodoChanges } from '../reading.ts';
@@ -37,8 +38,9 @@ const SHIFT = pattern`
   (?: (?<trail>later|earlier|sooner|back|forward))?$|
   (?<verb>推迟|延后|延期|延迟|顺延|往后[推挪延]?|推后|提前|往前[提挪]?)(?<chinese>${CHINESE_DURATION})$`;
 const UNTIL = pattern`
-  (?:^| )(?:(?:repeat(?:ing)? )?until|(?:stop|end)(?:s|ing)?(?: repeating| it)? (?:on|after)) |
-  (?:重复到|持续到|直到)`;
+  (?:^| )(?:to )?(?:(?:only )?(?:repeat(?:s|ing)? (?:it )?)?(?:until|till?|through|thru)|
+  (?:stop|end)(?:s|ing)?(?: repeating| it)? (?:on|after)|end(?:s|ing| date)(?: to)?) |
+  (?:只?重复到|持续到|一?直到)|改?[到至](?=.{2,20}(?:为止|结束)$)|^(?=[^到至]{2,20}为止$)`;
 const JOINING_WORD = anyOf('and to it its as be is due date time deadline for make set the instead then');
 const JOINING = pattern`^(?:${JOINING_WORD}\b[ ,]*|[,到为成至的]|时间|日期){1,8}$`;
 
@@ -64,7 +66,7 @@ function findOpenEnded(folded: Folded, calendar: Calendar): FoundChanges | null 
     [
       UNTIL,
       (value) => {
-        const { due } = readTimeAlone(value, calendar).timing;
+        const { due } = readTimeAlone(strip(value, /(?:为止|结束)$/), calendar).timing;
         return due && !/every|每/.test(folded.text) ? { until: due.slice(0, 10) } : null;
       },
     ],
@@ -95,6 +97,8 @@ export function findChanges(
 ): FoundChanges {
   const changes: TodoChanges = { ...openEnded?.changes };
   let rest = openEnded?.rest ?? folded;
+  const notice = findNotice(rest, calendar);
+  if (notice) [changes.remindBefore, rest] = [notice.minutes, notice.rest];
 
   const { tags, spans: tagSpans } = findTags(rest);
   if (tags.length > 0) changes.addTags = [...tags, ...(changes.addTags ?? [])];

@@ -4,6 +4,7 @@ import { part, pattern } from '../../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
 import { saysTime } from '../../../../lib/time/reading.ts';
 import { findTiming } from '../../../../lib/time/timing.ts';
+import { findNotice } from '../draft/notice.ts';
 import type { Meaning, Selection, TodoChanges } from '../reading.ts';
 import { findChanges, hasChanges, onlyChanges } from './changes.ts';
 import type { IntentRule } from './request.ts';
@@ -16,7 +17,7 @@ interface Edit {
   changes: TodoChanges;
 }
 
-const TO = / (?:to|until|till|for|as|into) |^(?:to|until|till) |[改换调挪移推延设][整置迟后期]?[到成为至]|提前到/g;
+const TO = / (?:to|for|as|into) |^to |[改换调挪移推延设][整置迟后期]?[到成为至]|提前到/g;
 const FROM_TIME = / from (?:\w+day|today|tomorrow|\d[^ ]*(?: ?[ap]m)?)$|从.{2,8}$/;
 const FIELD = pattern`
   ^the (?:due date|date|time|deadline|priority) (?:of|for|on) |
@@ -51,14 +52,10 @@ function splitAtNewTitle(folded: Folded, calendar: Calendar): Edit | null {
 function plainEdit(folded: Folded, calendar: Calendar): Edit | null {
   const lead = splitLeadingSelection(folded);
   const changes =
-    lead &&
-    onlyChanges(
-      strip(lead.rest, /^(?:'s )?(?:to|until) (?!do)|^的?[改换调挪移推延设][整置迟后期]?[到成为至]/),
-      calendar,
-    );
+    lead && onlyChanges(strip(lead.rest, /^(?:'s )?to (?!do)|^的?[改换调挪移推延设][整置迟后期]?[到成为至]/), calendar);
   if (lead && changes) return { selection: lead.selection, changes };
   const { changes: found, rest } = findChanges(folded, calendar);
-  if (found.title !== undefined || found.description !== undefined)
+  if (found.title !== undefined || found.description !== undefined || found.until)
     return { selection: readSelection(rest, calendar), changes: found };
   return splitAtTo(folded, calendar);
 }
@@ -121,7 +118,8 @@ function editing(words: Folded, calendar: Calendar, isKnown: boolean): Edit | nu
 }
 
 function moving(words: Folded, calendar: Calendar): Edit | null {
-  const plain = plainEdit(words, calendar);
+  // After "postpone", "until" gives a new due date and not the end of a series.
+  const plain = plainEdit(fold(words.raw.replace(/(?<=^| )(?:until|till?) /i, 'to ')), calendar);
   if (plain) return plain;
   const loose = looseEdit(strip(words, /^back (?!\d|an? |by )/), calendar);
   return loose.changes.shift && !loose.changes.title ? loose : null;
@@ -193,7 +191,8 @@ const SECOND_THOUGHT =
 
 /** In answer to a to-do, "Friday" or "high priority" is enough. */
 export const editInPassing: IntentRule = ({ line, calendar, list, followUp }): Meaning | null => {
-  if (!followUp || /^#?\d+$/.test(line.text)) return null;
+  const refersBack = followUp || findNotice(line, calendar)?.rest.text === '';
+  if (!refersBack || /^#?\d+$/.test(line.text)) return null;
   const { scope, rest } = findScope(line);
   const changes = onlyChanges(strip(rest, SECOND_THOUGHT, /\?$/), calendar);
   return changes && { intent: 'todo.edit', selection: { kind: 'context' }, changes, scope, list };

@@ -11,8 +11,10 @@ import type { IntentRule } from './request.ts';
 import { CHINESE_ITEM, CHINESE_LIST, LIST } from './vocabulary.ts';
 
 const HELP = pattern`^(?:
-  help|help me|usage|commands|\?|what can you do|how do(?:es)? (?:i use )?(?:this|you|it)(?: work)?|
-  帮助|使用说明|怎么用|你(?:能|会|可以)做些?什么
+  help|help me|usage|commands|\?|what (?:else )?(?:can|do) you (?:do|help(?: me)? with)(?: for me)?|
+  how do(?:es)? (?:i use )?(?:this|you|it)(?: work)?|
+  帮助|使用说明|你?(?:怎么|如何)使?用你?|你?都?(?:还?(?:能|会|可以))?(?:[帮为]我)?[做干]些?(?:什么|啥)(?:事情?)?|你?都?有(?:什么|哪些)功能|
+  你?都?会些?什么
 )$`;
 const UNDO =
   /^(?:undo|revert)(?: (?:it|that|this|the last (?:one|change)))?$|^(?:撤销|撤回|撤消)(?:一下|刚才的?(?:操作)?|上一步)?$/;

@@ -10,13 +10,12 @@ import {
   tidy,
   without,
 } from '../../../../lib/text/fold.ts';
-import { anyOf, HAN, HAS_HAN, part, pattern } from '../../../../lib/text/pattern.ts';
+import { anyOf, HAN, part, pattern } from '../../../../lib/text/pattern.ts';
 import { idInToken } from '../../../../lib/text/slack-entities.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
-import { DURATION as ENGLISH_DURATION } from '../../../../lib/time/en/offsets.ts';
 import { saysTime } from '../../../../lib/time/reading.ts';
-import { DURATION as CHINESE_DURATION } from '../../../../lib/time/zh/offsets.ts';
-import { draftOfLine, type Framing, withDescription } from '../draft/draft.ts';
+import { draftOfLine, type Framing } from '../draft/draft.ts';
+import { CHINESE_NOTICE, ENGLISH_NOTICE, minutesOfNotice } from '../draft/notice.ts';
 import type { Meaning, Recipient, TodoDraft } from '../reading.ts';
 import { addOf } from './new-todo.ts';
 import type { IntentRule } from './request.ts';
@@ -49,7 +48,7 @@ const RUN_UP = part`and|so|please|pls|(?:can|could|will|would) you|(?:remember|d
 const BEFORE_REMIND = pattern`(?:^(?:set|make|create) an? [a-z]+ to|(?:^|,? )${RUN_UP}|
   ,?(?:请|记得|麻烦|到时候?)){1,3}$`;
 /** After these, "remind me" is told of or forbidden, not asked for. */
-const NO_REQUEST = pattern`\b${anyOf("you that they to didn't never not don't stop")}$|^add$|(?:不用|不要|别)再?$`;
+const NO_REQUEST = pattern`\b${anyOf("you that they to didn't never not don't stop")}$|^add$|^(?:edit|change|update) #?\d+$|(?:不用|不要|别)再?$`;
 /** "Remind me what is on my list" wants an answer now. */
 const ASKS_TO_RECALL = pattern`^(?:again )?(?:
   (?:of |about )?(?:what|who|where|why|how|which)\b|
@@ -80,8 +79,7 @@ export const remind: IntentRule = (request) => {
   const notice = NOTICE_BEFORE.exec(before.text)?.[0] ?? NOTICE_AFTER.exec(rest.text)?.[0];
   if (notice === undefined) return addOf(joinSides(before, rest, calendar), request, REMINDER, recipient);
   const task = tail.text === '' ? head : joinSides(head, tail, calendar);
-  const words = HAS_HAN.test(notice) ? notice + match[0] : `${match[0]} ${notice}`;
-  return withNotice(addOf(task, request, REMINDER, recipient), recipient.kind === 'self' ? words : notice);
+  return withNotice(addOf(task, request, REMINDER, recipient), minutesOfNotice(notice, calendar));
 };
 
 const CREATE = anyOf(`
@@ -158,21 +156,13 @@ export const reminder: IntentRule = (request) => {
   return isFramed ? addOf(without(line, [spanOf(within)]), request, REMINDER) : null;
 };
 
-// "Remind me 30 minutes before" says how much notice is wanted, and nothing about when the to-do is due.
+const NOTICE_AFTER = pattern`^${ENGLISH_NOTICE}(?=$|[,;.]| (?:at|about|that|and)\b|(?<!prior) to\b|
+  (?<=before) (?:my|our|the(?! (?:\d|end|last|first|start)))\b)`;
+const NOTICE_BEFORE = pattern`(?:${CHINESE_NOTICE})$`;
 
-const AHEAD = part`before(?:hand| (?:it|that|then))?|early|earlier|ahead(?: of time)?|in advance|prior`;
-
-const NOTICE_AFTER = pattern`
-  ^(?:about |around )?(?:${ENGLISH_DURATION}|the (?:day|night|evening|week)) ${AHEAD}(?=$|
-  [,;.]| (?:at|about|that|and)\b|
-  (?<!prior) to\b)`;
-/** 5日前 is "by the 5th". */
-const NOTICE_BEFORE = pattern`提[前早]${CHINESE_DURATION}$|${CHINESE_DURATION}(?<![日年])之?前$`;
-
-/** A draft has no field for it, so the description keeps the words. */
-function withNotice(meaning: Meaning, words: string): Meaning {
+function withNotice(meaning: Meaning, remindBefore: number): Meaning {
   if (meaning.intent !== 'todo.add') return meaning;
-  const noted = (draft: TodoDraft): TodoDraft => ({ ...withDescription(draft, words), remindAtDue: false });
+  const noted = (draft: TodoDraft): TodoDraft => ({ ...draft, remindBefore, remindAtDue: false });
   const unread = meaning.unread?.map((read) => () => noted(read()));
   return { ...meaning, drafts: meaning.drafts.map(noted), ...(unread && { unread }) };
 }
