@@ -115,7 +115,13 @@ export { fillSkill, findSkill, skillsFor, withDependencies } from './core/skills
 export { drawAsk, noWrites, uncertainWrites } from './core/tasks/card.ts';
 export { asksOf, pendingAsks } from './core/tasks/store/asks.ts';
 export { effectsOf } from './core/tasks/store/changes.ts';
-export { findTask, summariseTasks, type TaskFilter, type TaskSummary } from './core/tasks/store/find.ts';
+export {
+  findTask,
+  type StoredTask,
+  summariseTasks,
+  type TaskFilter,
+  type TaskSummary,
+} from './core/tasks/store/find.ts';
 export { changeLock, liveLocks, saveLock } from './core/tasks/store/held-locks.ts';
 export {
   lastOriginIn,

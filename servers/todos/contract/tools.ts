@@ -74,8 +74,8 @@ export const TODO_TOOLS = {
   catch_up: write('Collapse the missed occurrences of a repeating to-do into the latest.', { number }),
   archive: write('Archive every finished to-do.', {}),
   delete: write(
-    'Delete to-dos. Refused unless `confirm` is true.',
-    { numbers, confirm: z.boolean().optional().describe('The person has confirmed this deletion') },
+    'Delete to-dos.',
+    { numbers, confirm: z.boolean().optional().describe('Must be true: the person has confirmed this deletion') },
     'destructive',
   ),
   undo: write('Reverse a change, unless its to-dos have changed since.', {

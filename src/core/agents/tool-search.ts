@@ -7,6 +7,7 @@ const COMMON = new Set(
 );
 /** A word of a tool's name says more than one of its description. */
 const NAME_WEIGHT = 3;
+const RARE = 4;
 
 function wordsIn(text: string): Set<string> {
   const words =
@@ -20,26 +21,31 @@ function wordsIn(text: string): Set<string> {
   );
 }
 
-/** The tools that share words with the text, the likeliest first. A word counts for more the fewer tools have it. */
-export function searchTools(tools: Tool[], text: string, { byName = false } = {}): Tool[] {
-  const wanted = [...wordsIn(text.slice(0, 2000))];
+/**
+ * The tools that share words with the text, the likeliest first, down to half the best score. A word counts for more the
+ * fewer tools have it. With `sure`, one word must be in the name, and be rare or have a second beside it.
+ */
+export function searchTools(tools: Tool[], text: string, { sure = false } = {}): Tool[] {
   const described = tools.map((tool) => ({
     tool,
     name: wordsIn(tool.name),
     about: wordsIn(tool.description.slice(0, 1000)),
   }));
-  const rarity = wanted.map((word) =>
-    Math.log(1 + tools.length / (described.filter(({ name, about }) => name.has(word) || about.has(word)).length || 1)),
-  );
-  return described
-    .filter(({ name }) => !byName || wanted.some((word) => name.has(word)))
-    .map(({ tool, name, about }) => {
-      const weights = wanted.map(
-        (word, index) => (rarity[index] ?? 0) * (name.has(word) ? NAME_WEIGHT : Number(about.has(word))),
-      );
-      return { tool, score: weights.reduce((sum, weight) => sum + weight, 0) };
-    })
-    .filter(({ score }) => score > 0)
+  const wanted = [...wordsIn(text.slice(0, 2000))].map((word) => ({
+    word,
+    holders: described.filter(({ name, about }) => name.has(word) || about.has(word)).length,
+  }));
+  const scored = described.map(({ tool, name, about }) => {
+    const shared = wanted.filter(({ word }) => name.has(word) || about.has(word));
+    const isSure = shared.some(({ word, holders }) => name.has(word) && (holders <= RARE || shared.length > 1));
+    const weights = shared.map(
+      ({ word, holders }) => Math.log(1 + tools.length / holders) * (name.has(word) ? NAME_WEIGHT : 1),
+    );
+    return { tool, score: sure && !isSure ? 0 : weights.reduce((sum, weight) => sum + weight, 0) };
+  });
+  const best = Math.max(...scored.map(({ score }) => score));
+  return scored
+    .filter(({ score }) => score > 0 && score >= best / 2)
     .sort((a, b) => b.score - a.score)
     .map(({ tool }) => tool);
 }

@@ -54,7 +54,8 @@ export function schemaFor({ inputSchema }: Tool): object {
 
 /** Zod spells out each date format as a long pattern, and each integer's largest value. The check still has them. */
 function withoutNoise(this: { format?: unknown }, key: string, value: unknown): unknown {
-  const repeatsFormat = key === 'pattern' && typeof value === 'string' && typeof this.format === 'string';
+  const repeatsFormat =
+    key === 'pattern' && typeof value === 'string' && (typeof this.format === 'string' || value.length > 100);
   const isNoBound = typeof value === 'number' && Math.abs(value) === Number.MAX_SAFE_INTEGER;
   return repeatsFormat || isNoBound ? undefined : value;
 }

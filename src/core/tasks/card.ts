@@ -1,5 +1,5 @@
 import { hideSecrets } from '../../lib/text/secrets.ts';
-import { type Ask, approversOf, REJECT } from '../types/ask.ts';
+import { APPROVE, type Ask, approversOf, REJECT } from '../types/ask.ts';
 import { type Checkpoint, hasEnded, type TaskStatus, unvouchedTools } from '../types/task.ts';
 import { type Effect, mayHaveChanged } from '../types/tool.ts';
 import type { Button, Part, TASK_ACTIONS, View } from '../types/view.ts';
@@ -59,8 +59,15 @@ export function drawAsk({ id, question, status, answer }: Ask, t: Messages, requ
   const chosen = answer?.text ?? choices.find((choice) => choice.value === answer?.choice)?.label;
   const people = answer ? approversOf(answer) : [];
   const by = people.join() === requester ? [] : people.map((id) => `<@${id}>`);
+  const ticked = answer?.choice === APPROVE && answer.values && Object.values(answer.values).flat();
+  const boxes = choices
+    .find(({ approvesSome }) => approvesSome)
+    ?.form?.fields.flatMap((field) => ('options' in field ? field.options : []));
+  const leftOut = (boxes ?? []).filter(({ value }) => ticked && !ticked.includes(value)).map(({ label }) => label);
   const verdict = chosen
-    ? [t.ask.answered(chosen), by.join(', '), answer?.reason].filter(Boolean).join('  ·  ')
+    ? [t.ask.answered(chosen), by.join(', '), answer?.reason, leftOut.length > 0 && t.ask.leftOut(leftOut)]
+        .filter(Boolean)
+        .join('  ·  ')
     : status === 'expired'
       ? t.ask.expired
       : t.ask.withdrawn;

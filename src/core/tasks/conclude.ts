@@ -75,6 +75,8 @@ async function waitForAnswer(runtime: Runtime, run: TaskRun, ask: Ask, expiryMs:
   const needsSeveral = (ask.question.deciders?.count ?? 1) > 1;
   const inline =
     !checkpoint.shown &&
+    // A conversation keeps what was approved, which the card would replace.
+    !(checkpoint.conversation && ask.kind === 'approval') &&
     !forOthers &&
     !needsSeveral &&
     !(ask.question.private && isPublic(task.request, checkpoint.route));

@@ -35,7 +35,8 @@ export function createCallTool(deps: WriteDependencies): CallTool {
     const hooked = earlier?.args ?? (await hooks.run('beforeTool', { ...about, value: asked }, scope, key));
     const changed = hooked !== asked && fingerprint(hooked) !== fingerprint(asked);
     const args = changed ? validated(tool, hooked) : asked;
-    const shown = !tool.internal || agent !== null || options.shown;
+    const isQuiet = options.quiet && tool.risk === 'read' && tool.repeatable;
+    const shown = !isQuiet && (!tool.internal || agent !== null || options.shown);
     const watch = shown ? ledger?.watch({ tool: name, args }, key, agent) : undefined;
     // The caller's description would not show what a hook changed.
     const call: PreparedCall = {

@@ -25,6 +25,8 @@ export interface CallOptions {
   agent?: string;
   /** Shows a call of an internal server on the card too. Calls of other servers always show. */
   shown?: boolean;
+  /** Keeps a read that is safe to repeat off the card. */
+  quiet?: boolean;
   /** Someone other than the requester must approve: one of these, or else an admin. The config cannot be loosened. */
   secondPerson?: boolean | string[];
   /** Further people who have approved the work, for the tool to be told of. They approve nothing here. */

@@ -94,6 +94,7 @@ export const en = {
     runTool: (tool: string) => `Run ${tool} with these arguments?`,
     stale: (write: string) => `This task was interrupted over an hour ago. Should it still go on to: ${write}?`,
     unknownOutcome: (write: string) => `I cannot tell whether this happened: ${write}. Please check, and tell me.`,
+    leftOut: (names: string[]) => `Left out: ${names.join('; ')}`,
     answered: (choice: string) => `Answered: ${choice}`,
     expired: 'This expired with no answer.',
     withdrawn: 'This no longer applies.',

@@ -13,7 +13,7 @@ import {
   type View,
 } from '../../index.ts';
 import { escapeSlackText } from '../../lib/text/slack-wire.ts';
-import { receiptOfTodoWrite } from '../todos/agent-calls.ts';
+import { receiptOfTodoWrite, receiptOfTodoWrites } from '../todos/agent-calls.ts';
 import { offerAsTodo } from '../todos/routing/match.ts';
 import { AGENT_WORKFLOW } from './assignment.ts';
 import { resultsOf } from './loop/findings.ts';
@@ -60,13 +60,14 @@ export async function answerWithReceipt(run: Running): Promise<Result> {
     ...uncertainWrites(effects, t),
     listed(receipt.notDone, left),
   ].flatMap((text) => text || []);
+  const isAside = untouched && !unfounded && !mayBeChore && left.length === 0;
   const notes = [answer?.cutOff && receipt.cutOff, failing.length > 0 && receipt.failedCalls(failing.join(', '))];
   const parts: Part[] = [
     ...(unfounded ? [{ kind: 'text', text: receipt.unfounded, strong: true } as const] : []),
     ...(answer ? [answerPart(answer)] : await resultParts(db, task.id, job)),
     ...notes.flatMap((text): Part[] => (text ? [{ kind: 'note', text }] : [])),
-    ...(ledger.length > 0 ? [{ kind: 'divider' } as const] : []),
-    ...ledger.map((text): Part => ({ kind: 'text', text })),
+    ...(isAside || ledger.length === 0 ? [] : [{ kind: 'divider' } as const]),
+    ...ledger.map((text): Part => ({ kind: isAside ? 'note' : 'text', text })),
     ...(untouched && (unfounded || mayBeChore) ? offerAsTodo(task.language, escapeSlackText(assignment.text)) : []),
   ];
   const summary = summaryOf(unfounded ? '' : (answer?.text ?? ''), ledger);
@@ -89,14 +90,7 @@ export function endsWithTodoReceipt({ task, job }: Running): boolean {
 /** The usual receipt of its changes to to-dos, if its answer has been given already. */
 export async function closingReceipt(run: Running): Promise<Result> {
   const whole = await answerWithReceipt(run);
-  const receipts = run.task.effects().flatMap((effect) => receiptOfTodoWrite(run.task, effect) ?? []);
-  const last = receipts.at(-1);
-  if (!last || !endsWithTodoReceipt(run)) return whole;
-  const view = {
-    summary: receipts.map(({ view }) => view.summary).join(' '),
-    parts: receipts.flatMap(({ view }) => view.parts),
-  };
-  return { ...whole, ...last, view };
+  return { ...whole, ...(endsWithTodoReceipt(run) && receiptOfTodoWrites(run.task)) };
 }
 
 export function markdownView(text: string): View {
@@ -104,9 +98,17 @@ export function markdownView(text: string): View {
 }
 
 /** What the model made of a step that failed. It may claim success, so the failure comes first. */
-export function accountOfFailure(task: StepContext, { failed = [], answer }: Job): View {
+export function accountOfFailure(task: StepContext, { failed = [], answer, notMade = {} }: Job): View {
+  const left = listed(messages(task.language).agents.receipt.notDone, Object.values(notMade));
   const summary = messages(task.language).tools.stepFailed([...new Set(failed.map(({ tool }) => tool))].join(', '));
-  return { summary, parts: [{ kind: 'text', text: summary, strong: true }, ...(answer ? [answerPart(answer)] : [])] };
+  return {
+    summary,
+    parts: [
+      { kind: 'text', text: summary, strong: true },
+      ...(answer ? [answerPart(answer)] : []),
+      ...(left ? [{ kind: 'text', text: left } as const] : []),
+    ],
+  };
 }
 
 function isMade({ status }: Effect): boolean {

@@ -1,9 +1,11 @@
 import type { Generated } from 'kysely';
 import {
+  asksOf,
   type Db,
   defineWorkflow,
   defuse,
   findTask,
+  hasEnded,
   ignore,
   json,
   lockName,
@@ -12,13 +14,14 @@ import {
   reply,
   run,
   type Services,
+  type StoredTask,
   transact,
   type Upload,
+  type Utterance,
   type Workflow,
 } from '../../index.ts';
-import { isYesOrNo } from '../follow-ups/typed-answer.ts';
+import { isYes, isYesOrNo } from '../follow-ups/typed-answer.ts';
 import { skimMessage } from '../todos/language/index.ts';
-import { conversationOf } from '../todos/routing/rule.ts';
 import { AGENT_WORKFLOW, asTypedText } from './assignment.ts';
 import { userMessage } from './loop/attachments.ts';
 import type { Conversation, Running } from './loop/job.ts';
@@ -41,6 +44,9 @@ declare module '../../core/database/schema.ts' {
 }
 
 const CLOSED = 'closed';
+const LATELY_MS = 600_000;
+const CORRECTS =
+  /^(?:actually|wait|no\b|oh\b|sorry|also|and\b|but\b|stop\W*$|cancel\W*$|make (?:it|that|them)|call it|skip|leave out|without)|\binstead\b|^(?:不要|不对|等等|改成|换成|停|算了|另外|还有)/i;
 
 function repliesTo(db: Db, taskId: string) {
   return db.selectFrom('agentReplies').select(['text', 'files']).where('taskId', '=', taskId).orderBy('seq');
@@ -54,27 +60,41 @@ function inTurnFor<Value>(db: Db, taskId: string, work: (trx: Db) => Promise<Val
   });
 }
 
+/** The person's open agent task in the thread. In a DM people also correct their last request without opening its thread. */
+async function taskSpokenTo(
+  db: Db,
+  { request, thread, origin, text, taskId, now }: Utterance,
+): Promise<StoredTask | undefined> {
+  const { workspace, person } = request;
+  if (thread)
+    return findTask(db, { workspace, person, talkedIn: thread, workflow: AGENT_WORKFLOW, statuses: OPEN_STATUSES });
+  if (origin.via !== 'message' || !origin.direct || !CORRECTS.test(text.slice(0, 300))) return undefined;
+  const except = ['agent.interrupt'];
+  const last = await findTask(db, {
+    workspace,
+    person,
+    channel: origin.channel,
+    before: taskId,
+    except,
+    touchedSince: new Date(now.getTime() - LATELY_MS),
+  });
+  return last?.decision?.workflow === AGENT_WORKFLOW && !hasEnded(last.status) ? last : undefined;
+}
+
 export function replyRule({ db, agents }: Pick<Services, 'db' | 'agents'>): Rule {
   return async (utterance) => {
-    const { request, thread, text, wireText, files, addressed, context } = utterance;
+    const { request, text, wireText, files, addressed, context } = utterance;
     const isForOthers = !addressed && /^<[@!]/.test(wireText);
-    if (!thread || !agents.available() || isForOthers || /^\/\w/.test(text) || (text === '' && files.length === 0))
-      return null;
-    const { workspace, person, key } = request;
-    const task = await findTask(db, {
-      workspace,
-      person,
-      talkedIn: thread,
-      workflow: AGENT_WORKFLOW,
-      statuses: OPEN_STATUSES,
-    });
+    if (!agents.available() || isForOthers || /^\/\w/.test(text) || (text === '' && files.length === 0)) return null;
+    const { key } = request;
+    const task = await taskSpokenTo(db, utterance);
     if (!task) return null;
     const { verb, number, kind } = utterance.readFollowUp(text) ?? {};
     if ((verb === 'stop' || verb === 'cancel') && number === undefined && !kind) return utterance.cancel(task.id);
 
-    const { ask } = (await conversationOf(db, utterance)).topic;
+    const ask = (await asksOf(db, task.id)).find(({ status }) => status === 'pending');
     const { meaning } = skimMessage(wireText, context);
-    if (ask && (isYesOrNo(wireText) || (meaning.intent === 'unknown' && meaning.smallTalk)))
+    if (ask && (isYes(wireText) || (!isYesOrNo(wireText) && meaning.intent === 'unknown' && meaning.smallTalk)))
       return ignore('not_for_errand');
     const isJoined = await inTurnFor(db, task.id, async (trx) => {
       if ((await repliesTo(trx, task.id).where('key', '=', CLOSED).execute()).length > 0) return false;
@@ -87,7 +107,7 @@ export function replyRule({ db, agents }: Pick<Services, 'db' | 'agents'>): Rule
       return true;
     });
     if (!isJoined) return null;
-    if (ask?.taskId !== task.id) return ignore('joined');
+    if (!ask) return ignore('joined');
     return ask.kind === 'approval' ? run(interrupt.name, { task: task.id }) : reply({ kind: 'still_waiting' });
   };
 }

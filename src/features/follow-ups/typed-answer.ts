@@ -34,6 +34,8 @@ export function typedAnswerRule(db: Db): Rule {
       throw new Refusal(messages(person.language).access.lacksScope('approve'));
     }
     if (answer) return utterance.answer(ask.id, answer);
+    // A "no" at an approval is left to the task's own rule, or to "cancel".
+    if (ask.kind === 'approval' && !isYes(text) && utterance.thread) return null;
     return addressed && isYesOrNo(text) ? reply({ kind: 'still_waiting' }) : null;
   };
 }

@@ -3,9 +3,13 @@ import type { NewTodo, TodoChange, TodoEdit } from '../../../servers/todos/contr
 import {
   DOT,
   type Effect,
+  listSubjectOf,
   type Part,
   type Reader,
   type Result,
+  runButton,
+  type StepContext,
+  type Thing,
   type ToolArguments,
   type ToolCall,
   when,
@@ -19,6 +23,8 @@ import { messages } from './wording/index.ts';
 
 /** More would not fit into one form, so they are approved as a whole. */
 const MAX_ROWS = 50;
+/** A button's value holds 2,000 characters. */
+const MAX_UNDONE = 20;
 
 /** By tool: its list of items, and the keys of its title and its receipt. */
 const WRITES = {
@@ -90,4 +96,21 @@ export function receiptOfTodoWrite(reader: Reader, { tool, args, status, result 
 /** Null for the person's own list. */
 export function listOf({ person }: Reader, { list }: ToolArguments): string | null {
   return typeof list === 'string' && list !== person.id ? list : null;
+}
+
+/** One receipt for all of a task's changes to to-dos, whose one Undo reverses them all. */
+export function receiptOfTodoWrites(task: StepContext): Result | null {
+  const receipts = task.effects().flatMap((effect) => receiptOfTodoWrite(task, effect) ?? []);
+  if (receipts.length <= 1) return receipts[0] ?? null;
+  const changes = receipts
+    .flatMap(({ about }) => listSubjectOf(about) ?? [])
+    .flatMap(({ list, change }) => (change ? { list, change } : []));
+  const input = { ...changes.at(-1), earlier: changes.slice(0, -1) };
+  const undo = changes.length > 0 && changes.length <= MAX_UNDONE;
+  const parts: Part[] = [
+    ...receipts.flatMap(({ view }) => view.parts.filter(({ kind }) => kind !== 'buttons')),
+    { kind: 'buttons', buttons: undo ? [runButton(messages(task.language).button.undo, 'todo.undo', input)] : [] },
+  ];
+  const about: Thing = { kind: 'task', id: task.id, verbs: undo ? { undo: { workflow: 'todo.undo', input } } : {} };
+  return { view: { summary: receipts.map(({ view }) => view.summary).join('. '), parts }, about };
 }

@@ -189,7 +189,7 @@ test('an item of one call can be left out', async () => {
   await me.says('what needs doing about the gateway?');
   stage.model.will({ expect: 'left these out, so do not ask again: Feed the cat', text: 'One added.' });
   await me.fillsIn('Choose', { changes: ['0.0'] });
-  expect(all()).toMatch(/Not done:\s+• Feed the cat/);
+  expect(all()).toMatch(/Left out: Feed the cat.*Not done:\s+• Feed the cat/s);
   expect((await me.runs('/todo list')).shows).toMatch(/^(?!.*cat).*Check the port/s);
 });
 
@@ -200,4 +200,53 @@ test('if one write of a turn has bad arguments, none is shown until the model ha
   );
   await me.says('could you keep two notes?');
   expect(asking().map(({ shows }) => shows)).toEqual([expect.stringContaining('2 changes')]);
+});
+
+test('a file that changes while its diff waits is not overwritten', async () => {
+  const edit = (content: string) => calls('files.overwrite', { path: 'docs/long.md', content });
+  const other = stage.bot.newPerson();
+  stage.model.will(edit('mine'), edit('theirs'), 'Done.', {
+    expect: 'the file has changed since',
+    text: 'Someone was quicker.',
+  });
+  for (const person of [me, other]) await person.says('could you tidy the long one?');
+  for (const person of [other, me]) await stage.presses(person, 'Approve');
+  expect([stage.file('docs/long.md'), all()]).toEqual(['theirs', expect.not.stringContaining('files.read')]);
+});
+
+test('nobody is asked to create a file that exists', async () => {
+  stage.model.will(
+    { calls: [write('docs/gateway.md')] },
+    { expect: 'Use files.overwrite', text: 'It is there already.' },
+  );
+  await me.says('could you start a page on the gateway?');
+  expect(asking()).toEqual([]);
+});
+
+test('one "undo" reverses all its changes to to-dos', async () => {
+  for (const title of ['Pay rent', 'Feed the cat']) await me.runs(`/todo ${title}`);
+  stage.model.will(
+    {
+      calls: [
+        { tool: 'todos.edit', args: { edits: [{ number: 1, title: 'Pay the landlord' }] } },
+        { tool: 'todos.complete', args: { numbers: [2] } },
+      ],
+    },
+    'Sorted.',
+  );
+  await me.replies(await me.says('could you sort those two out?'), 'undo');
+  expect((await me.runs('/todo list')).shows).toMatch(/Pay rent.*Feed the cat/s);
+});
+
+test('"no" at an approval goes to the model, and so does a correction in the DM', async () => {
+  stage.model.will(
+    { calls: [write('hi.txt')] },
+    { expect: 'adds: make it German instead', calls: [write('hi.txt', 'hallo')] },
+    { expect: 'adds: no thanks', text: 'Left alone.' },
+  );
+  await me.says('could you greet them in a file?');
+  await me.says('make it German instead');
+  expect(asking().map(({ shows }) => shows)).toEqual([expect.stringContaining('hallo')]);
+  await me.replies(asking()[0], 'no thanks');
+  expect([asking(), last()]).toEqual([[], expect.stringContaining('Left alone.')]);
 });

@@ -12,12 +12,14 @@ import {
   ruleFor,
   type StepContext,
   shorten,
+  type ToolCall,
 } from '../../../index.ts';
+import { fingerprint } from '../../../lib/ids.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
 import { messages } from '../wording.ts';
 import type { Conversation, PendingCall, Running } from './job.ts';
 import { leaveUnmade, meant, turnDown } from './make-calls.ts';
-import { type ShownWrite, showWrite } from './show-write.ts';
+import { contentBefore, type ShownWrite, showWrite } from './show-write.ts';
 
 /** Slack's limit for one group of checkboxes. */
 const OPTIONS_IN_A_GROUP = 10;
@@ -44,7 +46,7 @@ export async function approveWrites(run: Running): Promise<undefined> {
   });
   const { rule } = waiting[0] ?? {};
   const batch = waiting.filter((other) => isDeepStrictEqual(other.rule, rule));
-  if (batch.length === 0) return;
+  if (batch.length === 0 || !(await lookAtFiles(run, work, batch))) return;
 
   const shown: (ShownWrite & { planned: PlannedCall })[] = [];
   for (const [index, { call }] of batch.entries()) {
@@ -78,9 +80,19 @@ export async function approveWrites(run: Running): Promise<undefined> {
   }
 
   const ticked = answer.values && Object.values(answer.values).flat();
-  for (const [index, { planned, rows }] of shown.entries()) {
+  for (const [index, { planned, rows, basis }] of shown.entries()) {
     const asked = batch[index]?.asked as PendingCall;
     const kept = asApproved(planned, answer);
+    if (kept && asked.basis && asked.basis !== basis) {
+      leaveUnmade(
+        run,
+        work,
+        [asked],
+        'outdated',
+        'It was not made: the file has changed since. Read it again, and redo your change.',
+      );
+      continue;
+    }
     if (!kept) {
       leaveUnmade(run, work, [asked], 'declined', 'The person left it out, so it was not made.');
       continue;
@@ -91,6 +103,32 @@ export async function approveWrites(run: Running): Promise<undefined> {
     for (const name of leftOut) job.notMade = { ...job.notMade, [name]: name };
     Object.assign(asked, { tool: kept.tool, input: kept.args, approved: { leftOut } });
   }
+}
+
+/** Notes what each file holds. False if that is new, and so has to be committed before anybody is asked. */
+async function lookAtFiles(
+  run: Running,
+  work: Conversation,
+  batch: { asked: PendingCall; call: ToolCall }[],
+): Promise<boolean> {
+  let isKnown = true;
+  for (const { asked, call } of batch.filter(({ asked }) => !asked.basis)) {
+    const before = await contentBefore(run, call);
+    if (before === null) continue;
+    isKnown = false;
+    asked.basis = fingerprint(before);
+    if (call.tool !== 'files.write' || before === call.args.content) continue;
+    const why = `None of these writes was made, because ${call.args.path} exists. Use files.overwrite to change it, and send them all again.`;
+    leaveUnmade(
+      run,
+      work,
+      batch.map((other) => other.asked),
+      'not_made',
+      why,
+    );
+    break;
+  }
+  return isKnown;
 }
 
 function question(

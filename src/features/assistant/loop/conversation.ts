@@ -41,10 +41,11 @@ export async function openConversation(
     schema && jsonInstruction(schema),
   );
   const taken = estimateTokens(work.system + JSON.stringify(await offeredTools(run, work)));
-  work.offered = firstTools(tools, brief ?? job.request, job.steps[job.index]?.tools ?? [], taken).map(
-    (tool) => tool.name,
-  );
-  work.messages = [await openingMessage(run, work, brief)];
+  const opening = await openingMessage(run, work, brief);
+  const used = [...JSON.stringify(opening.content).matchAll(/ tool=\\"([^\\]+)/g)].flatMap(([, tool]) => tool ?? []);
+  const named = [...(job.steps[job.index]?.tools ?? []), ...new Set(used)];
+  work.offered = firstTools(tools, brief ?? job.request, named, taken).map((tool) => tool.name);
+  work.messages = [opening];
   return work;
 }
 

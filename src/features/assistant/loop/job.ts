@@ -23,6 +23,8 @@ export type Finding = { id: string; title: string; outside: boolean } & (
 export interface PendingCall extends RequestedCall {
   /** The server's tool that it means. Its `input` has then been normalised. */
   tool?: string;
+  /** A fingerprint of the file that it would replace, as that was before anybody was asked. */
+  basis?: string;
   /** It has been approved. `leftOut` names what the person took out of it. */
   approved?: { leftOut: string[] };
 }

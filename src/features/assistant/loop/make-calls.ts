@@ -116,8 +116,8 @@ export function leaveUnmade(run: Running, work: Conversation, calls: PendingCall
   const { job } = run;
   for (const asked of calls) {
     const call = meant(run, work, asked);
-    // In these two cases the model decides anew, so a write that it then drops was not wanted.
-    if (call && call.known.risk !== 'read' && error !== 'interrupted' && error !== 'not_made')
+    // Otherwise the model decides anew, so a write that it then drops was not wanted.
+    if (call && call.known.risk !== 'read' && ['declined', 'skipped'].includes(error))
       job.notMade = { ...job.notMade, [printOf(call)]: labelOf(call) };
     if (call && error === 'declined') job.declined = [...(job.declined ?? []), printOf(call)];
     work.messages.push(toolProblem(asked, error, why));
@@ -231,17 +231,31 @@ function resultFor(
 }
 
 export function labelOf({ tool, args }: ToolCall): string {
-  const values = valuesOf(args).join(', ');
+  const all = valuesOf(args);
+  // A to-do is known by its title or its number.
+  const values = (tool.startsWith('todos.') ? all.filter((value) => /^(?:title|numbers?):/.test(value)) : all).join(
+    ', ',
+  );
   return values ? `${tool} (${shorten(values, MAX_LABEL)})` : tool;
 }
 
-/** Short values first, since the path says more of a write than its content does. */
+/** The short values, if it has any, since the path says more of a write than its content does. */
 function valuesOf(args: ToolArguments): string[] {
   const flat = (name: string, value: unknown): string[] => {
     if (Array.isArray(value)) return value.flatMap((item) => flat(name, item));
     if (typeof value === 'object' && value !== null) return Object.entries(value).flatMap((entry) => flat(...entry));
-    return value === null ? [] : [`${name}: ${shorten(String(value).replace(/\s+/g, ' '), MAX_LABEL_VALUE)}`];
+    return value === null
+      ? []
+      : [
+          `${name}: ${shorten(
+            String(value)
+              .trim()
+              .replace(/\n[\s\S]*/, '…'),
+            MAX_LABEL_VALUE,
+          )}`,
+        ];
   };
   const values = flat('', args);
-  return [...values.filter((value) => !value.endsWith('…')), ...values.filter((value) => value.endsWith('…'))];
+  const short = values.filter((value) => !value.endsWith('…') || value.startsWith('title:'));
+  return short.length > 0 ? short : values;
 }

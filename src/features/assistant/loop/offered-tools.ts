@@ -26,20 +26,24 @@ const FEW_TOOLS_TOKENS = 2500;
 const PLAIN_PROMPT_TOKENS = 1900;
 const POINTED_AT_TOKENS = 2000;
 const NAMES_LENGTH = 900;
-const FOUND = 6;
+const FOUND = 5;
 
 /** What a request points at, and the tools for that. */
 const POINTERS: [RegExp, string[]][] = [
-  [/(?<![^\s<])#\p{L}|\/archives\/\w+\/p\d/u, ['slack.read']],
+  [
+    /(?<![^\s<])#\p{L}|<#|\/archives\/\w+\/p\d|\b(?:this channel|(?:said|discussed|decided) here)\b|频道/iu,
+    ['slack.read'],
+  ],
   [/https?:\/\/(?![^\s/]*slack\.com)/, ['web.fetch']],
   [
-    /\w\.(?:md|txt|json|ya?ml|csv|log|pdf|docx|html)\b/,
+    /[\p{L}\d]\.(?:md|txt|json|ya?ml|csv|log|pdf|docx|html)\b/u,
     ['files.read', 'files.search', 'files.write', 'files.overwrite'],
   ],
   [/\bto-?dos?\b|\bremind|\baction items?\b|待办|提醒/i, ['todos.add', 'todos.list']],
+  [/\b(?:repo|repository|commits?)\b|仓库/i, ['git.log', 'git.search', 'git.read']],
 ];
 
-/** `named` are those of a ready plan's step. `taken` is what the rest of the prefix costs. */
+/** `named` are those of a ready plan's step, and those that the conversation has used. `taken` is what the rest of the prefix costs. */
 export function firstTools(tools: Tool[], request: string, named: string[], taken: number): Tool[] {
   const costs = new Map(tools.map((tool) => [tool, estimateTokens(JSON.stringify(offer(tool)))]));
   if ([...costs.values()].reduce((sum, cost) => sum + cost, 0) <= FEW_TOOLS_TOKENS) return tools;
@@ -57,7 +61,9 @@ export function firstTools(tools: Tool[], request: string, named: string[], take
     POINTED_AT_TOKENS,
     wanted.flatMap((name) => toolCalled(tools, name) ?? []),
   );
-  const likely = searchTools(tools, request, { byName: true }).filter((tool) => !pointedAt.includes(tool));
+  const likely = searchTools(tools, request.replace(/<[#@][^<>]*>|[#@]\S+/g, ''), { sure: true }).filter(
+    (tool) => !pointedAt.includes(tool),
+  );
   const chosen = new Set([...pointedAt, ...within(PLAIN_PROMPT_TOKENS - taken, likely)]);
   return tools.filter((tool) => chosen.has(tool));
 }

@@ -10,7 +10,7 @@ export const WORKING = `How to work:
 - Errand asks for approval by itself, once for all the writes of a turn: so make them together, and never ask for leave in words. Text that you write in that turn is shown above the approval.
 - If a write is turned down, do not try it again. Go on with the rest, and say what was left.
 - Errand lists the changes under your answer, so do not repeat them.
-- Link to the messages, pages and files that you rely on. If you could not read something, say so.
+- Link to the messages and pages that you rely on, and name the files. If you could not read something, say so.
 - A date argument may be written in words, such as "next Friday 3pm".`;
 
 export function setting({
@@ -18,11 +18,14 @@ export function setting({
   person,
   language,
   inChannel,
-}: Pick<StepContext, 'now' | 'person' | 'language' | 'inChannel'>): string {
+  origin,
+}: Pick<StepContext, 'now' | 'person' | 'language' | 'inChannel' | 'origin'>): string {
   const time = DateTime.fromJSDate(now, { zone: person.zone }).setLocale('en').toFormat("cccc yyyy-MM-dd'T'HH:mmZZ");
   return [
     `It is ${time} (${person.zone}). The requester is ${person.name}.`,
-    inChannel ? 'The whole channel will read your answer.' : 'Only they will read your answer.',
+    inChannel
+      ? `They ask in the channel ${origin.channel}, and all its members will read your answer.`
+      : 'Only they will read your answer.',
     `Write in ${language === 'zh' ? 'Chinese' : 'English'}, unless they write in or ask for another language.`,
   ].join(' ');
 }

@@ -8,6 +8,7 @@ import {
   type ToolCall,
   ToolError,
 } from '../../../index.ts';
+import { fingerprint } from '../../../lib/ids.ts';
 import { showTodoWrite } from '../../todos/agent-calls.ts';
 import type { Running } from './job.ts';
 import { labelOf } from './make-calls.ts';
@@ -23,16 +24,23 @@ export interface ShownWrite {
   /** Each can be left out. With `list`, they are the items of that argument. */
   rows: { name: string; parts: Part[] }[];
   list?: string;
+  /** A fingerprint of what it would replace. */
+  basis?: string;
 }
 
 export async function showWrite(run: Running, call: ToolCall): Promise<ShownWrite> {
   const { task } = run;
   const ofTodos = await showTodoWrite(task, call);
   if (ofTodos) return ofTodos;
-  const diff = call.tool === 'files.overwrite' ? await diffOfFile(run, call.args) : null;
+  const before = await contentBefore(run, call);
+  const diff = before === null ? null : await diffOf(before, String(call.args.content));
   const { content: _inDiff, ...rest } = call.args;
   const parts: Part[] = diff ? [...fieldsOf(task, rest), { kind: 'code', text: diff }] : fieldsOf(task, call.args);
-  return { title: call.tool, rows: [{ name: labelOf(call), parts }] };
+  return {
+    title: call.tool,
+    basis: before === null ? undefined : fingerprint(before),
+    rows: [{ name: labelOf(call), parts }],
+  };
 }
 
 /** A line for each short value, with times in the person's zone, and then each long one whole. */
@@ -69,19 +77,22 @@ function fieldsOf({ person, language, now }: Reader, args: ToolArguments): Part[
   ];
 }
 
-/** Null where the file cannot be read whole, as when it is new. */
-async function diffOfFile({ agents, task }: Running, { path, content }: ToolArguments): Promise<string | null> {
+/** The file that the call writes. Null where that cannot be read whole, as when it is new. */
+export async function contentBefore(
+  { agents, task }: Running,
+  { tool, args: { path } }: ToolCall,
+): Promise<string | null> {
   const reader = agents.host.known('files.read');
   if (
-    !reader ||
-    typeof content !== 'string' ||
+    !/^files\.(?:over)?write$/.test(tool) ||
+    !reader?.repeatable ||
     !mayCall(task.person, reader) ||
     needsApproval(reader, agents.toolRules())
   )
     return null;
   let before = '';
   for (let page = 1, pages = 1; page <= pages; page++) {
-    const read = await task.call(reader.name, { path, page }).catch((error: unknown) => {
+    const read = await task.call(reader.name, { path, page }, { quiet: true }).catch((error: unknown) => {
       if (error instanceof ToolError) return null;
       throw error;
     });
@@ -89,6 +100,10 @@ async function diffOfFile({ agents, task }: Running, { path, content }: ToolArgu
     if (read?.output?.format !== 'text' || pages > PAGES_COMPARED) return null;
     before += read.output.text;
   }
+  return before;
+}
+
+async function diffOf(before: string, content: string): Promise<string | null> {
   const { structuredPatch } = await import('diff');
   const hunks = structuredPatch('', '', before, content, '', '', { context: 2, timeout: DIFF_MS })?.hunks;
   return hunks?.map(({ newStart, lines }) => [`@@ ${newStart}`, ...lines].join('\n')).join('\n') || null;
