@@ -10,13 +10,15 @@ import { runButton } from '../wording/view-parts.ts';
 const MAX_EXAMPLES = 6;
 const MAX_EXTENSION_LINES = 2;
 
-/** Reads what follows `/errand`: nothing, `help`, or `help TOPIC`. */
+/** Reads what follows `/errand`: nothing, or `help` with a topic's name or its button's. Another word gets the first page. */
 export function helpAskedBy(text: string): { topic?: HelpTopic } | null {
-  const said = text.trim().toLowerCase();
-  if (said === '' || said === 'help') return {};
-  const word = /^help\s+(\w+)$/.exec(said)?.[1];
-  const topic = HELP_TOPICS.find((name) => name === word);
-  return topic ? { topic } : null;
+  const asked = /^(?:help(?:\s+(\S+))?)?$/.exec(text.trim().toLowerCase());
+  if (!asked) return null;
+  const namesOf = (topic: HelpTopic): string[] => [
+    topic,
+    ...(['en', 'zh'] as const).map((language) => messages(language).reply.helpTopics[topic].toLowerCase()),
+  ];
+  return { topic: HELP_TOPICS.find((topic) => namesOf(topic).includes(asked[1] ?? '')) };
 }
 
 /** A few examples, or one topic, over a button for each topic that has something for this person. */

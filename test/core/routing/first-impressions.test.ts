@@ -23,6 +23,8 @@ describe('help', () => {
     const back = await person.clicks(page, 'Back');
     expect((await person.clicks(back, 'Reports')).shows).toContain('/errand drafts');
     expect((await person.runs('/errand help tools')).shows).not.toContain('runbooks');
+    expect((await person.runs('/errand help Reports')).shows).toContain('/errand drafts');
+    expect((await person.runs('/errand help nonsense')).text).toBe(help.text);
     expect((await person.runs('/todo help')).shows).toContain('/todo digest');
   });
 
@@ -34,12 +36,17 @@ describe('help', () => {
     expect((await bot.newPerson().runs('/errand help admin')).shows).not.toContain('freeze');
   });
 
-  test.each(['你能做什么', '你能做什么？', '你可以帮我做什么', '你会干啥', '你有哪些功能', '怎么使用'])(
-    'answers %s',
-    async (words) => {
-      expect(buttonLabels(await bot.newPerson().says(words))).toContain('待办');
-    },
-  );
+  test.each([
+    '你能做什么',
+    '你能做什么？',
+    '你可以帮我做什么',
+    '你会干啥',
+    '你有哪些功能',
+    '怎么使用',
+    '你能帮我干嘛呢',
+  ])('answers %s', async (words) => {
+    expect(buttonLabels(await bot.newPerson().says(words))).toContain('待办');
+  });
 });
 
 test.each(['why is the sky blue?', '/errand prd a login page', '/errand help account'])(

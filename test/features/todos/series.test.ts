@@ -80,6 +80,10 @@ describe('the end of a series', () => {
     '/todo edit 1 ends Jan 8',
     '/todo edit 1 到1月8日为止',
     'change stretch to end on Jan 8',
+    '/todo edit 1 up to Jan 8',
+    '/todo edit 1 last day Jan 8',
+    '/todo edit 1 截止到1月8日',
+    'until Jan 8',
     '到1月8日为止',
     '把1改到1月8日为止',
     '重复到1月8号结束',
@@ -93,6 +97,13 @@ describe('the end of a series', () => {
     const receipt = await person.says('call the bank tomorrow 3pm');
     expect((await person.says('postpone 1 until Friday')).shows).toContain('Due Fri');
     expect((await person.replies(receipt, 'stop repeating')).shows).toContain('not repeat');
+    expect((await person.replies(receipt, 'repeat until Jan 8')).shows).toContain('not repeat');
+    expect((await person.runs('/todo edit 1 until Thursday')).shows).toMatch(/Due Thu.*15:00/);
+  });
+
+  test('cannot come before its next occurrence', async () => {
+    const receipt = await person.says('water the plants every Friday');
+    expect((await person.replies(receipt, 'until Wednesday')).shows).toContain('before the next one, due Fri');
   });
 
   test('a skipped last occurrence is not done, and Undo brings it back', async () => {
@@ -129,11 +140,24 @@ describe('a lead for the reminder', () => {
     'remind me 45 minutes before',
     'can you remind me 45 min ahead instead?',
     'change the reminder to 45 minutes before',
+    'remind 45 minutes before',
     '提前45分钟提醒我',
     '把提醒改成提前45分钟',
   ])('"%s" in the thread moves the reminder alone', async (words) => {
     const receipt = await person.says('dentist Friday 3pm');
     expect((await person.replies(receipt, words)).shows).toMatch(/#1 .*15:00.*14:15/);
+  });
+
+  test.each(['remind me at the time', 'remind me when it’s due', '到点提醒我'])('"%s" takes it away', async (words) => {
+    const receipt = await person.says('dentist Friday 3pm, remind me 30 minutes before');
+    expect((await person.replies(receipt, words)).shows).toMatch(/#1 .*15:00.*(Reminder|提醒) [^·]* 15:00/);
+  });
+
+  test('goes with an offer', async () => {
+    const other = bot.newPerson();
+    const words = `remind @${handle(other)} to sign the form Friday 3pm, remind them 30 minutes before`;
+    const offer = last(await other.answersTo(() => person.says(words)));
+    expect(everything(await other.answersTo(() => other.clicks(offer, 'Accept')))).toMatch(/sign the form\n.*14:30/);
   });
 
   test('is set in the DM, by command, by an edit of the message and in the form', async () => {

@@ -45,6 +45,8 @@ export interface TodoChanges {
   clearDue?: boolean;
   /** The last local day of a repeating to-do. */
   until?: string;
+  /** What the same words mean for a to-do that never repeated. */
+  orDue?: Timing;
   remindBefore?: number;
   addTags?: string[];
   removeTags?: string[];

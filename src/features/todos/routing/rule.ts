@@ -83,7 +83,7 @@ async function matchMessage(utterance: Utterance, { topic, alone, leans }: Conve
   // A time and nothing else is too little to change one by, outside its thread.
   const plain = alone ?? (topic.isAboutOther ? skimMessage(text, context) : null);
   const refersBack = plain !== null && (thread ? leansOnEarlier(text, plain, context) : leans) && !isUntitled(plain);
-  const followUp = (thread !== null && subject !== null) || (refersBack && readDraft(text, context).title !== '');
+  const followUp = (thread !== null && subject !== null) || (refersBack && isMoreThanTime(text, context));
   const reading = plain && !followUp ? plain : skimMessage(text, { ...context, followUp });
   const { meaning, language } = reading;
 
@@ -124,6 +124,12 @@ export async function correctTodos(utterance: Utterance, { previousText, earlier
   const notify = subject.list && mentions.join() !== mentionsIn(previousText).join() ? mentions : undefined;
   const input = { ...subject, before: drafts(before), after: drafts(after), notify };
   return { ...run('todo.correct', input, audienceOf(subject.list, origin)), language: after.language };
+}
+
+function isMoreThanTime(text: string, context: ReadingContext): boolean {
+  if (readDraft(text, context).title !== '') return true;
+  const { meaning } = skimMessage(text, { ...context, followUp: true });
+  return meaning.intent === 'todo.edit' && meaning.changes.until !== undefined;
 }
 
 function isUntitled({ meaning }: Reading): boolean {

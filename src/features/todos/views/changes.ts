@@ -1,5 +1,5 @@
 import type { TodoEdit } from '../../../../servers/todos/contract/tools.ts';
-import { type Reader, Refusal } from '../../../index.ts';
+import { type Reader, Refusal, when } from '../../../index.ts';
 import { type Due, dayOf, hasTime, inZone, toDay, toDue, wallClock } from '../../../lib/time/due.ts';
 import type { Timing } from '../../../lib/time/reading.ts';
 import { withUntil } from '../../../lib/time/recurrence.ts';
@@ -14,7 +14,9 @@ export type Changes = TodoChanges & { set?: Omit<TodoEdit, 'number'>; replace?: 
 
 /** What the changes come to for one to-do. */
 export function editOf(reader: Reader, todo: Found, changes: Changes): TodoEdit {
-  const { title, description, priority, timing, shift, until, remindBefore, addTags = [], removeTags = [] } = changes;
+  const { title, description, priority, shift, remindBefore, addTags = [], removeTags = [] } = changes;
+  const isDeadline = changes.orDue && !changes.timing && !todo.recurrence && todo.fromSeries === undefined;
+  const { timing, until } = isDeadline ? { timing: changes.orDue, until: undefined } : changes;
   refuseLongLead(reader, remindBefore);
   const edit: TodoEdit = { number: todo.number, title, description, priority, remindBefore, ...changes.set };
   if (changes.replace) edit.title = replaced(reader, todo.title, changes.replace);
@@ -26,6 +28,9 @@ export function editOf(reader: Reader, todo: Found, changes: Changes): TodoEdit 
   if (until) {
     const rule = edit.recurrence ?? todo.recurrence;
     if (!rule) throw new Refusal(messages(reader.language).problem.not_repeating);
+    const next = edit.due ?? todo.due;
+    if (next && until < dayOf(next, reader.person.zone))
+      throw new Refusal(messages(reader.language).problem.endsTooSoon(when(reader, next)));
     edit.recurrence = withUntil(rule, until);
   }
   if (addTags.length + removeTags.length > 0) {

@@ -178,6 +178,8 @@ export const todosEn = {
       `“${words}” fits ${count} to-dos, so nothing was changed. Give more words, or a number from /todo list.`,
     tooManyAtOnce: (limit: number) => `That is over the limit of ${todos(limit)} at once. Narrow it down.`,
     listTooLarge: `One message can add ${todos(MAX_LIST_ITEMS)}, with ${figure(MAX_LIST_TAGS)} tags and mentions between them, so nothing was added. Split the list, or import it as a CSV file.`,
+    endsTooSoon: (next: string) =>
+      `That is before the next one, due ${next}, so nothing was changed. To end it now, say “stop repeating”.`,
     leadTooLong: 'A reminder can come a year ahead at most, so nothing was saved.',
     tooManyNamed:
       'That is too long to read as one command, so nothing was changed. Name fewer to-dos, or ranges such as 1-50.',

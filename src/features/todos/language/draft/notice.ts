@@ -12,14 +12,15 @@ export const ENGLISH_NOTICE = part`(?:about |around )?(?:${ENGLISH_DURATION}|the
 /** 5日前 is "by the 5th". */
 export const CHINESE_NOTICE = part`提[前早] ?${CHINESE_DURATION}|${CHINESE_DURATION}(?<![日年])之?前`;
 
-const ASKS = part`(?:\b(?:and|but|please|just) ){0,2}\b(?:remind|ping|alert|notify|nudge|warn) (?:me|us)(?: about (?:it|this|that))?|
+const ASKS = part`(?:\b(?:and|but|please|just) ){0,2}\b(?:remind|ping|alert|notify|nudge|warn) (?:me|us|them|him|her)(?: about (?:it|this|that))?|
+  \bremind|
   (?:^|(?<=[,;(] ?)|\b(?:and|with) )(?:(?:set|make|change|move|add|give me) )?(?:(?:an?|the|my) )?
   (?:reminder|alert|heads[ -]up)(?: to| for|:)?`;
 const NOTICE = pattern`\(?(?:
-  (?:${ASKS}) (?<english>${ENGLISH_NOTICE})(?: (?:each|every) (?:one|time)| instead)?|
+  (?:${ASKS}) (?:(?<english>${ENGLISH_NOTICE})|at the (?:due )?time|when it(?:'s| is) due)(?: (?:each|every) (?:one|time)| instead)?|
   (?:^|\bwith |\bgive me )(?:an? )?(?<length>${ENGLISH_DURATION})(?:'s?)? (?:reminder|heads[ -]up)|
   (?:请|记得|并且?|改[成为])?(?:每次都?)?(?<chinese>${CHINESE_NOTICE})(?:提醒|通知我|叫我)(?:一下)?我?(?:一下)?|
-  把?提醒(?:时间)?[改设][成为到](?<changed>${CHINESE_NOTICE})
+  把?提醒(?:时间)?[改设][成为到](?<changed>${CHINESE_NOTICE})|^(?:准时|到点)再?提醒我?
 )(?:\)|(?=$|[,;.]))`;
 const MAY_HOLD_NOTICE = /remind|alert|heads|(?:ping|notify|nudge|warn) (?:me|us)|提醒|通知我|叫我/;
 const CHINESE_LENGTH = pattern`${CHINESE_DURATION}`;
@@ -34,7 +35,8 @@ export function minutesOfNotice(words: string, calendar: Calendar): number {
 export function findNotice(line: Folded, calendar: Calendar): { minutes: number; rest: Folded } | null {
   const match = MAY_HOLD_NOTICE.test(line.text) ? NOTICE.exec(line.text) : null;
   if (!match) return null;
-  const { english, length, chinese, changed = '' } = match.groups ?? {};
-  const minutes = minutesOfNotice(english ?? length ?? chinese ?? changed, calendar);
+  const { english, length, chinese, changed } = match.groups ?? {};
+  const words = english ?? length ?? chinese ?? changed;
+  const minutes = words ? minutesOfNotice(words, calendar) : 0;
   return { minutes, rest: tidy(without(line, [spanOf(match)])) };
 }

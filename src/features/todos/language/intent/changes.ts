@@ -38,9 +38,9 @@ const SHIFT = pattern`
   (?: (?<trail>later|earlier|sooner|back|forward))?$|
   (?<verb>推迟|延后|延期|延迟|顺延|往后[推挪延]?|推后|提前|往前[提挪]?)(?<chinese>${CHINESE_DURATION})$`;
 const UNTIL = pattern`
-  (?:^| )(?:to )?(?:(?:only )?(?:repeat(?:s|ing)? (?:it )?)?(?:until|till?|through|thru)|
-  (?:stop|end)(?:s|ing)?(?: repeating| it)? (?:on|after)|end(?:s|ing| date)(?: to)?) |
-  (?:只?重复到|持续到|一?直到)|改?[到至](?=.{2,20}(?:为止|结束)$)|^(?=[^到至]{2,20}为止$)`;
+  (?:^| )(?:to )?(?:(?:only )?(?:repeat(?:s|ing)? (?:it )?)?(?:(?:up )?until|till?|through|thru|up to(?= \D|.*/))|
+  (?:stop|end)(?:s|ing)?(?: repeating| it)? (?:on|after)|(?:end(?:s|ing| date)|last (?:day|one)(?! of))(?: to| is| on)?) |
+  (?:只?重复到|持续到|一?直到|截止?[到至])|改?[到至](?=.{2,20}(?:为止|结束)$)|^(?=[^到至]{2,20}为止$)`;
 const JOINING_WORD = anyOf('and to it its as be is due date time deadline for make set the instead then');
 const JOINING = pattern`^(?:${JOINING_WORD}\b[ ,]*|[,到为成至的]|时间|日期){1,8}$`;
 
@@ -66,8 +66,9 @@ function findOpenEnded(folded: Folded, calendar: Calendar): FoundChanges | null 
     [
       UNTIL,
       (value) => {
-        const { due } = readTimeAlone(strip(value, /(?:为止|结束)$/), calendar).timing;
-        return due && !/every|每/.test(folded.text) ? { until: due.slice(0, 10) } : null;
+        const { timing } = readTimeAlone(strip(value, /(?:为止|结束)$/), calendar);
+        if (!timing.due || /every|每/.test(folded.text)) return null;
+        return { until: timing.due.slice(0, 10), ...(!/repeat|stop|重复/.test(folded.text) && { orDue: timing }) };
       },
     ],
   ];
