@@ -67,6 +67,7 @@ describe('the language that a person is addressed in', () => {
     'undo',
     'help',
     'LGTM',
+    'sounds good to me',
     'add fix CI',
     'https://example.com/a/b c',
   ])('stays Chinese after "%s"', async (words) => {

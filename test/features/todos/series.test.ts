@@ -87,6 +87,8 @@ describe('the end of a series', () => {
     '到1月8日为止',
     '把1改到1月8日为止',
     '重复到1月8号结束',
+    '1月8日以后不用提醒了',
+    '/todo edit 1 至1月8日止',
   ])('%s leaves its start alone', async (words) => {
     await stretch();
     const { shows } = await (words.startsWith('/') ? person.runs(words) : person.says(words));
@@ -99,6 +101,38 @@ describe('the end of a series', () => {
     expect((await person.replies(receipt, 'stop repeating')).shows).toContain('not repeat');
     expect((await person.replies(receipt, 'repeat until Jan 8')).shows).toContain('not repeat');
     expect((await person.runs('/todo edit 1 until Thursday')).shows).toMatch(/Due Thu.*15:00/);
+  });
+
+  test.each([
+    ['3 more times', 2],
+    ['再重复三次', 2],
+    ['for 2 more weeks', 14],
+    ['keep it going for another week', 7],
+    ['end it Friday', 4],
+  ])('"%s" sets the last day', async (words, days) => {
+    const { shows } = await person.replies(await stretch(), words);
+    expect(shows).toMatch(new RegExp(`(Due Mon|周一).*15:00.*${monday.plus({ days }).toISODate()}`));
+  });
+
+  test('goes with another change, outlasts a new repeat, and can be taken away', async () => {
+    const receipt = await stretch();
+    expect((await person.runs('/todo edit 1 until Jan 8, high priority')).shows).toMatch(/High.*until 2027-01-08/);
+    expect((await person.replies(receipt, 'every Friday')).shows).toContain('every Friday until 2027-01-08');
+    expect((await person.replies(receipt, 'for another week')).shows).toContain('until 2027-01-15');
+    expect((await person.replies(receipt, 'no end date')).shows).toMatch(/Repeats every Friday +·/);
+  });
+
+  test.each([
+    ['go through the invoices Friday', 'go through the invoices'],
+    ['keep the logs forever', 'keep the logs forever'],
+  ])('is not read in the new title "%s"', async (words, title) => {
+    await person.says('buy milk tomorrow');
+    expect((await person.runs(`/todo edit 1 ${words}`)).shows.split('\n')[1]).toBe(title);
+  });
+
+  test('"make it weekly" keeps the day of the to-do', async () => {
+    const receipt = await person.says('dentist Friday 3pm');
+    expect((await person.replies(receipt, 'make it weekly')).shows).toMatch(/Due Fri.*15:00.*every week/);
   });
 
   test('cannot come before its next occurrence', async () => {
@@ -127,6 +161,7 @@ describe('a lead for the reminder', () => {
     ['dentist Friday 3pm\nremind me an hour before', 'dentist', /Reminder Fri[^·]* 14:00/],
     ['remind me to call Al Friday 3pm, and remind me half an hour early', 'call Al', /Reminder Fri[^·]* 14:30/],
     ['remind me 20 minutes before the review on Friday at 3pm', 'the review', /15:00.*Reminder Fri[^·]* 14:40/],
+    ['remind me 10 minutes before standup Friday at 3pm', 'standup', /15:00.*Reminder Fri[^·]* 14:50/],
     ['submit the form by Friday and remind me the day before', 'submit the form', /Reminder Thu[^·]* 09:00/],
     ['周五下午三点开会，提前半小时提醒我', '开会', /提醒 [^·]* 14:30/],
     ['周五下午三点开会，提前 2 小时提醒', '开会', /提醒 [^·]* 13:00/],
@@ -151,6 +186,18 @@ describe('a lead for the reminder', () => {
   test.each(['remind me at the time', 'remind me when it’s due', '到点提醒我'])('"%s" takes it away', async (words) => {
     const receipt = await person.says('dentist Friday 3pm, remind me 30 minutes before');
     expect((await person.replies(receipt, words)).shows).toMatch(/#1 .*15:00.*(Reminder|提醒) [^·]* 15:00/);
+  });
+
+  test.each(['the dentist', 'dentist', '#1'])('before "%s" is for the to-do on the list', async (name) => {
+    await person.says('dentist Friday 3pm');
+    await person.says('buy milk');
+    expect((await person.says(`remind me 45 minutes before ${name}`)).shows).toMatch(/^Updated\ndentist\n.*14:15/);
+  });
+
+  test('is one, so two are refused', async () => {
+    const told = await person.says('dentist Friday 3pm, remind me a day before and an hour before');
+    expect(told.shows).toContain('one reminder, so nothing was saved');
+    expect(await listOf(person)).toContain('Nothing on the list');
   });
 
   test('goes with an offer', async () => {

@@ -103,7 +103,7 @@ describe('following up', () => {
     await person.runs('/todo something else');
     expect((await person.replies(receipt, 'make it Friday')).shows).toContain('Due Fri, Sep 25 09:00');
     expect((await person.replies(receipt, '改到下午三点')).shows).toContain('截止 9月25日 周五 15:00');
-    expect((await person.replies(receipt, 'done')).shows).toMatch(/^Done\nwater the plants/);
+    expect((await person.replies(receipt, 'done')).shows).toMatch(/^已完成\nwater the plants/);
     expect((await person.replies(receipt, '撤销')).shows).toMatch(/^已撤销\nwater the plants\n#1 .*截止/);
   });
 

@@ -1,6 +1,7 @@
 import type { Priority } from '../../../../servers/todos/contract/todo.ts';
 import type { Language } from '../../../lib/text/language.ts';
 import type { Timing } from '../../../lib/time/reading.ts';
+import type { RepeatEnd } from '../../../lib/time/repeat/end.ts';
 
 export interface TodoDraft {
   /** Entities decoded; Slack's link, mention and channel tokens kept. Empty when the text had none. */
@@ -35,7 +36,7 @@ export type Selection =
   /** "Everything overdue"; an empty filter is every open to-do. */
   | { kind: 'filter'; filter: TodoFilter };
 
-export interface TodoChanges {
+export interface TodoChanges extends RepeatEnd {
   title?: string;
   description?: string;
   priority?: Priority;
@@ -43,10 +44,6 @@ export interface TodoChanges {
   /** "Push it back an hour", "推迟两天": relative to the current due time. */
   shift?: { days: number; minutes: number };
   clearDue?: boolean;
-  /** The last local day of a repeating to-do. */
-  until?: string;
-  /** What the same words mean for a to-do that never repeated. */
-  orDue?: Timing;
   remindBefore?: number;
   addTags?: string[];
   removeTags?: string[];

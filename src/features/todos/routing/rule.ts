@@ -19,6 +19,7 @@ import {
 import type { ReadingContext } from '../../../lib/time/reading.ts';
 import { readDraft, readRest, skimMessage, skimScheduled, skimTodoCommand } from '../language/index.ts';
 import type { Reading } from '../language/reading.ts';
+import { matchLead } from './lead.ts';
 import { audienceOf, followsUp, matchReading, mentionsIn } from './match.ts';
 
 const MAX_FOLLOW_UP_LENGTH = 40;
@@ -54,7 +55,7 @@ export function todoRule(db: Db): LateRule {
   return async (utterance) =>
     utterance.request.body.kind === 'command'
       ? matchErrand(utterance)
-      : matchMessage(utterance, await conversationOf(db, utterance));
+      : matchMessage(db, utterance, await conversationOf(db, utterance));
 }
 
 export const todoCommand: Rule = async (utterance) => {
@@ -75,7 +76,7 @@ function matchErrand(utterance: Utterance): Match | Promise<Match> {
     : matchReading(reading, utterance, null);
 }
 
-async function matchMessage(utterance: Utterance, { topic, alone, leans }: Conversation): Promise<Match> {
+async function matchMessage(db: Db, utterance: Utterance, { topic, alone, leans }: Conversation): Promise<Match> {
   const { wireText: text, addressed, files, thread, origin, context } = utterance;
   const { subject, ask } = topic;
   await pauseIfLong(text);
@@ -101,7 +102,7 @@ async function matchMessage(utterance: Utterance, { topic, alone, leans }: Conve
     const isMeant = meaning.intent === 'todo.import' || (text.trim() === '' && /\.(?:[ct]sv|ics)$/i.test(file.name));
     return { ...run('todo.import', { files }), language, unsure: !isMeant };
   }
-  return matchReading(reading, utterance, subject);
+  return (await matchLead(db, reading, utterance, subject)) ?? matchReading(reading, utterance, subject);
 }
 
 /** An edited message corrects the to-dos that it made. */
@@ -129,7 +130,7 @@ export async function correctTodos(utterance: Utterance, { previousText, earlier
 function isMoreThanTime(text: string, context: ReadingContext): boolean {
   if (readDraft(text, context).title !== '') return true;
   const { meaning } = skimMessage(text, { ...context, followUp: true });
-  return meaning.intent === 'todo.edit' && meaning.changes.until !== undefined;
+  return meaning.intent === 'todo.edit' && Boolean(meaning.changes.until ?? meaning.changes.goesOn);
 }
 
 function isUntitled({ meaning }: Reading): boolean {

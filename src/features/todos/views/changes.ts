@@ -1,12 +1,12 @@
 import type { TodoEdit } from '../../../../servers/todos/contract/tools.ts';
-import { type Reader, Refusal, when } from '../../../index.ts';
+import { type Reader, Refusal } from '../../../index.ts';
 import { type Due, dayOf, hasTime, inZone, toDay, toDue, wallClock } from '../../../lib/time/due.ts';
 import type { Timing } from '../../../lib/time/reading.ts';
-import { withUntil } from '../../../lib/time/recurrence.ts';
 import type { TodoChanges } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
 import { isPast } from './describe.ts';
 import type { Found } from './find.ts';
+import { keepingDay, keepingEnd, withEnd } from './repeat-changes.ts';
 import { refuseLongLead, refusePast } from './timing.ts';
 
 /** `set` holds values that need no reading, as a form gives them. `replace` changes words of the title. */
@@ -16,23 +16,18 @@ export type Changes = TodoChanges & { set?: Omit<TodoEdit, 'number'>; replace?: 
 export function editOf(reader: Reader, todo: Found, changes: Changes): TodoEdit {
   const { title, description, priority, shift, remindBefore, addTags = [], removeTags = [] } = changes;
   const isDeadline = changes.orDue && !changes.timing && !todo.recurrence && todo.fromSeries === undefined;
-  const { timing, until } = isDeadline ? { timing: changes.orDue, until: undefined } : changes;
+  const timing = isDeadline ? changes.orDue : changes.timing && keepingDay(reader, todo, changes.timing);
   refuseLongLead(reader, remindBefore);
   const edit: TodoEdit = { number: todo.number, title, description, priority, remindBefore, ...changes.set };
   if (changes.replace) edit.title = replaced(reader, todo.title, changes.replace);
   if (changes.clearDue) Object.assign(edit, { due: null, recurrence: null });
   if (timing?.due) edit.due = merged(reader, todo.due, timing.due, timing.stated);
-  if (timing?.recurrence) edit.recurrence = timing.recurrence;
   if (shift) edit.due = shifted(reader, todo, shift);
   if (edit.due && !changes.set) refusePast(reader, edit.due);
-  if (until) {
-    const rule = edit.recurrence ?? todo.recurrence;
-    if (!rule) throw new Refusal(messages(reader.language).problem.not_repeating);
-    const next = edit.due ?? todo.due;
-    if (next && until < dayOf(next, reader.person.zone))
-      throw new Refusal(messages(reader.language).problem.endsTooSoon(when(reader, next)));
-    edit.recurrence = withUntil(rule, until);
-  }
+  const next = edit.due ?? todo.due;
+  if (timing?.recurrence) edit.recurrence = keepingEnd(reader, todo, timing.recurrence, next);
+  if (!isDeadline && (changes.until || changes.goesOn))
+    edit.recurrence = withEnd(reader, edit.recurrence ?? todo.recurrence, next, changes);
   if (addTags.length + removeTags.length > 0) {
     const dropped = new Set([...removeTags, ...addTags].map((tag) => tag.toLowerCase()));
     edit.tags = [...todo.tags.filter((tag) => !dropped.has(tag.toLowerCase())), ...addTags];

@@ -180,6 +180,7 @@ export const todosEn = {
     listTooLarge: `One message can add ${todos(MAX_LIST_ITEMS)}, with ${figure(MAX_LIST_TAGS)} tags and mentions between them, so nothing was added. Split the list, or import it as a CSV file.`,
     endsTooSoon: (next: string) =>
       `That is before the next one, due ${next}, so nothing was changed. To end it now, say “stop repeating”.`,
+    oneLead: 'A to-do has one reminder, so nothing was saved. Give the earlier one, and snooze it when it comes.',
     leadTooLong: 'A reminder can come a year ahead at most, so nothing was saved.',
     tooManyNamed:
       'That is too long to read as one command, so nothing was changed. Name fewer to-dos, or ranges such as 1-50.',

@@ -175,6 +175,7 @@ export const todosZh: typeof todosEn = {
     tooManyAtOnce: (limit) => `超过了一次 ${limit} 条待办的上限，请缩小范围。`,
     listTooLarge: `一条消息最多添加 ${MAX_LIST_ITEMS} 条待办，标签和提及合计不超过 ${MAX_LIST_TAGS} 个，所以没有添加。请分几次发送，或用 CSV 文件导入。`,
     endsTooSoon: (next) => `这个日期早于下一次（${next}），所以没有更改。如需现在结束，请说“停止重复”。`,
+    oneLead: '一条待办只有一个提醒，所以没有保存。请设置较早的那个，收到后可以选择稍后再提醒。',
     leadTooLong: '提醒最多只能提前一年，所以没有保存。',
     tooManyNamed: '这条命令太长，没有做任何更改。请少指定一些待办，或使用 1-50 这样的范围。',
     titleTooLong: (limit) => `标题最多 ${limit} 个字符，所以没有修改。`,

@@ -62,7 +62,7 @@ export const edit: Workflow = defineWorkflow<States>({
       async run(task, { changes, scope, ...target }) {
         const { list } = target;
         const named = await findTodos(task, target);
-        const ofRepeat = Boolean(changes.until || changes.timing?.recurrence);
+        const ofRepeat = Boolean(changes.until || changes.goesOn || changes.timing?.recurrence);
         const series = ofRepeat || scope === 'all' ? await seriesBehind(task, list, named) : named;
         // A new day for both would put two occurrences on it.
         const todos = ofRepeat || changes.timing?.stated.day ? series : withOccurrences(series, named);

@@ -4,6 +4,7 @@ import type { Calendar } from '../../../../lib/time/calendar.ts';
 import { DURATION as ENGLISH_DURATION, englishDuration } from '../../../../lib/time/en/offsets.ts';
 import type { Offset } from '../../../../lib/time/facts.ts';
 import { saysTime } from '../../../../lib/time/reading.ts';
+import { findRepeatEnd } from '../../../../lib/time/repeat/end.ts';
 import { moveDay } from '../../../../lib/time/resolve-day.ts';
 import { readTimeAlone } from '../../../../lib/time/time-alone.ts';
 import { DURATION as CHINESE_DURATION, chineseDuration } from '../../../../lib/time/zh/offsets.ts';
@@ -37,10 +38,6 @@ const SHIFT = pattern`
   (?:\b(?<lead>back|forward|up|out|earlier|later|ahead) )?(?:\bby )?(?<![a-z0-9]|\bin )(?<english>${ENGLISH_DURATION})
   (?: (?<trail>later|earlier|sooner|back|forward))?$|
   (?<verb>推迟|延后|延期|延迟|顺延|往后[推挪延]?|推后|提前|往前[提挪]?)(?<chinese>${CHINESE_DURATION})$`;
-const UNTIL = pattern`
-  (?:^| )(?:to )?(?:(?:only )?(?:repeat(?:s|ing)? (?:it )?)?(?:(?:up )?until|till?|through|thru|up to(?= \D|.*/))|
-  (?:stop|end)(?:s|ing)?(?: repeating| it)? (?:on|after)|(?:end(?:s|ing| date)|last (?:day|one)(?! of))(?: to| is| on)?) |
-  (?:只?重复到|持续到|一?直到|截止?[到至])|改?[到至](?=.{2,20}(?:为止|结束)$)|^(?=[^到至]{2,20}为止$)`;
 const JOINING_WORD = anyOf('and to it its as be is due date time deadline for make set the instead then');
 const JOINING = pattern`^(?:${JOINING_WORD}\b[ ,]*|[,到为成至的]|时间|日期){1,8}$`;
 
@@ -57,20 +54,12 @@ function tagsNamed(words: Folded): string[] {
 }
 
 /** Changes whose value is all the rest of the text. */
-function findOpenEnded(folded: Folded, calendar: Calendar): FoundChanges | null {
+function findOpenEnded(folded: Folded): FoundChanges | null {
   const readers: [RegExp, (value: Folded) => TodoChanges | null][] = [
     [NEW_TITLE, (value) => ({ title: shown(tidy(value)) })],
     [NEW_DESCRIPTION, (value) => ({ description: shown(value) })],
     [UNTAG, (value) => ({ removeTags: tagsNamed(value) })],
     [TAG, (value) => ({ addTags: tagsNamed(value) })],
-    [
-      UNTIL,
-      (value) => {
-        const { timing } = readTimeAlone(strip(value, /(?:为止|结束)$/), calendar);
-        if (!timing.due || /every|每/.test(folded.text)) return null;
-        return { until: timing.due.slice(0, 10), ...(!/repeat|stop|重复/.test(folded.text) && { orDue: timing }) };
-      },
-    ],
   ];
   const found = readers.flatMap(([opening, read]) => {
     const match = opening.exec(folded.text);
@@ -91,13 +80,10 @@ function findShift(folded: Folded, calendar: Calendar): FoundChanges | null {
 }
 
 /** "Friday 2pm, high priority", "title New words", "back an hour". */
-export function findChanges(
-  folded: Folded,
-  calendar: Calendar,
-  openEnded = findOpenEnded(folded, calendar),
-): FoundChanges {
-  const changes: TodoChanges = { ...openEnded?.changes };
-  let rest = openEnded?.rest ?? folded;
+export function findChanges(folded: Folded, calendar: Calendar, openEnded = findOpenEnded(folded)): FoundChanges {
+  const ending = findRepeatEnd(openEnded?.rest ?? folded, calendar);
+  const changes: TodoChanges = { ...openEnded?.changes, ...ending?.end };
+  let rest = ending?.rest ?? openEnded?.rest ?? folded;
   const notice = findNotice(rest, calendar);
   if (notice) [changes.remindBefore, rest] = [notice.minutes, notice.rest];
 
@@ -127,7 +113,7 @@ const LONGEST_CHANGES = 2000;
 
 /** The changes, when the text holds nothing else. */
 export function onlyChanges(folded: Folded, calendar: Calendar): TodoChanges | null {
-  const openEnded = findOpenEnded(folded, calendar);
+  const openEnded = findOpenEnded(folded);
   if ((openEnded?.rest ?? folded).text.length > LONGEST_CHANGES) return null;
   const { changes, rest } = findChanges(folded, calendar, openEnded);
   return rest.text === '' && hasChanges(changes) ? changes : null;

@@ -55,7 +55,7 @@ function plainEdit(folded: Folded, calendar: Calendar): Edit | null {
     lead && onlyChanges(strip(lead.rest, /^(?:'s )?to (?!do)|^的?[改换调挪移推延设][整置迟后期]?[到成为至]/), calendar);
   if (lead && changes) return { selection: lead.selection, changes };
   const { changes: found, rest } = findChanges(folded, calendar);
-  if (found.title !== undefined || found.description !== undefined || found.until)
+  if (found.title !== undefined || found.description !== undefined || (!lead && (found.until || found.goesOn)))
     return { selection: readSelection(rest, calendar), changes: found };
   return splitAtTo(folded, calendar);
 }
@@ -64,7 +64,9 @@ function plainEdit(folded: Folded, calendar: Calendar): Edit | null {
 function looseEdit(folded: Folded, calendar: Calendar): Edit {
   const lead = splitLeadingSelection(folded);
   if (lead?.selection.kind === 'numbers') {
-    const { changes, rest } = findChanges(strip(lead.rest, /^(?:to|as) |^[改换]?[为成]/), calendar);
+    const words = strip(lead.rest, /^(?:to|as) |^[改换]?[为成]/);
+    const { changes, rest } = findChanges(words, calendar);
+    if (rest.text && changes.goesOn) return { selection: lead.selection, changes: { title: shown(words) } };
     return { selection: lead.selection, changes: rest.text ? { ...changes, title: shown(rest) } : changes };
   }
   const { changes, rest } = findChanges(folded, calendar);
@@ -119,7 +121,7 @@ function editing(words: Folded, calendar: Calendar, isKnown: boolean): Edit | nu
 
 function moving(words: Folded, calendar: Calendar): Edit | null {
   // After "postpone", "until" gives a new due date and not the end of a series.
-  const plain = plainEdit(fold(words.raw.replace(/(?<=^| )(?:until|till?) /i, 'to ')), calendar);
+  const plain = plainEdit(fold(words.raw.replace(/\b(?:until|till?|for(?= another| \S+ more)) /i, 'to ')), calendar);
   if (plain) return plain;
   const loose = looseEdit(strip(words, /^back (?!\d|an? |by )/), calendar);
   return loose.changes.shift && !loose.changes.title ? loose : null;

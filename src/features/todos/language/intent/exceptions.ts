@@ -19,7 +19,7 @@ const UNDERSTOOD: Partial<Record<Meaning['intent'], RegExp>> = {
     \b(?:doesn't|does not|don't|do not) (?:need|have) to be\b|,? (?:as |since )?i (?:don't|do not) need (?:it|them)\b|
     ^never mind|^(?:不用|不要|别)再?提醒|(?:不再|不要|不用|别)再?重复|不[要用][了掉]?$|未完成`,
   'todo.edit': pattern`\b(?:not|non)[ -](?:very |that |so )?(?:urgent|important)$|不太?(?:着急|紧急|急|重要)$|^不对|
-    (?:don't|do not) repeat|不再?重复|不设|没有截止|未完成|没做完`,
+    (?:don't|do not) repeat|不再?重复|后就?(?:不用|不要|别|不)再?提醒|不设|没有截止|未完成|没做完`,
   'todo.snooze': /^not now$/,
   'todo.skip': /不做了$/,
 };

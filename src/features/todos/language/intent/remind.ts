@@ -14,6 +14,7 @@ import { anyOf, HAN, part, pattern } from '../../../../lib/text/pattern.ts';
 import { idInToken } from '../../../../lib/text/slack-entities.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
 import { saysTime } from '../../../../lib/time/reading.ts';
+import { findTiming } from '../../../../lib/time/timing.ts';
 import { draftOfLine, type Framing } from '../draft/draft.ts';
 import { CHINESE_NOTICE, ENGLISH_NOTICE, minutesOfNotice } from '../draft/notice.ts';
 import type { Meaning, Recipient, TodoDraft } from '../reading.ts';
@@ -74,9 +75,10 @@ export const remind: IntentRule = (request) => {
   const before = tidy(strip(slice(line, 0, match.index), BEFORE_REMIND));
   const rest = strip(slice(line, spanOf(match).end), /[?吗]$/);
   if (QUESTION.test(before.text) || NO_REQUEST.test(before.text) || ASKS_TO_RECALL.test(rest.text)) return null;
-  const [head, tail] = [tidy(strip(before, NOTICE_BEFORE, BEFORE_REMIND)), tidy(strip(rest, NOTICE_AFTER))];
   const recipient = recipientOf(match, line);
-  const notice = NOTICE_BEFORE.exec(before.text)?.[0] ?? NOTICE_AFTER.exec(rest.text)?.[0];
+  const leading = noticeOpening(rest, calendar);
+  const [head, tail] = [tidy(strip(before, NOTICE_BEFORE, BEFORE_REMIND)), tidy(slice(rest, leading?.length ?? 0))];
+  const notice = NOTICE_BEFORE.exec(before.text)?.[0] ?? leading;
   if (notice === undefined) return addOf(joinSides(before, rest, calendar), request, REMINDER, recipient);
   const task = tail.text === '' ? head : joinSides(head, tail, calendar);
   return withNotice(addOf(task, request, REMINDER, recipient), minutesOfNotice(notice, calendar));
@@ -156,9 +158,15 @@ export const reminder: IntentRule = (request) => {
   return isFramed ? addOf(without(line, [spanOf(within)]), request, REMINDER) : null;
 };
 
-const NOTICE_AFTER = pattern`^${ENGLISH_NOTICE}(?=$|[,;.]| (?:at|about|that|and)\b|(?<!prior) to\b|
-  (?<=before) (?:my|our|the(?! (?:\d|end|last|first|start)))\b)`;
+const NOTICE_AFTER = pattern`^${ENGLISH_NOTICE}\b`;
 const NOTICE_BEFORE = pattern`(?:${CHINESE_NOTICE})$`;
+
+/** "Two days before Christmas" is a date, where "two days before the launch" asks for notice. */
+function noticeOpening(rest: Folded, calendar: Calendar): string | undefined {
+  const words = NOTICE_AFTER.exec(rest.text)?.[0];
+  const isDate = words && findTiming(rest, calendar).spans.some(({ start, end }) => start === 0 && end > words.length);
+  return isDate && !/^(?:[,;.]| at\b)/.test(rest.text.slice(words.length)) ? undefined : words;
+}
 
 function withNotice(meaning: Meaning, remindBefore: number): Meaning {
   if (meaning.intent !== 'todo.add') return meaning;
