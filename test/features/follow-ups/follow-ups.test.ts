@@ -49,7 +49,7 @@ describe('in a thread, words act on what it is about', () => {
     const receipt = await person.says(FACT);
     expect((await person.replies(receipt, words)).shows).toMatch(/Forgot 1 fact|忘/);
     expect(await memory()).not.toContain('·  private');
-    expect((await person.replies(receipt, 'undo')).shows).toContain('I cannot undo');
+    expect((await person.replies(receipt, 'undo')).shows).toContain(words === '撤销' ? '无法撤销' : 'I cannot undo');
     await expectTodoUntouched();
   });
 
