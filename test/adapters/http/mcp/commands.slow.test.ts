@@ -136,7 +136,7 @@ test("the sandbox's samples fill only what the config leaves unset, and are copi
   const sectionsFor = (config: object) =>
     sampleSections(checkConfig(config, join(folder, 'errand.yaml')), join(folder, 'home'));
   const sections = sectionsFor({});
-  expect(Object.keys(sections)).toEqual(['files', 'shell', 'experiments']);
+  expect(Object.keys(sections)).toEqual(expect.arrayContaining(['files', 'shell', 'experiments', 'runbooks']));
   const { hits } = await (await open('files', sections.files)).call('search', { path: 'docs', content: 'MCP' });
   expect(hits.map(({ path }) => path)).toContain(join(folder, 'home/workspace/docs/mcp.md'));
   expect(await (await open('shell', sections.shell)).call('countdown', { seconds: 0 })).toMatchObject({
