@@ -9,6 +9,7 @@ import { guardrailSettings } from './guardrails.ts';
 import { mcpServersSchema, resolveServers } from './mcp-servers.ts';
 import { modelSettings } from './models.ts';
 import { operationSettings } from './operations.ts';
+import { gatherServers, hostPlaceholder, withEnvFiles } from './other-hosts.ts';
 import { toolRulesSchema } from './tool-rules.ts';
 import { readYamlFile, valuelessKeys } from './yaml-file.ts';
 
@@ -88,7 +89,7 @@ export function loadConfigFile(added: AddedSections, env: Record<string, string 
     .flatMap((name) => valuelessKeys(Object(document)[name] ?? {}, [name]))[0]
     ?.join('.');
   if (open) throw new SetupError(`${path}: ${open} has no value. Give it one, or remove the line.`);
-  const config = parseConfig(added, expand(document, env, path), path);
+  const config = parseConfig(added, expandConfig(gatherServers(document, path), env, path), path);
   const perMinute = env.ERRAND_REQUESTS_PER_MINUTE;
   if (perMinute && !/^[1-9]\d*$/.test(perMinute)) {
     throw new SetupError('ERRAND_REQUESTS_PER_MINUTE must be a whole number above 0, such as 60.');
@@ -123,18 +124,32 @@ function readDocument(path: string): unknown {
 }
 
 /** Expands after parsing, so that a variable's value can never change the file's structure. */
-function expand(value: unknown, env: Record<string, string | undefined>, path: string): unknown {
-  if (Array.isArray(value)) return value.map((item) => expand(item, env, path));
-  if (value && typeof value === 'object') {
-    const given = Object.entries(value).filter(([, item]) => item !== null);
-    return Object.fromEntries(given.map(([key, item]) => [key, expand(item, env, path)]));
-  }
-  if (typeof value !== 'string') return value;
-  return value.replace(/\$\uE000(\w+)\uE001/g, (_match, name: string) => {
+function expandConfig(document: unknown, env: Record<string, string | undefined>, path: string): unknown {
+  if (typeof document !== 'object' || Array.isArray(document)) return document;
+  const lookUp = (name: string): string => {
     const found = env[name];
     if (found === undefined) throw new SetupError(`${path} uses the variable ${name}, which is not set. Set it.`);
     return found;
-  });
+  };
+  const inSettings = (text: string): string => text.replace(/\$\uE000(\w+)\uE001/g, (_match, name) => lookUp(name));
+  // Only here, since in a shell command these forms are the shell's own.
+  const inServers = (text: string): string =>
+    text.replace(/\$[\uE000{]([^{}\uE000\uE001]+)[\uE001}]|\{(env:\w+)\}/g, (match, inner, bare) => {
+      const meant = hostPlaceholder(inner ?? bare, env, path) ?? match;
+      return typeof meant === 'string' ? meant : lookUp(meant.variable);
+    });
+  const { mcpServers, ...settings } = Object(document);
+  return { ...Object(expand(settings, inSettings)), mcpServers: withEnvFiles(expand(mcpServers, inServers), path) };
+}
+
+/** Also drops the names that have no value. */
+function expand(value: unknown, fill: (text: string) => string): unknown {
+  if (Array.isArray(value)) return value.map((item) => expand(item, fill));
+  if (value && typeof value === 'object') {
+    const given = Object.entries(value).filter(([, item]) => item !== null);
+    return Object.fromEntries(given.map(([key, item]) => [key, expand(item, fill)]));
+  }
+  return typeof value === 'string' ? fill(value) : value;
 }
 
 function describe(issue: z.core.$ZodIssue, path: string, sections: string[]): string {

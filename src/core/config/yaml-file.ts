@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import stripJsonComments from 'strip-json-comments';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { decodeText } from '../../lib/text/decode-text.ts';
 
@@ -17,11 +18,16 @@ export function readYamlFile(path: string): YamlFile {
   if (decoded.kind === 'binary') throw new Error('it is not text');
   const lineCounter = new LineCounter();
   // In a list such as [${ADMIN}], YAML would take the braces for its own, so private-use characters stand in.
-  const document = parseDocument(decoded.text.replace(/\$\{(\w+)\}/g, '$$\uE000$1\uE001'), { lineCounter });
+  const marked = withoutJsonComments(decoded.text, path)
+    .replace(/\$\{(\w+)\}/g, '$$\uE000$1\uE001')
+    .replace(/\$\{(\w+:[\w.-]+)\}/g, '$$\uE002$1\uE003');
+  const document = parseDocument(marked, { lineCounter });
+  // Other hosts' placeholders mean something only in a server's entry, so they get their braces back.
+  const unmark = (text: string): string => text.replace(/\$\uE002([^\uE003]+)\uE003/g, '$${$1}');
   const [error] = document.errors;
   if (error) throw new Error(error.message.split(':\n', 1)[0]);
   return {
-    value: document.toJS(),
+    value: document.toJS({ reviver: (_key, value) => (typeof value === 'string' ? unmark(value) : value) }),
     lineOf(keys) {
       let node: unknown = document.contents;
       let offset = document.contents?.range[0] ?? 0;
@@ -37,6 +43,18 @@ export function readYamlFile(path: string): YamlFile {
       return lineCounter.linePos(offset).line;
     },
   };
+}
+
+/** Editors allow comments in JSON. In YAML, `//` may be part of an address that has no quotes. */
+function withoutJsonComments(text: string, path: string): string {
+  if (!/^\s*[{/]/.test(text)) return text;
+  const stripped = stripJsonComments(text, { trailingCommas: true });
+  try {
+    JSON.parse(stripped);
+    return stripped;
+  } catch {
+    return /\.jsonc?$/i.test(path) ? stripped : text;
+  }
 }
 
 /** Where a name has no value. A rule that has none would be dropped, and a file that was cut short may end in one. */

@@ -1,12 +1,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import {
   type CallToolResult,
-  CallToolResultSchema,
   type ElicitRequestFormParams,
-  ElicitRequestSchema,
   type ElicitResult,
   ErrorCode,
   McpError,
@@ -14,9 +11,9 @@ import {
   type Progress,
 } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { VERSION } from '../../version.ts';
 import { elicit } from './elicit.ts';
 import { OFFERINGS, type Offering } from './offerings.ts';
+import type { Protocol } from './protocol.ts';
 import { RunningCall } from './running-call.ts';
 import type { Call } from './tool.ts';
 
@@ -32,25 +29,24 @@ const streamOwner = new AsyncLocalStorage<RunningCall>();
 
 /** The client's half of one MCP session: its tools, its calls, and the server's questions during them. */
 export class McpClient {
-  readonly sdk = new Client({ name: 'errand', version: VERSION }, { capabilities: { elicitation: { form: {} } } });
-  /** Over Streamable HTTP, a question comes on the stream of the call that raised it. */
-  streamsByCall = false;
+  readonly protocol: Protocol;
   readonly #running = new Set<RunningCall>();
   /** When each person's last call was cancelled or timed out before it asked. The server may yet ask for it. */
   readonly #abandoned = new Map<Call['person'], number>();
   #questions = 0;
+  #listed = new Map<string, McpTool>();
   #offerings = new Map<string, Offering>();
 
-  constructor() {
-    this.sdk.setRequestHandler(ElicitRequestSchema, ({ params }, { signal }) =>
-      this.#answer(params as ElicitRequestFormParams, signal),
-    );
+  constructor(protocol: Protocol) {
+    this.protocol = protocol;
+    protocol.onQuestion = (question, withdrawn) => this.#answer(question, withdrawn);
   }
 
   async listTools(): Promise<McpTool[]> {
-    const tools = await listTools(this.sdk);
-    const offered = OFFERINGS.filter(({ needs }) => this.sdk.getServerCapabilities()?.[needs]);
+    const tools = await listTools(this.protocol);
+    const offered = OFFERINGS.filter(({ needs }) => this.protocol.capabilities()?.[needs]);
     const free = (name: string): string => (tools.some((tool) => tool.name === name) ? free(`mcp_${name}`) : name);
+    this.#listed = new Map(tools.map((tool) => [tool.name, tool]));
     this.#offerings = new Map(offered.map((offering) => [free(offering.name), offering]));
     const annotations = { readOnlyHint: true };
     return tools.concat(
@@ -74,7 +70,7 @@ export class McpClient {
       this.#request(call, { timeout: NEVER_MS, signal: running.signal, onprogress });
     this.#running.add(running);
     try {
-      return await (this.streamsByCall ? streamOwner.run(running, send) : send());
+      return await (this.protocol.asksWithinCall ? streamOwner.run(running, send) : send());
     } finally {
       this.#running.delete(running);
       if (running.signal.aborted && running.asking === 0) this.#abandoned.set(call.person, performance.now());
@@ -84,9 +80,8 @@ export class McpClient {
 
   #request({ params }: Call, options: RequestOptions): Promise<CallToolResult> {
     const offering = this.#offerings.get(params.name);
-    // The SDK's `callTool` would fail a call that ran, if its result strayed from the output schema.
-    if (!offering) return this.sdk.request({ method: 'tools/call', params }, CallToolResultSchema, options);
-    return offering.run(this.sdk, params.arguments ?? {}, options).catch((error: unknown) => {
+    if (!offering) return this.protocol.callTool(params, this.#listed.get(params.name), options);
+    return offering.run(this.protocol, params.arguments ?? {}, options).catch((error: unknown) => {
       const unanswered = [ErrorCode.RequestTimeout, ErrorCode.ConnectionClosed];
       if (!(error instanceof McpError) || unanswered.includes(error.code)) throw error;
       return { isError: true, content: [{ type: 'text', text: error.message }] };
@@ -103,7 +98,7 @@ export class McpClient {
 
   async #ask(question: ElicitRequestFormParams, withdrawn: AbortSignal): Promise<ElicitResult> {
     const running = await this.#askerOf();
-    if (running && !this.streamsByCall && this.#mayBeAnothers(running)) {
+    if (running && !this.protocol.asksWithinCall && this.#mayBeAnothers(running)) {
       throw new McpError(ErrorCode.InternalError, 'Another person’s call was just cancelled, so nobody was asked.');
     }
     const ask = running?.call.elicit;
@@ -119,7 +114,7 @@ export class McpClient {
 
   /** A question does not name its call, and must never reach someone else. */
   async #askerOf(): Promise<RunningCall | undefined> {
-    const owner = this.streamsByCall ? streamOwner.getStore() : undefined;
+    const owner = this.protocol.asksWithinCall ? streamOwner.getStore() : undefined;
     if (owner) return owner;
     const all = [...this.#running];
     const notAsking = all.filter(({ asking }) => asking === 0);
@@ -161,12 +156,12 @@ const toolSchema = z.object({
 });
 const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
 
-export async function listTools(client: Client): Promise<McpTool[]> {
-  if (!client.getServerCapabilities()?.tools) return [];
+async function listTools(protocol: Protocol): Promise<McpTool[]> {
+  if (!protocol.capabilities()?.tools) return [];
   const tools: McpTool[] = [];
   let cursor: string | undefined;
   for (let pages = 0; pages < MAX_PAGES; pages++) {
-    const page = await client.request({ method: 'tools/list', params: { cursor } }, pageSchema);
+    const page = await protocol.request({ method: 'tools/list', params: { cursor } }, pageSchema);
     tools.push(...page.tools.flatMap((tool) => toolSchema.safeParse(tool).data ?? []));
     if (!page.nextCursor) return tools;
     cursor = page.nextCursor;

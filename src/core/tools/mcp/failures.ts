@@ -5,7 +5,15 @@ import { TOO_LARGE } from './incoming-message.ts';
 
 export const MAX_CAUSE_LENGTH = 2000;
 const NO_CONNECTION = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
-const BAD_REQUEST = [ErrorCode.ParseError, ErrorCode.InvalidRequest, ErrorCode.MethodNotFound];
+const HEADER_MISMATCH = -32_020;
+const UNSUPPORTED_VERSION = -32_022;
+const BAD_REQUEST = [
+  ErrorCode.ParseError,
+  ErrorCode.InvalidRequest,
+  ErrorCode.MethodNotFound,
+  HEADER_MISMATCH,
+  UNSUPPORTED_VERSION,
+];
 
 /** The call certainly never reached its tool. */
 export class NotSent extends ToolError {
@@ -42,6 +50,13 @@ export function wasRejected(error: unknown): boolean {
   return error instanceof McpError && BAD_REQUEST.includes(error.code);
 }
 
+/** How a server that speaks only the 2026-07-28 protocol answers `initialize`. Over HTTP the code is in the body. */
+export function refusedHandshake(error: unknown): boolean {
+  const codes = [UNSUPPORTED_VERSION, HEADER_MISMATCH, ErrorCode.MethodNotFound];
+  if (error instanceof McpError) return codes.includes(error.code);
+  return httpStatusOf(error) !== null && codes.includes(Number(/"code":\s*(-\d+)/.exec(messageOf(error))?.[1]));
+}
+
 /** A tool's own code may say this, halfway through its work. */
 export function faultedArguments(error: unknown): boolean {
   return error instanceof McpError && error.code === ErrorCode.InvalidParams;
@@ -63,5 +78,6 @@ export function causeOf(error: unknown): string {
   // An OAuth error may have nothing but its code.
   const { errorCode, message: description } = (error ?? {}) as { errorCode?: string; message?: string };
   const message = errorCode ? [errorCode, description].filter(Boolean).join(', ') : messageOf(error);
-  return `${message.trim()}${detail ? ` (${detail})` : ''}`;
+  const data = error instanceof McpError && error.data ? ` ${JSON.stringify(error.data)}` : '';
+  return `${message.trim()}${data}${detail ? ` (${detail})` : ''}`;
 }

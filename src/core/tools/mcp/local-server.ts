@@ -4,6 +4,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../../lib/errors.ts';
 import { OutcomeUnknown } from '../../errors.ts';
 import { McpClient } from './client.ts';
+import { SessionProtocol } from './protocol.ts';
 import type { HostedServer } from './server.ts';
 import { type Call, describeTool, type Policy } from './tool.ts';
 
@@ -14,9 +15,9 @@ export interface LocalServer extends Policy {
 
 export async function connectLocal(local: LocalServer): Promise<HostedServer> {
   const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
-  const client = new McpClient();
+  const client = new McpClient(new SessionProtocol(clientSide));
   await local.server.connect(serverSide);
-  await client.sdk.connect(clientSide);
+  await client.protocol.connect();
   const send = (call: Call): Promise<CallToolResult> =>
     client.call(call).catch((error: unknown) => {
       throw new OutcomeUnknown(messageOf(error));
@@ -27,6 +28,6 @@ export async function connectLocal(local: LocalServer): Promise<HostedServer> {
     tools: new Map(tools.map((tool) => [tool.name, tool])),
     health: () => ({ state: 'ready', problem: '' }),
     settle: () => Promise.resolve(),
-    close: () => client.sdk.close(),
+    close: () => client.protocol.close(),
   };
 }

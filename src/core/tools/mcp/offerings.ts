@@ -1,13 +1,18 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import {
   type CallToolResult,
   type ContentBlock,
   ErrorCode,
+  GetPromptResultSchema,
+  ListPromptsResultSchema,
+  ListResourcesResultSchema,
+  ListResourceTemplatesResultSchema,
   McpError,
+  ReadResourceResultSchema,
   type Tool as McpTool,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { ToolArguments } from '../../types/tool.ts';
+import type { Protocol } from './protocol.ts';
 
 /** A list stops at the first page that passes this, and says where to go on. */
 const ENOUGH_ITEMS = 200;
@@ -19,7 +24,7 @@ export interface Offering {
   needs: 'resources' | 'prompts';
   description: string;
   inputSchema: McpTool['inputSchema'];
-  run(client: Client, args: ToolArguments, options: RequestOptions): Promise<CallToolResult>;
+  run(client: Protocol, args: ToolArguments, options: RequestOptions): Promise<CallToolResult>;
 }
 
 function takes(properties: Record<string, object>, required: string[] = []): McpTool['inputSchema'] {
@@ -36,7 +41,7 @@ export const OFFERINGS: Offering[] = [
     inputSchema: paged,
     async run(client, args, options) {
       const { items, ...more } = await gather(args.cursor, async (cursor) => {
-        const page = await client.listResources({ cursor }, options);
+        const page = await client.request({ method: 'resources/list', params: { cursor } }, ListResourcesResultSchema, options);
         return [page.resources, page.nextCursor];
       });
       const resources = items.map(({ uri, name, description = '' }) => ({ uri, name, description }));
@@ -50,7 +55,7 @@ export const OFFERINGS: Offering[] = [
     description: 'Reads one resource of this server.',
     inputSchema: takes({ uri: { type: 'string', description: 'From the list of resources.' } }, ['uri']),
     async run(client, { uri }, options) {
-      const { contents } = await client.readResource({ uri: String(uri) }, options);
+      const { contents } = await client.request({ method: 'resources/read', params: { uri } }, ReadResourceResultSchema, options);
       return { content: contents.map((resource) => ({ type: 'resource', resource })) };
     },
   },
@@ -61,7 +66,7 @@ export const OFFERINGS: Offering[] = [
     inputSchema: paged,
     async run(client, args, options) {
       const { items, ...more } = await gather(args.cursor, async (cursor) => {
-        const page = await client.listPrompts({ cursor }, options);
+        const page = await client.request({ method: 'prompts/list', params: { cursor } }, ListPromptsResultSchema, options);
         return [page.prompts, page.nextCursor];
       });
       const prompts = items.map(({ name, description = '', arguments: wanted = [] }) => ({
@@ -84,7 +89,7 @@ export const OFFERINGS: Offering[] = [
       ['name'],
     ),
     async run(client, args, options) {
-      const { messages } = await client.getPrompt(args as { name: string }, options);
+      const { messages } = await client.request({ method: 'prompts/get', params: args }, GetPromptResultSchema, options);
       const withRoles = ({ role, content }: (typeof messages)[number]): ContentBlock[] =>
         messages.length > 1 ? [{ type: 'text', text: `${role}:` }, content] : [content];
       return { content: messages.flatMap(withRoles) };
@@ -92,10 +97,10 @@ export const OFFERINGS: Offering[] = [
   },
 ];
 
-async function listTemplates(client: Client, options: RequestOptions): Promise<object[]> {
+async function listTemplates(client: Protocol, options: RequestOptions): Promise<object[]> {
   try {
     const { items } = await gather(undefined, async (cursor) => {
-      const page = await client.listResourceTemplates({ cursor }, options);
+      const page = await client.request({ method: 'resources/templates/list', params: { cursor } }, ListResourceTemplatesResultSchema, options);
       return [page.resourceTemplates, page.nextCursor];
     });
     return items.map(({ uriTemplate, name, description = '' }) => ({ uriTemplate, name, description }));

@@ -20,6 +20,9 @@ const MAX_TEXT_LENGTH = 10 * 2 ** 20;
 /** Parsing more would hold up everybody else. */
 export const MAX_PARSED_LENGTH = 1_000_000;
 
+/** Of an error's structured content, which is kept in the row of its call. */
+const MAX_DETAILS_LENGTH = 100_000;
+
 /** What stands in for a result that cannot be taken. The tool ran, so it is no refusal. */
 export function tooLarge(why: string): CallToolResult {
   const text = `The tool ran, but its result was dropped. ${why}. Ask it for less.`;
@@ -44,12 +47,19 @@ export function readResult(
   }
   const problem = result._meta?.[PROBLEM_META];
   const code = typeof problem === 'string' ? problem : null;
-  const cause = shorten(text, MAX_CAUSE_LENGTH) || 'The tool reported an error, and gave no reason.';
+  // A failed command's structured content is its output, which is worded elsewhere.
+  const details = code === COMMAND_FAILED ? undefined : result.structuredContent;
+  const json = details && Object.keys(details).length > 0 ? JSON.stringify(details) : '';
+  const adds = details && json && !isCopy(text, details) && !isDeepStrictEqual(details, { content: result.content });
+  const said = [text.trim(), adds ? json : ''].filter(Boolean);
+  const cause =
+    said.map((part) => shorten(part, MAX_CAUSE_LENGTH / said.length)).join('\n') ||
+    'The tool reported an error, and gave no reason.';
   if (code === OUTCOME_UNKNOWN) throw new OutcomeUnknown(cause);
   // Any other code is a refusal, which says that nothing was changed. A bare `isError` does not say so.
   const ran = code === COMMAND_FAILED || code === PARTLY_DONE || (code === null && !internal);
   const mayHaveChanged = ran && !(risk === 'read' && repeatable);
-  const output = code === COMMAND_FAILED ? result.structuredContent : null;
+  const output = json.length <= MAX_DETAILS_LENGTH ? result.structuredContent : null;
   throw new ToolError(cause, { code, safeToRepeat: repeatable, mayHaveChanged, output });
 }
 

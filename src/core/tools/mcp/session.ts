@@ -1,19 +1,19 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type CallToolResult,
   ErrorCode,
   McpError,
   type Tool as McpTool,
-  ToolListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { Pump } from '../../../lib/async/pump.ts';
 import type { Endpoint } from '../../config/mcp-servers.ts';
 import { McpClient } from './client.ts';
-import { causeOf, httpStatusOf, timedOut } from './failures.ts';
+import { causeOf, httpStatusOf, NotAuthorised, refusedHandshake, timedOut } from './failures.ts';
+import { type Protocol, SessionProtocol } from './protocol.ts';
 import type { Call } from './tool.ts';
-import { createTransport, type WrapFetch } from './transports.ts';
+import { createTransport, httpOptions, type WrapFetch } from './transports.ts';
 
 const PING_TIMEOUT_MS = 10_000;
 const FIRST_REST_MS = 500;
@@ -38,9 +38,9 @@ export class Session {
   readonly closed: Promise<unknown> = once(this.#over.signal, 'abort');
   readonly #endpoint: Endpoint;
   readonly #events: SessionEvents;
-  readonly #client = new McpClient();
   readonly #wrap: WrapFetch | undefined;
-  #transport: Transport | undefined;
+  #client: McpClient | undefined;
+  #tools: McpTool[] | undefined;
   /** However many notices come during a listing, or in the rest after it, they bring one more. */
   readonly #relisting = new Pump(
     () => this.#listAgain(),
@@ -59,24 +59,17 @@ export class Session {
   }
 
   async open(): Promise<void> {
-    const client = this.#client.sdk;
     const endpoint = this.#endpoint;
     const ended = endpoint.kind === 'stdio' ? 'Its process ended' : 'Its connection closed';
-    client.setNotificationHandler(ToolListChangedNotificationSchema, () => this.#relisting.wake());
     try {
-      await this.#connect(endpoint).catch(async (error: unknown) => {
-        if (endpoint.kind !== 'http' || !NOT_STREAMABLE.includes(httpStatusOf(error) ?? 0)) throw error;
-        await client.close();
-        await this.#connect({ ...endpoint, kind: 'sse' }).catch((second: unknown) => {
-          throw new Error(`${causeOf(error)}; then ${causeOf(second)}`);
-        });
-      });
+      await this.#negotiate(endpoint);
       await this.#list();
     } catch (error) {
       throw error instanceof McpError && error.code === ErrorCode.ConnectionClosed ? new Error(ended) : error;
     }
-    client.onclose = () => this.#events.onLost(ended);
-    client.onerror = (error) => {
+    const { protocol } = this.#connected;
+    protocol.onClose = () => this.#events.onLost(ended);
+    protocol.onError = (error) => {
       // An SSE stream would reconnect by itself, to a session that has had no handshake.
       if (error.message.startsWith('SSE error')) this.#events.onLost(ended);
       // A broken HTTP stream fails no call by itself.
@@ -85,7 +78,7 @@ export class Session {
   }
 
   call(call: Call): Promise<CallToolResult> {
-    return this.#client.call(call);
+    return this.#connected.call(call);
   }
 
   /** Whether the server is still there. If not, the session is lost. */
@@ -99,27 +92,64 @@ export class Session {
   async close(): Promise<void> {
     this.#over.abort();
     void this.#relisting.stop();
-    await this.#transport?.close();
+    await this.#client?.protocol.close();
   }
 
-  async #connect(endpoint: Endpoint): Promise<void> {
+  get #connected(): McpClient {
+    if (!this.#client) throw new Error('Not connected');
+    return this.#client;
+  }
+
+  /** The older protocol comes first: some of its servers end, or fall silent, when asked anything before `initialize`. */
+  async #negotiate(endpoint: Endpoint): Promise<void> {
+    try {
+      await this.#connect(endpoint, 'session');
+    } catch (error) {
+      const andThen = (second: unknown): never => {
+        throw second instanceof NotAuthorised ? second : new Error(`${causeOf(error)}; then ${causeOf(second)}`);
+      };
+      if (endpoint.kind !== 'sse' && refusedHandshake(error)) return this.#connect(endpoint, 'stateless').catch(andThen);
+      if (endpoint.kind !== 'http' || !NOT_STREAMABLE.includes(httpStatusOf(error) ?? 0)) throw error;
+      await this.#connect({ ...endpoint, kind: 'sse' }, 'session').catch((second: unknown) =>
+        // A gateway may have put its own words in the place of the server's refusal.
+        this.#connect(endpoint, 'stateless').catch(() => andThen(second)),
+      );
+    }
+  }
+
+  async #connect(endpoint: Endpoint, kind: 'session' | 'stateless'): Promise<void> {
+    await this.#client?.protocol.close();
+    const protocol = await this.#protocolFor(endpoint, kind);
+    if (this.#over.signal.aborted) throw new Error('The session is closed');
+    protocol.onToolsChanged = () => this.#relisting.wake();
+    this.#client = new McpClient(protocol);
+    await protocol.connect();
+  }
+
+  async #protocolFor(endpoint: Endpoint, kind: 'session' | 'stateless'): Promise<Protocol> {
     const keep = (text: string): void => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR);
     };
-    const transport = await createTransport(endpoint, keep, this.#wrap);
-    if (this.#over.signal.aborted) throw new Error('The session is closed');
-    this.#transport = transport;
-    this.#client.streamsByCall = endpoint.kind === 'http';
-    await this.#client.sdk.connect(transport);
+    if (kind === 'session') {
+      const transport = await createTransport(endpoint, keep, this.#wrap);
+      return new SessionProtocol(transport, { asksWithinCall: endpoint.kind === 'http' });
+    }
+    const { StatelessProtocol } = await import('./stateless-protocol.ts');
+    return new StatelessProtocol(
+      endpoint.kind === 'stdio'
+        ? await createTransport(endpoint, keep)
+        : { url: endpoint.url, ...(await httpOptions(endpoint, this.#wrap)) },
+    );
   }
 
   async #list(): Promise<void> {
     const turn = ++this.#listings;
-    const tools = await this.#client.listTools();
+    const tools = await this.#connected.listTools();
     // A slow listing must not replace a later one.
     if (turn < this.#listed || this.#over.signal.aborted) return;
     this.#listed = turn;
-    this.#events.onTools(tools);
+    if (!isDeepStrictEqual(tools, this.#tools)) this.#events.onTools(tools);
+    this.#tools = tools;
   }
 
   /** The rest doubles for as long as the notices keep coming. */
@@ -133,14 +163,15 @@ export class Session {
   }
 
   async #ping(): Promise<boolean> {
-    const wasBusy = this.#client.isBusy;
+    const client = this.#connected;
+    const wasBusy = client.isBusy;
     try {
-      await this.#client.sdk.ping({ timeout: PING_TIMEOUT_MS });
+      await client.protocol.ping({ timeout: PING_TIMEOUT_MS });
       return true;
     } catch (error) {
       // A server with one thread cannot answer during a call, and one that knows no ping has still answered.
       const answered = error instanceof McpError && error.code !== ErrorCode.ConnectionClosed;
-      if (timedOut(error) ? wasBusy || this.#client.isBusy : answered) return true;
+      if (timedOut(error) ? wasBusy || client.isBusy : answered) return true;
       this.#events.onLost(`It failed a health check: ${causeOf(error)}`);
       return false;
     }

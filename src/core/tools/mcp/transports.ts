@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { Endpoint } from '../../config/mcp-servers.ts';
+import type { Endpoint, RemoteEndpoint } from '../../config/mcp-servers.ts';
 import { bodyMessage, checkedEvents } from './read-messages.ts';
 
 let patientFetch: Promise<FetchLike> | undefined;
@@ -20,14 +20,21 @@ export async function createTransport(
     const { StdioTransport } = await import('./stdio-transport.ts');
     return new StdioTransport(endpoint, onStderr);
   }
-  patientFetch ??= loadFetch();
-  const options = { requestInit: { headers: endpoint.headers }, fetch: wrap(await patientFetch) };
+  const options = await httpOptions(endpoint, wrap);
   if (endpoint.kind === 'sse') {
     const { SSEClientTransport } = await import('@modelcontextprotocol/sdk/client/sse.js');
     return new SSEClientTransport(new URL(endpoint.url), options);
   }
   const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
   return new StreamableHTTPClientTransport(new URL(endpoint.url), options);
+}
+
+export async function httpOptions(
+  { headers }: RemoteEndpoint,
+  wrap: WrapFetch = (send) => send,
+): Promise<{ requestInit: RequestInit; fetch: FetchLike }> {
+  patientFetch ??= loadFetch();
+  return { requestInit: { headers }, fetch: wrap(await patientFetch) };
 }
 
 /** Node's own fetch gives up after 300 s of silence, whatever the tool's time-out. */
