@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { mapGivingWay } from '../../src/lib/async/give-way.ts';
-import type { StoredTodo } from './contract/list.ts';
+import { askedIn, withAsker } from './assignments.ts';
+import { assignmentId } from './contract/assignment.ts';
+import type { Asked, StoredTodo } from './contract/list.ts';
 import type { NewTodo, TodoArguments, TodoChange, TodoEdit } from './contract/tools.ts';
 import type { Draft } from './draft.ts';
 import { withFields } from './fields.ts';
@@ -30,32 +32,40 @@ const BLANK: Omit<StoredTodo, 'author'> = {
   revision: 0,
 };
 
-export async function add(draft: Draft, { todos }: TodoArguments<'add'>): Promise<TodoChange> {
-  return draft.report(await mapGivingWay(todos, (todo) => addOne(draft, todo)));
+export async function add(draft: Draft, { todos, offer }: TodoArguments<'add'>): Promise<TodoChange> {
+  if (!offer) return draft.report(await mapGivingWay(todos, (todo) => addOne(draft, todo)));
+  const asked = await askedIn(draft, offer);
+  return draft.report(
+    await mapGivingWay([...todos.entries()], ([index, todo]) =>
+      addOne(draft, todo, asked.get(assignmentId(offer, index))),
+    ),
+  );
 }
 
-function addOne(draft: Draft, { status = 'open', ...fields }: NewTodo): StoredTodo {
+function addOne(draft: Draft, { status = 'open', ...fields }: NewTodo, asked?: Asked): StoredTodo {
   const { person, zone } = draft.access.caller;
   const todo = withFields({ ...BLANK, author: person }, fields, { list: draft.list.zone, caller: zone });
-  return draft.create(status === 'open' ? todo : { ...finished(todo, draft.now), status });
+  if (status !== 'open') return draft.create({ ...finished(todo, draft.now), status });
+  return draft.create(todo, asked ?? withAsker(todo, undefined, person).asked);
 }
 
 export async function edit(draft: Draft, { edits, scope }: TodoArguments<'edit'>): Promise<TodoChange> {
   const fieldsByNumber = new Map<number, Omit<TodoEdit, 'number'>>();
   for (const { number, ...fields } of edits) fieldsByNumber.set(number, { ...fieldsByNumber.get(number), ...fields });
   const zones = { list: draft.list.zone, caller: draft.access.caller.zone };
+  const { person } = draft.access.caller;
   const todos = await findOpen(draft, [...fieldsByNumber.keys()]);
   const edited = await mapGivingWay(todos, (todo) => {
     const { recurrence = todo.recurrence, ...fields } = fieldsByNumber.get(todo.number) ?? {};
     // A new rule can only be meant for the series.
     if (scope === 'all' || todo.recurrence === null || recurrence !== todo.recurrence) {
-      return draft.change(withFields(todo, { ...fields, recurrence }, zones));
+      return draft.change(withAsker(withFields(todo, { ...fields, recurrence }, zones), todo, person));
     }
-    const single = withFields(occurrenceOf(todo), fields, zones);
+    const single = withAsker(withFields(occurrenceOf(todo), fields, zones), todo, person);
     const rest = movedOn(todo, zones.list, draft.now);
     if (!rest) return draft.change(single);
     draft.change(rest);
-    return draft.create(single);
+    return draft.create(single, single.asked === todo.asked ? undefined : single.asked);
   });
   return draft.report(edited);
 }

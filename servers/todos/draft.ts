@@ -2,7 +2,7 @@ import { type Expression, type SqlBool, sql } from 'kysely';
 import type { Db } from '../../src/core/database/schema.ts';
 import { newId } from '../../src/lib/ids.ts';
 import type { Access } from './access.ts';
-import type { DigestSettings, Reversal, StoredTodo } from './contract/list.ts';
+import type { Asked, DigestSettings, Reversal, StoredTodo } from './contract/list.ts';
 import { REPORTED_TODOS, type TodoChange } from './contract/tools.ts';
 import { nextReminder, reminderBasis } from './reminder.ts';
 
@@ -61,9 +61,16 @@ export class Draft {
     return this.#written.get(number) ?? this.#stored.get(number);
   }
 
-  create(todo: Omit<StoredTodo, 'number' | 'revision' | 'createdAt'>): StoredTodo {
+  /** An occurrence that is split off a series is not followed: its asker goes on following the series. */
+  create(todo: Omit<StoredTodo, 'number' | 'revision' | 'createdAt'>, asked?: Asked): StoredTodo {
     this.list.lastNumber += 1;
-    return this.change({ ...todo, number: this.list.lastNumber, revision: 0, createdAt: this.now.toISOString() });
+    return this.change({
+      ...todo,
+      asked,
+      number: this.list.lastNumber,
+      revision: 0,
+      createdAt: this.now.toISOString(),
+    });
   }
 
   /** A change by a person, which Undo can reverse. */
@@ -75,7 +82,12 @@ export class Draft {
       revision: todo.revision + 1,
     };
     this.#reversal.set(number, entry);
-    return this.put({ ...todo, revision: entry.revision });
+    return this.put(this.signed({ ...todo, revision: entry.revision }));
+  }
+
+  /** On a channel's list, a to-do says who changed it last. */
+  signed(todo: StoredTodo): StoredTodo {
+    return this.access.shared ? { ...todo, changedBy: this.access.caller.person } : todo;
   }
 
   /** Stores a to-do with no new revision and nothing to undo. */

@@ -4,6 +4,7 @@ import type { Db } from '../../src/core/database/schema.ts';
 import type { BuiltServer, ServerNeeds } from '../common/built-server.ts';
 import { createMcpServer, type McpServer, serveTool } from '../common/mcp-server.ts';
 import { type Access, checkAccess, type IsMember } from './access.ts';
+import { checkAssignees } from './assignments.ts';
 import { add, archive, catchUp, complete, edit, pause, remove, skip, snooze } from './changes.ts';
 import { TODO_TOOLS, type TodoArguments, type TodoOutput, type TodoToolName } from './contract/tools.ts';
 import { configure, readSettings } from './digest-settings.ts';
@@ -42,7 +43,11 @@ export function createTodosServer({ db, clock, isMember }: TodosServerOptions): 
     name: Name,
     change: (draft: Draft, args: TodoArguments<Name>) => Promise<TodoOutput<Name>> | TodoOutput<Name>,
   ): void {
-    serve(name, (access, args) => writeList(store, access, name, (draft) => change(draft, args)));
+    serve(name, async (access, args) => {
+      const { todos, edits } = args as Partial<TodoArguments<'add'> & TodoArguments<'edit'>>;
+      await checkAssignees(access, todos ?? edits ?? [], isMember);
+      return writeList(store, access, name, (draft) => change(draft, args));
+    });
   }
 
   serve('list', (access, args) => listTodos(db, access, args, clock.now()));

@@ -4,6 +4,7 @@ import { transact } from '../../src/core/database/transaction.ts';
 import { timerChangesSql } from '../../src/core/timers/store.ts';
 import { mapGivingWay } from '../../src/lib/async/give-way.ts';
 import { deadlineOf } from '../../src/lib/time/due.ts';
+import { assignmentChanges, assignmentsSql } from './assignments.ts';
 import type { StoredTodo } from './contract/list.ts';
 import type { Priority } from './contract/todo.ts';
 import type { Draft } from './draft.ts';
@@ -28,10 +29,13 @@ export async function saveDraft(draft: Draft, tool: string, result: object): Pro
   const { zone, lastNumber, digest } = draft.list;
   const revision = draft.list.revision + 1;
   const rows = await mapGivingWay(draft.changed(), ({ after }) => toRow(after, zone));
-  const { set, cancel } = await timerChanges(draft);
+  const own = await timerChanges(draft);
+  const assigned = await assignmentChanges(draft, tool);
+  const [set, cancel] = [own.set.concat(assigned.set), own.cancel.concat(assigned.cancel)];
   const batchFrom = (at: number): RawBuilder<unknown> => {
     const part = <Item>(all: Item[]): Item[] => all.slice(at, at + BATCH);
-    return sql`${todosSql(draft, part(rows))}, ${timerChangesSql({ set: part(set), cancel: part(cancel) })}`;
+    const timers = timerChangesSql({ set: part(set), cancel: part(cancel) });
+    return sql`${todosSql(draft, part(rows))}, ${timers}${assignmentsSql(draft, part(assigned.rows))}`;
   };
   const first = sql`
     with saved_list as (
@@ -45,7 +49,7 @@ export async function saveDraft(draft: Draft, tool: string, result: object): Pro
     insert into todo_changes (id, workspace, list, revision, person, tool, result, reversal, created_at)
     values (${draft.id}, ${workspace}, ${list}, ${revision}, ${caller.person}, ${tool}, ${json(result)},
       ${json(draft.reversal())}, ${draft.now})`;
-  const count = Math.max(rows.length, set.length, cancel.length);
+  const count = Math.max(rows.length, set.length, cancel.length, assigned.rows.length);
   if (count <= BATCH) return void (await first.execute(draft.db));
   await transact(draft.db, async (trx) => {
     await first.execute(trx);

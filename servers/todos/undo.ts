@@ -25,7 +25,7 @@ export async function undo(draft: Draft, { change }: TodoArguments<'undo'>): Pro
     const todo = draft.get(number);
     if (todo?.revision !== revision) refuse('changed_since', `To-do #${number} has changed since, so that stays.`);
     // The old revision comes back with the snapshot, so that the change before this one can be undone next.
-    return draft.put(before ? anchoredIn(before, draft.list.zone) : { ...todo, status: 'deleted' });
+    return draft.put(draft.signed(before ? anchoredIn(before, draft.list.zone) : { ...todo, status: 'deleted' }));
   });
   draft.undoes = found.id;
   return draft.report(restored);

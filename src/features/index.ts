@@ -5,6 +5,7 @@ import { consoleFeature } from './console/index.ts';
 import { documentsFeature } from './documents/index.ts';
 import { draftsFeature } from './drafts/index.ts';
 import { experimentsFeature } from './experiments/index.ts';
+import { followThroughFeature } from './follow-through/index.ts';
 import { followUpsFeature } from './follow-ups/index.ts';
 import { memoryFeature } from './memory/index.ts';
 import { nearMissesFeature } from './near-misses/index.ts';
@@ -24,6 +25,7 @@ export const BUILT_IN_FEATURES: FeatureDefinition[] = [
   followUpsFeature,
   nearMissesFeature,
   todosFeature,
+  followThroughFeature,
   statusFeature,
   adminFeature,
   rotasFeature,

@@ -18,7 +18,12 @@ export const todoFields = {
   link: z.string().nullable().describe('The message or page that it is about'),
   notify: z.array(z.string()).describe("On a channel's list, whom its reminder mentions"),
   alsoArchive: z.boolean().describe('Archive the finished to-dos at each occurrence'),
+  assignee: z.string().nullish().describe("On a channel's list, the member id of whoever is to do it"),
 };
+
+/** Who asked for a to-do, and in what words. */
+const askedSchema = z.object({ id: z.string(), by: z.string(), title: z.string() });
+export type Asked = z.infer<typeof askedSchema>;
 
 export const todoSchema = z.object({
   ...todoFields,
@@ -30,6 +35,9 @@ export const todoSchema = z.object({
   remindAt: z.string().nullable().describe('When the reminder for `due` comes, if there is one'),
   snoozedUntil: z.string().nullable(),
   author: z.string(),
+  asked: askedSchema.optional(),
+  /** On a channel's list, who made the latest change. */
+  changedBy: z.string().optional(),
   createdAt: z.string(),
   completedAt: z.string().nullable(),
   /** Rises with each change by a person, so that Undo can tell whether it would erase a later one. */

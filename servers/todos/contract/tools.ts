@@ -61,7 +61,10 @@ export const TODO_TOOLS = {
       uncounted: z.boolean().describe('More than `total` match'),
     }),
   },
-  add: write('Add to-dos and set their reminders.', { todos: newTodos }),
+  add: write('Add to-dos and set their reminders.', {
+    todos: newTodos,
+    offer: z.uuid().optional().describe('Set by Errand when an offer is accepted. Leave it out'),
+  }),
   import: write('Add the to-dos of a file.', { todos: newTodos }),
   edit: write('Change to-dos.', {
     edits: z.array(changes.extend({ number })).min(1).max(MAX_TODOS_PER_CALL).describe('The new values of each'),
@@ -112,6 +115,7 @@ export const TODO_PROBLEMS = [
   'not_confirmed',
   'not_a_member',
   'bad_recurrence',
+  'bad_assignee',
   'past',
   'nothing_to_undo',
   'changed_since',

@@ -73,12 +73,14 @@ export function featureRoutes(routes: Record<string, WebRoute>): HttpApp {
   for (const [route, handle] of Object.entries(routes)) {
     const [method = '', path = ''] = route.split(' ');
     app.on(method, path, async (c) => {
-      const { status, body } = await handle({
+      const answer = await handle({
         params: c.req.param(),
         headers: c.req.raw.headers,
         body: Buffer.from(await c.req.arrayBuffer()),
       });
-      return c.json(body, status as ContentfulStatusCode);
+      const status = answer.status as ContentfulStatusCode;
+      if (!('contentType' in answer)) return c.json(answer.body, status);
+      return c.body(new Uint8Array(answer.body), status, { 'content-type': answer.contentType });
     });
   }
   return app;

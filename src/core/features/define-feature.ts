@@ -45,7 +45,7 @@ export type WebRoute = (request: {
   params: Record<string, string>;
   headers: Headers;
   body: Buffer;
-}) => Promise<{ status: number; body: object }>;
+}) => Promise<{ status: number; body: object } | { status: number; body: Buffer; contentType: string }>;
 
 export interface FeatureServices<Settings = unknown, Words = unknown> extends Services {
   /** Its section of the config. Ask for it at each use: the file may have been edited. */
@@ -59,6 +59,8 @@ export interface Feature {
   workflows?: Workflow[];
   /** Slash commands other than `/errand`, by their names without the slash. */
   commands?: Record<string, Rule>;
+  /** By the name of another feature's slash command, a rule that is tried before it. */
+  subcommands?: Record<string, Rule>;
   /** Words after `/errand` that its rules read, and which no workflow may take as its `command`. */
   commandWords?: string[];
   /** Sees an edited message first. With null, it is read afresh unless it has taken effect. */

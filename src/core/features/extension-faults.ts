@@ -39,6 +39,7 @@ export function withNamedFaults(name: string, feature: Feature, log: Logger): Fe
   return {
     ...feature,
     commands: each(feature.commands, rule),
+    subcommands: each(feature.subcommands, rule),
     onEdit: feature.onEdit && rule(feature.onEdit),
     earlyRules: feature.earlyRules?.map(rule),
     wrappingRules: feature.wrappingRules?.map(rule),

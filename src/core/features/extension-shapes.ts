@@ -118,6 +118,7 @@ const FEATURE = z.strictObject({
   commands: z
     .record(z.string().regex(/^[a-z]+$/), callable, 'must be named in lower-case letters, without the slash')
     .optional(),
+  subcommands: z.record(z.string(), callable).optional(),
   commandWords: names,
   onEdit: callable.optional(),
   earlyRules: callables,

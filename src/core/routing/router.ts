@@ -97,6 +97,10 @@ export class Router {
       body.command
     ];
     if (!command) return this.#read(said(`/${body.command} ${body.text}`));
+    for (const { subcommands } of features) {
+      const match = await subcommands?.[body.command]?.(said(body.text));
+      if (match) return match;
+    }
     return (await command(said(body.text))) ?? reply({ kind: 'unknown' });
   }
 

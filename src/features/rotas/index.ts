@@ -19,15 +19,18 @@ import { MAX_SCHEDULED_LENGTH } from '../schedules/schedule.ts';
 import { readDraft } from '../todos/language/index.ts';
 import { askedWhoIsOnCall, readRotaReminder } from './language.ts';
 import {
+  absenceWorkflow,
   allRotas,
   describeOnCall,
+  findRota,
   handOverWorkflow,
   listRotas,
+  liveRotas,
   type RotaServices,
   rotaCommand,
   rotaTime,
 } from './manage.ts';
-import { onCall, ROTA_KEY, type Rota } from './rota.ts';
+import { onCall } from './rota.ts';
 import { localized, messages, wording } from './wording.ts';
 
 /** "Who is on call?", perhaps with a rota's name and a time. */
@@ -57,7 +60,7 @@ function whoWorkflow(services: RotaServices): Workflow {
     significance: 'aside',
     async run(task, { text }) {
       const t = messages(task.language).rotas;
-      const all = await allRotas(services);
+      const all = await liveRotas(services);
       const words = text
         .toLowerCase()
         .split(/\s+/)
@@ -124,12 +127,23 @@ export const rotasFeature = defineFeature({
   uses: ['schedules', 'todos', 'tools', 'runbooks'],
   wording,
   setUp: (services) => ({
-    workflows: [{ ...rotaCommand(services), significance: 'chore' }, whoWorkflow(services), handOverWorkflow(services)],
+    workflows: [
+      { ...rotaCommand(services), significance: 'chore' },
+      whoWorkflow(services),
+      handOverWorkflow(services),
+      absenceWorkflow(services),
+    ],
     wrappingRules: [reminderRule(services)],
     rules: [whoRule(services)],
     groups: {
       async rota(name) {
-        const rota = await services.store.get<Rota>(ROTA_KEY + name.toLowerCase());
+        const rota = await findRota(services, name.toLowerCase());
+        return rota ? [onCall(rota, services.clock.now())] : [];
+      },
+      // "Whoever is on call", with no rota named.
+      async oncall() {
+        const all = await liveRotas(services);
+        const rota = all.find(({ name }) => all.length === 1 || /^on-?call$/.test(name));
         return rota ? [onCall(rota, services.clock.now())] : [];
       },
     },

@@ -15,32 +15,55 @@ import {
   type Workflow,
 } from '../../index.ts';
 import { inZone, wallClock } from '../../lib/time/due.ts';
+import { describeAbsence } from '../todos/views/assignments.ts';
 import { ROTA_NAME, type RotaOrder, readRotaOrder } from './language.ts';
-import { nextChange, nextHandOver, onCall, ROTA_KEY, type Rota, setHandOverTimer } from './rota.ts';
+import {
+  type LiveRota,
+  nextChange,
+  nextHandOver,
+  onCall,
+  ROTA_KEY,
+  type Rota,
+  setHandOverTimer,
+  withAbsences,
+} from './rota.ts';
 import { localized, messages } from './wording.ts';
 
 const MAX_PEOPLE = 100;
 const MAX_OVERRIDES = 50;
 const MAX_ROTAS = 100;
 
-export type RotaServices = Pick<FeatureServices, 'db' | 'store' | 'config' | 'access'>;
+export type RotaServices = Pick<FeatureServices, 'db' | 'store' | 'config' | 'access' | 'workspace' | 'clock'>;
 
 export async function allRotas({ store }: Pick<RotaServices, 'store'>): Promise<Rota[]> {
   return (await store.list<Rota>(ROTA_KEY)).map(({ value }) => value);
+}
+
+function live({ db, workspace, clock }: RotaServices, rota: Rota): Promise<LiveRota> {
+  return withAbsences(db, workspace, rota, clock.now());
+}
+
+export async function findRota(services: RotaServices, name: string): Promise<LiveRota | undefined> {
+  const rota = await services.store.get<Rota>(ROTA_KEY + name);
+  return rota && live(services, rota);
+}
+
+export async function liveRotas(services: RotaServices): Promise<LiveRota[]> {
+  return Promise.all((await allRotas(services)).map((rota) => live(services, rota)));
 }
 
 export function rotaTime({ person, language, now }: Reader, moment: string): string {
   return formatMoment(moment, { zone: person.zone, language, now });
 }
 
-export function describeOnCall(reader: Reader, rota: Rota, time = reader.now): string {
+export function describeOnCall(reader: Reader, rota: LiveRota, time = reader.now): string {
   const t = messages(reader.language).rotas;
   const change = nextChange(rota, time);
   const next = change && t.next(rotaTime(reader, change.toISOString()), `<@${onCall(rota, change)}>`);
   return [t.onCall(`<@${onCall(rota, time)}>`, rota.name), next].filter(Boolean).join(' ');
 }
 
-function describe(reader: Reader, rota: Rota): string {
+function describe(reader: Reader, rota: LiveRota): string {
   const t = messages(reader.language).rotas;
   const begins = inZone(rota.start, rota.zone).toJSDate();
   const overrides = rota.overrides.map(({ person, from, until }) =>
@@ -54,6 +77,7 @@ function describe(reader: Reader, rota: Rota): string {
     ),
     ...(begins > reader.now ? [t.standsIn(`<@${rota.people[0]}>`, rotaTime(reader, begins.toISOString()))] : []),
     ...overrides,
+    ...rota.away.map((absence) => describeAbsence(reader, absence)),
   ].join('\n');
 }
 
@@ -140,7 +164,8 @@ export function rotaCommand(services: RotaServices): Workflow {
       if (!ROTA_NAME.test(name)) throw new Refusal(t.usage);
       const order = readRotaOrder(rest, readingContext(task));
       if (order.kind === 'unreadable') throw new Refusal(order.what === 'time' ? t.badTime : t.usage);
-      const rota = await store.get<Rota>(ROTA_KEY + name);
+      const stored = await store.get<Rota>(ROTA_KEY + name);
+      const rota = stored && (await live(services, stored));
       if (!rota && order.kind !== 'set')
         throw new Refusal(
           t.noSuch(
@@ -152,7 +177,8 @@ export function rotaCommand(services: RotaServices): Workflow {
       if (rota && order.kind === 'tell') return tellOnCall(task, rota, order.text);
 
       await refuseChange(services, task, name, rota);
-      const next = await changed(services, task, name, rota, order);
+      const saved = await changed(services, task, name, stored, order);
+      const next = saved && (await live(services, saved));
       await recordAudit(db, {
         id: `rota:${id}`,
         workspace: person.workspace,
@@ -163,7 +189,7 @@ export function rotaCommand(services: RotaServices): Workflow {
         taskId: id,
         detail: {},
       });
-      await (next ? store.set(ROTA_KEY + name, next) : store.delete(ROTA_KEY + name));
+      await (saved ? store.set(ROTA_KEY + name, saved) : store.delete(ROTA_KEY + name));
       await setHandOverTimer(db, person.workspace, name, next, now);
       if (!next) return t.deleted(name);
       const incoming = onCall(next, now);
@@ -174,7 +200,7 @@ export function rotaCommand(services: RotaServices): Workflow {
   });
 }
 
-async function tellOnCall(task: StepContext, rota: Rota, text: string): Promise<string> {
+async function tellOnCall(task: StepContext, rota: LiveRota, text: string): Promise<string> {
   const t = messages(task.language).rotas;
   const person = onCall(rota, task.now);
   await task.delivered(task.tell(person, textView(t.reminder(rota.name, `<@${task.person.id}>`, text))));
@@ -183,11 +209,12 @@ async function tellOnCall(task: StepContext, rota: Rota, text: string): Promise<
 
 export async function listRotas(services: RotaServices, reader: Reader): Promise<string> {
   const t = messages(reader.language).rotas;
-  const rotas = await allRotas(services);
+  const rotas = await liveRotas(services);
   return rotas.length > 0 ? rotas.map((rota) => describeOnCall(reader, rota)).join('\n') : `${t.none} ${t.usage}`;
 }
 
-export function handOverWorkflow({ db, store }: RotaServices): Workflow {
+export function handOverWorkflow(services: RotaServices): Workflow {
+  const { db } = services;
   return defineWorkflow<{ name: string; from: string }>({
     name: 'rota.hand_over',
     version: 1,
@@ -199,7 +226,7 @@ export function handOverWorkflow({ db, store }: RotaServices): Workflow {
     retry: { attempts: 5 },
     ifOwnerIsGone: localized((t) => t.rotas.ownerIsGone),
     async run(task, { name, from }) {
-      const rota = (await store.get<Rota>(ROTA_KEY + name)) ?? null;
+      const rota = (await findRota(services, name)) ?? null;
       await setHandOverTimer(db, task.person.workspace, name, rota, task.now);
       const incoming = rota && onCall(rota, task.now);
       if (!rota || !incoming || incoming === from) return null;
@@ -207,6 +234,30 @@ export function handOverWorkflow({ db, store }: RotaServices): Workflow {
       const text = `${messages(rota.language).rotas.handOver(`<@${from}>`)} ${describeOnCall(reader, rota)}`;
       if (rota.channel) return { view: { summary: text, parts: [{ kind: 'text', text, notify: [`<@${incoming}>`] }] } };
       for (const person of [incoming, from]) task.tell(person, textView(text));
+      return null;
+    },
+  });
+}
+
+/** Follows a change to its person's absence. `wasOut` says whether they were out just before. */
+export function absenceWorkflow(services: RotaServices): Workflow {
+  return defineWorkflow<{ wasOut: boolean }>({
+    name: 'rota.absence',
+    version: 1,
+    title: localized((t) => t.rotas.title),
+    risk: 'write',
+    significance: 'background',
+    access: 'everyone',
+    retry: { attempts: 5 },
+    async run({ person: { id, workspace }, now }, { wasOut }) {
+      const earlier = wasOut ? [{ person: id, startsAt: now, endsAt: new Date(now.getTime() + 1), back: '' }] : [];
+      for (const stored of await allRotas(services)) {
+        if (!stored.people.includes(id) && !stored.overrides.some(({ person }) => person === id)) continue;
+        const rota = await live(services, stored);
+        const before = onCall({ ...rota, away: [...rota.away.filter(({ person }) => person !== id), ...earlier] }, now);
+        const outgoing = before === onCall(rota, now) ? undefined : before;
+        await setHandOverTimer(services.db, workspace, rota.name, rota, now, outgoing);
+      }
       return null;
     },
   });

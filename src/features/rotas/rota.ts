@@ -1,6 +1,7 @@
 import { changeTimers, type Db } from '../../index.ts';
 import type { Language } from '../../lib/text/language.ts';
 import { inZone } from '../../lib/time/due.ts';
+import { type Absence, absencesOf, covers } from '../todos/absences.ts';
 
 export interface Rota {
   /** In lower case. */
@@ -21,6 +22,14 @@ export interface Rota {
   overrides: { person: string; from: string; until: string }[];
 }
 
+/** A rota with the absences of its people, which are not stored with it. */
+export type LiveRota = Rota & { away: Absence[] };
+
+export async function withAbsences(db: Db, workspace: string, rota: Rota, now: Date): Promise<LiveRota> {
+  const people = [...rota.people, ...rota.overrides.map(({ person }) => person)];
+  return { ...rota, away: await absencesOf(db, workspace, people, now) };
+}
+
 export const ROTA_KEY = 'rota/';
 
 /** Turns keep their time of day when the clocks change. */
@@ -35,15 +44,24 @@ export function nextHandOver(rota: Rota, after: Date): Date {
     .toJSDate();
 }
 
-export function onCall(rota: Rota, time: Date): string {
-  const override = rota.overrides.findLast(({ from, until }) => new Date(from) <= time && time < new Date(until));
-  return override?.person ?? rota.people[turnAt(rota, time) % rota.people.length] ?? '';
+/** Whoever is out is passed over for the next in order. If all are out, the turn stays where it is. */
+export function onCall(rota: LiveRota, time: Date): string {
+  const overrides = rota.overrides.filter(({ from, until }) => new Date(from) <= time && time < new Date(until));
+  const turn = turnAt(rota, time) % rota.people.length;
+  const inOrder = [
+    ...overrides.map(({ person }) => person).reverse(),
+    ...rota.people.slice(turn),
+    ...rota.people.slice(0, turn),
+  ];
+  const out = new Set(rota.away.filter((absence) => covers(absence, time)).map(({ person }) => person));
+  return inOrder.find((person) => !out.has(person)) ?? inOrder[0] ?? '';
 }
 
 /** When somebody else is next on call. Null if that never happens. */
-export function nextChange(rota: Rota, after: Date): Date | null {
+export function nextChange(rota: LiveRota, after: Date): Date | null {
   const edges = rota.overrides
     .flatMap(({ from, until }) => [new Date(from), new Date(until)])
+    .concat(rota.away.flatMap(({ startsAt, endsAt }) => [startsAt, endsAt]))
     .filter((edge) => edge > after);
   const last = Math.max(after.getTime(), ...edges.map(Number));
   let turnsPast = 0;
@@ -59,16 +77,18 @@ export async function setHandOverTimer(
   db: Db,
   workspace: string,
   name: string,
-  rota: Rota | null,
+  rota: LiveRota | null,
   now: Date,
+  /** Whoever was on call until now, if that has just changed and is still to be told. */
+  outgoing?: string,
 ): Promise<void> {
   const key = `rota:${workspace}:${name}`;
-  const dueAt = rota && nextChange(rota, now);
+  const dueAt = outgoing ? now : rota && nextChange(rota, now);
   if (!rota || !dueAt) return changeTimers(db, { cancel: [key] });
   const action = {
     kind: 'start',
     workflow: 'rota.hand_over',
-    input: { name, from: onCall(rota, now) },
+    input: { name, from: outgoing ?? onCall(rota, now) },
     channel: rota.channel,
     bulk: false,
   } as const;

@@ -1,6 +1,7 @@
 import { MAX_MESSAGE_LENGTH, type Reader, Refusal, type Workflows } from '../../index.ts';
 import { escapeSlackText } from '../../lib/text/slack-wire.ts';
 import { AGENT_WORKFLOW } from '../assistant/assignment.ts';
+import { readAsking } from '../todos/asking.ts';
 import { readRest, skimMessage, skimTodoCommand } from '../todos/language/index.ts';
 import type { Meaning } from '../todos/language/reading.ts';
 import { asTyped, readArguments } from '../tools/arguments.ts';
@@ -66,7 +67,9 @@ async function readAgain(
 ): Promise<unknown> {
   const skim = words.command === 'todo' ? skimTodoCommand : skimMessage;
   const context = { now, zone: person.zone, locale: person.locale ?? undefined };
-  const { meaning } = await readRest(skim(substitution.inText(words.text, escapeSlackText), context));
+  const text = substitution.inText(words.text, escapeSlackText);
+  const asked = workflow === 'todo.offer' ? readAsking(text) : null;
+  const { meaning } = await readRest(asked ? skimMessage(asked.asReminder, context) : skim(text, context));
   const saved = input as { list?: string | null };
   if (meaning.intent !== (workflow === 'todo.offer' ? 'todo.add' : workflow) || leansOnItsThread(meaning)) {
     throw new Refusal(messages(language).templates.readsDifferently);

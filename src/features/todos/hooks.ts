@@ -90,6 +90,15 @@ export function nonWorkingDay(calendar: WorkCalendar): Hook {
   });
 }
 
+/** While Slack has yet to say who they are, the task waits. A user group in doubt is no reason to refuse. */
+export async function hasNoRole(access: Services['access'], workspace: string, person: string): Promise<boolean> {
+  const role = await access.roleOf({ workspace, person }).catch((error: unknown) => {
+    if (error instanceof SlackBusy) throw error;
+    return undefined;
+  });
+  return role === null;
+}
+
 /** The offer would be dropped unseen, and its sender told that it was made. */
 export function offerNeedsRole({ access }: Pick<Services, 'access'>): Hook {
   return defineHook({
@@ -98,13 +107,10 @@ export function offerNeedsRole({ access }: Pick<Services, 'access'>): Hook {
     on: 'beforeTask',
     only: ['todo.offer'],
     async run({ value }, { person, language }) {
-      const { to } = value as { to: string };
-      // While Slack has yet to say who they are, the task waits. A user group in doubt is no reason to refuse.
-      const role = await access.roleOf({ workspace: person.workspace, person: to }).catch((error: unknown) => {
-        if (error instanceof SlackBusy) throw error;
-        return undefined;
-      });
-      return role === null ? { refuse: messages(language).problem.unreachable(`<@${to}>`) } : undefined;
+      const { to } = value as { to: unknown };
+      // Of several people, the receipt names those who were left out.
+      const isRefused = typeof to === 'string' && (await hasNoRole(access, person.workspace, to));
+      return isRefused ? { refuse: messages(language).problem.unreachable(`<@${to}>`) } : undefined;
     },
   });
 }

@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
 import { defineFeature, withDefaults } from '../../index.ts';
+import { pausedWhileAway } from './absences.ts';
+import { IS_AWAITED } from './assignments.ts';
 import { settingsForm } from './forms/settings.ts';
 import { addForm, editForm } from './forms/todo.ts';
 import { nearDuplicate, nonWorkingDay, offerNeedsRole } from './hooks.ts';
@@ -34,8 +36,18 @@ export const todosFeature = defineFeature({
   name: 'todos',
   wording,
   tables: {
-    ownRows: { todo_lists: (person) => sql`list = ${person}`, todos: (person) => sql`list = ${person}` },
+    ownRows: {
+      todo_lists: (person) => sql`list = ${person}`,
+      todos: (person) => sql`list = ${person}`,
+      assignments: (person) => sql`${person} in (asker, holder)`,
+    },
     expiring: [
+      {
+        table: 'assignments',
+        after: 'taskDays',
+        start: '',
+        goes: (before) => sql`r.updated_at < ${before} and not ${IS_AWAITED}`,
+      },
       {
         table: 'todo_changes',
         after: 'taskDays',
@@ -59,16 +71,16 @@ export const todosFeature = defineFeature({
         add,
         archive,
         correct,
-        digest,
+        pausedWhileAway(db, digest(db)),
         done,
         edit,
         exportList,
         importFile,
-        offer,
-        offered,
+        offer({ db, access }),
+        offered(db),
         outsideCall,
         pause,
-        remind,
+        pausedWhileAway(db, remind),
         remove,
         resume,
         rezone,
@@ -77,7 +89,7 @@ export const todosFeature = defineFeature({
         snooze,
         takeBack(db),
         undo,
-        { ...showing('home', homeScreen), on: 'homeOpened', significance: 'background' },
+        { ...showing('home', homeScreen(db)), on: 'homeOpened', significance: 'background' },
         showing('list', listScreen),
         showing('plan', planScreen),
       ],
@@ -85,7 +97,12 @@ export const todosFeature = defineFeature({
     commands: { todo: todoCommand },
     onEdit: correctTodos,
     lateRules: [todoRule(db)],
-    screens: { 'todo.digest': digestScreen, 'todo.home': homeScreen, 'todo.list': listScreen, 'todo.plan': planScreen },
+    screens: {
+      'todo.digest': digestScreen(db),
+      'todo.home': homeScreen(db),
+      'todo.list': listScreen,
+      'todo.plan': planScreen,
+    },
     forms: { 'todo.add': addForm, 'todo.edit': editForm, 'todo.settings': settingsForm },
     hooks: [offerNeedsRole({ access }), nearDuplicate, nonWorkingDay(calendar)],
     nouns: { offer: ['offer', '转交'] },

@@ -27,6 +27,7 @@ function isPassword(value: string): boolean {
 const ISSUED: [kind: string, shape: string][] = [
   ['Slack token', String.raw`(?:xox[a-z]|xapp)-[\w-]+`],
   ['Errand token', String.raw`errand_pat_[\da-f]+`],
+  ['calendar address', String.raw`errand_cal_[\da-f]+`],
   ['GitHub token', String.raw`gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{20,}`],
   ['GitLab token', String.raw`glpat-[\w-]{20,}`],
   ['AWS key', String.raw`(?:AKIA|ASIA)[A-Z\d]{16}\b`],

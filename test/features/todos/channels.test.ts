@@ -204,7 +204,8 @@ describe('a channel’s list', () => {
   test('an offer that nobody answers expires, and both are told', async () => {
     const { owner, colleague } = team();
     await owner.says(`remind @${handle(colleague)} to sign the form`);
-    expect(last(await arrivesBy(colleague, '2026-10-28T12:00:00Z')).shows).toContain('This offer expired');
-    expect(last(owner.sees()).shows).toContain('did not answer in time: sign the form');
+    await arrivesBy(colleague, '2026-10-28T12:00:00Z');
+    expect(last(colleague.sees({ channel: colleague.dm })).shows).toContain('This offer expired');
+    expect(last(owner.sees({ channel: owner.dm })).shows).toContain('did not answer in time: sign the form');
   });
 });

@@ -1,19 +1,26 @@
-import { type Part, type Reader, type Result, type Screen, when } from '../../../index.ts';
+import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
+import { type Db, type Part, type Reader, type Result, type Screen, when } from '../../../index.ts';
 import { today } from '../../../lib/time/due.ts';
 import { callTodos } from '../call.ts';
+import { waitingSection } from '../views/assignments.ts';
 import { doneButton, item, sharedNote, totalOf } from '../views/describe.ts';
 import { messages } from '../wording/index.ts';
 import { COUNTED, sectionFilter } from './sections.ts';
 
 /** With headings and a click's receipt, this stays under Slack's 50 blocks. */
 const SHOWN = { overdue: 8, today: 12, upcoming: 5, undated: 5 } as const;
+const SHOWN_WAITING = 4;
+/** Each may come under a heading of its own. */
+const SHOWN_BY_PERSON = 20;
 type Section = keyof typeof SHOWN;
 
 type Params = { list: string | null; lateSince: string | null };
 
-export const digestScreen: Screen = async (reader, params) => (await drawDigest(reader, params as Params)).result;
+export function digestScreen(db: Db): Screen {
+  return async (reader, params) => (await drawDigest(db, reader, params as Params)).result;
+}
 
-export async function drawDigest(reader: Reader, params: Params): Promise<{ result: Result; empty: boolean }> {
+export async function drawDigest(db: Db, reader: Reader, params: Params): Promise<{ result: Result; empty: boolean }> {
   const { list, lateSince } = params;
   const t = messages(reader.language);
   const sections = await Promise.all(
@@ -22,7 +29,7 @@ export async function drawDigest(reader: Reader, params: Params): Promise<{ resu
       return { name, page: await callTodos(reader, 'list', query) };
     }),
   );
-  const body = sections.flatMap(({ name, page }): Part[] => {
+  const byDate = sections.flatMap(({ name, page }): Part[] => {
     const { todos } = page;
     if (todos.length === 0) return [];
     const more = `${t.todo.more(totalOf(page, todos.length))} ${list ? t.list.seeAllShared : t.list.seeAll}`;
@@ -32,6 +39,12 @@ export async function drawDigest(reader: Reader, params: Params): Promise<{ resu
       ...(page.total > todos.length ? [{ kind: 'note' as const, text: more }] : []),
     ];
   });
+
+  const all = sections.flatMap(({ page }) => page.todos);
+  const isCut = all.length > SHOWN_BY_PERSON || sections.some(({ page }) => page.total > page.todos.length);
+  const body = all.some(({ assignee }) => assignee)
+    ? byPerson(reader, list, all.slice(0, SHOWN_BY_PERSON), isCut)
+    : [...byDate, ...(list ? [] : await waitingSection(db, reader, 'note', SHOWN_WAITING))];
 
   const empty = body.length === 0;
   const heading = (list ? t.digest.channelHeading : t.digest.heading)(
@@ -47,4 +60,19 @@ export async function drawDigest(reader: Reader, params: Params): Promise<{ resu
   const view = { summary: `${heading}: ${t.digest.counts(overdue, dueToday)}`, parts };
   const screen = { name: 'todo.digest', params };
   return { empty, result: { view, screen, about: { list, numbers: [] }, shared: list !== null } };
+}
+
+/** Whoever has the most pressing to-do comes first, and what nobody has comes last. */
+function byPerson(reader: Reader, list: string | null, todos: StoredTodo[], isCut: boolean): Part[] {
+  const t = messages(reader.language);
+  const groups = [...Map.groupBy(todos, ({ assignee }) => assignee ?? null)];
+  const parts = groups
+    .sort(([a], [b]) => Number(a === null) - Number(b === null))
+    .flatMap(([person, theirs]): Part[] => [
+      { kind: 'text', text: person ? `<@${person}>` : t.assignments.unassigned, strong: true },
+      ...theirs.map((todo) =>
+        item(reader, { ...todo, assignee: null, asked: undefined }, [doneButton(reader, list, todo)]),
+      ),
+    ]);
+  return isCut ? [...parts, { kind: 'note', text: t.list.seeAllShared }] : parts;
 }

@@ -1,6 +1,7 @@
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
-import { type Button, type Part, type Reader, runButton, type Screen } from '../../../index.ts';
+import { type Button, type Db, type Part, type Reader, runButton, type Screen } from '../../../index.ts';
 import { callTodos } from '../call.ts';
+import { waitingSection } from '../views/assignments.ts';
 import { doneButton, editButton, item, totalOf } from '../views/describe.ts';
 import { messages } from '../wording/index.ts';
 import { COUNTED, type Section, sectionFilter } from './sections.ts';
@@ -11,19 +12,22 @@ const PAGE = 5;
 
 type Offsets = Partial<Record<Section, number>>;
 
-export const homeScreen: Screen = async (reader, params) => {
-  const offsets = (params.offsets ?? {}) as Offsets;
-  const t = messages(reader.language);
-  const sections = await Promise.all(SECTIONS.map((section) => drawSection(reader, section, offsets)));
-  const toolbar: Button[] = [
-    { label: t.button.add, style: 'primary', action: { kind: 'form', name: 'todo.add', input: {} } },
-    { label: t.button.settings, action: { kind: 'form', name: 'todo.settings', input: {} } },
-  ];
-  return {
-    view: { summary: t.title.home, parts: [{ kind: 'buttons', buttons: toolbar }, ...sections.flat()] },
-    screen: { name: 'todo.home', params: { offsets } },
+export const homeScreen =
+  (db: Db): Screen =>
+  async (reader, params) => {
+    const offsets = (params.offsets ?? {}) as Offsets;
+    const t = messages(reader.language);
+    const sections = await Promise.all(SECTIONS.map((section) => drawSection(reader, section, offsets)));
+    sections.splice(SECTIONS.indexOf('done'), 0, await waitingSection(db, reader, 'heading', PAGE));
+    const toolbar: Button[] = [
+      { label: t.button.add, style: 'primary', action: { kind: 'form', name: 'todo.add', input: {} } },
+      { label: t.button.settings, action: { kind: 'form', name: 'todo.settings', input: {} } },
+    ];
+    return {
+      view: { summary: t.title.home, parts: [{ kind: 'buttons', buttons: toolbar }, ...sections.flat()] },
+      screen: { name: 'todo.home', params: { offsets } },
+    };
   };
-};
 
 async function drawSection(reader: Reader, section: Section, offsets: Offsets): Promise<Part[]> {
   const t = messages(reader.language);

@@ -43,10 +43,27 @@ function facts(reader: Reader, given: Describable, full: boolean): string[] {
     open && todo.alsoArchive && t.archives,
     open && todo.paused && t.paused,
     ...(open && !todo.paused && number !== undefined ? reminders(reader, todo, full) : []),
+    ...people(reader, todo),
     open && full && todo.notify?.length && t.notifies(todo.notify.join(' ')),
     tags.map((tag) => `#${tag}`).join(' '),
     link && (/^https?:\/\/[^\s<>|]+$/.test(link) ? `<${link}|${t.source}>` : link),
   ].filter((fact): fact is string => Boolean(fact));
+}
+
+function people(
+  { language }: Reader,
+  { assignee, asked, changedBy, author, revision, status }: Partial<StoredTodo>,
+): string[] {
+  const t = messages(language).assignments;
+  const isNew = revision === 1 && changedBy === author && status === 'open';
+  return [
+    ...(assignee ? [t.assignedTo(`<@${assignee}>`)] : asked ? [t.askedBy(`<@${asked.by}>`)] : []),
+    ...(changedBy ? [(isNew ? t.addedBy : t.changedBy)(`<@${changedBy}>`)] : []),
+  ];
+}
+
+export function mentions(people: string[]): string {
+  return people.map((person) => `<@${person}>`).join(', ');
 }
 
 function reminders(reader: Reader, { snoozedUntil, remindAt, due }: Partial<StoredTodo>, full: boolean): string[] {

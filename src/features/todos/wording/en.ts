@@ -89,6 +89,41 @@ export const todosEn = {
     ignoredColumns: (names: string) => `Columns that will be left out: ${names}`,
   },
 
+  assignments: {
+    state: {
+      offered: 'Not answered yet',
+      open: 'Accepted',
+      done: 'Done',
+      dropped: 'Deleted without being done',
+      declined: 'Declined',
+      unanswered: 'Never answered',
+      withdrawn: 'Taken back',
+    },
+    assigned: 'Assigned',
+    assignedTo: (person: string) => `Assigned to ${person}`,
+    unassigned: 'Not assigned',
+    askedBy: (person: string) => `Asked by ${person}`,
+    addedBy: (person: string) => `Added by ${person}`,
+    changedBy: (person: string) => `Changed by ${person}`,
+    waiting: 'Waiting for others',
+    more: (count: number) => `…and ${count} more. /todo assigned shows them all.`,
+    nudge: 'Nudge',
+    nudged: (when: string) => `Nudged ${when}`,
+    outUntil: (when: string) => `Out until ${when}`,
+    isOut: (person: string, from: string | null, until: string) =>
+      `${person} is out ${from ? `from ${from} ` : ''}until ${until}.`,
+    missed: (reached: number, total: number, names: string) =>
+      `It reached ${reached} of ${total} people. Not asked: ${names}.`,
+    staysYours: 'It stays on your own list too, until you complete or delete it.',
+    tooManyPeople: (count: number, limit: number) =>
+      `That is ${figure(count)} people, and I can ask ${limit} at once, so nobody was asked. Remind their channel instead.`,
+    emptyGroup:
+      'That user group is empty, or Slack will not list it, so nobody was asked. Listing it needs the scope usergroups:read.',
+    noSuchName: (name: string) =>
+      `I cannot tell who ${name ? `“${name}” is` : 'is on call'}, so nobody was asked. Pick people from Slack’s list, or name one of /errand rotas.`,
+    onlyYou: 'That is only you, so nobody was asked. /todo TEXT adds it to your own list.',
+  },
+
   list: {
     open: 'Open to-dos',
     done: 'Done',
@@ -194,6 +229,7 @@ export const todosEn = {
     not_repeating: 'That to-do does not repeat, so nothing was changed.',
     not_confirmed: 'A deletion has to be confirmed first.',
     not_a_member: 'Only members of that channel can use its list, and I have to be in it too.',
+    bad_assignee: 'A channel’s to-do can be assigned only to one of its members, so nothing was changed.',
     bad_recurrence: 'That repeat needs a first date that it can start from, so nothing was saved.',
     past: 'That time is in the past, so nothing was changed. Give one that is still to come.',
     nothing_to_undo: 'There is nothing to undo.',

@@ -88,6 +88,38 @@ export const todosZh: typeof todosEn = {
     ignoredColumns: (names) => `不会导入的列：${names}`,
   },
 
+  assignments: {
+    state: {
+      offered: '尚未回复',
+      open: '已接受',
+      done: '已完成',
+      dropped: '未完成就删除了',
+      declined: '已婉拒',
+      unanswered: '一直没有回复',
+      withdrawn: '已收回',
+    },
+    assigned: '已指派',
+    assignedTo: (person) => `负责人 ${person}`,
+    unassigned: '未指派',
+    askedBy: (person) => `来自 ${person}`,
+    addedBy: (person) => `由 ${person} 添加`,
+    changedBy: (person) => `由 ${person} 修改`,
+    waiting: '等别人完成',
+    more: (count) => `……还有 ${count} 条。/todo assigned 可查看全部。`,
+    nudge: '催一下',
+    nudged: (when) => `${when} 催过`,
+    outUntil: (when) => `不在，${when} 回来`,
+    isOut: (person, from, until) => `${person} ${from ? `从 ${from} 起` : '现在'}不在，${until} 回来。`,
+    missed: (reached, total, names) => `${total} 人中送达了 ${reached} 人。未送达：${names}。`,
+    staysYours: '这条待办仍在你自己的列表里，直到你完成或删除它。',
+    tooManyPeople: (count, limit) =>
+      `一共 ${count} 人，一次最多转给 ${limit} 人，所以没有发给任何人。可以改为提醒他们的频道。`,
+    emptyGroup: '这个用户组是空的，或 Slack 不提供其成员，所以没有发给任何人。读取用户组需要 usergroups:read 权限。',
+    noSuchName: (name) =>
+      `我不知道${name ? `“${name}”是谁` : '谁在值班'}，所以没有发给任何人。请从 Slack 的列表里选人，或写出 /errand rotas 里的名称。`,
+    onlyYou: '只有你自己，所以没有发给任何人。用 /todo 内容 可以加到自己的列表。',
+  },
+
   list: {
     open: '未完成的待办',
     done: '已完成',
@@ -185,6 +217,7 @@ export const todosZh: typeof todosEn = {
     not_repeating: '这条待办不是重复待办，没有做任何更改。',
     not_confirmed: '删除需要先确认。',
     not_a_member: '只有该频道的成员才能使用它的清单，而且我也需要在频道里。',
+    bad_assignee: '频道的待办只能指派给频道成员，所以没有做任何改动。',
     bad_recurrence: '这个重复规则需要一个起始日期，没有保存。',
     past: '这个时间已经过去了，没有做任何更改。请给一个将来的时间。',
     nothing_to_undo: '没有可以撤销的操作。',

@@ -1,47 +1,145 @@
 import type { NewTodo } from '../../../../servers/todos/contract/tools.ts';
-import { defineWorkflow, Refusal, type Workflow } from '../../../index.ts';
-import { preview, titles } from '../views/describe.ts';
+import {
+  defineWorkflow,
+  type Part,
+  Refusal,
+  type Services,
+  type StepContext,
+  Undelivered,
+  type Workflow,
+} from '../../../index.ts';
+import { deadlineOf } from '../../../lib/time/due.ts';
+import { startDigest } from '../assignments.ts';
+import { hasNoRole } from '../hooks.ts';
+import { awayNotes } from '../views/assignments.ts';
+import { mentions, preview, titles } from '../views/describe.ts';
 import { type Drafted, settleDrafts } from '../views/drafts.ts';
 import { localized, messages } from '../wording/index.ts';
 import type { Offer } from './offered.ts';
 import { aboutOffer } from './take-back.ts';
 
-interface States {
-  understand: Drafted & { to: string };
-  send: { to: string; todos: NewTodo[] };
+const MAX_PEOPLE = 50;
+/** To-dos times people. */
+const MAX_COPIES = 1000;
+
+/** One member id, or several names: member ids, user groups and rotas. */
+type To = string | string[];
+
+export interface OfferRequest extends Drafted {
+  to: To;
+  /** In place of drafts: to-dos from the asker's own list. */
+  own?: NewTodo[];
 }
 
+interface States {
+  understand: OfferRequest;
+  send: { to: To; todos: NewTodo[]; unreachable?: string[]; isOwn?: boolean };
+}
+
+type Needs = Pick<Services, 'db' | 'access'>;
+
 /** Nobody writes to another person's list: this starts a task of theirs, which asks them. */
-export const offer: Workflow = defineWorkflow<States>({
-  name: 'todo.offer',
-  version: 1,
-  title: localized((t) => t.title.offer),
-  risk: 'write',
-  start: 'understand',
-  states: {
-    understand: {
-      label: localized((t) => t.step.understand),
-      repeatable: true,
-      retry: { attempts: 3 },
-      async run(task, { to, ...drafted }) {
-        const todos = await settleDrafts(task, drafted);
-        const profile = await task.chat.profile(to);
-        if (!profile?.reachable) throw new Refusal(messages(task.language).problem.unreachable(`<@${to}>`));
-        return { next: 'send', data: { to, todos } };
+export function offer({ db, access }: Needs): Workflow {
+  return defineWorkflow<States>({
+    name: 'todo.offer',
+    version: 1,
+    title: localized((t) => t.title.offer),
+    risk: 'write',
+    start: 'understand',
+    states: {
+      understand: {
+        label: localized((t) => t.step.understand),
+        repeatable: true,
+        retry: { attempts: 3 },
+        async run(task, { to, own, ...drafted }) {
+          const t = messages(task.language);
+          const people = typeof to === 'string' ? [to] : await peopleNamed(task, to);
+          const todos = own ?? (await settleDrafts(task, drafted));
+          if (people.length * todos.length > MAX_COPIES) throw new Refusal(t.problem.tooManyAtOnce(MAX_COPIES));
+          const unreachable: string[] = [];
+          for (const person of people) {
+            const profile = await task.waitFor(task.chat.profile(person));
+            if (!profile?.reachable || (await hasNoRole(access, task.person.workspace, person)))
+              unreachable.push(person);
+          }
+          const reachable = people.filter((person) => !unreachable.includes(person));
+          if (reachable.length === 0) throw new Refusal(t.problem.unreachable(mentions(unreachable)));
+          return { next: 'send', data: { to: reachable, todos, unreachable, isOwn: own !== undefined } };
+        },
+      },
+      send: {
+        label: localized((t) => t.step.send),
+        retry: { attempts: 3 },
+        async run(task, { to, todos, unreachable = [], isOwn }) {
+          const t = messages(task.language);
+          const people = [to].flat();
+          const { reached, refusals } = await send(task, people, {
+            from: task.person.id,
+            language: task.language,
+            todos,
+          });
+          await startDigest(task);
+          const missed = [...people.filter((person) => !reached.includes(person)), ...unreachable];
+          const total = people.length + unreachable.length;
+          const text = [
+            t.receipt.offered(mentions(reached)),
+            ...(missed.length > 0 ? [t.assignments.missed(reached.length, total, mentions(missed))] : []),
+          ].join('\n');
+          const notes = [
+            ...refusals,
+            ...(unreachable.length > 0 ? [t.problem.unreachable(mentions(unreachable))] : []),
+            ...(isOwn ? [t.assignments.staysYours] : []),
+          ];
+          const due = todos[0]?.due;
+          const parts: Part[] = [
+            { kind: 'text', text },
+            ...preview(task, todos, todos.length),
+            ...(await awayNotes(db, task, reached, due ? deadlineOf(due, task.person.zone) : null)),
+            ...(notes.length > 0 ? [{ kind: 'note' as const, text: notes.join('\n') }] : []),
+          ];
+          const about = aboutOffer({ offer: task.id, to: reached, titles: titles(todos) });
+          return { done: { view: { summary: `${text} ${titles(todos)}`, parts }, about } };
+        },
       },
     },
-    send: {
-      label: localized((t) => t.step.send),
-      retry: { attempts: 3 },
-      async run(task, { to, todos }) {
-        const t = messages(task.language);
-        const offered: Offer = { from: task.person.id, language: task.language, todos };
-        await task.delivered(task.start(to, 'todo.offered', offered));
-        const text = t.receipt.offered(`<@${to}>`);
-        const parts = [{ kind: 'text' as const, text }, ...preview(task, todos, todos.length)];
-        const about = aboutOffer({ offer: task.id, to, titles: titles(todos) });
-        return { done: { view: { summary: `${text} ${titles(todos)}`, parts }, about } };
-      },
-    },
-  },
-});
+  });
+}
+
+/** The limit is checked before anybody is looked up, so a large group costs one call to Slack. */
+async function peopleNamed(task: StepContext, names: string[]): Promise<string[]> {
+  const t = messages(task.language).assignments;
+  if (names.length > MAX_PEOPLE) throw new Refusal(t.tooManyPeople(names.length, MAX_PEOPLE));
+  const people = new Set<string>();
+  for (const name of names) {
+    const found = await task.waitFor(task.peopleIn([name], { fresh: true }));
+    const rota = name.split(':')[1];
+    if (found.length === 0) throw new Refusal(rota === undefined ? t.emptyGroup : t.noSuchName(rota));
+    for (const person of found) people.add(person);
+  }
+  people.delete(task.person.id);
+  if (people.size === 0) throw new Refusal(t.onlyYou);
+  if (people.size > MAX_PEOPLE) throw new Refusal(t.tooManyPeople(people.size, MAX_PEOPLE));
+  return [...people];
+}
+
+/** Waits for Slack's answer about each. If nobody was reached it fails, so that Retry is offered. */
+async function send(task: StepContext, people: string[], offered: Offer) {
+  const started = people.map((person) => ({ person, id: task.start(person, 'todo.offered', offered) }));
+  const refusalOf = (...ids: string[]): Promise<Undelivered | null> =>
+    task.delivered(...ids).then(
+      () => null,
+      (error: unknown) => (error instanceof Undelivered ? error : Promise.reject(error)),
+    );
+  const first = await refusalOf(...started.map(({ id }) => id));
+  if (!first) return { reached: people, refusals: [] };
+  if (people.length === 1) throw first;
+  const reached: string[] = [];
+  const refusals: string[] = [];
+  for (const { person, id } of started) {
+    const refusal = await refusalOf(id);
+    if (refusal) refusals.push(refusal.message);
+    else reached.push(person);
+  }
+  if (reached.length === 0) throw first;
+  return { reached, refusals };
+}

@@ -46,8 +46,9 @@ function reminder(task: StepContext, list: string | null, todo: StoredTodo): Res
   const { remindAt: _thisOne, snoozedUntil: _over, notify: _pinged, ...shown } = todo;
   // A reminder at the due time itself is a moment after it, which is not yet "overdue".
   const onTime: Reader = { ...task, now: timer && !timer.late ? new Date(timer.dueAt) : task.now };
+  const assignee = todo.assignee ? [`<@${todo.assignee}>`] : [];
   const parts: Part[] = [
-    { kind: 'text', text: `⏰ ${t.title.remind}`, notify: list ? todo.notify : [] },
+    { kind: 'text', text: `⏰ ${t.title.remind}`, notify: list ? [...new Set([...todo.notify, ...assignee])] : [] },
     fullItem(onTime, shown),
     ...(timer?.late ? [{ kind: 'note' as const, text: t.digest.late(when(task, timer.dueAt)) }] : []),
     { kind: 'buttons', buttons },

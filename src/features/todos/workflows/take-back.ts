@@ -13,12 +13,13 @@ import {
   type Thing,
   type Workflow,
 } from '../../../index.ts';
+import { mentions } from '../views/describe.ts';
 import { localized, messages } from '../wording/index.ts';
 
 interface Offered {
   /** The task that made the offer. */
   offer: string;
-  to: string;
+  to: string | string[];
   titles: string;
 }
 
@@ -27,24 +28,27 @@ export function aboutOffer(input: Offered): Thing {
   return { kind: 'offer', id: input.offer, verbs: allMean(['undo', 'revert', 'withdraw', 'cancel', 'delete'], start) };
 }
 
+type Asking = TaskRecord & { ask?: Ask };
+
 export function takeBack(db: Db): Workflow {
-  /** The other person's task, which asks them. */
-  async function asking(
-    { person }: StepContext,
-    { offer, to }: Offered,
-  ): Promise<(TaskRecord & { ask?: Ask }) | undefined> {
-    const requestHas = { body: { input: { from: person.id } } };
-    const theirs = await findTask(db, {
+  /** The other people's tasks, which ask them. */
+  async function asking({ person }: StepContext, { offer, to }: Offered): Promise<Asking[]> {
+    const filter = {
       workspace: person.workspace,
-      person: to,
       requestKeyPrefix: `task:${offer}.`,
-      requestHas,
-    });
-    return theirs && { ...theirs, ask: (await asksOf(db, theirs.id))[0] };
+      requestHas: { body: { input: { from: person.id } } },
+    };
+    const found: Asking[] = [];
+    for (const other of [to].flat()) {
+      const theirs = await findTask(db, { ...filter, person: other });
+      if (theirs) found.push({ ...theirs, ask: (await asksOf(db, theirs.id))[0] });
+    }
+    return found;
   }
-  const tooLate = ({ language }: StepContext, { to }: Offered, choice: string | undefined): Refusal => {
-    const t = messages(language).followUps.offer;
-    return new Refusal(choice && choice !== REJECT ? t.accepted(`<@${to}>`) : t.closed);
+  const names = (tasks: Asking[]): string => mentions(tasks.map(({ person }) => person));
+  const tooLate = ({ language }: StepContext, tasks: Asking[]): string | null => {
+    const accepted = tasks.filter(({ ask }) => ask?.answer && ask.answer.choice !== REJECT);
+    return accepted.length > 0 ? messages(language).followUps.offer.accepted(names(accepted)) : null;
   };
 
   return defineWorkflow<{ withdraw: Offered; confirm: Offered }>({
@@ -58,12 +62,12 @@ export function takeBack(db: Db): Workflow {
         label: localized((t) => t.step.update),
         retry: { attempts: 5 },
         async run(task, offered) {
-          const theirs = await asking(task, offered);
-          if (theirs && !theirs.ask && !hasEnded(theirs.status)) {
-            throw new Error(messages(task.language).followUps.offer.notThereYet);
-          }
-          if (theirs?.ask?.status !== 'pending') throw tooLate(task, offered, theirs?.ask?.answer?.choice);
-          task.withdraw(theirs.id);
+          const t = messages(task.language).followUps.offer;
+          const all = await asking(task, offered);
+          if (all.some(({ ask, status }) => !ask && !hasEnded(status))) throw new Error(t.notThereYet);
+          const pending = all.filter(({ ask }) => ask?.status === 'pending');
+          if (pending.length === 0) throw new Refusal(tooLate(task, all) ?? t.closed);
+          for (const { id } of pending) task.withdraw(id);
           return { next: 'confirm', data: offered };
         },
       },
@@ -72,9 +76,12 @@ export function takeBack(db: Db): Workflow {
         label: localized((t) => t.step.check),
         retry: { attempts: 3 },
         async run(task, offered) {
-          const theirs = await asking(task, offered);
-          if (theirs?.ask?.status !== 'void') throw tooLate(task, offered, theirs?.ask?.answer?.choice);
-          return { done: messages(task.language).followUps.offer.takenBack(`<@${offered.to}>`, offered.titles) };
+          const t = messages(task.language).followUps.offer;
+          const all = await asking(task, offered);
+          const withdrawn = all.filter(({ ask }) => ask?.status === 'void');
+          const late = tooLate(task, all);
+          if (withdrawn.length === 0) throw new Refusal(late ?? t.closed);
+          return { done: [t.takenBack(names(withdrawn), offered.titles), ...(late ? [late] : [])].join('\n') };
         },
       },
     },

@@ -148,7 +148,9 @@ describe('every route but the health checks and Slack’s', () => {
       .where('person', '=', person.id)
       .executeTakeFirst();
     await revokeToken(bot.db, { workspace }, id, bot.clock.now());
-    expect(await failures(guarded(), (route) => call(route, auth), [401])).toEqual([]);
+    // A calendar's secret is its address, and a wrong one is not found.
+    const routes = guarded().filter((route) => !route.includes('/calendar/'));
+    expect(await failures(routes, (route) => call(route, auth), [401])).toEqual([]);
   });
 
   test('refuses the token of someone with no role', async () => {

@@ -1,0 +1,55 @@
+import { addDays, type Due, hasTime, inZone, today } from '../../lib/time/due.ts';
+import type { ReadingContext } from '../../lib/time/reading.ts';
+import { readLeadingTime } from '../../lib/time/time-alone.ts';
+import { MAX_ORDER_LENGTH } from '../todos/asking.ts';
+
+const OUT =
+  /^(?:(?:i['’]?m|i am|i['’]ll be|i will be) )?(?:out of (?:the )?office|out sick|off sick|ooo|out|away|off|on (?:vacation|holiday|leave|pto))\b[ ,:]{0,3}(?<when>.*)$/i;
+const OUT_CHINESE =
+  /^我?(?:从?(?<from>.{1,20}?)(?:起|开始)?)??(?:要|在)?(?:休假|请假|不在)了?[,，]?(?:(?:直?到|至)(?<until>.{1,20}?)(?:为止)?|(?<back>.{1,20})回来)?$/;
+
+/** `back` is the day or the moment of return. `unclear` is plainly an absence, with times that cannot be read. */
+export type Away = { from: Due | null; back: Due } | 'unclear';
+
+/** "Out until Monday", "away from Oct 26 through Oct 30", "off tomorrow", 休假到下周一. */
+export function readAway(whole: string, context: ReadingContext): Away | null {
+  if (whole.length > MAX_ORDER_LENGTH) return null;
+  const text = whole.trim().replace(/[.!。！]$/, '');
+  const zh = OUT_CHINESE.exec(text)?.groups;
+  const when = zh ? asEnglish(zh) : OUT.exec(text)?.groups?.when;
+  if (when === undefined) return null;
+  const timeIn = (words: string, now = context.now): Due | null => {
+    const found = readLeadingTime(words, { ...context, now });
+    return found?.rest === '' && !found.timing.recurrence ? found.timing.due : null;
+  };
+  const dayAfter = (due: Due): Due => (hasTime(due) ? due : addDays(due, 1));
+
+  const week = /^(?:all )?(this|next) week$/i.exec(when)?.[1];
+  if (week) {
+    const day = today(context.now, context.zone);
+    const monday = addDays(day, 8 - inZone(day, context.zone).weekday);
+    return /next/i.test(week) ? { from: monday, back: addDays(monday, 7) } : { from: null, back: monday };
+  }
+  const [, start = '', link, end = ''] =
+    /^(?:from |on )?(.*?)(?:,? ?\b(until|till|til|back(?: on)?|through|thru|to|for) (.+))?$/i.exec(when) ?? [];
+  const from = start === '' ? null : timeIn(start);
+  if (start !== '' && !from) return null;
+  if (!link)
+    return from && !hasTime(from) ? { from, back: dayAfter(from) } : /^(?:i|ooo|out$)/i.test(text) ? 'unclear' : null;
+  const since = from ? new Date(Math.max(+context.now, +inZone(from, context.zone))) : context.now;
+  const last = timeIn(/^for$/i.test(link) ? `in ${end}` : end, since);
+  // "Out to lunch" and "out for delivery" are no absences.
+  if (!last) return /^(?:to|for)$/i.test(link) ? null : 'unclear';
+  if (/^(?:through|thru|to)$/i.test(link)) return { from, back: dayAfter(last) };
+  // Said on a Monday, "until Monday" is the next one.
+  const weekLater = last === today(since, context.zone) && addDays(last, 7);
+  const meansNextWeek = weekLater && timeIn(end, inZone(addDays(last, 1), context.zone).toJSDate()) === weekLater;
+  return { from, back: meansNextWeek ? weekLater : last };
+}
+
+function asEnglish({ from = '', until, back }: Record<string, string | undefined>): string {
+  const [first = '', last] = from.split(/到|至/);
+  if (last) return `${first} through ${last}`;
+  const end = until ?? back;
+  return end ? `${from} until ${end}`.trim() : from.replace(/^下周$/, 'next week').replace(/^[这本]周$/, 'this week');
+}

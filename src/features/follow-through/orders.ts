@@ -1,0 +1,75 @@
+import { COURTESY, leadingNames, MAX_ORDER_LENGTH, onlyNames } from '../todos/asking.ts';
+
+/** `which` is a number, words of a title, or empty for "it". `to` is empty to unassign. */
+export interface Assigning {
+  which: string;
+  to: string[];
+}
+
+const ASSIGN = [
+  /^(?:re)?assign (?:(?<which>.+) )?to (?<to>.+)$/i,
+  /^(?:(?:re)?assign|指派|分配) ?(?<which>[^<]*?) ?(?:给 ?)?(?<to><.+|(?<= )me)$/i,
+  /^(?:give|hand) (?<which>it|this|#\d+)(?: over)? to (?<to>.+)$/i,
+  /^(?:把 ?(?<which>.+?) ?|(?<number>#?\d+) ?)?(?:指派|分配)给 ?(?<to>.+)$/,
+  /^(?:把?(?<which>它|这个|这条) ?)?[转交]给 ?(?<to>.+)$/,
+  /^(?:unassign|取消指派) ?(?<which>it|this|#?\d+)?$/i,
+];
+
+export function readAssigning(whole: string, me: string): Assigning | null {
+  if (whole.length > MAX_ORDER_LENGTH) return null;
+  const text = whole.trim().replace(COURTESY, '');
+  for (const pattern of ASSIGN) {
+    const found = pattern.exec(text)?.groups;
+    if (!found) continue;
+    const which = (found.which ?? found.number ?? '').replace(/^(?:it|this(?: one)?|that|它|这个|这条)$/i, '');
+    const isMe = /^(?:me|myself|我)$/i.test(found.to ?? '');
+    const to = found.to === undefined ? [] : isMe ? [me] : onlyNames(found.to);
+    if (to) return { which, to };
+  }
+  return null;
+}
+
+export type Order =
+  | { kind: 'assigned'; of?: string[] }
+  | { kind: 'nudge'; to: string[]; words: string }
+  | { kind: 'calendar'; revoke: boolean }
+  | { kind: 'back' };
+
+const ASSIGNED =
+  /^(?:(?:show |list )?(?:me )?(?:my )?(?:assigned|delegated)(?: to-?dos| tasks)?|waiting(?: for others)?|(?:what|who) am i (?:still )?waiting (?:for|on)|(?:show (?:me )?)?what (?:(?:have|did) i|i(?:['’]ve| have)?) (?:ask(?:ed)?|assign(?:ed)?|delegated?)(?: (?:of |to )?(?:others|people))?(?: for| to do)?|who(?: has|['’]s)? accepted|我(?:在等(?:什么|谁)|(?:指派|分配|转交|交给别人)的(?:待办|任务)?)|谁接受了|已指派)$/i;
+const THEIRS = [
+  /^(?:(?:show|list|what are|what['’]?s on|what is on)(?: me)? )?(?<who><[^<>]+>) ?(?:['’]s)? (?:open |overdue )?(?:to-?dos?(?: list)?|tasks|list|reminders)$/i,
+  /^(?:(?:show|list)(?: me)?(?: the)?(?: to-?dos| tasks)?|assigned|to-?dos) (?:(?:of|for|to) )?(?<who><[^<>]+>)$/i,
+  /^what (?:is|does|did i ask|have i asked) (?<who><[^<>]+>) (?:working on|have(?: to do| open| due)?|owe me|to do|for)$/i,
+  /^(?:查看|看看|看一下|显示|列出)? ?(?<who><[^<>]+>) ?(?:的|有哪些|有什么)(?:待办|任务)(?:事项|列表)?$/,
+];
+const CALENDAR =
+  /^(?<revoke>(?:revoke|stop|turn off|disable|关闭|停用|撤销) ?)?(?:(?:show |get )?(?:my |the )?calendar (?:feed|link|address|url)|日历订阅|订阅日历)(?<off> off| revoke)?$/i;
+const BACK = /^(?:i['’]?m back|i am back|back in (?:the )?office|(?:out|ooo|away) off|我回来了|销假)$/i;
+
+export function readOrder(whole: string, isCommand: boolean): Order | null {
+  if (whole.length > MAX_ORDER_LENGTH) return null;
+  const text = whole
+    .trim()
+    .replace(COURTESY, '')
+    .replace(/[?.!？。！]{1,3}$/, '');
+  if (ASSIGNED.test(text)) return { kind: 'assigned' };
+  for (const pattern of THEIRS) {
+    const of = onlyNames(pattern.exec(text)?.groups?.who ?? '');
+    if (of) return { kind: 'assigned', of };
+  }
+  const calendar = CALENDAR.exec(
+    isCommand ? text.replace(/^(?:calendar|日历)(?=$| off| revoke)/i, 'calendar feed') : text,
+  );
+  if (calendar) return { kind: 'calendar', revoke: Boolean(calendar.groups?.revoke ?? calendar.groups?.off) };
+  if (BACK.test(text) || (isCommand && /^back$/i.test(text))) return { kind: 'back' };
+
+  const nudged = /^(?:nudge|催一下|催催|催)\s*(.*)$/i.exec(text)?.[1];
+  if (nudged === undefined) return null;
+  const { names, rest } = leadingNames(nudged);
+  if (names.length === 0)
+    return /^(?:|them|him|her|everyone)$/i.test(rest) ? { kind: 'nudge', to: [], words: '' } : null;
+  // "Nudge @ann tomorrow" is a to-do of one's own.
+  const about = /^(?:$|(?:about|on|re|for) (?:the )?(.+)|关于(.+)|一下$)/i.exec(rest);
+  return about && { kind: 'nudge', to: names, words: about[1] ?? about[2] ?? '' };
+}

@@ -1,0 +1,112 @@
+import {
+  type Db,
+  listSubjectOf,
+  type Match,
+  type Rule,
+  run,
+  topicOfDirect,
+  topicOfThread,
+  type Utterance,
+} from '../../index.ts';
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
+import { type Asking, isPerson, readAsking } from '../todos/asking.ts';
+import { readDraft, readRest, skimMessage } from '../todos/language/index.ts';
+import type { TodoDraft } from '../todos/language/reading.ts';
+import { audienceOf } from '../todos/routing/match.ts';
+import type { AssignRequest } from './assign.ts';
+import { readAway } from './away-words.ts';
+import { type Assigning, type Order, readAssigning, readOrder } from './orders.ts';
+
+const LIST = /^(?:(?:team|channel|here) |(?:团队|频道) ?|<#(?<channel>[CG]\w+)(?:\|[^<>]{0,200})?> )/i;
+
+/** For messages and `/errand`. Nothing is looked up unless the words fit. */
+export function messageRule(db: Db): Rule {
+  return async (utterance) => {
+    // `text` may be a part of a longer request, such as a schedule's, of which `wireText` is the whole.
+    const { text, wireText, addressed, person } = utterance;
+    const said = text === decodeSlackText(wireText).trim() ? wireText : text;
+    const assigning = readAssigning(said, person.id);
+    if (assigning) return matchAssigning(db, utterance, assigning);
+    return addressed ? matchOwn(utterance, said, false) : null;
+  };
+}
+
+/** For `/todo`, where "team" or a channel may come first. */
+export const commandRule: Rule = async (utterance) => {
+  const { origin, person } = utterance;
+  const text = utterance.wireText.trim();
+  const prefix = LIST.exec(text);
+  const list = prefix ? (prefix.groups?.channel ?? (origin.direct ? null : origin.channel)) : null;
+  if (prefix && !list) return null;
+  const rest = text.slice(prefix?.[0].length ?? 0);
+  const assigning = readAssigning(rest, person.id);
+  const found = assigning
+    ? assign(utterance, list, assigning)
+    : list
+      ? await addAssigned(utterance, list, rest)
+      : await matchOwn(utterance, rest, true);
+  return found && { ...found, language: /\p{Script=Han}/u.test(text) ? 'zh' : null };
+};
+
+function assign({ origin }: Utterance, list: string | null, { which, to }: Assigning, numbers?: number[]): Match {
+  const request: AssignRequest = { list, to, numbers, which: decodeSlackText(which) };
+  return run('todo.assign', request, audienceOf(list, origin));
+}
+
+async function addAssigned(utterance: Utterance, list: string, text: string): Promise<Match | null> {
+  const asked = readAsking(text.replace(/^(?:add |添加 ?)/i, ''));
+  if (!asked || asked.isReminder) return null;
+  const request: AssignRequest = { list, to: asked.to, which: '', drafts: await draftsOf(asked, utterance) };
+  return run('todo.assign', request, audienceOf(list, utterance.origin));
+}
+
+async function matchAssigning(db: Db, utterance: Utterance, assigning: Assigning): Promise<Match | null> {
+  const { request, thread, addressed, origin, workflows } = utterance;
+  const isIt = assigning.which === '';
+  if (!addressed && !isIt) return null;
+  const topic = thread
+    ? await topicOfThread(db, request, thread)
+    : isIt && origin.direct
+      ? await topicOfDirect(db, request, workflows)
+      : null;
+  const subject = listSubjectOf(topic?.subject);
+  const numbers = isIt && subject?.numbers.length ? subject.numbers : undefined;
+  return addressed || numbers ? assign(utterance, subject?.list ?? null, assigning, numbers) : null;
+}
+
+async function matchOwn(utterance: Utterance, text: string, isCommand: boolean): Promise<Match | null> {
+  const { context, person, request } = utterance;
+  const order = readOrder(text, isCommand);
+  if (order) return matchOrder(order, person.id);
+  const away = readAway(text, context);
+  if (away) return run('todo.away', { away });
+
+  const asked = readAsking(text);
+  if (!asked) return null;
+  const only = asked.to.length === 1 ? asked.to[0] : undefined;
+  // The to-do rules read a reminder for one person, and the rotas' rule has read one for a rota.
+  if (only === person.id || (asked.isReminder && only && !only.startsWith('S'))) return null;
+  const input = { to: only && isPerson(only) ? only : asked.to, drafts: await draftsOf(asked, utterance) };
+  const aboutThis = input.drafts.every(({ title }) => title === '');
+  const isAloud = request.body.kind !== 'command' || !isCommand;
+  return run('todo.offer', { ...input, aboutThis }, isAloud ? 'origin' : 'private');
+}
+
+function matchOrder(order: Order, me: string): Match {
+  switch (order.kind) {
+    case 'assigned':
+      return order.of?.join() === me ? run('todo.list', {}) : run('todo.assigned', { of: order.of });
+    case 'nudge':
+      return run('todo.nudge', { to: order.to, words: decodeSlackText(order.words) });
+    case 'calendar':
+      return run('todo.calendar', { revoke: order.revoke });
+    case 'back':
+      return run('todo.away', { away: null });
+  }
+}
+
+async function draftsOf({ asReminder, what, isReminder }: Asking, { context }: Utterance): Promise<TodoDraft[]> {
+  const { meaning } = await readRest(skimMessage(asReminder, context));
+  const drafts = meaning.intent === 'todo.add' ? meaning.drafts : [readDraft(what, context)];
+  return isReminder ? drafts : drafts.map((draft) => ({ ...draft, remindAtDue: false }));
+}

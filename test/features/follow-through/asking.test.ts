@@ -1,0 +1,191 @@
+import { afterEach, describe, expect, test } from '@jest/globals';
+import { sql } from 'kysely';
+import { erasePerson } from '../../../src/core/data/erase.ts';
+import { prune } from '../../../src/core/data/retention.ts';
+import { tableRulesOf } from '../../../src/core/features/define-feature.ts';
+import { BUILT_IN_FEATURES } from '../../../src/features/index.ts';
+import type { Bot, Teammate } from '../../support/bot.ts';
+import { refuse } from '../../support/refusals.ts';
+import { current, last, listOf, newChannel, useBot } from '../todos/support.ts';
+import { accepted, at, daysPass, hears } from './support.ts';
+
+let bot: Bot;
+useBot((started) => {
+  bot = started;
+});
+afterEach(() => bot.slack.clearFaults());
+
+const three = () => [bot.newPerson(), bot.newPerson(), bot.newPerson()] as const;
+
+/** The sandbox makes no token of a user group's handle. */
+async function saysRaw(person: Teammate, text: string) {
+  return last(await person.answersTo(() => bot.slack.say({ user: person.id, channel: person.dm, text, raw: true })));
+}
+
+describe('asking', () => {
+  test.each([
+    ['NAME please review the plan by friday', 'review the plan'],
+    ['NAME can you review the plan by Friday?', 'review the plan'],
+    ['review the plan by Friday, assign to NAME', 'review the plan'],
+    ['assign review the plan by Friday to NAME', 'review the plan'],
+    ['请 NAME 周五前审阅方案', '审阅方案'],
+  ])('"%s" is an offer', async (words, title) => {
+    const [lead, ann] = three();
+    await lead.says(words.replace('NAME', at(ann)));
+    expect(last(ann.sees()).shows).toContain(`offers you a to-do:\n${title}\nDue Fri, Oct 23`);
+  });
+
+  test.each([
+    'ask NAME about the plan tomorrow',
+    'remind me to ask NAME to sign tomorrow',
+    'remind me tomorrow to assign it to NAME',
+    '把报告交给 NAME',
+  ])('"%s" reaches nobody else', async (words) => {
+    const [lead, ann] = three();
+    await lead.says(words.replace('NAME', at(ann)));
+    expect(ann.sees()).toEqual([]);
+  });
+
+  test('an offer that reaches two of three people says so', async () => {
+    const [ann, bob, cy] = three();
+    const lead = bot.newPerson();
+    refuse(bot, 'chat.postMessage', 'user_disabled', { channel: bob.dm });
+    const told = await hears(lead, () => lead.says(`remind ${at(ann)}, ${at(bob)} and ${at(cy)} to vote tomorrow`));
+    expect(told).toContain(`Offered to ${at(ann)}, ${at(cy)}.`);
+    expect(told).toMatch(new RegExp(`reached 2 of 3 people. Not asked: ${at(bob)}.*user_disabled`, 's'));
+    expect([ann, bob, cy].map((person) => person.sees().length)).toEqual([1, 0, 1]);
+    expect((await lead.runs('/todo assigned')).shows).toContain('(2)');
+  });
+
+  test('a user group is asked without its asker, and "undo" takes back what is unanswered', async () => {
+    const [lead, ann, bob] = three();
+    bot.slack.setGroup('S0SRE', [lead.id, ann.id, bob.id]);
+    const receipt = await saysRaw(lead, 'ask <!subteam^S0SRE|@sre> to rotate the keys');
+    expect(receipt.shows).toContain(`Offered to ${at(ann)}, ${at(bob)}.`);
+    await ann.clicks(last(ann.sees()), 'Accept');
+    const undone = (await lead.replies(receipt, 'undo')).shows;
+    expect(undone).toContain(`took back your offer to ${at(bob)}: rotate the keys\n${at(ann)} has accepted already`);
+    expect((await lead.runs('/todo assigned')).shows).not.toContain(at(bob));
+  });
+
+  test('a group of hundreds is refused with the limit, and nobody is looked up', async () => {
+    const lead = bot.newPerson();
+    const crowd = Array.from({ length: 300 }, (_, index) => `U0CROWD${index}`);
+    bot.slack.setGroup('S0ALL', crowd);
+    expect((await saysRaw(lead, '<!subteam^S0ALL> please vote')).shows).toContain('300 people, and I can ask 50');
+    expect(JSON.stringify(bot.slack.calls.filter(({ method }) => method === 'users.info'))).not.toContain('U0CROWD');
+    expect((await saysRaw(lead, '<!subteam^S0NONE> please vote')).shows).toContain('nobody was asked');
+  });
+
+  test('"assign to" under a to-do offers it, without its notes', async () => {
+    const [lead, ann] = three();
+    const receipt = await lead.runs('/todo renew the domain Friday\nmy own note');
+    expect((await lead.replies(receipt, `assign to ${at(ann)}`)).shows).toContain('stays on your own list');
+    expect(last(ann.sees()).shows).toContain('renew the domain');
+    expect(last(ann.sees()).shows).not.toContain('my own note');
+  });
+
+  test('an offer that was waiting before there were assignments is accepted and followed', async () => {
+    const [lead, ann] = three();
+    await lead.says(`remind ${at(ann)} to sign the form`);
+    await sql`delete from assignments where holder = ${ann.id}`.execute(bot.db);
+    await ann.clicks(last(ann.sees()), 'Accept');
+    expect(await hears(lead, () => ann.runs('/todo done 1'))).toContain('finished: sign the form');
+  });
+});
+
+describe('the asker', () => {
+  test('hears of state and date, and never of the holder’s words or other to-dos', async () => {
+    const { lead, ann } = await accepted(bot, 'send the slides by Friday');
+    expect(await listOf(ann)).toContain(`Asked by ${at(lead)}`);
+    await ann.runs('/todo see the dentist');
+    expect(await hears(lead, () => ann.runs('/todo edit 1 title boring slides'))).toBe('');
+    expect(await hears(lead, () => ann.runs('/todo edit 1 to Oct 27'))).toBe(
+      `${at(ann)} moved to Tue, Oct 27: send the slides`,
+    );
+    const viaTool = () => ann.runs('/errand tool todos.complete {"numbers":[1]}');
+    expect(await hears(lead, viaTool)).toBe(`${at(ann)} finished: send the slides`);
+    expect(await hears(lead, () => ann.runs('/todo undo'))).toContain('reopened: send the slides');
+
+    await lead.runs('/todo buy milk');
+    const shown = (await lead.says(`show ${at(ann)}'s to-dos`)).shows;
+    expect(shown).toMatch(/lists are private.*send the slides/s);
+    expect(shown).not.toMatch(/boring|dentist|milk/);
+
+    const question = await ann.runs('/todo delete 1');
+    expect(await hears(lead, () => ann.clicks(question, 'Delete'))).toContain('deleted, without finishing it');
+  });
+
+  test('hears once, though Errand restarts before the notice has gone out', async () => {
+    const { lead, ann } = await accepted(bot, 'book the room');
+    refuse(bot, 'chat.postMessage', 'internal_error', { channel: lead.dm, times: 1 });
+    await bot.slack.command({ user: ann.id, channel: ann.dm, command: '/todo', text: 'done 1' });
+    await bot.restart();
+    await bot.idle();
+    expect(lead.sees().filter(({ shows }) => shows.includes('finished'))).toHaveLength(1);
+  });
+});
+
+describe('a channel’s to-do', () => {
+  test('has an assignee, a digest by person, and says who changed it', async () => {
+    const [lead, ann, bob] = three();
+    const { id } = newChannel([lead, ann, bob]);
+    await lead.runs('/todo team add order snacks tomorrow', id);
+    await lead.runs('/todo team add clean the fridge', id);
+    const assigned = await lead.runs(`/todo team assign 1 ${at(ann)}`, id);
+    expect(assigned.shows).toMatch(new RegExp(`Assigned to ${at(ann)} .*Changed by ${at(lead)}`));
+    expect(last(ann.sees({ channel: ann.dm })).shows).toContain(`${at(lead)} assigned you: order snacks`);
+    await lead.runs(`/todo team add book the venue Friday, assign to ${at(bob)}`, id);
+
+    const digest = await lead.runs('/todo team digest now', id);
+    expect(digest.shows).toMatch(
+      new RegExp(`${at(ann)}\norder snacks.*${at(bob)}\nbook the venue.*Not assigned\nclean`, 's'),
+    );
+    await bob.clicks(digest, 'Done', 0);
+    expect(current(lead, digest).shows).toContain(`Changed by ${at(bob)}`);
+    expect(last(lead.sees({ channel: lead.dm })).shows).toContain(`${at(bob)} finished: order snacks`);
+
+    await bob.runs('/todo team unassign 3', id);
+    expect((await lead.runs('/todo assigned')).shows).not.toContain('venue');
+    const stranger = bot.newPerson();
+    expect((await lead.runs(`/todo team assign 2 ${at(stranger)}`, id)).shows).toContain('only to one of its members');
+    expect(stranger.sees({ channel: stranger.dm })).toEqual([]);
+  });
+});
+
+describe('nudges', () => {
+  test('one that Slack refuses is not reported as sent, and does not count', async () => {
+    const { lead, ann } = await accepted(bot, 'file the report');
+    refuse(bot, 'chat.postMessage', 'user_disabled', { channel: ann.dm });
+    expect(await hears(lead, () => lead.says(`nudge ${at(ann)}`))).toContain('could not deliver');
+    bot.slack.clearFaults();
+    expect((await lead.says(`nudge ${at(ann)}`)).shows).toContain('Nudged');
+  });
+
+  test('come once a day from one person, three times for one to-do, and only from its asker', async () => {
+    const { lead, ann } = await accepted(bot, 'file the report');
+    await lead.says(`ask ${at(ann)} to water the plants`);
+    const nudge = async (words = 'report') => (await lead.says(`nudge ${at(ann)} about the ${words}`)).shows;
+    expect((await lead.says(`nudge ${at(ann)}`)).shows).toContain('Which one');
+    expect((await bot.newPerson().says(`nudge ${at(ann)}`)).shows).toContain('nobody was nudged');
+    for (let day = 0; day < 3; day++) {
+      expect(await nudge()).toContain('Nudged');
+      expect(await nudge('plants')).toContain('once a day');
+      await daysPass(bot, 1);
+    }
+    expect(await nudge()).toContain('which is the limit');
+    expect(ann.sees().filter(({ shows }) => shows.includes('is waiting for'))).toHaveLength(3);
+  });
+});
+
+test('erasure takes either side’s assignments, and retention those that have ended', async () => {
+  const rules = tableRulesOf(BUILT_IN_FEATURES);
+  const [erased, ended, open] = [await accepted(bot, 'sing'), await accepted(bot, 'dance'), await accepted(bot, 'act')];
+  await ended.ann.runs('/todo done 1');
+  await erased.ann.says('out for 3 days');
+  const report = await erasePerson(bot.db, rules, { person: erased.ann.id, dryRun: false }, bot.clock.now());
+  expect(report.deleted).toMatchObject({ assignments: 1, absences: 1 });
+  await prune(bot.db, rules, { taskDays: 7, traceDays: 7 }, new Date(bot.clock.now().getTime() + 30 * 86_400_000));
+  const left = await bot.db.selectFrom('assignments').select('holder').execute();
+  expect([ended, open].map(({ ann }) => left.some(({ holder }) => holder === ann.id))).toEqual([false, true]);
+});
