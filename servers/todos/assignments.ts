@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
+import { isErased } from '../../src/core/data/erase.ts';
 import { json } from '../../src/core/database/json.ts';
 import type { TimerChanges } from '../../src/core/timers/store.ts';
 import { mapGivingWay } from '../../src/lib/async/give-way.ts';
@@ -91,7 +92,8 @@ export async function assignmentChanges(draft: Draft, tool: string): Promise<Tim
       changes.rows.push({ ...rowOf(before.asked, before), state: 'withdrawn' });
       changes.cancel.push(overdueKey(before.asked.id));
     }
-    if (!asked) return;
+    // Or a change would bring back the row that erasure deleted.
+    if (!asked || [asked.by, after.assignee ?? list].some(isErased)) return;
     changes.rows.push(rowOf(asked, after));
     const earlier = before?.asked?.id === asked.id ? before : null;
     const what = earlier && whatHappened(earlier, after, tool);

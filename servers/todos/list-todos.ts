@@ -45,7 +45,9 @@ function* conditions(filter: TodoQuery, zone: string, now: Date): Generator<Cond
   if (priority) yield sql`todo->>'priority' = ${priority}`;
   if (paused !== undefined) yield sql`(todo->>'paused')::boolean = ${paused}`;
   if (tag !== undefined) yield hasTag(tag);
-  if (words !== undefined) yield sql`not exists (${wordsWhere(searchable(words).split(/\s+/), sql`= 0`)})`;
+  // A mention also finds what is assigned to that person.
+  const isMissing = sql<boolean>`= 0 and word is distinct from lower('<@' || (todo->>'assignee') || '>')`;
+  if (words !== undefined) yield sql`not exists (${wordsWhere(searchable(words).split(/\s+/), isMissing)})`;
   if (anyWord) yield sql`exists (${wordsWhere(anyWord.map(searchable), sql`> 0`)})`;
 }
 

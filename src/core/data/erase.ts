@@ -13,6 +13,13 @@ import type { TableRules } from './table-rules.ts';
 const MEMBER_ID = /^[UW][A-Z\d_]{2,}$/;
 const HOLDS_TEXT = /^(?:text|character varying|jsonb?|tsvector)/;
 
+const STAND_IN = 'U0ERASED';
+
+/** Whether this is the made-up id that replaced somebody's. */
+export function isErased(person: string): boolean {
+  return person.startsWith(STAND_IN);
+}
+
 export interface Erasure {
   person: string;
   /** Only count. */
@@ -88,7 +95,7 @@ export async function erasePerson(
     for (const table of found.toSorted((a, b) => parents.indexOf(a.name) - parents.indexOf(b.name))) {
       await sql`delete from ${sql.id(table.name)} where ${ownRows(rules, table, person)}`.execute(trx);
     }
-    const standIn = `U0ERASED${randomBytes(4).toString('hex').toUpperCase()}`;
+    const standIn = `${STAND_IN}${randomBytes(4).toString('hex').toUpperCase()}`;
     for (const table of found) await replaceId(trx, table, person, standIn);
     for (const { workspace } of known) {
       const entry = { id: newId(), workspace, person: standIn, at: now, taskId: null };

@@ -83,7 +83,9 @@ export function assign(db: Db): Workflow {
 
 function selectionOf({ which, numbers }: AssignRequest): Selection {
   if (numbers) return { kind: 'numbers', numbers };
-  if (/^#?\d+$/.test(which)) return { kind: 'numbers', numbers: [Number(which.replace('#', ''))] };
+  const listed = which.split(/(?:[\s,，、]|\band\b)+/);
+  if (listed.every((word) => /^#?\d{1,9}$/.test(word)))
+    return { kind: 'numbers', numbers: listed.map((word) => Number(word.replace('#', ''))) };
   return which === '' ? { kind: 'context' } : { kind: 'words', words: which.replace(/^the /i, '') };
 }
 

@@ -33,12 +33,13 @@ export function readAway(whole: string, context: ReadingContext): Away | null {
   const [, start = '', link, end = ''] =
     /^(?:from |on )?(.*?)(?:,? ?\b(until|till|til|back(?: on)?|through|thru|to|for) (.+))?$/i.exec(when) ?? [];
   const from = start === '' ? null : timeIn(start);
-  if (start !== '' && !from) return null;
+  // "Off to lunch" says where, and not until when.
+  if (start === '' ? /^to$/i.test(link ?? '') : !from) return null;
   if (!link)
     return from && !hasTime(from) ? { from, back: dayAfter(from) } : /^(?:i|ooo|out$)/i.test(text) ? 'unclear' : null;
   const since = from ? new Date(Math.max(+context.now, +inZone(from, context.zone))) : context.now;
   const last = timeIn(/^for$/i.test(link) ? `in ${end}` : end, since);
-  // "Out to lunch" and "out for delivery" are no absences.
+  // "Out for delivery" is no absence.
   if (!last) return /^(?:to|for)$/i.test(link) ? null : 'unclear';
   if (/^(?:through|thru|to)$/i.test(link)) return { from, back: dayAfter(last) };
   // Said on a Monday, "until Monday" is the next one.

@@ -8,6 +8,9 @@ export const followThroughEn = {
     assigned: 'Assigned',
     unassigned: 'No longer assigned',
     onePerson: 'A channel’s to-do has one assignee, so nothing was changed. Pick one person from Slack’s list.',
+    usage: 'Say which to-do and who is to do it, as in “/todo assign 3 @name” or “/todo team assign 3 @name”.',
+    unclear:
+      'I cannot tell who is to do what, so nobody was asked. Pick each person from Slack’s list, and send one message for each thing.',
     onlyShared: 'Only a channel’s to-do has an assignee. Try “/todo team unassign 3” there.',
   },
   assigned: {

@@ -1,4 +1,4 @@
-import { COURTESY, leadingNames, MAX_ORDER_LENGTH, onlyNames } from '../todos/asking.ts';
+import { COURTESY, leadingNames, MAX_ORDER_LENGTH, ME, onlyNames } from '../todos/asking.ts';
 
 /** `which` is a number, words of a title, or empty for "it". `to` is empty to unassign. */
 export interface Assigning {
@@ -8,7 +8,7 @@ export interface Assigning {
 
 const ASSIGN = [
   /^(?:re)?assign (?:(?<which>.+) )?to (?<to>.+)$/i,
-  /^(?:(?:re)?assign|指派|分配) ?(?<which>[^<]*?) ?(?:给 ?)?(?<to><.+|(?<= )me)$/i,
+  /^(?:(?:re)?assign |(?:指派|分配) ?)(?<which>[^<]*?) ?(?:给 ?)?(?<to><.+|(?<= )me)$/i,
   /^(?:give|hand) (?<which>it|this|#\d+)(?: over)? to (?<to>.+)$/i,
   /^(?:把 ?(?<which>.+?) ?|(?<number>#?\d+) ?)?(?:指派|分配)给 ?(?<to>.+)$/,
   /^(?:把?(?<which>它|这个|这条) ?)?[转交]给 ?(?<to>.+)$/,
@@ -40,8 +40,11 @@ const ASSIGNED =
 const THEIRS = [
   /^(?:(?:show|list|what are|what['’]?s on|what is on)(?: me)? )?(?<who><[^<>]+>) ?(?:['’]s)? (?:open |overdue )?(?:to-?dos?(?: list)?|tasks|list|reminders)$/i,
   /^(?:(?:show|list)(?: me)?(?: the)?(?: to-?dos| tasks)?|assigned|to-?dos) (?:(?:of|for|to) )?(?<who><[^<>]+>)$/i,
-  /^what (?:is|does|did i ask|have i asked) (?<who><[^<>]+>) (?:working on|have(?: to do| open| due)?|owe me|to do|for)$/i,
-  /^(?:查看|看看|看一下|显示|列出)? ?(?<who><[^<>]+>) ?(?:的|有哪些|有什么)(?:待办|任务)(?:事项|列表)?$/,
+  /^what(?:['’]s| is| does| did i ask| have i asked) (?<who><[^<>]+>) (?:working on|have(?: to do| open| due)?|owe me|to do|for)(?: today| tomorrow| this week)?$/i,
+  /^what (?:did i|have i|is) (?:assign|delegate|give)(?:ed|d|n)? (?:to )?(?<who><[^<>]+>)$/i,
+  /^(?:show|list|what|which|how many|any)\b[^<]{0,30}(?<who><[^<>]+>) ?['’]s (?:\w+ ){0,3}(?:to-?dos?|tasks|reminders|deadlines)\b[^<]*$/i,
+  /^(?:does|has|did) (?<who><[^<>]+>) (?:have any(?:thing (?:due|open|overdue)| to-?dos| tasks)|accept(?:ed)?\b)[^<]*$/i,
+  /^(?:查看|看看|看一下|显示|列出)? ?(?<who><[^<>]+>) ?(?:今天|明天|本周|这周)?(?:的|有哪些|有什么)(?:待办|任务)(?:事项|列表)?$/,
 ];
 const CALENDAR =
   /^(?<revoke>(?:revoke|stop|turn off|disable|关闭|停用|撤销) ?)?(?:(?:show |get )?(?:my |the )?calendar (?:feed|link|address|url)|日历订阅|订阅日历)(?<off> off| revoke)?$/i;
@@ -67,6 +70,7 @@ export function readOrder(whole: string, isCommand: boolean): Order | null {
   const nudged = /^(?:nudge|催一下|催催|催)\s*(.*)$/i.exec(text)?.[1];
   if (nudged === undefined) return null;
   const { names, rest } = leadingNames(nudged);
+  if (names.includes(ME)) return null;
   if (names.length === 0)
     return /^(?:|them|him|her|everyone)$/i.test(rest) ? { kind: 'nudge', to: [], words: '' } : null;
   // "Nudge @ann tomorrow" is a to-do of one's own.

@@ -1,21 +1,25 @@
 import {
   type Db,
+  languageFor,
   listSubjectOf,
   type Match,
   type Rule,
+  reply,
   run,
   topicOfDirect,
   topicOfThread,
   type Utterance,
 } from '../../index.ts';
 import { decodeSlackText } from '../../lib/text/slack-entities.ts';
-import { type Asking, isPerson, readAsking } from '../todos/asking.ts';
+import { type Asking, isPerson, ME, readAsking } from '../todos/asking.ts';
 import { readDraft, readRest, skimMessage } from '../todos/language/index.ts';
 import type { TodoDraft } from '../todos/language/reading.ts';
 import { audienceOf } from '../todos/routing/match.ts';
+import { messages as todoMessages } from '../todos/wording/index.ts';
 import type { AssignRequest } from './assign.ts';
 import { readAway } from './away-words.ts';
 import { type Assigning, type Order, readAssigning, readOrder } from './orders.ts';
+import { messages } from './wording.ts';
 
 const LIST = /^(?:(?:team|channel|here) |(?:团队|频道) ?|<#(?<channel>[CG]\w+)(?:\|[^<>]{0,200})?> )/i;
 
@@ -37,15 +41,19 @@ export const commandRule: Rule = async (utterance) => {
   const text = utterance.wireText.trim();
   const prefix = LIST.exec(text);
   const list = prefix ? (prefix.groups?.channel ?? (origin.direct ? null : origin.channel)) : null;
-  if (prefix && !list) return null;
   const rest = text.slice(prefix?.[0].length ?? 0);
   const assigning = readAssigning(rest, person.id);
+  const language = /\p{Script=Han}/u.test(text) ? 'zh' : null;
+  const refuse = (why: string): Match => ({ ...reply({ kind: 'refused', why }), language });
+  if (/^(?:(?:re)?assign|指派)(?: #?\d+)?$/i.test(rest))
+    return refuse(messages(languageFor(person, language)).assign.usage);
+  if (prefix && !list) return assigning && refuse(todoMessages(languageFor(person, language)).reply.needsChannel);
   const found = assigning
     ? assign(utterance, list, assigning)
     : list
       ? await addAssigned(utterance, list, rest)
       : await matchOwn(utterance, rest, true);
-  return found && { ...found, language: /\p{Script=Han}/u.test(text) ? 'zh' : null };
+  return found && { ...found, language };
 };
 
 function assign({ origin }: Utterance, list: string | null, { which, to }: Assigning, numbers?: number[]): Match {
@@ -54,8 +62,9 @@ function assign({ origin }: Utterance, list: string | null, { which, to }: Assig
 }
 
 async function addAssigned(utterance: Utterance, list: string, text: string): Promise<Match | null> {
-  const asked = readAsking(text.replace(/^(?:add |添加 ?)/i, ''));
+  const asked = readAsking(text.replace(/^(?:add |添加 ?)/i, ''), utterance.context);
   if (!asked || asked.isReminder) return null;
+  if (asked.isUnclear) return unclear(utterance);
   const request: AssignRequest = { list, to: asked.to, which: '', drafts: await draftsOf(asked, utterance) };
   return run('todo.assign', request, audienceOf(list, utterance.origin));
 }
@@ -81,15 +90,23 @@ async function matchOwn(utterance: Utterance, text: string, isCommand: boolean):
   const away = readAway(text, context);
   if (away) return run('todo.away', { away });
 
-  const asked = readAsking(text);
+  const asked = readAsking(text, context);
   if (!asked) return null;
+  if (asked.isUnclear) return unclear(utterance);
+  const isAsker = (name: string): boolean => name === ME || name === person.id;
   const only = asked.to.length === 1 ? asked.to[0] : undefined;
   // The to-do rules read a reminder for one person, and the rotas' rule has read one for a rota.
   if (only === person.id || (asked.isReminder && only && !only.startsWith('S'))) return null;
-  const input = { to: only && isPerson(only) ? only : asked.to, drafts: await draftsOf(asked, utterance) };
+  const to = only && isPerson(only) ? only : asked.to.filter((name) => !isAsker(name));
+  const input = { to, alsoOwn: asked.to.some(isAsker), drafts: await draftsOf(asked, utterance) };
   const aboutThis = input.drafts.every(({ title }) => title === '');
   const isAloud = request.body.kind !== 'command' || !isCommand;
   return run('todo.offer', { ...input, aboutThis }, isAloud ? 'origin' : 'private');
+}
+
+function unclear({ person, wireText }: Utterance): Match {
+  const language = languageFor(person, /\p{Script=Han}/u.test(wireText) ? 'zh' : null);
+  return { ...reply({ kind: 'refused', why: messages(language).assign.unclear }), language };
 }
 
 function matchOrder(order: Order, me: string): Match {

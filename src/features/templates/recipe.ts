@@ -68,7 +68,7 @@ async function readAgain(
   const skim = words.command === 'todo' ? skimTodoCommand : skimMessage;
   const context = { now, zone: person.zone, locale: person.locale ?? undefined };
   const text = substitution.inText(words.text, escapeSlackText);
-  const asked = workflow === 'todo.offer' ? readAsking(text) : null;
+  const asked = workflow === 'todo.offer' ? readAsking(text, context) : null;
   const { meaning } = await readRest(asked ? skimMessage(asked.asReminder, context) : skim(text, context));
   const saved = input as { list?: string | null };
   if (meaning.intent !== (workflow === 'todo.offer' ? 'todo.add' : workflow) || leansOnItsThread(meaning)) {

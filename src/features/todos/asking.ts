@@ -1,13 +1,20 @@
 // Reads whom a request asks. The text is as Slack sent it, so a mention is a token and a typed "<@U1>" is not.
 
+import type { ReadingContext } from '../../lib/time/reading.ts';
+import { readLeadingTime } from '../../lib/time/time-alone.ts';
+import { startsWithTaskVerb } from './language/intent/task-words.ts';
+
 /** Longer texts are never a short order, and are not searched. */
 export const MAX_ORDER_LENGTH = 700;
 const MAX_NAMES = 200;
+/** The asker, among several names. */
+export const ME = 'me';
 
 const MENTION = String.raw`<@(?<person>[UW]\w+)(?:\|[^<>]{0,200})?>`;
 const NAME = new RegExp(
   [
     MENTION,
+    String.raw`(?<me>me\b(?= (?:and|&amp;) [<@]|, <)|(?<=(?:and|&amp;) )me\b|我(?= ?[和与跟、] ?<)|(?<=[和与跟] ?)我(?![们的]))`,
     String.raw`<!subteam\^(?<group>\w+)(?:\|[^<>]{0,200})?>`,
     String.raw`(?:whoever(?:['’]s| is) |the )?on[- ]?call(?: person| engineer)? for (?<of>[\w-]{1,40})`,
     String.raw`(?<any>(?:whoever(?:['’]s| is) |the |@)?on[- ]?call\b(?: person| engineer| rota)?|值班的?(?:人员?|同学|同事)?)`,
@@ -26,7 +33,8 @@ export function leadingNames(text: string): { names: string[]; rest: string } {
     NAME.lastIndex = at;
     const found = NAME.exec(text)?.groups;
     if (!found) break;
-    names.push(found.person ?? found.group ?? (found.any ? 'oncall:' : `rota:${found.of ?? found.rota ?? found.the}`));
+    const rota = found.any ? 'oncall:' : `rota:${found.of ?? found.rota ?? found.the}`;
+    names.push(found.me ? ME : (found.person ?? found.group ?? rota));
     end = BETWEEN.lastIndex = NAME.lastIndex;
     BETWEEN.test(text);
   }
@@ -38,40 +46,57 @@ export function isPerson(name: string): boolean {
 }
 
 export const COURTESY = /^(?:(?:hey|hi|please|pls|can you|could you|帮我)[, ]{0,3}){0,3}/i;
-/** What comes before the names, and what has to follow them. */
-const ASKINGS: [opening: RegExp, link: RegExp][] = [
-  [/^(?:ask|tell|get|assign|i need) /i, /^to\s+/i],
+const POLITE =
+  /^(?:(?:(?:can|could|would|will) you(?: both| all| two| each)?(?: please| pls)?|please|pls|plz),?\s+|请你?们?(?!问|假)|麻烦你?们?)/i;
+const BY = /\b(?:by|before) \S/i;
+const isWorkByDate = (what: string): boolean => startsWithTaskVerb(what) && BY.test(what);
+
+/** What comes before the names, what has to follow them, and what else makes it a request and not a note. */
+const ASKINGS: [opening: RegExp, link: RegExp, fits?: (what: string) => boolean][] = [
+  [/^(?:ask|tell|get|assign|i need) (?:both )?/i, /^to\s+/i],
+  // "Ask @ann for the keys tomorrow" is a to-do of one's own.
+  [/^ask (?:both )?/i, /^for\s+/i, (what) => BY.test(what)],
+  [/^(?:have|can|could) (?:both )?/i, /^(?:please )?/i, isWorkByDate],
   [/^assign(?: to)? /i, /^/],
-  [/^(?:remind |提醒(?:一下)? ?)/i, /^/],
+  [/^(?:remind (?:both )?|提醒(?:一下)? ?)/i, /^/],
   [/^(?:请|让|叫|麻烦|安排) ?/, /^/],
-  [
-    /^/,
-    /^(?:(?:(?:can|could|would|will) you(?: both| all| two| each)?(?: please| pls)?|please|pls|plz),?\s+|请你?们?(?!问|假)|麻烦你?们?)/i,
-  ],
+  [/^/, POLITE],
+  [/^/, /^(?:to )?/i, isWorkByDate],
 ];
 
+/** A further person is named, who is no mention, is an alternative, or is asked for something else. */
+const OTHERS = /^(?:(?:and|or|&amp;) |或)|(?:[,;]| and) <@\w+(?:\|[^<>]{0,200})?> (?:to|please) /i;
+
 export interface Asking {
+  /** `ME` stands for the asker. */
   to: string[];
   what: string;
   isReminder: boolean;
+  /** It is not plain who is to do what. */
+  isUnclear: boolean;
   /** The same request in words that the to-do rules read. */
   asReminder: string;
 }
 
-function asking(to: string[], what: string, isReminder: boolean): Asking {
+function asking(to: string[], what: string, isReminder: boolean, before = ''): Asking {
   const opening = /^\p{Script=Han}/u.test(what) ? '提醒<@U0> ' : `remind <@U0> ${isReminder ? '' : 'to '}`;
-  return { to, what, isReminder, asReminder: opening + what };
+  return { to, what, isReminder, isUnclear: OTHERS.test(what), asReminder: before + opening + what };
 }
 
-/** "Ask @a and @b to …", "@a please …", "…, assign to @a". */
-export function readAsking(whole: string): Asking | null {
+/** "Ask @a and @b to …", "@a please …", "…, assign to @a", "tomorrow remind @a and @b to …". */
+export function readAsking(whole: string, context: ReadingContext): Asking | null {
   const text = whole.trim().replace(COURTESY, '');
-  for (const [opening, link] of ASKINGS) {
-    const lead = opening.exec(text)?.[0];
+  const [, before = ''] = /^([^<]{1,60}?)(?:\b(?:remind|ask) |提醒|让|请)/i.exec(text) ?? [];
+  const isTime =
+    before !== '' && text.includes('<') && readLeadingTime(before.replace(/[\s,，]+$/, ''), context)?.rest === '';
+  const from = isTime ? before.length : 0;
+  for (const [opening, link, fits] of ASKINGS) {
+    const lead = opening.exec(text.slice(from))?.[0];
     if (lead === undefined) continue;
-    const { names, rest } = leadingNames(text.slice(lead.length));
-    if (names.length > 0 && link.test(rest) && rest !== '')
-      return asking(names, rest.replace(link, '').replace(/[?？]$/, ''), /^(?:remind|提醒)/i.test(lead));
+    const { names, rest } = leadingNames(text.slice(from + lead.length));
+    const what = rest.replace(link, '').replace(/[?？]$/, '');
+    if (names.some((name) => name !== ME) && link.test(rest) && what !== '' && (fits?.(what) ?? true))
+      return asking(names, what, /^(?:remind|提醒)/i.test(lead), text.slice(0, from));
   }
   const tail = text.length <= MAX_ORDER_LENGTH ? ASSIGN_AT_END.exec(text)?.groups : undefined;
   const to = tail && onlyNames(tail.to ?? '');
@@ -80,11 +105,11 @@ export function readAsking(whole: string): Asking | null {
     : null;
 }
 
-/** It needs a break before "assign": "remember to assign it to @ann" is a to-do of one's own. */
+/** "Remember to assign it to @ann" is a to-do of one's own. */
 const ASSIGN_AT_END =
-  /^(?<what>.*?[^\s,，;.-])(?:(?: ?[,，;.-] ?(?:and )?| and )assign(?: it| this)? to |[,，] ?(?:指派|分配|交|转)给 ?)(?<to>.+)$/i;
+  /^(?<what>.*?[^\s,，;.-])(?:(?: ?[,，;.-] ?(?:and )?| and )assign(?: it| this)? to |(?<! to) assign to |[,，] ?(?:指派|分配|交|转)给 ?)(?<to>.+)$/i;
 
 export function onlyNames(text: string): string[] | null {
   const { names, rest } = leadingNames(text.trim());
-  return names.length > 0 && /^(?:please)?[.!。]?$/i.test(rest) ? names : null;
+  return names.length > 0 && !names.includes(ME) && /^(?:please)?[.!。]?$/i.test(rest) ? names : null;
 }

@@ -28,7 +28,8 @@ import { MIGRATIONS } from '../../../src/core/database/migrate.ts';
 import { createLogger } from '../../../src/core/logger.ts';
 import { saveMessages } from '../../../src/core/outbox/store.ts';
 import { findToken } from '../../../src/features/tokens/store.ts';
-import { type Bot, type Shown, startBot, type Teammate } from '../../support/bot.ts';
+import { handle, last } from '../../features/todos/support.ts';
+import { type Bot, type Shown, startBot, type Teammate, until } from '../../support/bot.ts';
 import { createEmbeddedDatabase, createTestDatabase, type TestDatabase } from '../../support/database.ts';
 import { ticketServer } from '../../support/tickets.ts';
 import { errand, everyRow, sealed } from './support.ts';
@@ -48,6 +49,8 @@ let target: TestDatabase;
 let bot: Bot;
 let person: Teammate;
 let approval: Shown;
+let colleague: Teammate;
+let feed: string;
 
 beforeAll(async () => {
   source = createEmbeddedDatabase();
@@ -58,6 +61,15 @@ beforeAll(async () => {
   await person.says('remind me to call the vendor tomorrow at 3pm');
   await person.says('remember that my baseline is DeepFM 基线');
   await person.says('weekly report');
+  colleague = bot.newPerson();
+  await person.says(`ask @${handle(colleague)} to sign the lease`);
+  await colleague.clicks(last(colleague.sees()), 'Accept');
+  await colleague.says('out until Monday');
+  await bot.slack.click({ user: person.id, message: await person.runs('/todo calendar'), label: 'Get an address' });
+  feed =
+    /\/calendar\/\w+\.ics/.exec(JSON.stringify(await until(() => bot.slack.modal(person.id), 'a modal')))?.[0] ?? '';
+  await bot.slack.submit({ user: person.id, values: {} });
+  await bot.idle();
   approval = await person.runs('/errand tool tickets.close {"title": "stale\\u2028ticket"}');
 });
 
@@ -235,7 +247,7 @@ describe('moving', () => {
     });
   });
 
-  test('the bot goes on there: the unsent message, the approval, the reminder and the numbering', async () => {
+  test('the bot goes on there: the unsent message, the approval, what was asked, the feed, the reminder and the numbering', async () => {
     Object.assign(env, target.env);
     await bot.start({ servers: tickets() });
     await bot.idle();
@@ -244,6 +256,8 @@ describe('moving', () => {
     await person.clicks(approval, 'Approve');
     expect(closed).toEqual(['stale\u2028ticket']);
     expect((await person.runs('/todo list')).shows).toContain(ODD);
+    expect((await person.runs('/todo assigned')).shows).toMatch(/sign the lease.*Accepted.*Out until Mon/s);
+    expect(await (await fetch(bot.url + feed)).text()).toContain('SUMMARY:call the vendor');
     const tasks = await bot.db.selectFrom('tasks').select('id').orderBy('seq').execute();
     expect(tasks.map(({ id }) => id)).toEqual(tasks.map(({ id }) => id).sort());
     const reminded = await person.answersTo(() => bot.travelTo('2026-10-20T19:00:05Z'));

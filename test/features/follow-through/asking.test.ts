@@ -28,6 +28,10 @@ describe('asking', () => {
     ['NAME can you review the plan by Friday?', 'review the plan'],
     ['review the plan by Friday, assign to NAME', 'review the plan'],
     ['assign review the plan by Friday to NAME', 'review the plan'],
+    ['NAME review the plan by Friday', 'review the plan'],
+    ['have NAME review the plan by Friday', 'review the plan'],
+    ['review the plan Friday assign to NAME', 'review the plan'],
+    ['ask NAME for the Q3 numbers by Friday', 'the Q3 numbers'],
     ['请 NAME 周五前审阅方案', '审阅方案'],
   ])('"%s" is an offer', async (words, title) => {
     const [lead, ann] = three();
@@ -40,9 +44,53 @@ describe('asking', () => {
     'remind me to ask NAME to sign tomorrow',
     'remind me tomorrow to assign it to NAME',
     '把报告交给 NAME',
+    'ask NAME for the keys tomorrow',
+    'NAME release is on Friday',
   ])('"%s" reaches nobody else', async (words) => {
     const [lead, ann] = three();
     await lead.says(words.replace('NAME', at(ann)));
+    expect(ann.sees()).toEqual([]);
+  });
+
+  test.each([
+    'on Friday remind ANN and BOB to vote',
+    'ask both ANN and BOB to vote by Friday',
+    'ANN and BOB: submit the vote by Friday',
+    '周五提醒 ANN 和 BOB 投票',
+  ])('"%s" asks both, and names neither in the title', async (words) => {
+    const [lead, ann, bob] = three();
+    await lead.says(words.replace('ANN', at(ann)).replace('BOB', at(bob)));
+    for (const person of [ann, bob])
+      expect(last(person.sees()).shows).toMatch(/to-do:\n(?:vote|submit the vote|投票)\nDue Fri, Oct 23/);
+  });
+
+  test.each(['me and NAME', 'NAME and me'])('"remind %s" is an offer and a to-do of one’s own', async (names) => {
+    const [lead, ann] = three();
+    await lead.says(`remind ${names.replace('NAME', at(ann))} to vote tomorrow`);
+    expect(last(ann.sees()).shows).toContain('to-do:\nvote\n');
+    expect(await listOf(lead)).toContain('\nvote\n');
+  });
+
+  test.each([
+    'ask ANN to review the plan and BOB to test the build by Friday',
+    'remind ANN or BOB to vote',
+    'remind ANN and Tom to vote',
+  ])('"%s" asks nobody, and says why', async (words) => {
+    const [lead, ann, bob] = three();
+    const answer = await lead.says(words.replace('ANN', at(ann)).replace('BOB', at(bob)));
+    expect(answer.shows).toContain('cannot tell who is to do what');
+    expect([...ann.sees(), ...bob.sees()]).toEqual([]);
+  });
+
+  test.each([
+    ['/todo assign', 'Say which to-do'],
+    ['/todo team assign 1 NAME', 'belongs to a channel'],
+    ['/todo assigned NAME', 'lists are private'],
+    ["/todo show NAME's overdue tasks for today", 'lists are private'],
+    ['/todo what did I assign to NAME?', 'lists are private'],
+  ])('"%s" in a DM writes nothing', async (command, answer) => {
+    const [lead, ann] = three();
+    expect((await lead.runs(command.replace('NAME', at(ann)))).shows).toContain(answer);
     expect(ann.sees()).toEqual([]);
   });
 
@@ -153,6 +201,17 @@ describe('a channel’s to-do', () => {
   });
 });
 
+test('a channel’s digest and list find an assignee far down', async () => {
+  const [lead, ann] = three();
+  const { id } = newChannel([lead, ann]);
+  await lead.runs(`/todo team add\n${[...'abcdefgh'].map((letter) => `- paint ${letter.repeat(5)}`).join('\n')}`, id);
+  await lead.runs(`/todo team assign 7, 8 ${at(ann)}`, id);
+  const hers = new RegExp(`${at(ann)}\npaint [gh].*paint [gh].*Not assigned`, 's');
+  expect((await lead.runs('/todo team digest now', id)).shows).toMatch(hers);
+  const listed = (await lead.runs(`/todo team list ${at(ann)}`, id)).shows;
+  expect(listed.match(/paint \w+/g)?.sort()).toEqual(['paint ggggg', 'paint hhhhh']);
+});
+
 describe('nudges', () => {
   test('one that Slack refuses is not reported as sent, and does not count', async () => {
     const { lead, ann } = await accepted(bot, 'file the report');
@@ -176,6 +235,14 @@ describe('nudges', () => {
     expect(await nudge()).toContain('which is the limit');
     expect(ann.sees().filter(({ shows }) => shows.includes('is waiting for'))).toHaveLength(3);
   });
+});
+
+test('an erased asker is followed no further', async () => {
+  const { lead, ann } = await accepted(bot, 'sing');
+  await erasePerson(bot.db, tableRulesOf(BUILT_IN_FEATURES), { person: lead.id, dryRun: false }, bot.clock.now());
+  expect((await ann.runs('/todo edit 1 to Dec 1')).shows).toContain('Updated');
+  expect(await bot.db.selectFrom('assignments').select('id').where('holder', '=', ann.id).execute()).toEqual([]);
+  expect(await bot.db.selectFrom('tasks').select('id').where('person', 'like', 'U0ERASED%').execute()).toEqual([]);
 });
 
 test('erasure takes either side’s assignments, and retention those that have ended', async () => {

@@ -21,6 +21,7 @@ test.each([
   ['周三到周五休假', { from: '2026-10-21', back: '2026-10-24' }],
   ['out until further notice', 'unclear'],
   ['out of coffee, buy more tomorrow', null],
+  ["I'm off to lunch", null],
   ['off-site planning Friday', null],
   ['提醒我明天请假', null],
 ])('reads "%s"', (text, away) => {

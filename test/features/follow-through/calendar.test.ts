@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { erasePerson } from '../../../src/core/data/erase.ts';
 import { everyRow } from '../../core/data/support.ts';
 import type { Bot, Teammate } from '../../support/bot.ts';
 import { newChannel, opensForm, submits, useBot } from '../todos/support.ts';
@@ -37,6 +38,14 @@ test('its address is in no row, log or message, and is hidden when pasted', asyn
   const secret = /errand_cal_\w+/.exec(address)?.[0] ?? '';
   expect(JSON.stringify([await everyRow(bot.db), bot.logs, ann.sees()])).not.toContain(secret);
   expect((await ann.runs(`/todo subscribe to ${address}`)).shows).not.toContain(secret);
+});
+
+test('it goes when its owner is erased', async () => {
+  const ann = bot.newPerson();
+  const address = await subscribes(ann);
+  const report = await erasePerson(bot.db, [], { person: ann.id, dryRun: false }, bot.clock.now());
+  expect(report.deleted).toMatchObject({ calendar_feeds: 1 });
+  expect((await fetch(address)).status).toBe(404);
 });
 
 test('it dies when replaced, when revoked, and with its owner’s role', async () => {

@@ -25,12 +25,17 @@ export async function drawDigest(db: Db, reader: Reader, params: Params): Promis
   const t = messages(reader.language);
   const sections = await Promise.all(
     (Object.keys(SHOWN) as Section[]).map(async (name) => {
-      const query = { list, filter: sectionFilter(reader, name), limit: SHOWN[name], countUpTo: COUNTED };
+      const query = {
+        list,
+        filter: sectionFilter(reader, name),
+        limit: list ? SHOWN_BY_PERSON : SHOWN[name],
+        countUpTo: COUNTED,
+      };
       return { name, page: await callTodos(reader, 'list', query) };
     }),
   );
   const byDate = sections.flatMap(({ name, page }): Part[] => {
-    const { todos } = page;
+    const todos = page.todos.slice(0, SHOWN[name]);
     if (todos.length === 0) return [];
     const more = `${t.todo.more(totalOf(page, todos.length))} ${list ? t.list.seeAllShared : t.list.seeAll}`;
     return [

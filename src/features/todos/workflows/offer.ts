@@ -10,6 +10,7 @@ import {
 } from '../../../index.ts';
 import { deadlineOf } from '../../../lib/time/due.ts';
 import { startDigest } from '../assignments.ts';
+import { callTodos } from '../call.ts';
 import { hasNoRole } from '../hooks.ts';
 import { awayNotes } from '../views/assignments.ts';
 import { mentions, preview, titles } from '../views/describe.ts';
@@ -29,11 +30,13 @@ export interface OfferRequest extends Drafted {
   to: To;
   /** In place of drafts: to-dos from the asker's own list. */
   own?: NewTodo[];
+  /** The asker is one of those named. */
+  alsoOwn?: boolean;
 }
 
 interface States {
   understand: OfferRequest;
-  send: { to: To; todos: NewTodo[]; unreachable?: string[]; isOwn?: boolean };
+  send: { to: To; todos: NewTodo[]; unreachable?: string[]; isOwn?: boolean; alsoOwn?: boolean };
 }
 
 type Needs = Pick<Services, 'db' | 'access'>;
@@ -51,7 +54,7 @@ export function offer({ db, access }: Needs): Workflow {
         label: localized((t) => t.step.understand),
         repeatable: true,
         retry: { attempts: 3 },
-        async run(task, { to, own, ...drafted }) {
+        async run(task, { to, own, alsoOwn, ...drafted }) {
           const t = messages(task.language);
           const people = typeof to === 'string' ? [to] : await peopleNamed(task, to);
           const todos = own ?? (await settleDrafts(task, drafted));
@@ -64,13 +67,13 @@ export function offer({ db, access }: Needs): Workflow {
           }
           const reachable = people.filter((person) => !unreachable.includes(person));
           if (reachable.length === 0) throw new Refusal(t.problem.unreachable(mentions(unreachable)));
-          return { next: 'send', data: { to: reachable, todos, unreachable, isOwn: own !== undefined } };
+          return { next: 'send', data: { to: reachable, todos, unreachable, isOwn: own !== undefined, alsoOwn } };
         },
       },
       send: {
         label: localized((t) => t.step.send),
         retry: { attempts: 3 },
-        async run(task, { to, todos, unreachable = [], isOwn }) {
+        async run(task, { to, todos, unreachable = [], isOwn, alsoOwn }) {
           const t = messages(task.language);
           const people = [to].flat();
           const { reached, refusals } = await send(task, people, {
@@ -78,6 +81,7 @@ export function offer({ db, access }: Needs): Workflow {
             language: task.language,
             todos,
           });
+          if (alsoOwn) await callTodos(task, 'add', { todos }, { label: t.title.add });
           await startDigest(task);
           const missed = [...people.filter((person) => !reached.includes(person)), ...unreachable];
           const total = people.length + unreachable.length;
@@ -88,7 +92,7 @@ export function offer({ db, access }: Needs): Workflow {
           const notes = [
             ...refusals,
             ...(unreachable.length > 0 ? [t.problem.unreachable(mentions(unreachable))] : []),
-            ...(isOwn ? [t.assignments.staysYours] : []),
+            ...(isOwn || alsoOwn ? [t.assignments.staysYours] : []),
           ];
           const due = todos[0]?.due;
           const parts: Part[] = [
