@@ -26,7 +26,7 @@ export const followThroughFeature = defineFeature({
         news,
         nudge(services),
       ]),
-      subcommands: { todo: commandRule },
+      subcommands: { todo: commandRule(db) },
       rules: [messageRule(db)],
       routes: { 'GET /calendar/:file': calendarRoute(services) },
       screens: { 'todo.assigned': assignedScreen(db), 'todo.calendar': calendarScreen(db) },

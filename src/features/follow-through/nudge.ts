@@ -5,6 +5,7 @@ import {
   lockName,
   NotApproved,
   type Part,
+  type Reader,
   Refusal,
   runButton,
   type Services,
@@ -54,8 +55,7 @@ export function nudge({ db, access }: Pick<Services, 'db' | 'access'>): Workflow
           const holders = to.length > 0 ? await task.peopleIn(to) : undefined;
           const { rows } = await askedBy(db, task, { id, holders, limit: SEARCHED });
           if (rows.length === 0) throw new Refusal(t.nothing);
-          const wanted = words.toLowerCase().split(/\s+/);
-          const fitting = rows.filter(({ title }) => wanted.every((word) => title.toLowerCase().includes(word)));
+          const fitting = rows.filter((row) => isNamedBy(row, words));
           const overdue = fitting.filter((row) => isLate(row, now));
           const [row, another] = overdue.length > 0 && (holders?.length ?? 1) === 1 ? overdue : fitting;
           if (!row || another) {
@@ -97,6 +97,18 @@ export function nudge({ db, access }: Pick<Services, 'db' | 'access'>): Workflow
       },
     },
   });
+}
+
+/** A number alone names nothing, since the asker is not shown the holder's numbers. */
+function isNamedBy({ title }: Assignment, words: string): boolean {
+  const wanted = words.toLowerCase().split(/\s+/);
+  return !/^#?\d+$/.test(words) && wanted.every((word) => title.toLowerCase().includes(word));
+}
+
+/** Whether the reader waits for something with these words in its title, from one of `to` or else from anybody. */
+export async function isWaitingFor(db: Db, reader: Pick<Reader, 'person' | 'now'>, to: string[], words: string) {
+  const { rows } = await askedBy(db, reader, { holders: to.length > 0 ? to : undefined, limit: SEARCHED });
+  return rows.some((row) => isNamedBy(row, words));
 }
 
 async function isSeries(db: Db, { workspace, holder, channel, number }: Assignment): Promise<boolean> {

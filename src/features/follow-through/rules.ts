@@ -11,14 +11,18 @@ import {
   type Utterance,
 } from '../../index.ts';
 import { decodeSlackText } from '../../lib/text/slack-entities.ts';
+import { toWire } from '../../lib/text/slack-wire.ts';
 import { type Asking, isPerson, ME, readAsking } from '../todos/asking.ts';
+import { askedBy } from '../todos/assignments.ts';
 import { readDraft, readRest, skimMessage } from '../todos/language/index.ts';
 import type { TodoDraft } from '../todos/language/reading.ts';
 import { audienceOf } from '../todos/routing/match.ts';
 import { messages as todoMessages } from '../todos/wording/index.ts';
+import { offerIn } from '../todos/workflows/take-back.ts';
 import type { AssignRequest } from './assign.ts';
 import { readAway } from './away-words.ts';
-import { type Assigning, type Order, readAssigning, readOrder } from './orders.ts';
+import { isWaitingFor } from './nudge.ts';
+import { type Assigning, type Order, readAssigning, readLooseOrder, readOrder } from './orders.ts';
 import { messages } from './wording.ts';
 
 const LIST = /^(?:(?:team|channel|here) |(?:团队|频道) ?|<#(?<channel>[CG]\w+)(?:\|[^<>]{0,200})?> )/i;
@@ -31,34 +35,46 @@ export function messageRule(db: Db): Rule {
     const said = text === decodeSlackText(wireText).trim() ? wireText : text;
     const assigning = readAssigning(said, person.id);
     if (assigning) return matchAssigning(db, utterance, assigning);
-    return addressed ? matchOwn(utterance, said, false) : null;
+    return addressed ? matchOwn(db, utterance, said, false) : null;
   };
 }
 
 /** For `/todo`, where "team" or a channel may come first. */
-export const commandRule: Rule = async (utterance) => {
-  const { origin, person } = utterance;
-  const text = utterance.wireText.trim();
-  const prefix = LIST.exec(text);
-  const list = prefix ? (prefix.groups?.channel ?? (origin.direct ? null : origin.channel)) : null;
-  const rest = text.slice(prefix?.[0].length ?? 0);
-  const assigning = readAssigning(rest, person.id);
-  const language = /\p{Script=Han}/u.test(text) ? 'zh' : null;
-  const refuse = (why: string): Match => ({ ...reply({ kind: 'refused', why }), language });
-  if (/^(?:(?:re)?assign|指派)(?: #?\d+)?$/i.test(rest))
-    return refuse(messages(languageFor(person, language)).assign.usage);
-  if (prefix && !list) return assigning && refuse(todoMessages(languageFor(person, language)).reply.needsChannel);
-  const found = assigning
-    ? assign(utterance, list, assigning)
-    : list
-      ? await addAssigned(utterance, list, rest)
-      : await matchOwn(utterance, rest, true);
-  return found && { ...found, language };
-};
+export function commandRule(db: Db): Rule {
+  return async (utterance) => {
+    const { origin, person } = utterance;
+    const text = utterance.wireText.trim();
+    const prefix = LIST.exec(text);
+    const list = prefix ? (prefix.groups?.channel ?? (origin.direct ? null : origin.channel)) : null;
+    const rest = text.slice(prefix?.[0].length ?? 0);
+    const assigning = readAssigning(rest, person.id);
+    const language = /\p{Script=Han}/u.test(text) ? 'zh' : null;
+    const refuse = (why: string): Match => ({ ...reply({ kind: 'refused', why }), language });
+    if (/^(?:(?:re)?assign|指派)(?: #?\d+)?$/i.test(rest))
+      return refuse(messages(languageFor(person, language)).assign.usage);
+    if (prefix && !list) return assigning && refuse(todoMessages(languageFor(person, language)).reply.needsChannel);
+    const found = assigning
+      ? assign(utterance, list, assigning)
+      : list
+        ? (listAssigned(utterance, list, rest) ?? (await addAssigned(utterance, list, rest)))
+        : await matchOwn(db, utterance, rest, true);
+    return found && { ...found, language };
+  };
+}
 
 function assign({ origin }: Utterance, list: string | null, { which, to }: Assigning, numbers?: number[]): Match {
   const request: AssignRequest = { list, to, numbers, which: decodeSlackText(which) };
   return run('todo.assign', request, audienceOf(list, origin));
+}
+
+/** "/todo team list @ann" and "/todo team mine". The members of a channel may all read its list. */
+function listAssigned({ person, origin }: Utterance, list: string, text: string): Match | null {
+  const order = readOrder(text, true);
+  const isMine = /^(?:list )?(?:mine|assigned to me)$|^我的$/i.test(text);
+  const [assignee, other] = isMine ? [person.id] : order?.kind === 'assigned' ? (order.of ?? []) : [];
+  if (order?.kind === 'assigned' && !assignee) return run('todo.assigned', {});
+  if (!assignee || other || !isPerson(assignee)) return null;
+  return run('todo.list', { list, filter: { words: `<@${assignee}>` } }, audienceOf(list, origin));
 }
 
 async function addAssigned(utterance: Utterance, list: string, text: string): Promise<Match | null> {
@@ -83,10 +99,10 @@ async function matchAssigning(db: Db, utterance: Utterance, assigning: Assigning
   return addressed || numbers ? assign(utterance, subject?.list ?? null, assigning, numbers) : null;
 }
 
-async function matchOwn(utterance: Utterance, text: string, isCommand: boolean): Promise<Match | null> {
+async function matchOwn(db: Db, utterance: Utterance, text: string, isCommand: boolean): Promise<Match | null> {
   const { context, person, request } = utterance;
-  const order = readOrder(text, isCommand);
-  if (order) return matchOrder(order, person.id);
+  const order = readOrder(text, isCommand) ?? (await looseOrder(db, utterance, text));
+  if (order) return matchOrder(await narrowedToThread(db, utterance, order), person.id);
   const away = readAway(text, context);
   if (away) return run('todo.away', { away });
 
@@ -102,6 +118,24 @@ async function matchOwn(utterance: Utterance, text: string, isCommand: boolean):
   const aboutThis = input.drafts.every(({ title }) => title === '');
   const isAloud = request.body.kind !== 'command' || !isCommand;
   return run('todo.offer', { ...input, aboutThis }, isAloud ? 'origin' : 'private');
+}
+
+async function looseOrder(db: Db, utterance: Utterance, text: string): Promise<Order | null> {
+  const order = readLooseOrder(text);
+  if (!order) return null;
+  const fits =
+    order.kind === 'nudge'
+      ? await isWaitingFor(db, utterance, order.to, decodeSlackText(order.words))
+      : (await askedBy(db, utterance, { holders: order.of, withEnded: true, limit: 1 })).total > 0;
+  return fits ? order : null;
+}
+
+/** Under an offer's receipt, "nudge" means that offer, though another is more pressing. */
+async function narrowedToThread(db: Db, { request, thread }: Utterance, order: Order): Promise<Order> {
+  if (order.kind !== 'nudge' || order.words !== '' || !thread) return order;
+  const offer = offerIn((await topicOfThread(db, request, thread)).thing);
+  if (!offer) return order;
+  return { ...order, to: order.to.length > 0 ? order.to : [offer.to].flat(), words: toWire(offer.titles) };
 }
 
 function unclear({ person, wireText }: Utterance): Match {

@@ -2,7 +2,7 @@
 
 import type { ReadingContext } from '../../lib/time/reading.ts';
 import { readLeadingTime } from '../../lib/time/time-alone.ts';
-import { startsWithTaskVerb } from './language/intent/task-words.ts';
+import { hasChineseTaskVerb, startsWithTaskVerb } from './language/intent/task-words.ts';
 
 /** Longer texts are never a short order, and are not searched. */
 export const MAX_ORDER_LENGTH = 700;
@@ -48,24 +48,29 @@ export function isPerson(name: string): boolean {
 export const COURTESY = /^(?:(?:hey|hi|please|pls|can you|could you|帮我)[, ]{0,3}){0,3}/i;
 const POLITE =
   /^(?:(?:(?:can|could|would|will) you(?: both| all| two| each)?(?: please| pls)?|please|pls|plz),?\s+|请你?们?(?!问|假)|麻烦你?们?)/i;
-const BY = /\b(?:by|before) \S/i;
-const isWorkByDate = (what: string): boolean => startsWithTaskVerb(what) && BY.test(what);
+const THANKS = /(?:[\s,，.。!！?？]{1,4}(?:thanks|thank you|thx|ty|谢谢))?[.。!！?？]{0,3}$/i;
+const BY = /\b(?:by|before) \S|[\d一二三四五六日天号点底末班]之?前/i;
+const isWorkByDate = (what: string): boolean =>
+  BY.test(what) &&
+  (startsWithTaskVerb(what) || (hasChineseTaskVerb(what) && !/[了过吗]|天前/.test(what.replace(/[今明后]天/, ''))));
 
 /** What comes before the names, what has to follow them, and what else makes it a request and not a note. */
 const ASKINGS: [opening: RegExp, link: RegExp, fits?: (what: string) => boolean][] = [
   [/^(?:ask|tell|get|assign|i need) (?:both )?/i, /^to\s+/i],
   // "Ask @ann for the keys tomorrow" is a to-do of one's own.
   [/^ask (?:both )?/i, /^for\s+/i, (what) => BY.test(what)],
+  [/^ask (?:both )?/i, /^(?:if|whether) (?:they|she|he) (?:can|could) /i, isWorkByDate],
+  [/^(?:(?:add|create|new) )?(?:an? )?(?:to-?do|task) for /i, /^(?:to )?/i],
   [/^(?:have|can|could) (?:both )?/i, /^(?:please )?/i, isWorkByDate],
   [/^assign(?: to)? /i, /^/],
   [/^(?:remind (?:both )?|提醒(?:一下)? ?)/i, /^/],
   [/^(?:请|让|叫|麻烦|安排) ?/, /^/],
   [/^/, POLITE],
-  [/^/, /^(?:to )?/i, isWorkByDate],
+  [/^/, /^(?:(?:needs? |ha(?:s|ve) )?to )?/i, isWorkByDate],
 ];
 
 /** A further person is named, who is no mention, is an alternative, or is asked for something else. */
-const OTHERS = /^(?:(?:and|or|&amp;) |或)|(?:[,;]| and) <@\w+(?:\|[^<>]{0,200})?> (?:to|please) /i;
+const OTHERS = /^(?:(?:and|or|&amp;) |或)|(?:[,;]| and) <@\w+(?:\|[^<>]{0,200})?> (?:to|please|too|as well)\b/i;
 
 export interface Asking {
   /** `ME` stands for the asker. */
@@ -94,16 +99,28 @@ export function readAsking(whole: string, context: ReadingContext): Asking | nul
     const lead = opening.exec(text.slice(from))?.[0];
     if (lead === undefined) continue;
     const { names, rest } = leadingNames(text.slice(from + lead.length));
-    const what = rest.replace(link, '').replace(/[?？]$/, '');
+    const what = rest.replace(link, '').replace(THANKS, '');
     if (names.some((name) => name !== ME) && link.test(rest) && what !== '' && (fits?.(what) ?? true))
       return asking(names, what, /^(?:remind|提醒)/i.test(lead), text.slice(0, from));
   }
-  const tail = text.length <= MAX_ORDER_LENGTH ? ASSIGN_AT_END.exec(text)?.groups : undefined;
+  if (text.length > MAX_ORDER_LENGTH) return null;
+  const middle = ASSIGN_IN_MIDDLE.exec(text)?.groups;
+  const { names, rest } = leadingNames(middle?.to ?? '');
+  if (names.length > 0 && !names.includes(ME) && BY.test(rest)) {
+    const what = middle?.what ?? middle?.chinese ?? '';
+    const found = asking(names, middle?.chinese ? `${rest}${what}` : `${what} ${rest}`, false);
+    // A to-do that exists is assigned as it is, with no new date.
+    return { ...found, isUnclear: OTHERS.test(rest) || /^(?:#?\d+|it|this|that|它|这[个条])$/i.test(what) };
+  }
+  const tail = ASSIGN_AT_END.exec(text.replace(/ \((assign [^()]+)\)$/i, ', $1'))?.groups;
   const to = tail && onlyNames(tail.to ?? '');
   return to && tail.what && !/remind me|提醒我/i.test(tail.what)
     ? asking(to, tail.what.replace(/^(?:add|添加) ?(?:a to-?do:? )?/i, ''), false)
     : null;
 }
+
+const ASSIGN_IN_MIDDLE =
+  /^(?:(?:assign|delegate) (?<what>[^<]+) to |把 ?(?<chinese>[^<]+?) ?(?:指派|分配)给 ?)(?<to>.+)$/i;
 
 /** "Remember to assign it to @ann" is a to-do of one's own. */
 const ASSIGN_AT_END =

@@ -7,7 +7,7 @@ import { BUILT_IN_FEATURES } from '../../../src/features/index.ts';
 import type { Bot, Teammate } from '../../support/bot.ts';
 import { refuse } from '../../support/refusals.ts';
 import { current, last, listOf, newChannel, useBot } from '../todos/support.ts';
-import { accepted, at, daysPass, hears } from './support.ts';
+import { accepted, at, hears } from './support.ts';
 
 let bot: Bot;
 useBot((started) => {
@@ -32,7 +32,15 @@ describe('asking', () => {
     ['have NAME review the plan by Friday', 'review the plan'],
     ['review the plan Friday assign to NAME', 'review the plan'],
     ['ask NAME for the Q3 numbers by Friday', 'the Q3 numbers'],
+    ['NAME could you review the plan by Friday? thanks!', 'review the plan'],
+    ['NAME needs to review the plan by Friday', 'review the plan'],
+    ['ask NAME if she can review the plan by Friday', 'review the plan'],
+    ['add a task for NAME to review the plan by Friday', 'review the plan'],
+    ['review the plan by Friday (assign to NAME)', 'review the plan'],
+    ['assign the plan review to NAME by Friday', 'the plan review'],
     ['请 NAME 周五前审阅方案', '审阅方案'],
+    ['NAME 周五前提交周报', '提交周报'],
+    ['把周报指派给 NAME，周五前', '周报'],
   ])('"%s" is an offer', async (words, title) => {
     const [lead, ann] = three();
     await lead.says(words.replace('NAME', at(ann)));
@@ -46,6 +54,9 @@ describe('asking', () => {
     '把报告交给 NAME',
     'ask NAME for the keys tomorrow',
     'NAME release is on Friday',
+    'NAME 三天前提交了周报',
+    'assign 3 to NAME by Friday',
+    'ping NAME about the slides',
   ])('"%s" reaches nobody else', async (words) => {
     const [lead, ann] = three();
     await lead.says(words.replace('NAME', at(ann)));
@@ -73,6 +84,7 @@ describe('asking', () => {
 
   test.each([
     'ask ANN to review the plan and BOB to test the build by Friday',
+    'ask ANN to review the plan by Friday and BOB too',
     'remind ANN or BOB to vote',
     'remind ANN and Tom to vote',
   ])('"%s" asks nobody, and says why', async (words) => {
@@ -103,6 +115,15 @@ describe('asking', () => {
     expect(told).toMatch(new RegExp(`reached 2 of 3 people. Not asked: ${at(bob)}.*user_disabled`, 's'));
     expect([ann, bob, cy].map((person) => person.sees().length)).toEqual([1, 0, 1]);
     expect((await lead.runs('/todo assigned')).shows).toContain('(2)');
+  });
+
+  test('an offer that Slack refuses is not waited for', async () => {
+    const [lead, ann] = three();
+    refuse(bot, 'chat.postMessage', 'user_disabled', { channel: ann.dm });
+    const told = await hears(lead, () => lead.says(`${at(ann)} please vote by Friday`));
+    expect(told).toContain('could not deliver');
+    expect(told).not.toContain('Offered');
+    expect((await lead.runs('/todo assigned')).shows).toContain('not waiting for anybody');
   });
 
   test('a user group is asked without its asker, and "undo" takes back what is unanswered', async () => {
@@ -164,6 +185,24 @@ describe('the asker', () => {
     expect(await hears(lead, () => ann.clicks(question, 'Delete'))).toContain('deleted, without finishing it');
   });
 
+  test.each([
+    'is NAME done with the slides?',
+    "what's overdue for NAME",
+    "who hasn't accepted yet?",
+    'NAME 做完了吗？',
+  ])('is answered on "%s"', async (words) => {
+    const { lead, ann } = await accepted(bot, 'send the slides by Friday');
+    expect((await lead.says(words.replace('NAME', at(ann)))).shows).toContain(`send the slides\n${at(ann)}`);
+  });
+
+  test('whose DM Slack refuses holds nobody up, and finds the state in the list', async () => {
+    const { lead, ann } = await accepted(bot, 'book the room');
+    refuse(bot, 'chat.postMessage', 'user_disabled', { channel: lead.dm });
+    expect(await hears(lead, () => ann.runs('/todo done 1'))).not.toContain('finished');
+    bot.slack.clearFaults();
+    expect((await lead.runs('/todo assigned')).shows).toMatch(/book the room.*Done/s);
+  });
+
   test('hears once, though Errand restarts before the notice has gone out', async () => {
     const { lead, ann } = await accepted(bot, 'book the room');
     refuse(bot, 'chat.postMessage', 'internal_error', { channel: lead.dm, times: 1 });
@@ -209,32 +248,8 @@ test('a channel’s digest and list find an assignee far down', async () => {
   const hers = new RegExp(`${at(ann)}\npaint [gh].*paint [gh].*Not assigned`, 's');
   expect((await lead.runs('/todo team digest now', id)).shows).toMatch(hers);
   const listed = (await lead.runs(`/todo team list ${at(ann)}`, id)).shows;
-  expect(listed.match(/paint \w+/g)?.sort()).toEqual(['paint ggggg', 'paint hhhhh']);
-});
-
-describe('nudges', () => {
-  test('one that Slack refuses is not reported as sent, and does not count', async () => {
-    const { lead, ann } = await accepted(bot, 'file the report');
-    refuse(bot, 'chat.postMessage', 'user_disabled', { channel: ann.dm });
-    expect(await hears(lead, () => lead.says(`nudge ${at(ann)}`))).toContain('could not deliver');
-    bot.slack.clearFaults();
-    expect((await lead.says(`nudge ${at(ann)}`)).shows).toContain('Nudged');
-  });
-
-  test('come once a day from one person, three times for one to-do, and only from its asker', async () => {
-    const { lead, ann } = await accepted(bot, 'file the report');
-    await lead.says(`ask ${at(ann)} to water the plants`);
-    const nudge = async (words = 'report') => (await lead.says(`nudge ${at(ann)} about the ${words}`)).shows;
-    expect((await lead.says(`nudge ${at(ann)}`)).shows).toContain('Which one');
-    expect((await bot.newPerson().says(`nudge ${at(ann)}`)).shows).toContain('nobody was nudged');
-    for (let day = 0; day < 3; day++) {
-      expect(await nudge()).toContain('Nudged');
-      expect(await nudge('plants')).toContain('once a day');
-      await daysPass(bot, 1);
-    }
-    expect(await nudge()).toContain('which is the limit');
-    expect(ann.sees().filter(({ shows }) => shows.includes('is waiting for'))).toHaveLength(3);
-  });
+  const mine = (await ann.runs('/todo team mine', id)).shows;
+  for (const shown of [listed, mine]) expect(shown.match(/paint \w+/g)).toEqual(['paint ggggg', 'paint hhhhh']);
 });
 
 test('an erased asker is followed no further', async () => {

@@ -28,6 +28,11 @@ export function aboutOffer(input: Offered): Thing {
   return { kind: 'offer', id: input.offer, verbs: allMean(['undo', 'revert', 'withdraw', 'cancel', 'delete'], start) };
 }
 
+/** The offer that a message is about, if it is about one. */
+export function offerIn(thing: Thing | undefined): Offered | null {
+  return thing?.kind === 'offer' ? (thing.verbs.withdraw?.input as Offered) : null;
+}
+
 type Asking = TaskRecord & { ask?: Ask };
 
 export function takeBack(db: Db): Workflow {
