@@ -20,6 +20,7 @@ import * as teams from './0018-teams.ts';
 import * as agentReplies from './0019-agent-replies.ts';
 import * as streams from './0020-streams.ts';
 import * as followThrough from './0021-follow-through.ts';
+import * as logins from './0022-logins.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
 export const migrations: Record<string, Migration> = {
@@ -44,4 +45,5 @@ export const migrations: Record<string, Migration> = {
   '0019-agent-replies': agentReplies,
   '0020-streams': streams,
   '0021-follow-through': followThrough,
+  '0022-logins': logins,
 };

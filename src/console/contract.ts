@@ -115,7 +115,7 @@ export interface DraftSaved {
 export interface Registry {
   servers: {
     name: string;
-    state: 'ready' | 'connecting' | 'down' | 'paused' | 'disabled';
+    state: 'ready' | 'connecting' | 'down' | 'paused' | 'disabled' | 'signed_out';
     problem: string;
     tools: { name: string; risk: 'read' | 'write' | 'destructive'; description: string }[];
   }[];

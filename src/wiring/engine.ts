@@ -45,6 +45,7 @@ export async function startEngine(
     agentStatus: services.agentStatus,
     people,
     hooks,
+    host,
     callTool,
     workflows,
     peopleIn,

@@ -4,6 +4,7 @@ import { consoleRoutes } from '../adapters/http/console/index.ts';
 import { localRoutes } from '../adapters/http/local.ts';
 import { mcpRoutes } from '../adapters/http/mcp/index.ts';
 import { monitoringRoutes } from '../adapters/http/monitoring.ts';
+import { signInRoutes } from '../adapters/http/sign-in.ts';
 import type { Connection } from '../adapters/slack/connection.ts';
 import type { Settings } from '../core/config/settings.ts';
 import { tableRulesOf } from '../core/features/define-feature.ts';
@@ -32,7 +33,8 @@ export function buildHttpApp(
     .route('/', monitoring)
     .route('/', featureRoutes(running.routes))
     .route('/', mcpRoutes(deps, deps.tasks.intake, env.ERRAND_PUBLIC_URL))
-    .route('/', localRoutes(deps, home, database));
+    .route('/', signInRoutes(deps))
+    .route('/', localRoutes({ ...deps, logins: deps.servers.logins }, home, database));
   if (connection.handleRequest) app.post('/slack/events', nodeHandler(connection.handleRequest));
   return app;
 }

@@ -8,6 +8,8 @@ import type { Services } from '../core/services.ts';
 import type { TaskStorage } from '../core/tasks/store/storage.ts';
 import { ToolHost } from '../core/tools/host.ts';
 import { connectLocal } from '../core/tools/mcp/local-server.ts';
+import { DatabaseLogins } from '../core/tools/mcp/oauth/database-logins.ts';
+import type { LoginStore } from '../core/tools/mcp/oauth/store.ts';
 import { refuseStrayRules } from '../core/tools/rule-check.ts';
 import { RuleWatch } from '../core/tools/rule-watch.ts';
 import type { Chat } from '../core/types/chat.ts';
@@ -17,6 +19,7 @@ import type { Start } from './options.ts';
 
 export interface Servers {
   host: ToolHost;
+  logins: LoginStore;
   rules: RuleWatch;
   /** Builds the servers of a config, and returns what puts them in the place of the present ones. */
   prepare(config: Config): Promise<() => Promise<void>>;
@@ -31,6 +34,8 @@ export async function connectServers(
 ): Promise<Servers> {
   const { settings, options } = start;
   const { home } = settings;
+  const logins = new DatabaseLogins(storage.db, settings);
+  await logins.carryOver();
   const host = options.host ?? new ToolHost();
   start.onStop(() => host.close());
   const bot = { db: storage.db, chat: chatForServers(chat), wakeOutbox: storage.wakeOutbox };
@@ -74,7 +79,7 @@ export async function connectServers(
       connected = names;
       for (const server of hosted) host.add(server, { replace: true });
       latest = onTools;
-      host.supervise(config.mcpServers, { log, secrets, home, onTools: () => latest() });
+      host.supervise(config.mcpServers, { log, secrets, logins, onTools: () => latest() });
       rules.use({ config, builtIn, outside: [...taken] });
     };
   }
@@ -82,7 +87,7 @@ export async function connectServers(
   for (const server of given) await host.connect(server);
   await (await prepare(settings))();
   rules.review();
-  return { host, rules, prepare, faults };
+  return { host, logins, rules, prepare, faults };
 }
 
 /** A server makes these checks before it changes anything, so when Slack is busy the call is refused, and not in doubt. */

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { ServerConfig } from '../../core/config/mcp-servers.ts';
+import type { Settings } from '../../core/config/settings.ts';
 import { SetupError } from '../../lib/errors.ts';
 import { rememberSecrets } from '../../lib/text/secrets.ts';
 
@@ -23,34 +24,42 @@ function readPort(text: string): number {
 }
 
 async function login(name: string, { port }: { port?: number }): Promise<void> {
-  const [{ server, home }, { logIn }] = await Promise.all([
+  const [{ server, settings }, { logIn }, { withLogins }, { signsPeopleIn }] = await Promise.all([
     findServer(name),
     import('../../core/tools/mcp/oauth/login.ts'),
+    import('./logins.ts'),
+    import('../../core/config/mcp-servers.ts'),
   ]);
+  const who = signsPeopleIn(server) ? 'Service accounts' : 'Everyone who uses Errand';
   const visit = (url: URL): void =>
-    console.log(`Open this address in a browser. Everyone who uses Errand will act with this login.\n\n${url}\n`);
-  const tools = await logIn(server, { home, port, visit });
-  console.log(`Logged in to ${name}, which lists ${tools === 1 ? '1 tool' : `${tools} tools`}.`);
+    console.log(`Open this address in a browser. ${who} will act with this login.\n\n${url}\n`);
+  await withLogins(settings, { setUp: true }, async (logins, place) => {
+    const tools = await logIn(server, { logins, port, visit });
+    console.log(`Logged in to ${name}, which lists ${tools === 1 ? '1 tool' : `${tools} tools`}.`);
+    console.log(`The login is kept in ${place}.`);
+  });
 }
 
 async function logout(name: string): Promise<void> {
-  const [{ server, home }, { logOut }] = await Promise.all([
+  const [{ server, settings }, { logOut }, { withLogins }] = await Promise.all([
     findServer(name),
     import('../../core/tools/mcp/oauth/login.ts'),
+    import('./logins.ts'),
   ]);
-  await logOut(server, home);
-  console.log(`No tokens of ${name} are kept now. A running Errand uses its last one until that expires.`);
+  await withLogins(settings, { certain: true }, (logins) => logOut(server, logins));
+  console.log(`No shared login to ${name} is kept now.`);
 }
 
-async function findServer(name: string): Promise<{ server: ServerConfig; home: string }> {
+async function findServer(name: string): Promise<{ server: ServerConfig; settings: Settings }> {
   const [{ readSettings }, { secretsOfServers }] = await Promise.all([
     import('../../wiring/config.ts'),
     import('../../core/config/mcp-servers.ts'),
   ]);
-  const { mcpServers, home } = readSettings(process.env);
+  const settings = readSettings(process.env);
+  const { mcpServers } = settings;
   rememberSecrets(secretsOfServers(mcpServers));
   const server = mcpServers.find((entry) => entry.name === name);
-  if (server) return { server, home };
+  if (server) return { server, settings };
   const known = mcpServers.map((entry) => entry.name).join(', ') || 'none';
   throw new SetupError(`There is no server "${name}" under mcpServers. The config file names ${known}.`);
 }

@@ -6,6 +6,7 @@ import type { TableRules } from '../../core/data/table-rules.ts';
 import { Refusal } from '../../core/errors.ts';
 import { readTrouble } from '../../core/outbox/delivery-trouble.ts';
 import type { Services } from '../../core/services.ts';
+import { type LoginStore, SHARED } from '../../core/tools/mcp/oauth/store.ts';
 import { SetupError } from '../../lib/errors.ts';
 import { type HttpApp, type HttpEnv, nodeHandler } from './app.ts';
 import { requireLocalKey, type TokenCheck } from './authenticate.ts';
@@ -14,10 +15,16 @@ import { HttpError } from './errors.ts';
 import { manageTokens } from './manage-tokens.ts';
 
 const erasureSchema = z.object({ person: z.string(), dryRun: z.boolean() });
+/** A call of the bot's `LoginStore`. People's own logins are out of its reach. */
+const loginCallSchema = z.object({
+  method: z.enum(['read', 'write', 'update', 'remove', 'claim', 'release', 'noteTools', 'notedTools']),
+  id: z.object({ server: z.string().regex(/^[\w-]+$/), person: z.literal(SHARED), boundTo: z.string() }),
+  rest: z.array(z.unknown()),
+});
 
-/** How commands such as `errand token`, `export`, `erase` and `doctor` reach a database that the bot holds. */
+/** How commands such as `errand token`, `export`, `erase`, `login` and `doctor` reach a database that the bot holds. */
 export function localRoutes(
-  deps: TokenCheck & Pick<Services, 'config'> & { tables: TableRules[] },
+  deps: TokenCheck & Pick<Services, 'config'> & { tables: TableRules[]; logins: LoginStore },
   home: string,
   database: DatabaseSettings,
 ): HttpApp {
@@ -53,6 +60,11 @@ export function localRoutes(
       throw error instanceof Refusal ? new HttpError(400, 'refused', error.message) : error;
     });
     return c.json(tokens);
+  });
+  app.post('/local/logins', async (c) => {
+    const { data: call } = loginCallSchema.safeParse(await readJson(c.req));
+    if (!call) throw new HttpError(400, 'bad_request', 'Send {method, id, rest}.');
+    return c.json({ result: await Reflect.apply(deps.logins[call.method], deps.logins, [call.id, ...call.rest]) });
   });
   return app;
 }

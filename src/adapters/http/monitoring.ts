@@ -39,7 +39,7 @@ export function monitoringRoutes(deps: MonitoringDependencies): HttpApp {
     );
     const servers = host
       .servers()
-      .filter((server) => server.health().state !== 'disabled')
+      .filter((server) => !['disabled', 'signed_out'].includes(server.health().state))
       .map((server) => ({ name: server.name, ready: server.health().state === 'ready' }));
     const standing = { slackConnected: deps.isSlackConnected(), configOk: deps.isConfigOk(), backlog, servers };
     const { type, text } = await metrics.render(standing);

@@ -42,6 +42,7 @@ export const en = {
     down: 'Down',
     paused: 'Paused',
     disabled: 'Disabled',
+    signed_out: 'Nobody signed in',
     skipped: 'Skipped',
     read: 'Read',
     write: 'Write',

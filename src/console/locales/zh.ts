@@ -44,6 +44,7 @@ export const zh: typeof en = {
     down: '不可用',
     paused: '已暂停',
     disabled: '已停用',
+    signed_out: '尚无人登录',
     skipped: '已跳过',
     read: '只读',
     write: '写入',

@@ -22,7 +22,8 @@ export interface Reloading {
 }
 
 export function secretsIn(settings: Settings): string[] {
-  return [...secretsOfServers(settings.mcpServers), ...secretsOfConfig(settings)];
+  const { ERRAND_ENCRYPTION_KEY: key } = settings.env;
+  return [...secretsOfServers(settings.mcpServers), ...secretsOfConfig(settings), ...(key ? [key] : [])];
 }
 
 export async function readCalendar(path: string | undefined): Promise<WorkCalendar> {

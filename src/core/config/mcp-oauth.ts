@@ -8,6 +8,7 @@ const settings = section({
   grant: z
     .enum(['authorization_code', 'client_credentials'], { error: 'must be authorization_code or client_credentials' })
     .default('authorization_code'),
+  perPerson: flag.default(false),
   // YAML reads some ids as numbers, and would round a long one.
   clientId: z.string({ error: 'must be text. Put it in quotes' }).min(1, 'must not be empty').optional(),
   clientSecret: text.optional(),
@@ -19,6 +20,10 @@ const settings = section({
   callbackPort: positive(8976).pipe(z.int(PORT).max(65_535, PORT)).optional(),
 })
   .refine(({ clientId, clientSecret, privateKey }) => clientId || !(clientSecret || privateKey), 'needs a clientId')
+  .refine(
+    ({ grant, perPerson }) => !perPerson || grant === 'authorization_code',
+    'has perPerson, which client_credentials rules out',
+  )
   .refine(
     ({ grant, clientSecret, privateKey }) => grant !== 'client_credentials' || clientSecret || privateKey,
     'needs a clientId, and a clientSecret or a privateKey',

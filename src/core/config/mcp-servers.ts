@@ -161,6 +161,10 @@ function endpointOf(entry: Entry, folder: string): Endpoint {
   return { kind: 'stdio', command: program, args, env, cwd: resolve(folder, cwd) };
 }
 
+export function signsPeopleIn({ endpoint }: ServerConfig): boolean {
+  return endpoint.kind !== 'stdio' && endpoint.oauth?.perPerson === true;
+}
+
 /** Longest first, so that a value which holds another is hidden whole. */
 export function secretsOfServers(servers: ServerConfig[]): string[] {
   const named = servers.flatMap(({ endpoint }): [string, string][] =>

@@ -107,7 +107,8 @@ export function withEnvFiles(entries: unknown, path: string): unknown {
  * meaning, so that it stays as it is.
  */
 export function hostPlaceholder(inner: string, env: Variables, path: string): string | { variable: string } | null {
-  const { kind, name = '' } = /^(?<kind>input|command|config|secrets?)[:.](?![-=+?])(?<name>.+)$/.exec(inner)?.groups ?? {};
+  const { kind, name = '' } =
+    /^(?<kind>input|command|config|secrets?)[:.](?![-=+?])(?<name>.+)$/.exec(inner)?.groups ?? {};
   if (kind) {
     const variable = name.replace(/\W+/g, '_').toUpperCase();
     throw new SetupError(

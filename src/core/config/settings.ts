@@ -34,6 +34,7 @@ export interface Variables {
   env: Environment;
 }
 
+export const MIN_KEY_LENGTH = 32;
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
 
 export function readVariables(environment: Environment): Variables {
@@ -52,6 +53,11 @@ export function readVariables(environment: Environment): Variables {
   const logLevel = env.LOG_LEVEL?.toLowerCase() ?? (slack ? 'info' : 'warn');
   if (!LOG_LEVELS.includes(logLevel)) {
     throw new SetupError(`LOG_LEVEL: "${env.LOG_LEVEL}" is no level. Use one of ${LOG_LEVELS.join(', ')}.`);
+  }
+  if (env.ERRAND_ENCRYPTION_KEY && env.ERRAND_ENCRYPTION_KEY.length < MIN_KEY_LENGTH) {
+    throw new SetupError(
+      `ERRAND_ENCRYPTION_KEY must have at least ${MIN_KEY_LENGTH} random characters. Make one with: openssl rand -base64 32`,
+    );
   }
   return {
     slack,

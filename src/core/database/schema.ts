@@ -167,6 +167,33 @@ export interface TracesTable {
 }
 
 /** Each feature and server adds its own tables to this, beside its store. */
+interface OauthLoginsTable {
+  server: string;
+  /** Empty for the login that `errand login` makes. */
+  person: string;
+  keyId: string;
+  boundTo: string;
+  sealed: string;
+  revision: string;
+  savedAt: Date;
+  /** As JSON text, which keeps the order of a tool's arguments. */
+  tools: string;
+  claimedBy: string | null;
+  claimedUntil: Date | null;
+}
+
+/** A person's sign-in to a server, from its link to the browser's return. */
+interface SignInsTable {
+  workspace: string;
+  person: string;
+  server: string;
+  /** Of the secret that its next stage needs. */
+  hash: string;
+  /** Null until the link has been used. */
+  sealed: string | null;
+  expiresAt: Date;
+}
+
 export interface Schema {
   configRules: ConfigRulesTable;
   modelCalls: ModelCallsTable;
@@ -179,6 +206,8 @@ export interface Schema {
   textParts: { id: string; taskId: string; text: string; createdAt: Date };
   toolLocks: { workspace: string; key: string; holder: string; heldUntil: Date; taskId: string | null };
   heldLocks: HeldLocksTable;
+  oauthLogins: OauthLoginsTable;
+  signIns: SignInsTable;
   asks: AsksTable;
   audit: AuditEntry & { seq: Sequence };
   outbox: OutboxTable;

@@ -114,7 +114,7 @@ export function formOfChoice(ask: StoredAsk, who: Decider, value: string, now: D
   );
 }
 
-function obstacleTo(ask: AsksTable, requester: string, who: Decider, now: Date): ActionOutcome | null {
+export function obstacleTo(ask: AsksTable, requester: string, who: Decider, now: Date): ActionOutcome | null {
   if (!(who.mayDecide ?? ask.deciders.includes(who.person)))
     return ask.deciders.join() === requester ? 'not_yours' : 'not_approver';
   if (ask.status === 'expired' || (ask.status === 'pending' && ask.expiresAt <= now)) return 'expired';

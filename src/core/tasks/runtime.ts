@@ -3,6 +3,7 @@ import type { People } from '../access/people.ts';
 import type { PeopleIn } from '../access/people-in.ts';
 import type { HookRunner } from '../hooks/hook-runner.ts';
 import type { Logger } from '../logger.ts';
+import type { ToolHost } from '../tools/host.ts';
 import type { CallTool } from '../tools/scope.ts';
 import type { AgentStatus, Chat } from '../types/chat.ts';
 import type { Person } from '../types/person.ts';
@@ -19,6 +20,7 @@ export interface Runtime extends TaskStorage {
   people: People;
   access: Access;
   hooks: HookRunner;
+  host: ToolHost;
   callTool: CallTool;
   workflows: Workflows;
   peopleIn: PeopleIn;

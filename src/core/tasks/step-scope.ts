@@ -6,6 +6,7 @@ import { holdLock } from '../tools/held-locks.ts';
 import { planQuestion } from '../tools/questions.ts';
 import { readOnlyScope } from '../tools/reader.ts';
 import type { CallScope } from '../tools/scope.ts';
+import { requireSignIn } from '../tools/sign-in.ts';
 import type { Answer, Ask } from '../types/ask.ts';
 import type { HookEvents } from '../types/hook-events.ts';
 import type { Person } from '../types/person.ts';
@@ -158,6 +159,10 @@ export class StepScope {
         void Object.assign(task.checkpoint, { title: shorten(hideSecrets(title), MAX_TITLE_LENGTH), titled: true }),
       lock: (key) =>
         holdLock(runtime.db, { ...this.calls.hookContext, taskId: task.id, now: runtime.clock.now() }, key),
+      signIn: async (name) => {
+        const server = runtime.host.personal(name);
+        if (server) await requireSignIn(this.calls, server);
+      },
       relabel: (label) => {
         step.label = label;
       },
@@ -189,6 +194,7 @@ export class StepScope {
       approve: (plan) => this.#tracked(context.approve(plan)),
       delivered: (...ids) => this.#tracked(context.delivered(...ids)),
       lock: (key) => this.#tracked(context.lock(key)),
+      signIn: (name) => this.#tracked(context.signIn(name)),
     };
   }
 

@@ -1,6 +1,8 @@
 import type { People } from '../access/people.ts';
 import { threadKey } from '../outbox/store.ts';
+import type { Services } from '../services.ts';
 import { isAdmin } from '../types/access.ts';
+import { REJECT } from '../types/ask.ts';
 import type { AgentStatus, Thread } from '../types/chat.ts';
 import type { Visitor } from '../types/person.ts';
 import type { Identity } from '../types/request.ts';
@@ -11,6 +13,7 @@ import { answerAsk, formOfChoice } from './answers.ts';
 import type { Engine } from './engine.ts';
 import type { Forms } from './forms.ts';
 import type { Intake } from './intake.ts';
+import { SignIns } from './sign-ins.ts';
 import { findAsk } from './store/asks.ts';
 import { findTasks } from './store/find.ts';
 import type { TaskStorage } from './store/storage.ts';
@@ -26,6 +29,7 @@ export interface TaskService {
   intake: Intake;
   forms: Forms;
   people: People;
+  signIns: SignIns;
   isRequesterIn(who: Identity, thread: string): Promise<boolean>;
   anyoneMayClick(workflow: string): boolean;
   /** A workspace where a command's name is taken may call it /errand-dev or /my-errand. */
@@ -36,7 +40,10 @@ export interface TaskService {
   formOfChoice(who: Visitor, askId: string, choice: string): Promise<Form | ActionOutcome>;
 }
 
-interface TaskServiceDependencies extends Authority, Pick<TaskService, 'intake' | 'forms' | 'people'> {
+interface TaskServiceDependencies
+  extends Authority,
+    Pick<TaskService, 'intake' | 'forms' | 'people'>,
+    Pick<Services, 'publicUrl'> {
   /** The features' slash commands. */
   commands: string[];
   agentStatus: AgentStatus;
@@ -44,7 +51,9 @@ interface TaskServiceDependencies extends Authority, Pick<TaskService, 'intake' 
 
 export function createTaskService(storage: TaskStorage, engine: Engine, deps: TaskServiceDependencies): TaskService {
   const { db, access, workflows, commands, intake, forms, people } = deps;
+  const signIns = new SignIns(storage, deps);
   return {
+    signIns,
     intake,
     forms,
     people,
@@ -82,6 +91,7 @@ export function createTaskService(storage: TaskStorage, engine: Engine, deps: Ta
       if (action.kind === 'answer') {
         const { askId, choice, values, text = null } = action;
         const ask = await findAsk(db, who.workspace, askId);
+        if (ask?.kind === 'sign_in' && choice !== REJECT) return signIns.sendLink(who, ask);
         return answerAsk(storage, { ...actor, ...(ask && (await standingIn(deps, who, ask))) }, askId, {
           choice,
           values,

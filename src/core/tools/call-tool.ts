@@ -7,6 +7,7 @@ import { isUnvouchedRead, type Tool } from './mcp/tool.ts';
 import { mayHold, needsApproval } from './rules.ts';
 import type { CallTool } from './scope.ts';
 import { type PreparedCall, send } from './send.ts';
+import { askToSignIn, needsSignIn, requireSignIn } from './sign-in.ts';
 import { readOnce } from './unvouched-read.ts';
 import { type WriteDependencies, writeInTurn } from './write.ts';
 
@@ -14,6 +15,9 @@ import { type WriteDependencies, writeInTurn } from './write.ts';
 export function createCallTool(deps: WriteDependencies): CallTool {
   const { host, hooks, config } = deps;
   return async (scope, name, given = {}, options = {}) => {
+    const personal = host.personal(name);
+    // It may be listed only to this person.
+    if (personal && !host.known(name)) await requireSignIn(scope, personal);
     // Its server may be restarting.
     const finding = host.find(name);
     const tool = await (scope.ledger?.waitFor(finding) ?? finding);
@@ -35,6 +39,8 @@ export function createCallTool(deps: WriteDependencies): CallTool {
     const hooked = earlier?.args ?? (await hooks.run('beforeTool', { ...about, value: asked }, scope, key));
     const changed = hooked !== asked && fingerprint(hooked) !== fingerprint(asked);
     const args = changed ? validated(tool, hooked) : asked;
+    // Before the approval, which would otherwise be given for a call that cannot be made.
+    if (personal && !earlier) await requireSignIn(scope, personal);
     const isQuiet = options.quiet && tool.risk === 'read' && tool.repeatable;
     const shown = !isQuiet && (!tool.internal || agent !== null || options.shown);
     const watch = shown ? ledger?.watch({ tool: name, args }, key, agent) : undefined;
@@ -56,7 +62,11 @@ export function createCallTool(deps: WriteDependencies): CallTool {
       watch?.update({ result: await ledger?.store(result), status: result.outcome === 'skipped' ? 'unknown' : 'done' });
       return result;
     };
-    const result = await (plainRead && isUnvouchedRead(tool) ? readOnce(scope, call, make) : make());
+    const making = plainRead && isUnvouchedRead(tool) ? readOnce(scope, call, make) : make();
+    const result = await making.catch((error: unknown) => {
+      if (personal && needsSignIn(scope, error)) askToSignIn(scope, personal.name);
+      throw error;
+    });
     return watch ? { ...result, callId: watch.id } : result;
   };
 }

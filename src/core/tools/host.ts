@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { SetupError } from '../../lib/errors.ts';
-import { MAX_TOOL_SECONDS, type ServerConfig } from '../config/mcp-servers.ts';
+import { MAX_TOOL_SECONDS, type ServerConfig, signsPeopleIn } from '../config/mcp-servers.ts';
 import { NotSent } from './mcp/failures.ts';
 import { connectLocal, type LocalServer } from './mcp/local-server.ts';
 import { OutsideServer, type Supervision } from './mcp/outside-server.ts';
+import { PersonalServer } from './mcp/personal-server.ts';
 import { describeHealth, type HostedServer } from './mcp/server.ts';
 import type { Tool } from './mcp/tool.ts';
+
+function isOutside(server: HostedServer | undefined): server is OutsideServer | PersonalServer {
+  return server instanceof OutsideServer || server instanceof PersonalServer;
+}
 
 /** Holds one long-lived MCP session for each server, and the catalogue of their tools. */
 export class ToolHost {
@@ -43,8 +48,7 @@ export class ToolHost {
         return (kept.includes(serverName) ? present : builtIn.find((server) => server.name === serverName))?.tools.get(
           name,
         );
-      const isListed =
-        present instanceof OutsideServer && isDeepStrictEqual(present.config, entry) && present.tools.size > 0;
+      const isListed = isOutside(present) && isDeepStrictEqual(present.config, entry) && present.tools.size > 0;
       return isListed ? present.tools.get(name) : 'unlisted';
     };
   }
@@ -63,19 +67,18 @@ export class ToolHost {
   supervise(configs: ServerConfig[], supervision: Supervision): void {
     for (const { name } of configs) {
       const present = this.#servers.get(name);
-      if (present && !(present instanceof OutsideServer)) {
+      if (present && !isOutside(present)) {
         throw new SetupError(`mcpServers.${name}: a built-in server has that name. Rename it.`);
       }
     }
     for (const server of this.servers()) {
-      if (!(server instanceof OutsideServer) || configs.some((config) => isDeepStrictEqual(config, server.config)))
-        continue;
+      if (!isOutside(server) || configs.some((config) => isDeepStrictEqual(config, server.config))) continue;
       this.disconnect(server.name);
     }
     for (const config of configs.filter(({ name }) => !this.#servers.has(name))) {
       const { name, ignoredKeys } = config;
       if (ignoredKeys.length > 0) supervision.log.warn(`mcpServers.${name}: ignoring ${ignoredKeys.join(', ')}`);
-      const server = new OutsideServer(config, supervision);
+      const server = new (signsPeopleIn(config) ? PersonalServer : OutsideServer)(config, supervision);
       this.#servers.set(name, server);
       if (!config.disabled) server.start();
     }
@@ -88,6 +91,12 @@ export class ToolHost {
   /** Among the tools last listed, with no wait. */
   known(name: string): Tool | undefined {
     return this.#servers.get(name.split('.', 1)[0] ?? '')?.tools.get(name);
+  }
+
+  /** The server of that name or tool, if each person signs in to it. */
+  personal(name: string): PersonalServer | undefined {
+    const server = this.#servers.get(name.split('.', 1)[0] ?? '');
+    return server instanceof PersonalServer && !server.config.disabled ? server : undefined;
   }
 
   /** Waits briefly for a server that is on its way, before a write is on record. Throws if it never listed its tools. */
@@ -107,10 +116,9 @@ export class ToolHost {
   #retire(server: HostedServer): void {
     this.#retiring.add(server);
     // A server in this process costs little to keep, so it simply outlasts the longest call.
-    const closed =
-      server instanceof OutsideServer
-        ? server.retire()
-        : sleep(2 * MAX_TOOL_SECONDS * 1000, undefined, { ref: false }).then(() => server.close());
+    const closed = isOutside(server)
+      ? server.retire()
+      : sleep(2 * MAX_TOOL_SECONDS * 1000, undefined, { ref: false }).then(() => server.close());
     void closed.then(() => this.#retiring.delete(server));
   }
 }

@@ -15,6 +15,8 @@ export interface Choice {
 /** The choice that calls the task off. */
 export const REJECT = 'reject';
 export const APPROVE = 'approve';
+/** The choice that sends a link, and leaves its ask open until the person has signed in there. */
+export const SIGN_IN = 'sign_in';
 
 /** Who decides, where that is not simply the requester. */
 export interface Deciders {
@@ -65,7 +67,7 @@ export interface Ask {
   /** Says which call or question of the task this is, so that a step run again finds its answer. */
   key: string;
   /** A `live` question comes from a server in the middle of a call, so its task goes on running. */
-  kind: 'approval' | 'question' | 'unknown_outcome' | 'stale' | 'live';
+  kind: 'approval' | 'question' | 'unknown_outcome' | 'stale' | 'live' | 'sign_in';
   /** What an approval is bound to: one call, or those that a plan showed. */
   call: ToolCall | PlannedCall[] | null;
   question: Question;

@@ -110,6 +110,8 @@ export interface StepContext extends Reader {
   retitle(title: string): void;
   /** Holds a lock until the task ends or fails. It waits for another task, and fails if a person holds the lock. */
   lock(key: string): Promise<void>;
+  /** If each person signs in to this server, or to this tool's, waits until this one has. `call` does so by itself. */
+  signIn(serverOrTool: string): Promise<void>;
   /** Gives this step another name on the card. */
   relabel(label: string): void;
   /**

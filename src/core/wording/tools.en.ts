@@ -19,6 +19,23 @@ export const toolsEn = {
     `${tool} is on hold, because a rule in the config names no tool, and may be meant to guard it: ${rules}. Press Retry once an admin has corrected it.`,
   rulesAlert: (server: string, rules: string): string =>
     `Writes of the server ${server} are on hold, because these rules name none of its tools:\n${rules}\nCorrect or remove them in the config file. /errand tools ${server} lists its tools.`,
+  signIn: {
+    button: 'Sign in',
+    ask: (server: string): string =>
+      `${server} needs you to sign in as yourself. Press Sign in, and I will DM you a link. This task goes on once you have.`,
+    link: (server: string): string => `Sign in to ${server}`,
+    terms: (minutes: number): string =>
+      `The link works once, for ${minutes} minutes. Keep it to yourself: I will act for you as whoever signs in there.`,
+    done: 'Signed in',
+    needed: (server: string): string =>
+      `You are not signed in to ${server}. To sign in: /errand tools ${server} signin`,
+    confirm: (server: string, name: string): string =>
+      `Errand will use your account at ${server} whenever ${name} asks it to in Slack. If that is not you, close this page.`,
+    proceed: 'Continue',
+    finished: (server: string): string => `You are signed in to ${server}. You can go back to Slack.`,
+    spent: 'This link has been used, has expired, or was opened in another browser. Press Sign in again in Slack.',
+    failed: (cause: string): string => `The sign-in failed: ${cause}. Press Sign in again in Slack.`,
+  },
   arguments: 'Arguments',
   result: 'Result',
   noOutput: 'It returned nothing.',

@@ -19,6 +19,21 @@ export const toolsZh: typeof toolsEn = {
     `${tool} 已被暂停：配置中有规则没有对应任何工具，而它可能正是用来限制这个工具的：${rules}。管理员改正后请点击重试。`,
   rulesAlert: (server, rules) =>
     `服务器 ${server} 的写操作已被暂停，因为以下规则没有对应它的任何工具：\n${rules}\n请在配置文件中改正或删除。/errand tools ${server} 可列出它的工具。`,
+  signIn: {
+    button: '登录',
+    ask: (server) => `${server} 需要你用自己的账号登录。点击“登录”，我会私信给你一个链接。登录后任务会继续。`,
+    link: (server) => `登录 ${server}`,
+    terms: (minutes) =>
+      `链接只能使用一次，${minutes} 分钟内有效。请勿转发：在那里登录的账号，就是我替你操作时使用的账号。`,
+    done: '已登录',
+    needed: (server) => `你尚未登录 ${server}。登录方法：/errand tools ${server} signin`,
+    confirm: (server, name) =>
+      `每当 ${name} 在 Slack 中提出请求，Errand 都会使用你的 ${server} 账号。如果这不是你本人，请关闭此页面。`,
+    proceed: '继续',
+    finished: (server) => `你已登录 ${server}，可以返回 Slack 了。`,
+    spent: '此链接已被使用、已过期，或是在另一个浏览器中打开的。请在 Slack 中再次点击“登录”。',
+    failed: (cause) => `登录失败：${cause}。请在 Slack 中再次点击“登录”。`,
+  },
   arguments: '参数',
   result: '结果',
   noOutput: '没有返回内容。',

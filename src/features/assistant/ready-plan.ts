@@ -38,10 +38,10 @@ export async function adoptReadyPlan({ agents, task, job }: Running): Promise<bo
   const written = job.assignment.plan?.steps;
   if (!written) return false;
   refuseForbiddenCalls(host, task, written);
+  const names = written.flatMap(({ call, tools }) => (call ? [call.tool] : tools));
+  for (const name of names) await task.signIn(name);
   // Waits for each server that the plan names, and fails with the state of one that is down.
-  await task.waitFor(
-    Promise.all(written.flatMap(({ call, tools }) => (call ? [call.tool] : tools)).map((name) => host.find(name))),
-  );
+  await task.waitFor(Promise.all(names.map((name) => host.find(name))));
   const steps = prepareSteps(agents, task, agents.named(job.assignment.agent, task.language), written);
   if ('problem' in steps) throw new Refusal(steps.problem);
   job.steps = steps.value;

@@ -56,7 +56,10 @@ export async function prepareRun(
   retitle({});
 
   // An outside server may have changed its tools since the config was read.
-  for (const name of new Set(callsIn(runbook).map(({ call }) => call.tool))) await task.waitFor(host.find(name));
+  for (const name of new Set(callsIn(runbook).map(({ call }) => call.tool))) {
+    await task.signIn(name);
+    await task.waitFor(host.find(name));
+  }
   const faults = checkRunbook(runbook, (name) => host.known(name));
   if (faults.length > 0) throw new Refusal(faults.join('\n'));
 

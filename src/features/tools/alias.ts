@@ -37,9 +37,11 @@ export function aliasRule(host: ToolHost, aliases: () => Alias[]): Rule {
   };
 }
 
-/** Errand's own servers hold personal data. */
+/** Errand's own servers hold personal data, and so does one that each person signs in to. */
 function audienceOf(host: ToolHost, alias: Alias | undefined): Audience {
-  return !alias || alias.private || host.known(alias.tool)?.internal ? 'private' : 'origin';
+  return !alias || alias.private || host.known(alias.tool)?.internal || host.personal(alias.tool)
+    ? 'private'
+    : 'origin';
 }
 
 /** Slots that have no value yet keep their braces. */
@@ -76,7 +78,7 @@ export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' |
           const t = messages(task.language).tools;
           const alias = config().aliases.find((candidate) => candidate.pattern === pattern);
           if (!alias) throw new Refusal(t.aliasGone(pattern));
-          const tool = await findTool(host, alias.tool, t);
+          const tool = await findTool(task, host, alias.tool);
           // A title is on record for good, which is no place for what is private.
           if (audienceOf(host, alias) === 'origin') task.retitle(aliasTitle(alias, values));
           const slots = slotsOf(alias, tool.inputSchema);

@@ -19,7 +19,7 @@ export function toolCall(host: ToolHost): Workflow {
       const t = messages(task.language).tools;
       const { name, json = '' } = COMMAND.exec(asTyped(text).replace(/^`([^`]+)`$/, '$1'))?.groups ?? {};
       if (!name) throw new Refusal(t.usage);
-      await findTool(host, name, t);
+      await findTool(task, host, name);
       return runTool(task, { tool: name, args: readArguments(json, task.language) });
     },
   });

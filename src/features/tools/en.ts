@@ -9,6 +9,7 @@ export const toolsEn = {
       down: 'down, restarting',
       paused: 'down, paused after repeated failures',
       disabled: 'disabled',
+      signed_out: 'each person signs in, and nobody has yet',
     },
     risk: { read: 'read', write: 'write', destructive: 'destructive' },
     waived: 'write, no approval',
@@ -22,6 +23,10 @@ export const toolsEn = {
     unknownTool: (server: string, tool: string): string =>
       `The server ${server} has no tool “${tool}”. /errand tools ${server} lists its tools.`,
     disabled: (server: string): string => `The server ${server} is disabled in the config file.`,
+    noSignIn: (server: string): string => `People do not sign in to ${server} themselves.`,
+    signedIn: (server: string): string => `You are signed in to ${server}.`,
+    signedOut: (server: string): string =>
+      `I have deleted your login to ${server}. To revoke it too, use that service’s own settings.`,
     badJson: (cause: string): string => `The arguments are not valid JSON: ${cause}`,
     notAnObject: 'The arguments must be a JSON object, such as {"name": "value"}.',
     inexactNumber: 'A number in the arguments is too large to send exactly. Put it in quotes.',

@@ -17,6 +17,7 @@ import {
 import { redactInTurns } from '../../lib/text/long-text.ts';
 import { asTyped } from './arguments.ts';
 import { findServer } from './find-server.ts';
+import { changeLogin, LOGIN_COMMAND } from './own-login.ts';
 import { localized, type Messages, messages } from './wording.ts';
 
 /** Characters of tools in one message, shared between its servers. */
@@ -32,7 +33,7 @@ interface Listed {
   tools: Tool[];
 }
 
-/** `/errand tools`, and `/errand tools SERVER`. */
+/** `/errand tools`, `/errand tools SERVER`, and the latter with `signin` or `signout`. */
 export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflow {
   return defineWorkflow<{ text: string }>({
     name: 'tools',
@@ -45,9 +46,12 @@ export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflo
     async run(task, { text }) {
       const t = messages(task.language).tools;
       const rules = currentRules();
+      const [, named, verb] = LOGIN_COMMAND.exec(asTyped(text)) ?? [];
+      if (named && verb) return changeLogin(task, host, findServer(host, named, t).name, verb);
       const name = asTyped(text);
       const asked = name ? [findServer(host, name, t)] : host.servers();
       await Promise.all(asked.map((server) => server.settle(CONNECTING_WAIT_MS)));
+      if (name && asked[0]?.health().state === 'signed_out') await task.signIn(asked[0].name);
       const servers = asked.flatMap((server) => listedFor(task.person, server));
       if (name && servers.length === 0) throw new Refusal(t.noneAllowed(name));
 

@@ -17,7 +17,7 @@ import {
   type ToolHost,
 } from '../../index.ts';
 import { findServer } from './find-server.ts';
-import { type Messages, messages } from './wording.ts';
+import { messages } from './wording.ts';
 
 /** The server's own time-out is the one that counts, and a read has three tries. */
 export const CALL_STEP_SECONDS = 4 * MAX_TOOL_SECONDS;
@@ -38,9 +38,11 @@ const FAILURES = [
 
 export type DirectCall = ToolCall & Pick<CallOptions, 'allowExitCodes'>;
 
-export async function findTool(host: ToolHost, name: string, t: Messages['tools']): Promise<Tool> {
+export async function findTool(task: StepContext, host: ToolHost, name: string): Promise<Tool> {
+  const t = messages(task.language).tools;
   const [server = ''] = name.split('.', 1);
   if (findServer(host, server, t).health().state === 'disabled') throw new Refusal(t.disabled(server));
+  if (!host.known(name)) await task.signIn(name);
   const tool = await host.find(name);
   if (!tool) throw new Refusal(t.unknownTool(server, shorten(name.slice(server.length + 1), 80)));
   return tool;

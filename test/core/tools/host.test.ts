@@ -253,3 +253,14 @@ describe('a server’s questions', () => {
     goOn.resolve();
   });
 });
+
+test.each([
+  [[], '{"code":"locked","by":"ops"}'],
+  [[{ type: 'text', text: 'It failed.' }], 'It failed.\n{"code":"locked","by":"ops"}'],
+  [[{ type: 'text', text: '{"code": "locked", "by": "ops"}' }], '{"code": "locked", "by": "ops"}'],
+])('an error with the content %j shows its structured content once', async (content, message) => {
+  const { call } = hosting({ ops: { url: (await serving()).url } });
+  const structuredContent = { code: 'locked', by: 'ops' };
+  const failure = await call('ops.reply', { isError: true, content, structuredContent }).catch((error) => error);
+  expect([failure.message, failure.output]).toEqual([message, structuredContent]);
+});

@@ -20,7 +20,7 @@ async function guarded(entry: object = {}, path = '/mcp') {
   const hosted = hosting(entries, { backoffMs: 60_000 });
   const [config] = hosted.configs;
   if (!config) throw new Error('No entry');
-  const login = (visit: (url: URL) => unknown = fetch) => logIn(config, { home: hosted.home, visit });
+  const login = (visit: (url: URL) => unknown = fetch) => logIn(config, { logins: hosted.logins, visit });
   return { ...hosted, authority, calls, remote, entries, config, login, file: join(hosted.home, 'oauth/wiki.json') };
 }
 
@@ -76,7 +76,7 @@ test('with a revoked login, a write is known not to have been sent', async () =>
 });
 
 test('a callback with the wrong state is turned away, and a refused login keeps the old tokens', async () => {
-  const { call, login, authority, config, home, file } = await guarded();
+  const { call, login, authority, config, logins, file } = await guarded();
   await login(async (url) => {
     expect((await fetch(`${url.searchParams.get('redirect_uri')}?code=stale&state=old`)).status).toBe(400);
     await fetch(url);
@@ -84,7 +84,7 @@ test('a callback with the wrong state is turned away, and a refused login keeps 
   authority.denies = true;
   await expect(login()).rejects.toThrow('The login to wiki failed: access_denied');
   expect((await call('wiki.echo')).outcome).toBe('done');
-  await logOut(config, home);
+  await logOut(config, logins);
   expect(existsSync(file)).toBe(false);
 });
 

@@ -9,6 +9,8 @@ import {
   secretsOfServers,
 } from '../../../src/core/config/mcp-servers.ts';
 import { ToolHost } from '../../../src/core/tools/host.ts';
+import { FileLogins } from '../../../src/core/tools/mcp/oauth/file-logins.ts';
+import type { LoginStore } from '../../../src/core/tools/mcp/oauth/store.ts';
 import type { Timing } from '../../../src/core/tools/mcp/outside-server.ts';
 import type { CallChannel, Caller, ToolArguments, ToolResult } from '../../../src/core/types/tool.ts';
 
@@ -30,17 +32,23 @@ export function caller(person = 'U0FIRST'): Caller {
 export type Hosted = ReturnType<typeof hostOf>;
 
 /** A host of these `mcpServers` entries, with no bot around it. */
-export function hostOf(entries: object, timing: Partial<Timing> = {}, home = newFolder()) {
+export function hostOf(
+  entries: object,
+  timing: Partial<Timing> = {},
+  home = newFolder(),
+  logins: LoginStore = new FileLogins(home),
+) {
   const host = new ToolHost();
   const configure = (wanted: object): ServerConfig[] => {
     const configs = resolveServers(mcpServersSchema.parse(wanted), process.cwd());
-    const supervision = { log: pino({ level: 'silent' }), secrets: secretsOfServers(configs), home };
+    const supervision = { log: pino({ level: 'silent' }), secrets: secretsOfServers(configs), logins };
     host.supervise(configs, { ...supervision, timing: { waitMs: 50_000, ...timing } });
     return configs;
   };
   return {
     host,
     home,
+    logins,
     configure,
     configs: configure(entries),
     health: (name: string) =>

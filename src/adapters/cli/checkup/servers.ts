@@ -1,16 +1,19 @@
 import { builtInCatalogue, builtInServer, builtInServers } from '../../../../servers/index.ts';
 import { systemClock } from '../../../core/clock.ts';
-import { type ServerConfig, secretsOfServers } from '../../../core/config/mcp-servers.ts';
+import { type ServerConfig, secretsOfServers, signsPeopleIn } from '../../../core/config/mcp-servers.ts';
 import type { Settings } from '../../../core/config/settings.ts';
 import type { FindTool } from '../../../core/features/define-feature.ts';
 import { createLogger } from '../../../core/logger.ts';
 import { ToolHost } from '../../../core/tools/host.ts';
 import { connectLocal } from '../../../core/tools/mcp/local-server.ts';
+import { FileLogins } from '../../../core/tools/mcp/oauth/file-logins.ts';
+import type { LoginStore } from '../../../core/tools/mcp/oauth/store.ts';
 import { describeHealth, type HostedServer } from '../../../core/tools/mcp/server.ts';
 import { catalogueOf, describeStray } from '../../../core/tools/rule-check.ts';
 import { strayRules } from '../../../core/tools/stray-rules.ts';
 import type { Caller, ToolArguments } from '../../../core/types/tool.ts';
 import { BUILT_IN_FEATURES } from '../../../features/index.ts';
+import { withLogins } from '../logins.ts';
 import { counted } from '../progress.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
 
@@ -38,8 +41,14 @@ const BUILT_IN: Record<string, { setting: string; probes(settings: Settings): Pr
   },
 };
 
-export async function checkServers(settings: Settings): Promise<Finding[]> {
-  const { mcpServers, home } = settings;
+export function checkServers(settings: Settings): Promise<Finding[]> {
+  const mayLogIn = settings.mcpServers.some(({ endpoint }) => endpoint.kind !== 'stdio' && endpoint.oauth);
+  const check = (logins: LoginStore): Promise<Finding[]> => checkWith(settings, logins);
+  return mayLogIn ? withLogins(settings, { lenient: true }, check) : check(new FileLogins(settings.home));
+}
+
+async function checkWith(settings: Settings, logins: LoginStore): Promise<Finding[]> {
+  const { mcpServers } = settings;
   const builtIn = Object.entries(BUILT_IN).flatMap(([name, { setting, probes }]) => {
     const reads = mcpServers.some((entry) => entry.name === name) ? undefined : probes(settings);
     return reads
@@ -47,17 +56,31 @@ export async function checkServers(settings: Settings): Promise<Finding[]> {
       : [];
   });
   const host = new ToolHost();
-  host.supervise(mcpServers, { log: createLogger('silent', []), secrets: secretsOfServers(mcpServers), home });
+  host.supervise(mcpServers, { log: createLogger('silent', []), secrets: secretsOfServers(mcpServers), logins });
   try {
     const outside = host.servers().flatMap((server) => {
       const config = mcpServers.find(({ name }) => name === server.name);
       return config ? checkOutside(server, config) : [];
     });
     const findings = (await Promise.all([...builtIn, ...outside])).flat();
-    return [...findings, ...checkRules(settings, host), ...(await checkFeatures(settings, host))];
+    return [
+      ...findings,
+      ...checkSignIns(settings),
+      ...checkRules(settings, host),
+      ...(await checkFeatures(settings, host)),
+    ];
   } finally {
     await host.close();
   }
+}
+
+function checkSignIns({ mcpServers, slack, env }: Settings): Finding[] {
+  if (!slack || env.ERRAND_PUBLIC_URL) return [];
+  return mcpServers
+    .filter((config) => signsPeopleIn(config) && !config.disabled)
+    .map(({ name }) =>
+      warn(`Server ${name}`, 'Its sign-in links open only on this machine.', 'Set ERRAND_PUBLIC_URL.'),
+    );
 }
 
 /** Errand starts with a rule that only allows more of an outside server, so that one is a warning. */
@@ -116,6 +139,7 @@ async function checkOutside(server: HostedServer, { name, endpoint, ignoredKeys 
   await server.settle(CONNECT_MS);
   const health = server.health();
   if (health.state === 'disabled') return [ok(check, 'disabled')];
+  if (health.state === 'signed_out') return [ok(check, 'each person signs in, and nobody has yet')];
   if (health.state !== 'ready') {
     const fix =
       endpoint.kind === 'stdio'

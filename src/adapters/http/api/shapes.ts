@@ -57,7 +57,7 @@ export const approvalSchema = z
   .object({
     id: z.uuid(),
     taskId: z.uuid(),
-    kind: z.enum(['approval', 'question', 'unknown_outcome', 'stale', 'live']),
+    kind: z.enum(['approval', 'question', 'unknown_outcome', 'stale', 'live', 'sign_in']),
     status: askStatusSchema,
     requester: person,
     deciders: z.array(person),

@@ -25,11 +25,13 @@ main{max-width:27rem;margin:16vh auto 0;padding:1.5rem 2rem;border-radius:12px;b
 h1{font-size:1.25rem}p[lang=zh]{opacity:.7}a{color:light-dark(#0b7a62,#4fd1ae)}
 button{font:inherit;padding:.5rem 1rem;border:0;border-radius:8px;color:#fff;background:#0b7a62;cursor:pointer}`;
 
+export const PAGE_STYLE_SOURCE = `'sha256-${createHash('sha256').update(SIGN_IN_STYLE).digest('base64')}'`;
+
 // A task's text is untrusted, so the page may not parse it as HTML, run other scripts or fetch from other origins.
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  `style-src 'self' 'sha256-${createHash('sha256').update(SIGN_IN_STYLE).digest('base64')}'`,
+  `style-src 'self' ${PAGE_STYLE_SOURCE}`,
   "img-src 'self'",
   "connect-src 'self'",
   "form-action 'self'",
@@ -69,11 +71,19 @@ export function sendSignInPage(c: Context, notice: 'signedOut' | 'spent' | 'barr
 
 /** Why someone who is signed in cannot be served just now. */
 export function sendErrorPage(c: Context, { status, message }: HttpError): Response {
-  return sendPage(c, status, `<p>${message.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</p>`);
+  return sendPage(c, status, `<p>${escapeHtml(message)}</p>`);
 }
 
-function sendPage(c: Context, status: ContentfulStatusCode, html: string): Response {
-  const { title } = messages('en').console.door;
+export function escapeHtml(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+}
+
+export function sendPage(
+  c: Context,
+  status: ContentfulStatusCode,
+  html: string,
+  title = messages('en').console.door.title,
+): Response {
   const page = `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title><style>${SIGN_IN_STYLE}</style>

@@ -17,13 +17,25 @@ const BAD_REQUEST = [
 
 /** The call certainly never reached its tool. */
 export class NotSent extends ToolError {
-  constructor(message: string) {
+  /** A new login would let it through. */
+  readonly needsLogin: boolean;
+
+  constructor(message: string, needsLogin = false) {
     super(message, { code: 'not_sent', safeToRepeat: true });
+    this.needsLogin = needsLogin;
   }
 }
 
 /** The server wants a token that Errand cannot get by itself. */
-export class NotAuthorised extends Error {}
+export class NotAuthorised extends Error {
+  /** False where the trouble may pass, as when the authorization server is down. */
+  readonly needsLogin: boolean;
+
+  constructor(message: string, needsLogin = false) {
+    super(message);
+    this.needsLogin = needsLogin;
+  }
+}
 
 export function httpStatusOf(error: unknown): number | null {
   const message = messageOf(error);

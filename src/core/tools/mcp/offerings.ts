@@ -8,8 +8,8 @@ import {
   ListResourcesResultSchema,
   ListResourceTemplatesResultSchema,
   McpError,
-  ReadResourceResultSchema,
   type Tool as McpTool,
+  ReadResourceResultSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { ToolArguments } from '../../types/tool.ts';
 import type { Protocol } from './protocol.ts';
@@ -41,7 +41,11 @@ export const OFFERINGS: Offering[] = [
     inputSchema: paged,
     async run(client, args, options) {
       const { items, ...more } = await gather(args.cursor, async (cursor) => {
-        const page = await client.request({ method: 'resources/list', params: { cursor } }, ListResourcesResultSchema, options);
+        const page = await client.request(
+          { method: 'resources/list', params: { cursor } },
+          ListResourcesResultSchema,
+          options,
+        );
         return [page.resources, page.nextCursor];
       });
       const resources = items.map(({ uri, name, description = '' }) => ({ uri, name, description }));
@@ -55,7 +59,11 @@ export const OFFERINGS: Offering[] = [
     description: 'Reads one resource of this server.',
     inputSchema: takes({ uri: { type: 'string', description: 'From the list of resources.' } }, ['uri']),
     async run(client, { uri }, options) {
-      const { contents } = await client.request({ method: 'resources/read', params: { uri } }, ReadResourceResultSchema, options);
+      const { contents } = await client.request(
+        { method: 'resources/read', params: { uri } },
+        ReadResourceResultSchema,
+        options,
+      );
       return { content: contents.map((resource) => ({ type: 'resource', resource })) };
     },
   },
@@ -66,7 +74,11 @@ export const OFFERINGS: Offering[] = [
     inputSchema: paged,
     async run(client, args, options) {
       const { items, ...more } = await gather(args.cursor, async (cursor) => {
-        const page = await client.request({ method: 'prompts/list', params: { cursor } }, ListPromptsResultSchema, options);
+        const page = await client.request(
+          { method: 'prompts/list', params: { cursor } },
+          ListPromptsResultSchema,
+          options,
+        );
         return [page.prompts, page.nextCursor];
       });
       const prompts = items.map(({ name, description = '', arguments: wanted = [] }) => ({
@@ -89,7 +101,11 @@ export const OFFERINGS: Offering[] = [
       ['name'],
     ),
     async run(client, args, options) {
-      const { messages } = await client.request({ method: 'prompts/get', params: args }, GetPromptResultSchema, options);
+      const { messages } = await client.request(
+        { method: 'prompts/get', params: args },
+        GetPromptResultSchema,
+        options,
+      );
       const withRoles = ({ role, content }: (typeof messages)[number]): ContentBlock[] =>
         messages.length > 1 ? [{ type: 'text', text: `${role}:` }, content] : [content];
       return { content: messages.flatMap(withRoles) };
@@ -100,7 +116,11 @@ export const OFFERINGS: Offering[] = [
 async function listTemplates(client: Protocol, options: RequestOptions): Promise<object[]> {
   try {
     const { items } = await gather(undefined, async (cursor) => {
-      const page = await client.request({ method: 'resources/templates/list', params: { cursor } }, ListResourceTemplatesResultSchema, options);
+      const page = await client.request(
+        { method: 'resources/templates/list', params: { cursor } },
+        ListResourceTemplatesResultSchema,
+        options,
+      );
       return [page.resourceTemplates, page.nextCursor];
     });
     return items.map(({ uriTemplate, name, description = '' }) => ({ uriTemplate, name, description }));

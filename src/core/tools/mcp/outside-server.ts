@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
 import { waitAtMost, withDeadline } from '../../../lib/async/deadline.ts';
-import type { ServerConfig } from '../../config/mcp-servers.ts';
+import { type ServerConfig, signsPeopleIn } from '../../config/mcp-servers.ts';
 import { OutcomeUnknown, ToolError } from '../../errors.ts';
 import type { Logger } from '../../logger.ts';
 import { shorten } from '../../wording/format.ts';
@@ -17,6 +17,7 @@ import {
 } from './failures.ts';
 import { cleaned, cleanResult } from './hide.ts';
 import { Bearer } from './oauth/bearer.ts';
+import { type LoginStore, loginId } from './oauth/store.ts';
 import { tooLarge } from './result.ts';
 import { describeHealth, type Health, type HostedServer } from './server.ts';
 import { Session, type SessionEvents } from './session.ts';
@@ -25,6 +26,7 @@ import { type Call, describeTool, type Tool } from './tool.ts';
 const SHOWN_LENGTH = 500;
 const READY_POLL_MS = 25;
 const FAILURES_TO_PAUSE = 5;
+const REFRESH_GRACE_MS = 5000;
 
 export interface Timing {
   /** Long, since `npx` may have to download the server first. */
@@ -42,17 +44,27 @@ const TIMING: Timing = { connectMs: 60_000, waitMs: 10_000, checkEveryMs: 30_000
 export interface Supervision {
   log: Logger;
   secrets: string[];
-  /** The data folder. */
-  home: string;
+  logins: LoginStore;
   timing?: Partial<Timing>;
   /** A server has listed its tools, and no call has reached the new ones yet. */
   onTools?(): void;
+}
+
+export function outsideTools(
+  config: ServerConfig,
+  listed: McpTool[],
+  send: (call: Call) => Promise<CallToolResult>,
+): Map<string, Tool> {
+  const policy = { ...config, waived: config.waive, outside: true, personal: signsPeopleIn(config) };
+  return new Map(listed.map((tool) => describeTool(tool, policy, send)).map((tool) => [tool.name, tool]));
 }
 
 /** Keeps one session to a configured server open: checks it, restarts it with backoff, and pauses a hopeless one. */
 export class OutsideServer implements HostedServer {
   readonly name: string;
   tools: ReadonlyMap<string, Tool> = new Map();
+  /** The same, as the server describes them. */
+  listed: McpTool[] = [];
   readonly config: ServerConfig;
   readonly #log: Logger;
   readonly #configSecrets: string[];
@@ -63,7 +75,8 @@ export class OutsideServer implements HostedServer {
   readonly #closing = new Set<Promise<void>>();
   #state: Health['state'] = 'disabled';
   #problem = '';
-  #lacksLogin = false;
+  /** Why the last start failed, if it was for want of a token. */
+  #unauthorised: NotAuthorised | null = null;
   #session: Session | null = null;
   #attempt: Promise<void> = Promise.resolve();
   /** In a row. A handshake alone does not clear them, or a server that dies right after one would never be paused. */
@@ -71,7 +84,8 @@ export class OutsideServer implements HostedServer {
   /** The next restart or health check. */
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(config: ServerConfig, { log, secrets, home, timing, onTools }: Supervision) {
+  /** With `person`, it uses that person's own login. */
+  constructor(config: ServerConfig, { log, secrets, logins, timing, onTools }: Supervision, person?: string) {
     this.#onTools = onTools;
     this.name = config.name;
     this.config = config;
@@ -79,7 +93,7 @@ export class OutsideServer implements HostedServer {
     this.#configSecrets = secrets;
     const { endpoint } = config;
     if (endpoint.kind !== 'stdio' && endpoint.oauth)
-      this.#bearer = new Bearer(home, config.name, endpoint, endpoint.oauth);
+      this.#bearer = new Bearer(logins, loginId(config.name, endpoint, person), endpoint.url, endpoint.oauth);
     this.#timing = { ...TIMING, ...timing };
   }
 
@@ -95,6 +109,11 @@ export class OutsideServer implements HostedServer {
     return { state: this.#state, problem: this.#problem || stderr };
   }
 
+  /** Its last start failed for want of a login. */
+  get needsLogin(): boolean {
+    return this.#unauthorised?.needsLogin ?? false;
+  }
+
   async settle(ms: number): Promise<void> {
     if (this.#state === 'down') this.start();
     if (this.#state === 'connecting') await waitAtMost(this.#attempt, ms);
@@ -104,6 +123,8 @@ export class OutsideServer implements HostedServer {
     this.#state = 'disabled';
     this.#endSession();
     await Promise.all(this.#closing);
+    // The tokens of a refresh under way must reach the database before that closes.
+    if (this.#bearer) await waitAtMost(this.#bearer.idle(), REFRESH_GRACE_MS);
   }
 
   /** Closes once the calls under way have ended. */
@@ -128,13 +149,13 @@ export class OutsideServer implements HostedServer {
     try {
       await withDeadline(Promise.race([session.open(), session.closed]), connectMs, late);
     } catch (error) {
-      if (this.#session === session) this.#lacksLogin = error instanceof NotAuthorised;
+      if (this.#session === session) this.#unauthorised = error instanceof NotAuthorised ? error : null;
       return this.#lose(session, causeOf(error));
     }
     if (this.#session !== session) return;
     this.#state = 'ready';
     this.#problem = '';
-    this.#lacksLogin = false;
+    this.#unauthorised = null;
     this.#log.info({ tools: this.tools.size }, `The server ${this.name} is ready`);
     this.#timer = setInterval(async () => {
       if (await session.check()) this.#failures = 0;
@@ -142,12 +163,8 @@ export class OutsideServer implements HostedServer {
   }
 
   #catalogue(listed: McpTool[]): void {
-    const policy = { ...this.config, waived: this.config.waive, outside: true };
-    const tools = listed.map((tool) => {
-      const description = cleaned(tool.description, this.#secrets);
-      return describeTool({ ...tool, description }, policy, (call) => this.#track(call));
-    });
-    this.tools = new Map(tools.map((tool) => [tool.name, tool]));
+    this.listed = listed.map((tool) => ({ ...tool, description: cleaned(tool.description, this.#secrets) }));
+    this.tools = outsideTools(this.config, this.listed, (call) => this.call(call));
     this.#onTools?.();
   }
 
@@ -175,7 +192,7 @@ export class OutsideServer implements HostedServer {
     this.#closing.add(closing);
   }
 
-  #track(call: Call): Promise<CallToolResult> {
+  call(call: Call): Promise<CallToolResult> {
     const { onProgress, elicit } = call;
     const sending = this.#send({
       ...call,
@@ -190,15 +207,15 @@ export class OutsideServer implements HostedServer {
   async awaitRestart(signal?: AbortSignal): Promise<void> {
     const until = performance.now() + this.#timing.waitMs;
     // Waiting brings no login, but one may have been made since the last try.
-    if (this.#state === 'down' && this.#lacksLogin) this.start();
-    const isComing = (): boolean => this.#state === 'connecting' || (this.#state === 'down' && !this.#lacksLogin);
+    if (this.#state === 'down' && this.#unauthorised) this.start();
+    const isComing = (): boolean => this.#state === 'connecting' || (this.#state === 'down' && !this.#unauthorised);
     while (isComing() && !signal?.aborted && performance.now() < until) await sleep(READY_POLL_MS);
   }
 
   async #send(call: Call, firstTry = true): Promise<CallToolResult> {
     await this.awaitRestart(call.signal);
     const session = this.#state === 'ready' ? this.#session : null;
-    if (!session) throw new NotSent(describeHealth(this.name, this.health()));
+    if (!session) throw new NotSent(describeHealth(this.name, this.health()), this.needsLogin);
     if (call.signal?.aborted) throw new NotSent('The call was cancelled before it was sent.');
     try {
       const result = await session.call(call);
@@ -214,7 +231,7 @@ export class OutsideServer implements HostedServer {
       if (neverArrived(error)) {
         // A restarted server turns the old session away. The tool has not run, so this is no replay.
         if (firstTry && !(error instanceof NotAuthorised) && !(await session.check())) return this.#send(call, false);
-        throw new NotSent(refused);
+        throw new NotSent(refused, error instanceof NotAuthorised && error.needsLogin);
       }
       const late = timedOut(error) && !call.signal?.aborted;
       const what = late ? `did not answer within ${call.timeoutMs / 1000} s.` : `gave no result: ${cause}.`;

@@ -1,8 +1,11 @@
 import type { Tool } from './tool.ts';
 
 export interface Health {
-  /** `down` is being restarted. `paused` failed too often in a row, and calls fail at once until its next try. */
-  state: 'ready' | 'connecting' | 'down' | 'paused' | 'disabled';
+  /**
+   * `down` is being restarted. `paused` failed too often in a row, and calls fail at once until its next try.
+   * `signed_out` lists its tools only once a person has signed in.
+   */
+  state: 'ready' | 'connecting' | 'down' | 'paused' | 'disabled' | 'signed_out';
   /** Why it last failed, with the tail of its stderr. Empty while it is ready. */
   problem: string;
 }
@@ -20,6 +23,7 @@ export interface HostedServer {
 }
 
 export function describeHealth(name: string, { state, problem }: Health): string {
+  if (state === 'signed_out') return `Nobody has signed in to ${name} yet. To do so: /errand tools ${name} signin`;
   const words = { connecting: 'still connecting', paused: 'paused after repeated failures' };
   const is = state === 'connecting' || state === 'paused' ? words[state] : state;
   return `The server ${name} is ${is}. ${problem}`.trim();

@@ -1,12 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  type CallToolResult,
-  ErrorCode,
-  McpError,
-  type Tool as McpTool,
-} from '@modelcontextprotocol/sdk/types.js';
+import { type CallToolResult, ErrorCode, McpError, type Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
 import { Pump } from '../../../lib/async/pump.ts';
 import type { Endpoint } from '../../config/mcp-servers.ts';
 import { McpClient } from './client.ts';
@@ -108,7 +103,8 @@ export class Session {
       const andThen = (second: unknown): never => {
         throw second instanceof NotAuthorised ? second : new Error(`${causeOf(error)}; then ${causeOf(second)}`);
       };
-      if (endpoint.kind !== 'sse' && refusedHandshake(error)) return this.#connect(endpoint, 'stateless').catch(andThen);
+      if (endpoint.kind !== 'sse' && refusedHandshake(error))
+        return this.#connect(endpoint, 'stateless').catch(andThen);
       if (endpoint.kind !== 'http' || !NOT_STREAMABLE.includes(httpStatusOf(error) ?? 0)) throw error;
       await this.#connect({ ...endpoint, kind: 'sse' }, 'session').catch((second: unknown) =>
         // A gateway may have put its own words in the place of the server's refusal.

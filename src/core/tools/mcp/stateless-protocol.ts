@@ -20,6 +20,7 @@ import {
   type CallToolResult,
   CallToolResultSchema,
   ElicitRequestFormParamsSchema,
+  type ElicitResult,
   ErrorCode,
   McpError,
   type Tool as McpTool,
@@ -143,7 +144,7 @@ export class StatelessProtocol extends Protocol {
     for (const [key, { method, params }] of wanted) {
       const question = method === 'elicitation/create' && ElicitRequestFormParamsSchema.safeParse(params).data;
       if (!question) throw new Error(`It asked for ${method} in a way that Errand does not offer`);
-      const answer = goesOn ? await this.onQuestion(question, signal) : ({ action: 'cancel' } as const);
+      const answer: ElicitResult = goesOn ? await this.onQuestion(question, signal) : { action: 'cancel' };
       goesOn = answer.action === 'accept';
       answers.push([key, answer]);
     }

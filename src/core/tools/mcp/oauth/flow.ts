@@ -19,6 +19,8 @@ export interface FlowSetup {
   knownIssuer: string | undefined;
   /** Only a login has one, and only a login may register a client. */
   state?: string;
+  /** Of a login that another process began. */
+  verifier?: string;
 }
 
 /** One exchange with an authorization server, through the SDK. It keeps nothing: `grant` is what came of it. */
@@ -26,12 +28,15 @@ export class Flow {
   readonly grant: Grant;
   /** Where the person must go, once `run` has returned false. */
   authorizationUrl: URL | undefined;
+  /** PKCE's secret, from the same moment. */
+  verifier: string;
   readonly #setup: FlowSetup;
   readonly #provider: OAuthClientProvider;
 
   constructor(setup: FlowSetup) {
     this.#setup = setup;
     this.grant = { ...setup.grant };
+    this.verifier = setup.verifier ?? '';
     this.#provider = this.#createProvider();
   }
 
@@ -54,7 +59,6 @@ export class Flow {
     const { grant } = this;
     const unattended = oauth.grant === 'client_credentials';
     const configured = clientId && { client_id: clientId, client_secret: clientSecret };
-    let verifier = '';
     const provider: OAuthClientProvider = {
       redirectUrl: unattended ? undefined : grant.redirectUrl,
       clientMetadataUrl: oauth.clientMetadataUrl,
@@ -73,9 +77,9 @@ export class Flow {
         this.authorizationUrl = url;
       },
       saveCodeVerifier: (made) => {
-        verifier = made;
+        this.verifier = made;
       },
-      codeVerifier: () => verifier,
+      codeVerifier: () => this.verifier,
     };
     if (state && !configured) provider.saveClientInformation = (client) => void Object.assign(grant, { client });
     if (unattended) {

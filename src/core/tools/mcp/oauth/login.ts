@@ -10,14 +10,14 @@ import type { RemoteEndpoint, ServerConfig } from '../../../config/mcp-servers.t
 import { causeOf } from '../failures.ts';
 import { Session } from '../session.ts';
 import { Bearer, challengeOf } from './bearer.ts';
-import { Flow } from './flow.ts';
-import { type Challenge, GrantStore, joinScopes } from './store.ts';
+import { Flow, type FlowSetup } from './flow.ts';
+import { type Challenge, type Grant, joinScopes, type LoginId, type LoginStore, loginId } from './store.ts';
 
 const PERSON_WAIT_MS = 600_000;
 const SERVER_WAIT_MS = 30_000;
 
 export interface LoginOptions {
-  home: string;
+  logins: LoginStore;
   /** Of the loopback callback. By default the entry's `callbackPort`, or any free one. */
   port?: number;
   /** Sends the person to this address. */
@@ -27,19 +27,18 @@ export interface LoginOptions {
 /** Gets tokens for a server, and returns how many tools it then lists. A failed login leaves the old tokens. */
 export async function logIn(config: ServerConfig, options: LoginOptions): Promise<number> {
   const { endpoint, oauth } = oauthOf(config);
+  const id = loginId(config.name, endpoint);
   try {
-    if (oauth.grant === 'authorization_code') {
-      await authorise(endpoint, oauth, new GrantStore(options.home, config.name, endpoint), options);
-    }
-    const bearer = new Bearer(options.home, config.name, endpoint, oauth);
+    if (oauth.grant === 'authorization_code') await authorise(endpoint, oauth, id, options);
+    const bearer = new Bearer(options.logins, id, endpoint.url, oauth);
     return await countTools(endpoint, (send) => bearer.wrap(send));
   } catch (error) {
     throw new SetupError(`The login to ${config.name} failed: ${causeOf(error)}`);
   }
 }
 
-export function logOut(config: ServerConfig, home: string): Promise<void> {
-  return new GrantStore(home, config.name, oauthOf(config).endpoint).remove();
+export function logOut(config: ServerConfig, logins: LoginStore): Promise<void> {
+  return logins.remove(loginId(config.name, oauthOf(config).endpoint));
 }
 
 function oauthOf({ name, endpoint }: ServerConfig): { endpoint: RemoteEndpoint; oauth: OAuthConfig } {
@@ -48,29 +47,54 @@ function oauthOf({ name, endpoint }: ServerConfig): { endpoint: RemoteEndpoint; 
   return { endpoint, oauth: endpoint.oauth };
 }
 
+/** A login that waits for the browser to come back. It is plain data, so another replica can finish it. */
+export type PendingLogin = Omit<FlowSetup, 'url' | 'oauth'>;
+
+/** Returns where the person must go. */
+export async function beginLogin(
+  endpoint: RemoteEndpoint,
+  oauth: OAuthConfig,
+  { before, redirectUrl, state }: { before: Grant; redirectUrl: string; state: string },
+): Promise<{ url: URL; pending: PendingLogin }> {
+  const asked = await probe(endpoint);
+  const challenge = { ...before.wanted, ...asked, scope: joinScopes(before.wanted?.scope, asked.scope) };
+  // The client is registered afresh, since the callback's address may have changed.
+  const setup = { challenge, grant: { redirectUrl, wanted: before.wanted }, knownIssuer: before.tokens?.issuer, state };
+  const flow = new Flow({ url: endpoint.url, oauth, ...setup });
+  await flow.run();
+  if (!flow.authorizationUrl) throw new Error('the server named no page to log in at');
+  return { url: flow.authorizationUrl, pending: { ...setup, grant: flow.grant, verifier: flow.verifier } };
+}
+
+/** `answer` is the query that the browser came back with. */
+export async function finishLogin(
+  { url }: RemoteEndpoint,
+  oauth: OAuthConfig,
+  pending: PendingLogin,
+  answer: URLSearchParams,
+): Promise<Grant> {
+  const code = answer.get('code');
+  if (!code) throw new Error(answer.get('error_description') ?? answer.get('error') ?? 'no code came back');
+  const flow = new Flow({ url, oauth, ...pending });
+  await flow.run(code);
+  return flow.grant;
+}
+
 async function authorise(
   endpoint: RemoteEndpoint,
   oauth: OAuthConfig,
-  store: GrantStore,
-  { port, visit }: LoginOptions,
+  id: LoginId,
+  { logins, port, visit }: LoginOptions,
 ): Promise<void> {
-  const before = await store.read();
-  const asked = await probe(endpoint);
-  const challenge = { ...before.wanted, ...asked, scope: joinScopes(before.wanted?.scope, asked.scope) };
+  const { grant: before } = await logins.read(id);
   const state = randomUUID();
   const callback = await listenForCallback(port ?? oauth.callbackPort ?? 0, state);
   try {
-    // The client is registered afresh, since the callback's port may have changed.
-    const grant = { redirectUrl: callback.url, wanted: before.wanted };
-    const flow = new Flow({ url: endpoint.url, oauth, challenge, grant, knownIssuer: before.tokens?.issuer, state });
-    await flow.run();
-    if (flow.authorizationUrl) await visit(flow.authorizationUrl);
+    const { url, pending } = await beginLogin(endpoint, oauth, { before, redirectUrl: callback.url, state });
+    await visit(url);
     const late = (): Error => new Error(`nobody logged in within ${PERSON_WAIT_MS / 60_000} minutes`);
     const answer = await withDeadline(callback.answer, PERSON_WAIT_MS, late);
-    const code = answer.get('code');
-    if (!code) throw new Error(answer.get('error_description') ?? answer.get('error') ?? 'no code came back');
-    await flow.run(code);
-    await store.write(flow.grant);
+    await logins.write(id, await finishLogin(endpoint, oauth, pending, answer));
   } finally {
     callback.close();
   }

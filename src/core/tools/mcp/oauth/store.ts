@@ -1,7 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/sdk/shared/auth.js';
+import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
 import { fingerprint } from '../../../../lib/ids.ts';
 import type { RemoteEndpoint } from '../../../config/mcp-servers.ts';
 
@@ -18,47 +16,46 @@ export interface Grant {
   redirectUrl?: string;
   /** What the next login should ask for. */
   wanted?: Challenge;
+  /** Of a person's own login. A refresh keeps it. */
+  signedInAt?: string;
 }
 
-/** One server's tokens, in a file that only its owner can read. */
-export class GrantStore {
-  readonly path: string;
+/** The `person` of the login that `errand login` makes. */
+export const SHARED = '';
+
+export interface LoginId {
+  server: string;
+  person: string;
   /** An entry that now names another address or client must not get the old one's tokens. */
-  readonly #boundTo: string;
+  boundTo: string;
+}
 
-  constructor(home: string, server: string, { url, oauth }: RemoteEndpoint) {
-    this.path = join(home, 'oauth', `${server}.json`);
-    this.#boundTo = fingerprint([url, oauth?.grant ?? null, oauth?.clientId ?? null]);
-  }
+export interface StoredLogin {
+  /** Empty if there is no login. */
+  grant: Grant;
+  /** Changes with each write. Null if there is no login. */
+  revision: string | null;
+  /** There is one, which this process has no key for. */
+  underOtherKey?: boolean;
+}
 
-  async read(): Promise<Grant> {
-    try {
-      const { boundTo, ...grant } = JSON.parse(await readFile(this.path, 'utf8'));
-      return boundTo === this.#boundTo ? grant : {};
-    } catch (error) {
-      // A new login mends a damaged file.
-      if (error instanceof SyntaxError || (error as { code?: string }).code === 'ENOENT') return {};
-      throw error;
-    }
-  }
+export interface LoginStore {
+  read(id: LoginId): Promise<StoredLogin>;
+  write(id: LoginId, grant: Grant): Promise<void>;
+  /** Does nothing if the login has been replaced or removed since it was read, so that a refresh undoes no logout. */
+  update(id: LoginId, revision: string, grant: Grant): Promise<void>;
+  remove(id: LoginId): Promise<void>;
+  /** Takes the sole right to refresh the login for some seconds, or extends it. */
+  claim(id: LoginId, holder: string): Promise<boolean>;
+  release(id: LoginId, holder: string): Promise<void>;
+  /** A server where each person signs in lists no tools to Errand itself, so what it listed to them is kept. */
+  noteTools(id: LoginId, tools: McpTool[]): Promise<void>;
+  /** Of all of the server's logins. */
+  notedTools(id: LoginId): Promise<McpTool[]>;
+}
 
-  /** Synced and then renamed, since the refresh token before it may be spent. */
-  async write(grant: Grant): Promise<void> {
-    await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
-    const draft = `${this.path}.${randomUUID()}`;
-    const file = await open(draft, 'wx', 0o600);
-    try {
-      await file.writeFile(JSON.stringify({ boundTo: this.#boundTo, ...grant }));
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await rename(draft, this.path);
-  }
-
-  remove(): Promise<void> {
-    return rm(this.path, { force: true });
-  }
+export function loginId(server: string, { url, oauth }: RemoteEndpoint, person = SHARED): LoginId {
+  return { server, person, boundTo: fingerprint([url, oauth?.grant ?? null, oauth?.clientId ?? null]) };
 }
 
 export function joinScopes(...scopes: (string | undefined)[]): string | undefined {

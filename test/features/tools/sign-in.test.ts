@@ -1,0 +1,213 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { erasePerson } from '../../../src/core/data/erase.ts';
+import { authorizationServer } from '../../core/tools/fixtures/authorization-server.ts';
+import { startStateless } from '../../core/tools/fixtures/stateless.ts';
+import { openChromium, withoutChromium } from '../../support/chromium.ts';
+import { type Bot, buttonLabels, everything, type Shown, startBot, type Teammate, until } from '../../support/bot.ts';
+import { createTestDatabase, type TestDatabase } from '../../support/database.ts';
+import { CLI } from '../../support/process.ts';
+
+const authority = authorizationServer();
+/** Each as `account: tool`. */
+const calls: string[] = [];
+let remote: Awaited<ReturnType<typeof startStateless>>;
+let database: TestDatabase;
+let config: object;
+let bot: Bot;
+let me: Teammate;
+
+beforeAll(async () => {
+  remote = await startStateless({
+    guard: authority.guard,
+    onCall({ name, token = '' }) {
+      calls.push(`${authority.accounts.get(token)}: ${name}`);
+      return `${name} ran as ${authority.accounts.get(token)}`;
+    },
+  });
+  config = {
+    mcpServers: { desk: { url: remote.url, oauth: { perPerson: true } } },
+    aliases: { 'who am I at the desk': 'desk.echo' },
+    runbooks: { tidy: { say: 'tidy the desk', steps: [{ name: 'Close', tool: 'desk.close' }] } },
+  };
+  database = await createTestDatabase();
+  bot = await startBot({ config, env: database.env });
+});
+beforeEach(() => {
+  me = bot.newPerson();
+  calls.length = 0;
+});
+afterAll(async () => {
+  await bot.close();
+  await database.drop();
+  await remote.close();
+});
+
+const withButton = (person: Teammate, label: string): Shown =>
+  person.sees().findLast((message) => buttonLabels(message).includes(label));
+
+async function linkOf(person: Teammate, label = 'Sign in'): Promise<string> {
+  await person.clicks(withButton(person, label), label);
+  const links = JSON.stringify(person.sees({ channel: person.dm })).match(/http:[^"<>|]+\/start\/[\da-f]+/g);
+  return links.at(-1);
+}
+
+/** As far as the address that the authorization server sends the browser back to. */
+async function logInAt(link: string, account: string): Promise<{ callback: string; cookie: string }> {
+  const begun = await fetch(link, { method: 'POST', redirect: 'manual' });
+  authority.account = account;
+  const granted = await fetch(begun.headers.get('location'), { redirect: 'manual' });
+  return { callback: granted.headers.get('location'), cookie: begun.headers.get('set-cookie').split(';')[0] };
+}
+
+async function signIn(person: Teammate, account: string, label?: string): Promise<string> {
+  const { callback, cookie } = await logInAt(await linkOf(person, label), account);
+  return everything(await person.answersTo(() => fetch(callback, { headers: { cookie } })));
+}
+
+test('the first person is asked before any tool is known, and their task goes on as them, across a restart', async () => {
+  expect((await me.runs('/errand tools')).shows).toContain('each person signs in, and nobody has yet');
+  expect((await me.says('who am I at the desk')).shows).toContain('desk needs you to sign in as yourself');
+  const { callback, cookie } = await logInAt(await linkOf(me), 'first');
+  await bot.restart();
+  const back = callback.replace(new URL(callback).origin, bot.url);
+  expect(everything(await me.answersTo(() => fetch(back, { headers: { cookie } })))).toContain('echo ran as first');
+  await bot.restart();
+  expect((await me.runs('/errand tools')).shows).toMatch(/desk.*ready.*echo/s);
+  expect((await me.says('who am I at the desk')).shows).toContain('echo ran as first');
+});
+
+test('each acts as themselves, and a write is approved after the sign-in and sent once', async () => {
+  const other = bot.newPerson({ locale: 'zh-CN' });
+  await me.runs('/errand tool desk.close {}');
+  expect((await other.runs('/errand tool desk.echo {}')).shows).toContain('desk 需要你用自己的账号登录');
+  await signIn(me, 'mine');
+  expect(calls).toEqual([]);
+  await me.clicks(withButton(me, 'Approve'), 'Approve');
+  await signIn(other, 'theirs', '登录');
+  expect(calls).toEqual(['mine: close', 'theirs: echo']);
+});
+
+test('one sign-in lets all of the person’s waiting tasks go on', async () => {
+  await me.says('who am I at the desk');
+  await me.runs('/errand tool desk.echo {}');
+  await signIn(me, 'mine');
+  expect(calls).toEqual(['mine: echo', 'mine: echo']);
+  expect(me.sees().flatMap(buttonLabels)).not.toContain('Sign in');
+});
+
+test('in a channel nobody else can press the button or see the link', async () => {
+  const other = bot.newPerson();
+  bot.slack.addChannel({ id: 'C0DESK', name: 'desk', members: [me.id, other.id], botIsMember: true });
+  await me.says('@errand tidy the desk', { channel: 'C0DESK' });
+  expect((await other.clicks(withButton(other, 'Sign in'), 'Sign in')).shows).toMatch(/only the person/i);
+  const code = (await linkOf(me)).split('/').at(-1);
+  expect(JSON.stringify(other.sees())).not.toContain('/oauth/');
+  for (const table of ['tasks', 'asks', 'traces', 'audit', 'signIns'] as const) {
+    expect(JSON.stringify(await bot.db.selectFrom(table).selectAll().execute())).not.toContain(code);
+  }
+});
+
+test('a link names its owner, works once, and ends only in the browser that began it', async () => {
+  await me.says('who am I at the desk');
+  const [replaced, link] = [await linkOf(me), await linkOf(me)];
+  expect((await fetch(replaced)).status).toBe(410);
+  expect(await (await fetch(link)).text()).toContain(me.id);
+  expect((await fetch(link, { method: 'POST', headers: { origin: 'http://127.0.0.2' } })).status).toBe(410);
+  const { callback, cookie } = await logInAt(link, 'mine');
+  expect((await fetch(link, { method: 'POST' })).status).toBe(410);
+  expect((await fetch(callback)).status).toBe(410);
+  expect((await fetch(callback.replace('state=', 'state=0'), { headers: { cookie } })).status).toBe(410);
+  expect(calls).toEqual([]);
+  expect((await fetch(callback, { headers: { cookie } })).status).toBe(200);
+  expect((await fetch(callback, { headers: { cookie } })).status).toBe(410);
+  await bot.idle();
+  expect(calls).toEqual(['mine: echo']);
+});
+
+test('after an expired link or a refusal at the login page, the button still works', async () => {
+  await me.says('who am I at the desk');
+  const link = await linkOf(me);
+  await bot.travelTo(new Date(bot.clock.now().getTime() + 11 * 60_000).toISOString());
+  expect((await fetch(link, { method: 'POST' })).status).toBe(410);
+  authority.denies = true;
+  const { callback, cookie } = await logInAt(await linkOf(me), 'mine');
+  authority.denies = false;
+  expect(await (await fetch(callback, { headers: { cookie } })).text()).toContain('The sign-in failed: access_denied');
+  expect(await signIn(me, 'mine')).toContain('echo ran as mine');
+});
+
+test('Cancel ends the task with nothing sent', async () => {
+  await me.clicks(await me.says('who am I at the desk'), 'Cancel');
+  expect([calls, me.sees().flatMap(buttonLabels)]).toEqual([[], []]);
+});
+
+test('a login that is revoked while a write waits for approval asks again, and the write is sent once', async () => {
+  await me.runs('/errand tool desk.close {}');
+  await signIn(me, 'old');
+  authority.access.clear();
+  authority.refresh.clear();
+  await me.clicks(withButton(me, 'Approve'), 'Approve');
+  expect(calls).toEqual([]);
+  expect(await signIn(me, 'new')).toContain('close ran as new');
+  expect(calls).toEqual(['new: close']);
+});
+
+test('an expired token is refreshed unasked, and an authorization server in trouble costs no login', async () => {
+  await me.says('who am I at the desk');
+  await signIn(me, 'mine');
+  authority.access.clear();
+  authority.beforeToken = async () => 503;
+  expect((await me.says('who am I at the desk')).shows).toContain('could not be renewed');
+  authority.beforeToken = async () => undefined;
+  expect((await me.says('who am I at the desk')).shows).toContain('echo ran as mine');
+});
+
+test('signing out, and erasure, remove that person’s login alone', async () => {
+  const [erased, staying] = [bot.newPerson(), bot.newPerson()];
+  for (const person of [me, erased, staying]) {
+    await person.runs('/errand tools desk signin');
+    expect(await signIn(person, person.id)).toContain('You are signed in to desk.');
+  }
+  expect((await me.runs('/errand tools desk signout')).shows).toContain('I have deleted your login');
+  const report = await erasePerson(bot.db, [], { person: erased.id, dryRun: false }, bot.clock.now());
+  expect(report.deleted.oauth_logins).toBe(1);
+  for (const person of [me, erased, staying]) await person.says('who am I at the desk');
+  expect(calls).toEqual([`${staying.id}: echo`]);
+});
+
+test('`errand login` beside the bot stores the shared login in its database, and no person gets it', async () => {
+  const { ERRAND_HOME: home } = database.env;
+  const env = { ERRAND_HOME: home, ERRAND_CONFIG: join(home, 'errand.json') };
+  writeFileSync(env.ERRAND_CONFIG, JSON.stringify(config));
+  const shared = () => bot.db.selectFrom('oauthLogins').select('server').where('person', '=', '').execute();
+  const command = spawn(process.execPath, [CLI, 'login', 'desk'], { env, timeout: 50_000 });
+  let printed = '';
+  for (const stream of [command.stdout, command.stderr]) stream.on('data', (text) => (printed += text));
+  const ended = once(command, 'close');
+  await fetch(await until(() => /http:\S+(?=\n)/.exec(printed)?.[0], 'the address', 40_000));
+  expect(await ended).toEqual([0, null]);
+  expect([await shared(), existsSync(join(home, 'oauth'))]).toEqual([[{ server: 'desk' }], false]);
+  expect((await me.says('who am I at the desk')).shows).toContain('needs you to sign in');
+  await once(spawn(process.execPath, [CLI, 'logout', 'desk'], { env, stdio: 'ignore' }), 'close');
+  expect(await shared()).toEqual([]);
+});
+
+(withoutChromium ? test.skip : test)('a real browser gets from the link to the end', async () => {
+  await me.says('who am I at the desk');
+  const browser = await openChromium();
+  try {
+    const page = await browser.newPage();
+    authority.account = 'browser';
+    await page.goto(await linkOf(me));
+    await page.getByRole('button').click();
+    await page.getByText('You are signed in to desk.').waitFor();
+  } finally {
+    await browser.close();
+  }
+  await bot.idle();
+  expect(calls).toEqual(['browser: echo']);
+});
