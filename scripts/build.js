@@ -20,6 +20,8 @@ if (status !== 0) process.exit(status ?? 1);
 
 const { buildPages } = await import('./build-pages.js');
 await buildPages();
+const { bundleMcpClient } = await import('./bundle-mcp-client.js');
+await bundleMcpClient();
 const { buildCli } = await import('./build-cli.js');
 await buildCli();
 

@@ -167,7 +167,7 @@ export interface TracesTable {
 }
 
 /** Each feature and server adds its own tables to this, beside its store. */
-interface OauthLoginsTable {
+export interface OauthLoginsTable {
   server: string;
   /** Empty for the login that `errand login` makes. */
   person: string;
@@ -183,7 +183,7 @@ interface OauthLoginsTable {
 }
 
 /** A person's sign-in to a server, from its link to the browser's return. */
-interface SignInsTable {
+export interface SignInsTable {
   workspace: string;
   person: string;
   server: string;

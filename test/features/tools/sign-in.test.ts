@@ -142,6 +142,7 @@ test('after an expired link or a refusal at the login page, the button still wor
 
 test('Cancel ends the task with nothing sent', async () => {
   await me.clicks(await me.says('who am I at the desk'), 'Cancel');
+  console.log(JSON.stringify(me.sees().map(m=>[m.shows,m.is_ephemeral])),bot.logs.slice(-3));
   expect([calls, me.sees().flatMap(buttonLabels)]).toEqual([[], []]);
 });
 

@@ -71,19 +71,22 @@ export class Bearer {
       // Read each time, so that a logout holds at once. A server that has wanted no token costs no query.
       if (!this.#login) await this.#load().catch(unreadable);
       else if (this.#token) await this.#load().catch(() => {});
-      const used = this.#token;
-      const response = await signed(url, init);
-      const challenge = challengeOf(response);
-      if (!challenge) return response;
-      await response.body?.cancel();
-      this.#renewal ??= this.#renew(used, challenge, response.status === 403)
-        .catch(unreadable)
-        .finally(() => {
-          this.#renewal = undefined;
-        });
-      await this.#renewal;
-      // It was turned away at the door, so sending it again repeats nothing.
-      return signed(url, init);
+      const refreshes = this.#refreshes;
+      for (let renewals = 0; ; renewals++) {
+        const used = this.#token;
+        const response = await signed(url, init);
+        const challenge = challengeOf(response);
+        // A token that was only found in the store may be as stale as the one before it.
+        if (!challenge || renewals >= (refreshes === this.#refreshes ? 2 : 1)) return response;
+        await response.body?.cancel();
+        this.#renewal ??= this.#renew(used, challenge, response.status === 403)
+          .catch(unreadable)
+          .finally(() => {
+            this.#renewal = undefined;
+          });
+        // It was turned away at the door, so sending it again repeats nothing.
+        await this.#renewal;
+      }
     };
   }
 
