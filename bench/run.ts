@@ -3,9 +3,11 @@ import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { benchAddTodo } from './add-todo.ts';
+import { AGENT_CONFIG, benchAgent } from './agent.ts';
 import { ALERTS_CONFIG, benchAlerts } from './alerts.ts';
 import { benchDigests, benchWaiting } from './crowd.ts';
 import { fillDatabase } from './full-database.ts';
+import { startInstantModel } from './instant-model.ts';
 import type { Contender } from './load.ts';
 import { benchLongList } from './long-list.ts';
 import { benchEmbedded, benchSoak } from './memory.ts';
@@ -15,21 +17,42 @@ import { type BotProcess, startBot } from './processes.ts';
 import { benchRateLimits } from './rate-limits.ts';
 import { benchRunbook, RUNBOOK_CONFIG } from './runbook.ts';
 import { type BenchSlack, startSlack } from './slack.ts';
+import { ESTIMATE, installTokenizer } from './tokenizer.ts';
 import { benchWorstInputs, type DatabaseKind } from './worst/index.ts';
 import { SCENES, type SceneName } from './worst/scenes.ts';
 
-const PARTS = ['add', 'full', 'lists', 'digests', 'limits', 'waiting', 'embedded', 'runbook', 'alerts', 'worst'];
+const PARTS = [
+  'add',
+  'full',
+  'lists',
+  'digests',
+  'limits',
+  'waiting',
+  'embedded',
+  'runbook',
+  'alerts',
+  'agent',
+  'worst',
+];
 const DATABASES = ['postgres', 'embedded'];
 const among = (flags: string, description: string, all: string[]): Option =>
   new Option(flags, description).choices(all).default(all);
 const options = new Command('npm run bench --')
   .addOption(new Option('--only <parts...>', 'run only these').choices([...PARTS, 'soak']).default(PARTS))
   .addOption(among('--inputs <kinds...>', 'for worst: feed only these', Object.keys(SCENES)))
-  .addOption(among('--databases <kinds...>', 'for runbook, alerts and worst: use only these', DATABASES))
+  .addOption(among('--databases <kinds...>', 'for runbook, alerts, agent and worst: use only these', DATABASES))
   .option('--peer', 'install eve in a temporary folder, and run it beside Errand')
+  .option('--tokenizer', 'for agent: install js-tiktoken in a temporary folder, and count with it too')
   .option('--soak', 'add ten minutes of steady load')
   .parse()
-  .opts<{ only: string[]; inputs: SceneName[]; databases: DatabaseKind[]; peer?: boolean; soak?: boolean }>();
+  .opts<{
+    only: string[];
+    inputs: SceneName[];
+    databases: DatabaseKind[];
+    peer?: boolean;
+    tokenizer?: boolean;
+    soak?: boolean;
+  }>();
 const wanted = (part: string): boolean => options.only.includes(part);
 
 const scratch = mkdtempSync(join(tmpdir(), 'errand-bench-'));
@@ -69,10 +92,11 @@ const startErrand = (databaseUrl: string, name = 'Errand'): Promise<Contender> =
 async function onEachDatabase(
   config: object,
   bench: (slack: BenchSlack, start: () => Promise<Contender>) => Promise<void>,
+  moreEnv: object = {},
 ): Promise<void> {
   for (const kind of options.databases) {
     const home = mkdtempSync(join(scratch, 'home-'));
-    const env = { ...slack.env, ERRAND_HOME: home, ERRAND_CONFIG: join(home, 'errand.yaml') };
+    const env = { ...slack.env, ...moreEnv, ERRAND_HOME: home, ERRAND_CONFIG: join(home, 'errand.yaml') };
     writeFileSync(env.ERRAND_CONFIG, JSON.stringify(config));
     const url = kind === 'postgres' ? await newDatabase() : '';
     await bench(slack, () => launch(kind, '../bin/errand.js', url, env));
@@ -116,6 +140,15 @@ try {
     embedded: () => benchEmbedded(slack, () => startErrand('')),
     runbook: () => onEachDatabase(RUNBOOK_CONFIG, benchRunbook),
     alerts: () => onEachDatabase(ALERTS_CONFIG, benchAlerts),
+    agent: async () => {
+      const tokenizers = [ESTIMATE, ...(options.tokenizer ? [installTokenizer(join(scratch, 'tokenizer'))] : [])];
+      const model = await startInstantModel();
+      await onEachDatabase(
+        AGENT_CONFIG,
+        (_slack, start) => benchAgent(slack, start, model, tokenizers),
+        model.env,
+      ).finally(model.close);
+    },
     worst: async () => {
       for (const kind of options.databases) {
         const places = { scratch, newDatabase: kind === 'postgres' ? newDatabase : async () => '' };

@@ -7,6 +7,7 @@ import { text as readText } from 'node:stream/consumers';
 
 const SIGNING_SECRET = 'benchmark-signing-secret';
 const ANSWER_TIMEOUT_MS = 60_000;
+const VISIBLE = /^(?:chat\.|agents\.sessions\.setStatus$)/;
 
 export interface Timing {
   ackMs: number;
@@ -17,6 +18,7 @@ export type BenchSlack = Awaited<ReturnType<typeof startSlack>>;
 
 export async function startSlack() {
   const waiting = new Map<string, { shows: string; resolve(): void }>();
+  const watching = new Set<{ person: string; shows: string; resolve(at: number): void }>();
   // Idle connections are dropped before the bot would drop them, which could cut a request off.
   const agent = new Agent({ keepAlive: true, timeout: 2000 });
   let calls = 0;
@@ -28,8 +30,15 @@ export async function startSlack() {
     const args = new URLSearchParams(body.startsWith('{') ? JSON.parse(body) : body);
     const method = incoming.url?.slice('/api/'.length);
     calls += 1;
-    const wait = waiting.get(args.get('channel')?.slice(1) ?? args.get('user_id')?.slice(1) ?? '');
-    if (wait && [...args.values()].some((value) => value.includes(wait.shows))) wait.resolve();
+    const person = (args.get('channel') ?? args.get('channel_id') ?? args.get('user_id') ?? '').slice(1);
+    const holds = (shows: string): boolean => [...args.values()].some((value) => value.includes(shows));
+    const wait = waiting.get(person);
+    if (wait && holds(wait.shows)) wait.resolve();
+    for (const watch of watching) {
+      if (watch.person !== person || !VISIBLE.test(method ?? '') || !holds(watch.shows)) continue;
+      watching.delete(watch);
+      watch.resolve(performance.now());
+    }
     const answer =
       method === 'auth.test'
         ? { team_id: 'T1', user_id: 'UBOT', bot_id: 'B1' }
@@ -71,6 +80,9 @@ export async function startSlack() {
       SLACK_SIGNING_SECRET: SIGNING_SECRET,
     },
     calls: () => calls,
+    /** When the next message or status that holds `shows` reaches the person. */
+    nextCallTo: (person: string, shows: string): Promise<number> =>
+      new Promise((resolve) => watching.add({ person, shows, resolve })),
     say(botUrl: string, person: string, text: string, shows: string): Promise<Timing> {
       const event = {
         type: 'message',

@@ -7,6 +7,7 @@ import { refuseOldCopy } from './core/database/last-used.ts';
 import type { Db } from './core/database/schema.ts';
 import { setUpFeatures } from './core/features/registry.ts';
 import { warmUp } from './features/todos/language/index.ts';
+import { compilePatterns } from './lib/text/pattern.ts';
 import { startEngine } from './wiring/engine.ts';
 import type { ErrandOptions, Start } from './wiring/options.ts';
 import { buildHttpApp } from './wiring/routes.ts';
@@ -55,6 +56,9 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   refuseStrayWorkflows(settings.access, [...workflows.keys()]);
   const { tasks, fireTimers } = await startEngine(start, services, registry);
   startUpkeep(start, services, workflows);
+
+  // The first request would wait for both before its status shows. With no model there is no status, and nothing to load.
+  if (services.agents.available()) await Promise.all([services.agents.models.preload(), compilePatterns()]);
 
   const connection = createConnection(settings.slack, { tasks, client, installation, log });
   const app = buildHttpApp(settings, services, { ...registry, tasks }, connection);

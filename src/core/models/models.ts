@@ -77,6 +77,14 @@ export class Models {
     return this.#deps.config().models;
   }
 
+  /** Loads the packages that the configured models need, which holds the event loop. */
+  async preload(): Promise<void> {
+    const endpoints = Object.values(this.modelConfig() ?? {}).filter((endpoint) => endpoint !== null);
+    if (endpoints.length === 0) return;
+    const [{ modelAt }] = await Promise.all([import('./providers.ts'), import('./send.ts')]);
+    for (const endpoint of endpoints) await modelAt(endpoint, new Set(), fetch);
+  }
+
   /** The one way to a model: caps → the tier's model → once more → the fallback. Each try is a row. */
   async call(task: Payer, request: ModelRequest): Promise<ModelReply> {
     const t = messages(task.language).agents;

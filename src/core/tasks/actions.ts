@@ -70,7 +70,7 @@ export function resumeTask(
     if (task.person !== who.person) await recordIntervention(trx, task, who, how, now);
     await closeFailureNotice(trx, task);
     const step = checkpoint.steps.at(-1);
-    if (how === 'fall_back') Object.assign(checkpoint, { fallsBack: true, ahead: undefined });
+    if (how === 'fall_back') Object.assign(checkpoint, { fallsBack: true, ahead: undefined, unmade: undefined });
     else if (step) step.status = 'running';
     checkpoint.retries = (checkpoint.retries ?? 0) + 1;
     Object.assign(checkpoint, { tries: 0, cause: null, stale: false, engagedAt: now.toISOString() });

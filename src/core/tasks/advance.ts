@@ -146,11 +146,15 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
     checkpoint.result = toResult(outcome.done);
     checkpoint.data = null;
     checkpoint.fallback = undefined;
+    checkpoint.unmade = undefined;
     return { kind: 'end', status: checkpoint.result?.calledOff ? 'cancelled' : 'done' };
   }
   const now = runtime.clock.now();
   const later = outcome.at && outcome.at > now ? outcome.at : null;
   enter(run, workflow, outcome.next, outcome.data, later ?? now, outcome.label);
+  checkpoint.unmade = outcome.unmade?.length
+    ? { step: checkpoint.steps.length - 1, labels: outcome.unmade }
+    : undefined;
   if (outcome.ahead) checkpoint.ahead = outcome.ahead;
   if (outcome.ahead?.length && checkpoint.conversation) checkpoint.conversation.planned = true;
   if (later) return { kind: 'sleep', until: later };
@@ -202,6 +206,7 @@ function leaveTo(
     data: null,
     steps: [],
     ahead: undefined,
+    unmade: undefined,
     conversation: undefined,
     readOutside: undefined,
   });

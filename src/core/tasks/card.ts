@@ -24,10 +24,14 @@ function withSafeLabels({ hide = hideSecrets, ...rows }: CardRows): CardRows {
   const { checkpoint, effects } = rows;
   const safe = <Row extends { label: string }>(row: Row): Row => ({ ...row, label: hide(row.label) });
   const ahead = checkpoint.ahead?.map((label) => hide(label));
+  const unmade = checkpoint.unmade && {
+    ...checkpoint.unmade,
+    labels: checkpoint.unmade.labels.map((label) => hide(label)),
+  };
   return {
     ...rows,
     effects: effects.map(safe),
-    checkpoint: { ...checkpoint, steps: checkpoint.steps.map(safe), ahead },
+    checkpoint: { ...checkpoint, steps: checkpoint.steps.map(safe), ahead, unmade },
   };
 }
 
@@ -41,6 +45,8 @@ export function drawCard(stored: CardRows): View {
   }
   if (status === 'done' || (status === 'cancelled' && checkpoint.result)) return finished(checkpoint, t);
   if (status === 'queued' || status === 'running' || status === 'waiting') return underWay(rows, t);
+  // A thread is read from top to bottom, so the failure is told only at its end.
+  if (checkpoint.conversation && checkpoint.failureNotice) return workShown(checkpoint, t);
   return stopped(rows, t);
 }
 
@@ -88,13 +94,16 @@ function finished(checkpoint: Checkpoint, t: Messages): View {
   const { result, steps, title, conversation } = checkpoint;
   const summary = result?.view.summary ?? t.task.finished(title);
   if (result && conversation?.answerOnCard) return answerView(result, checkpoint.notes);
-  if (conversation)
-    return { summary: title, parts: [{ kind: 'text', text: title, strong: true }, ...stepLines(steps, t)] };
+  if (conversation) return workShown(checkpoint, t);
   const answer: Part[] = result?.view.parts ?? [{ kind: 'text', text: summary }];
   return {
     summary,
     parts: [...answer, ...notesOf(checkpoint), ...finishedSteps(steps, t)],
   };
+}
+
+function workShown({ title, steps }: Checkpoint, t: Messages): View {
+  return { summary: title, parts: [{ kind: 'text', text: title, strong: true }, ...stepLines(steps, t)] };
 }
 
 function stateOf(waitingFor: Checkpoint['waitingFor'], t: Messages): string {
@@ -139,7 +148,9 @@ function stopped(rows: CardRows, t: Messages): View {
   const buttons: Part[] = offered.length > 0 ? [{ kind: 'buttons', buttons: offered }] : [];
   const cause = checkpoint.cause ?? '';
   const writes = writesMade(effects, t);
-  if (status === 'declined') return { summary: cause, parts: [{ kind: 'text', text: cause }, ...writes, ...buttons] };
+  const unmade = writesNotMade(rows, t);
+  if (status === 'declined')
+    return { summary: cause, parts: [{ kind: 'text', text: cause }, ...writes, ...unmade, ...buttons] };
 
   const wording = status === 'failed' ? t.task.failed : status === 'expired' ? t.task.expired : t.task.cancelled;
   const headline = wording(checkpoint.title);
@@ -151,7 +162,7 @@ function stopped(rows: CardRows, t: Messages): View {
   parts.push(...writes);
   if (checkpoint.mayBeOut) parts.push({ kind: 'text', text: t.operations.delivery.mayBeOut });
   else if (writes.length === 0) parts.push({ kind: 'text', text: noWrites(unvouchedTools(checkpoint), t) });
-  parts.push(...notesOf(checkpoint));
+  parts.push(...unmade, ...notesOf(checkpoint));
   if (status !== 'failed')
     return {
       summary: headline,
@@ -184,6 +195,18 @@ export function uncertainWrites(effects: Effect[], t: Messages): string[] {
 function writesMade(effects: Effect[], t: Messages): Part[] {
   const lists = [...listing(t.task.alreadyDone, effects, ['done', 'assumed']), ...uncertainWrites(effects, t)];
   return lists.map((text) => ({ kind: 'text', text }));
+}
+
+function writesNotMade({ checkpoint: { unmade }, effects }: CardRows, t: Messages): Part[] {
+  const left = [...(unmade?.labels ?? [])];
+  // The step in which it stopped may have sent one of them.
+  for (const effect of effects.filter(mayHaveChanged)) {
+    const index = effect.step === unmade?.step ? left.indexOf(effect.label) : -1;
+    if (index >= 0) left.splice(index, 1);
+  }
+  return left.length > 0
+    ? [{ kind: 'text', text: [t.task.notDone, ...left.map((label) => `• ${label}`)].join('\n') }]
+    : [];
 }
 
 function listing(heading: string, effects: Effect[], statuses: Effect['status'][]): string[] {

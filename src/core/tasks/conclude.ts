@@ -200,28 +200,28 @@ function sendAnswer(
     else if (route.quick) run.send(quickMessage(task, route.quick, view));
     return;
   }
+  const hasFailed = status === 'failed' || status === 'declined';
+  const notice = shown && hasFailed ? failureNotice(run, status, now) : null;
+  if (notice) checkpoint.failureNotice = notice.id;
   run.showCard(status);
-  if (shown) {
-    if (status === 'failed' || status === 'declined') tellOfFailure(run, status, now);
-    else run.send(...endingNotices(task, status, now));
-  }
+  if (notice) run.send(notice);
+  if (shown && !hasFailed) run.send(...endingNotices(task, status, now));
   if (clicked) run.send(redrawnMessage(task, clicked, screen, null));
 }
 
-/** Whoever has pressed Approve or Retry takes the work as under way, and would not see an edit of the card. */
-function tellOfFailure(run: TaskRun, status: 'failed' | 'declined', now: Date): void {
+/** Whoever has pressed Approve or Retry takes the work as under way, and would not see an edit of the card. Nor would whoever reads on below it. */
+function failureNotice(run: TaskRun, status: 'failed' | 'declined', now: Date): OutgoingMessage | null {
   const { task, effects, asks } = run;
   const { checkpoint } = task;
-  if (asks.length === 0 && !checkpoint.retries && !isLong(task, now)) return;
+  if (asks.length === 0 && !checkpoint.retries && !checkpoint.conversation?.hasReplies && !isLong(task, now))
+    return null;
   const hide = (text: string): string => run.redacted(text);
   const card = drawCard({ taskId: task.id, status, effects, hide, checkpoint: { ...checkpoint, steps: [] } });
   const headline = messages(checkpoint.language).task.failed(checkpoint.title);
   const lead: Part[] = status === 'declined' ? [{ kind: 'text', text: headline, strong: true }] : [];
   // In a channel, a reply reaches only those who follow the thread.
   if (isPublic(task.request, checkpoint.route)) lead.unshift({ kind: 'text', text: '', notify: [`<@${task.person}>`] });
-  const notice = noticeOf(task, { ...card, parts: [...lead, ...card.parts] });
-  checkpoint.failureNotice = notice.id;
-  run.send(notice);
+  return noticeOf(task, { ...card, parts: [...lead, ...card.parts] });
 }
 
 /** The message whose button began this task, if the person may change it. */

@@ -138,6 +138,8 @@ export interface Checkpoint {
   mayBeOut?: boolean;
   /** Labels of the steps still to come. */
   ahead?: string[];
+  /** Labels of writes that were still to be made when that step began. */
+  unmade?: { step: number; labels: string[] };
   /** Lines from hooks, shown under the answer. */
   notes: string[];
   /** When the requester last did something with the task. */

@@ -142,6 +142,8 @@ export interface Progress {
   label?: string;
   /** Labels of the steps after that. They show until another outcome replaces them. */
   ahead?: string[];
+  /** Labels of writes that were meant and are not made yet. If the task stops in the next step, its card lists them. */
+  unmade?: string[];
   /** This step did not do what its label says, and is not ticked. */
   failed?: boolean;
 }

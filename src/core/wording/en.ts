@@ -67,6 +67,7 @@ export const en = {
     cutShort: 'This answer was cut short.',
     nothingChanged: 'Nothing was changed.',
     alreadyDone: 'Already done:',
+    notDone: 'Not done:',
     maybeDone: 'Started, and may have happened:',
     timedOut: (seconds: number) => `The step did not finish within ${seconds} s.`,
     endless: (steps: number) => `The task was stopped after ${figure(steps)} steps.`,

@@ -14,7 +14,6 @@ export const toolsEn = {
     `${tool} gave no answer, and may have run. Only its server says that it is read-only, so I did not call it again.`,
   onlyUnvouchedReads: (tools: string): string =>
     `I called ${tools}, read-only by its server’s word alone, so I cannot rule out a change.`,
-  stepFailed: (tools: string): string => `This step failed, because ${tools} did. The model says of it:`,
   rulesHold: (tool: string, rules: string): string =>
     `${tool} is on hold, because a rule in the config names no tool, and may be meant to guard it: ${rules}. Press Retry once an admin has corrected it.`,
   rulesAlert: (server: string, rules: string): string =>

@@ -14,7 +14,6 @@ export const toolsZh: typeof toolsEn = {
   failedMidway: '以下操作失败，但可能已经做了部分更改：',
   notRepeated: (tool) => `${tool} 没有回应，可能已经执行。只有它的服务器声称它是只读的，所以我没有再次调用。`,
   onlyUnvouchedReads: (tools) => `我调用了 ${tools}。只有其服务器声称它是只读的，所以无法排除它做过更改。`,
-  stepFailed: (tools) => `${tools} 失败，因此这一步未能完成。模型的说明如下：`,
   rulesHold: (tool, rules) =>
     `${tool} 已被暂停：配置中有规则没有对应任何工具，而它可能正是用来限制这个工具的：${rules}。管理员改正后请点击重试。`,
   rulesAlert: (server, rules) =>

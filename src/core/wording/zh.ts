@@ -65,6 +65,7 @@ export const zh: typeof en = {
     cutShort: '回答已中断。',
     nothingChanged: '没有做任何更改。',
     alreadyDone: '已经完成的操作：',
+    notDone: '未完成：',
     maybeDone: '已发起、可能已生效的操作：',
     timedOut: (seconds) => `这一步没有在 ${seconds} 秒内完成。`,
     endless: (steps) => `任务运行了 ${steps} 步，已被停止。`,

@@ -30,6 +30,13 @@ export class Conversation {
     return this.#slack.messages({ channel: this.#where.channel, fromBot: true }).map(seen);
   }
 
+  /** What says, with no button, that Errand is at work. */
+  stillBusy(): string | null {
+    const all = this.#slack.messages({ channel: this.#where.channel });
+    if (all.some(({ stream }) => stream === 'in_progress')) return 'a message is still streaming';
+    return all.some(({ agentStatus }) => agentStatus === 'processing') ? 'a thread still shows Errand at work' : null;
+  }
+
   /** Errand's messages in a channel, or in its DM with someone else. */
   shownIn(place: string): Seen[] {
     const channel = place.startsWith('C') ? place : this.#slack.dmChannel(place);

@@ -24,9 +24,11 @@ export function effectsOf(writes: Write[]): Map<string, number> {
   return new Map(byTool.map(([tool, made]) => [tool, distinct(made)]));
 }
 
-function unfinished({ player, target, writes, operator }: Play, shown: Seen[]): Finding[] {
+function unfinished({ dm, player, target, writes, operator }: Play, shown: Seen[]): Finding[] {
   const open = shown.find(isUnderWay);
   if (open) return [{ count: 'stuck', what: player.gaveUp ?? `a message still offers ${open.buttons.join(', ')}` }];
+  const busy = dm.stillBusy();
+  if (busy) return [{ count: 'stuck', what: player.gaveUp ?? busy }];
   if (player.gaveUp) return [{ count: 'lost', what: player.gaveUp }];
   const [missing] = operator?.log.left ?? [];
   if (missing) return [{ count: 'lost', what: `${missing.label} never ran` }];

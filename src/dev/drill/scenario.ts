@@ -66,12 +66,17 @@ const receipt = section({
   error: 'must have exactly one of tool, message, file',
 });
 
+const call = section({ tool: text, args: z.record(z.string(), z.json()).default({}) });
+
 const modelRule = section({
   when: pattern,
   text: text.optional(),
   json: z.json().optional(),
-  call: section({ tool: text, args: z.record(z.string(), z.json()).default({}) }).optional(),
-}).refine((rule) => (rule.text ?? rule.json ?? rule.call) !== undefined, { error: 'must have text, json or call' });
+  call: call.optional(),
+  calls: list(call, '[{tool: todos.list}]').optional(),
+}).refine((rule) => (rule.text ?? rule.json ?? rule.call ?? rule.calls) !== undefined, {
+  error: 'must have text, json, call or calls',
+});
 
 const schema = section({
   config: z.union([text, z.record(z.string(), z.unknown())], { error: 'must be a path, or settings' }).default({}),

@@ -31,7 +31,7 @@ export const assistantEn = {
     receipt: {
       changed: 'What was changed:',
       assumed: (write: string) => `${write} (you said that it happened)`,
-      notDone: 'Not done:',
+      afterFailure: (tools: string) => `The model wrote this after the error from ${tools}, and it may be wrong:`,
       unfounded: 'The model’s answer below speaks of a change, but no tool made one.',
       cutOff: 'The answer was cut off at the model’s limit on output.',
       failedCalls: (tools: string) => `Failed, so the answer may be incomplete: ${tools}`,

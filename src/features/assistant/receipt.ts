@@ -17,7 +17,8 @@ import { receiptOfTodoWrite, receiptOfTodoWrites } from '../todos/agent-calls.ts
 import { offerAsTodo } from '../todos/routing/match.ts';
 import { AGENT_WORKFLOW } from './assignment.ts';
 import { resultsOf } from './loop/findings.ts';
-import type { Job, Running } from './loop/job.ts';
+import type { Conversation, Job, Running } from './loop/job.ts';
+import { labelOf, meant } from './loop/make-calls.ts';
 import { replayOf, writesOf } from './ready-plan.ts';
 import { messages } from './wording.ts';
 
@@ -58,7 +59,7 @@ export async function answerWithReceipt(run: Running): Promise<Result> {
       made.map(({ label, status }) => (status === 'assumed' ? receipt.assumed(label) : label)),
     ),
     ...uncertainWrites(effects, t),
-    listed(receipt.notDone, left),
+    listed(t.task.notDone, left),
   ].flatMap((text) => text || []);
   const isAside = untouched && !unfounded && !mayBeChore && left.length === 0;
   const notes = [answer?.cutOff && receipt.cutOff, failing.length > 0 && receipt.failedCalls(failing.join(', '))];
@@ -97,18 +98,31 @@ export function markdownView(text: string): View {
   return { summary: summaryOf(text, []), parts: [{ kind: 'markdown', text }] };
 }
 
-/** What the model made of a step that failed. It may claim success, so the failure comes first. */
-export function accountOfFailure(task: StepContext, { failed = [], answer, notMade = {} }: Job): View {
-  const left = listed(messages(task.language).agents.receipt.notDone, Object.values(notMade));
-  const summary = messages(task.language).tools.stepFailed([...new Set(failed.map(({ tool }) => tool))].join(', '));
-  return {
-    summary,
-    parts: [
-      { kind: 'text', text: summary, strong: true },
-      ...(answer ? [answerPart(answer)] : []),
-      ...(left ? [{ kind: 'text', text: left } as const] : []),
-    ],
+/** What the model made of a call that failed. It may claim success, so a warning comes first. The failure itself follows. */
+export function accountOfFailure(task: StepContext, { failed = [], answer }: Job): View {
+  const tools = [...new Set(failed.map(({ tool }) => tool))].join(', ');
+  const summary = messages(task.language).agents.receipt.afterFailure(tools);
+  return { summary, parts: [{ kind: 'note', text: summary }, ...(answer ? [answerPart(answer)] : [])] };
+}
+
+/** The writes that would be left undone if the task stopped now. */
+export function unmadeWrites(run: Running): string[] {
+  const { work, steps, index, notMade = {} } = run.job;
+  const pendingIn = (conversation: Conversation | null | undefined): string[] => {
+    if (!conversation) return [];
+    const calls = conversation.pending.flatMap((asked) => meant(run, conversation, asked) ?? []);
+    return [
+      ...calls.filter(({ known }) => known.risk !== 'read').map(labelOf),
+      ...pendingIn(conversation.caller?.work),
+    ];
   };
+  const planned = steps
+    .slice(work ? index + 1 : index)
+    .filter((step) => writesOf(run.agents.host, step).length > 0)
+    .map(({ call, title }) => (call ? labelOf(call) : title));
+  const lined = [...pendingIn(work), ...planned];
+  // A write that was skipped once may have been asked for again.
+  return [...Object.values(notMade).filter((label) => !lined.includes(label)), ...lined];
 }
 
 function isMade({ status }: Effect): boolean {

@@ -31,7 +31,7 @@ export const assistantZh: typeof assistantEn = {
     receipt: {
       changed: '已做的更改：',
       assumed: (write) => `${write}（你确认已经发生）`,
-      notDone: '未完成：',
+      afterFailure: (tools) => `以下是模型在 ${tools} 出错后写的，可能有误：`,
       unfounded: '下面模型的回答提到了更改，但没有任何工具做过更改。',
       cutOff: '回答达到了模型的输出上限，被截断了。',
       failedCalls: (tools) => `以下调用失败，回答可能不完整：${tools}`,

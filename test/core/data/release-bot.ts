@@ -36,17 +36,19 @@ export async function startReleaseBot(env: Record<string, string>, chat: string,
       .flatMap(({ ts, shows }) => (before.has(ts + shows) ? [] : shows))
       .join('\n');
   }
+  const presses = (label: string, words: string) =>
+    after(() => {
+      const message = shown().findLast(({ shows }) => shows.includes(words) && shows.includes(label));
+      if (!message) throw new Error(`No message offers ${label} for "${words}".`);
+      return slack.click({ user: PERSON, message, label });
+    });
   return {
     closed,
     db: errand.db,
     says: (text: string) => after(() => slack.say({ user: PERSON, channel, text })),
     runs: (text: string) => after(() => slack.command({ user: PERSON, channel, command: '/errand', text })),
-    approves: (words: string) =>
-      after(() => {
-        const message = shown().findLast(({ shows }) => shows.includes(words) && shows.includes('Approve'));
-        if (!message) throw new Error(`No message asks to approve "${words}".`);
-        return slack.click({ user: PERSON, message, label: 'Approve' });
-      }),
+    presses,
+    approves: (words: string) => presses('Approve', words),
     travelTo: (time: string) =>
       after(() => {
         offset = Date.parse(time) - Date.now();

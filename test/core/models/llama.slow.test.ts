@@ -112,6 +112,16 @@ const GRAMMAR_ERROR = /failed to parse grammar|error parsing grammar|schema conv
     expect(llama.log()).not.toMatch(GRAMMAR_ERROR);
   }, 180_000);
 
+  test('the agent’s loop, with its own controls, gives a grammar on each turn', async () => {
+    const me = bot.newPerson();
+    await me.says('what is the difference between a mutex and a semaphore?');
+    const turns = await bot.db.selectFrom('modelCalls').select('outcome').where('person', '=', me.id).execute();
+    // The model writes nonsense, so how the task ends says nothing. The server must have taken every turn.
+    expect(turns.length).toBeGreaterThan(1);
+    expect(turns.filter(({ outcome }) => outcome !== 'done' && outcome !== 'truncated')).toEqual([]);
+    expect(llama.log()).not.toMatch(GRAMMAR_ERROR);
+  }, 120_000);
+
   test('a prompt that is too long is an overflow, with the size of the context', async () => {
     work = (call) =>
       call({ system: 'x'.repeat(CONTEXT_TOKENS), onText: () => {} }).then(

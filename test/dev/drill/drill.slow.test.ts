@@ -82,7 +82,7 @@ test.concurrent("a user's workflow, on their own server, with a form, a reply an
 test.each([
   [
     ['no-such'],
-    /no scenario file .*no-such\. The built-in scenarios are agent, channel, draft, handover, night, runbook, ticket, todo/,
+    /no scenario file .*no-such\. The built-in scenarios are agent, channel, decisions, draft, handover, night, runbook, ticket, todo/,
   ],
   [['--faults', 'flood'], /there is no "flood"\. Choose from kill,/],
   [['--faults', 'database-restart'], /needs --postgres/],

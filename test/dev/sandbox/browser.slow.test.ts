@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import type { Browser } from 'playwright-core';
+import { startBot } from '../../support/bot.ts';
 import { openChromium, withoutChromium } from '../../support/chromium.ts';
+import { startModelServer } from '../../support/model-server.ts';
 import { launch } from '../../support/process.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'errand-browser-'));
@@ -65,3 +67,30 @@ afterAll(async () => {
   },
   180_000,
 );
+
+(withoutChromium ? test.skip : test)('an answer streams under a status, and Stop ends both', async () => {
+  const model = await startModelServer();
+  const bot = await startBot({ env: model.env() });
+  try {
+    model.will({ pieces: ['A mutex has one owner. ', new Promise(() => {})] });
+    browser ??= await openChromium();
+    const page = await browser.newPage();
+    await page.goto(bot.slack.url);
+    await page.getByRole('textbox', { name: 'Message' }).fill('what is a mutex?');
+    await page.keyboard.press('Enter');
+
+    const thread = page.getByRole('region', { name: 'Thread' });
+    await thread.getByText('writing…').waitFor();
+    expect(await thread.innerText()).toMatch(/A mutex has.*Errand is working…/s);
+    await thread.getByRole('button', { name: 'Stop' }).click();
+    await thread
+      .getByText(/cancelled/i)
+      .first()
+      .waitFor();
+    await thread.getByText('Errand is working…').waitFor({ state: 'hidden' });
+    await thread.getByText('writing…').waitFor({ state: 'hidden' });
+  } finally {
+    await bot.close();
+    await model.close();
+  }
+});

@@ -235,6 +235,22 @@ test('a declared agent can give the answer, which must fit its schema', async ()
   expect(JSON.stringify(stage.model.requests[0]?.body.tools)).toContain('scorer: Scores things.');
 });
 
+test('after a final hand-off, the rest of the plan stays on the card', async () => {
+  stage.model.will(
+    {
+      calls: [
+        plan(['Read the notes', 'Write it up', 'Polish it']),
+        { tool: 'files.read', args: { path: 'docs/gateway.md' } },
+      ],
+    },
+    calls('hand_off', { agent: 'writer', task: 'Describe the gateway.', final: true }),
+    'It listens on one port.',
+  );
+  await me.says('could you describe our gateway?');
+  expect(me.sees()[0]?.shows).toMatch(/✓ 1\. Read the notes.*✓ 2\. Write it up.*3\. Polish it/s);
+  expect(last()).toContain('It listens on one port.');
+});
+
 test('a skill is described at first, and read whole when asked for', async () => {
   stage.model.will(
     { expect: '- triage-todos', ...calls('read_skill', { name: 'triage-todos' }) },

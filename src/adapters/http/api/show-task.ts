@@ -62,7 +62,12 @@ export function isUnfinished({ status }: ApiTask): boolean {
 /** The card that Slack would show, less the steps, which the answer has as data. */
 function finalView({ id, status, checkpoint }: TaskRow, effects: Effect[]): View | null {
   if (!checkpoint || !hasEnded(status)) return null;
-  return drawCard({ taskId: id, status, effects, checkpoint: { ...checkpoint, steps: [], ahead: [] } });
+  return drawCard({
+    taskId: id,
+    status,
+    effects,
+    checkpoint: { ...checkpoint, steps: [], ahead: [], failureNotice: undefined },
+  });
 }
 
 function showStep({ state, label, status, ms, calls = [] }: Step): ApiTask['steps'][number] {

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { mapStrings } from '../../../lib/text/map-strings.ts';
-import type { Witness } from '../point.ts';
+import type { Order, Witness } from '../point.ts';
 import { type ModelRule, matcher } from '../scenario.ts';
 import { type Loopback, serveHttp } from './loopback.ts';
 
@@ -9,6 +11,8 @@ import { type Loopback, serveHttp } from './loopback.ts';
 export type ScriptFor = (prompt: string) => { person: string; id: string; rules: ModelRule[] } | undefined;
 
 const JSON_TYPE = { 'content-type': 'application/json' };
+/** Time for Errand to put the first words in Slack, so that faults find a stream open. */
+const MID_ANSWER_MS = 1000;
 
 /** An OpenAI-compatible model that answers by rule, and so gives a request that is sent again the same answer. */
 export function startScriptedModel(witness: Witness, scriptFor: ScriptFor): Promise<Loopback> {
@@ -17,7 +21,8 @@ export function startScriptedModel(witness: Witness, scriptFor: ScriptFor): Prom
   return serveHttp(async (request, response) => {
     const fail = (status: number, message: string): void =>
       void response.writeHead(status, JSON_TYPE).end(JSON.stringify({ error: { message } }));
-    const prompt = textsIn(((await json(request)) as { messages?: unknown }).messages).join('\n');
+    const { messages, stream } = (await json(request)) as { messages?: unknown; stream?: boolean };
+    const prompt = textsIn(messages).join('\n');
     const script = scriptFor(prompt);
     const index = script?.rules.findIndex(({ when }) => matcher(when, script.id).test(prompt)) ?? -1;
     const rule = script?.rules[index];
@@ -25,12 +30,15 @@ export function startScriptedModel(witness: Witness, scriptFor: ScriptFor): Prom
 
     const { person, id } = script;
     if (stillDown.delete(person)) return fail(500, 'The drill has the model down.');
-    const order = await witness.reach({ person, kind: 'model', side: 'before', name: `model answer ${index + 1}` });
+    const reach = (name: string): Promise<Order> => witness.reach({ person, kind: 'model', side: 'before', name });
+    const order = await reach(`model answer ${index + 1}`);
     if (order === 'drop') return void response.destroy();
     if (order === 'twice') stillDown.add(person);
     if (order !== 'go') return fail(500, 'The drill has the model down.');
     const personal = mapStrings(rule, (text) => text.replaceAll('{id}', id)) as ModelRule;
-    response.writeHead(200, JSON_TYPE).end(JSON.stringify(completion(personal)));
+    const answer = completion(personal);
+    if (stream) return streamAnswer(response, answer, () => reach(`the rest of model answer ${index + 1}`));
+    response.writeHead(200, JSON_TYPE).end(JSON.stringify({ choices: [answer] }));
   });
 }
 
@@ -38,12 +46,40 @@ function textsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [String(value ?? '')];
 }
 
-function completion({ text, json: value, call }: ModelRule): object {
-  const called = call && { name: call.tool.replace('.', '__'), arguments: JSON.stringify(call.args) };
-  const message = {
-    role: 'assistant',
-    content: text ?? (value === undefined ? null : JSON.stringify(value)),
-    tool_calls: called ? [{ id: `call_${randomUUID()}`, type: 'function', function: called }] : [],
-  };
-  return { choices: [{ index: 0, finish_reason: call ? 'tool_calls' : 'stop', message }] };
+interface Completion {
+  index: 0;
+  finish_reason: 'tool_calls' | 'stop';
+  message: { role: 'assistant'; content: string | null; tool_calls: object[] };
+}
+
+function completion({ text, json: value, call, calls = [] }: ModelRule): Completion {
+  const tool_calls = [...(call ? [call] : []), ...calls].map(({ tool, args }, index) => ({
+    index,
+    id: `call_${randomUUID()}`,
+    type: 'function',
+    function: { name: tool.replace('.', '__'), arguments: JSON.stringify(args) },
+  }));
+  const content = text ?? (value === undefined ? null : JSON.stringify(value));
+  const finish_reason = tool_calls.length > 0 ? 'tool_calls' : 'stop';
+  return { index: 0, finish_reason, message: { role: 'assistant', content, tool_calls } };
+}
+
+/** Text comes in two halves, with a point between them. A fault there cuts the stream off. */
+async function streamAnswer(
+  response: ServerResponse,
+  { finish_reason, message }: Completion,
+  reachMiddle: () => Promise<Order>,
+): Promise<void> {
+  const emit = (choice: object): void =>
+    void response.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`);
+  const text = message.content ?? '';
+  const middle = text.indexOf(' ', text.length / 2) + 1;
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  if (middle > 0) {
+    emit({ delta: { role: message.role, content: text.slice(0, middle) } });
+    await sleep(MID_ANSWER_MS);
+    if ((await reachMiddle()) !== 'go') return void response.destroy();
+  }
+  emit({ delta: { ...message, content: text.slice(middle) }, finish_reason });
+  response.end('data: [DONE]\n\n');
 }

@@ -11,22 +11,20 @@ import {
   Refusal,
   type Reply,
   type State,
-  shorten,
   type Workflow,
 } from '../../../index.ts';
 import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
 import { offerAsTodo } from '../../todos/routing/match.ts';
 import { AGENT_WORKFLOW, type Assignment, assignmentSchema } from '../assignment.ts';
 import { adoptReadyPlan, reviewReadyPlan } from '../ready-plan.ts';
-import { accountOfFailure, answerWithReceipt, closingReceipt, endsWithTodoReceipt } from '../receipt.ts';
+import { accountOfFailure, answerWithReceipt, closingReceipt, endsWithTodoReceipt, unmadeWrites } from '../receipt.ts';
 import { giveWayToReplies } from '../replies.ts';
 import { localized, messages } from '../wording.ts';
 import { approveWrites, awaitsApproval } from './approve-writes.ts';
-import { enter, type Job, newJob, type Running } from './job.ts';
+import { enter, type Job, newJob, type Running, stepLabel } from './job.ts';
 import { answerNextCall, isPlainRead, makePlannedCall, makeReads, retryFailedCalls } from './make-calls.ts';
 import { takeTurn } from './turn.ts';
 
-const MAX_LABEL_LENGTH = 160;
 /** Models and tools have time-outs of their own, and the task has its cap. */
 const timeoutSeconds = 24 * 3600;
 
@@ -100,7 +98,12 @@ export function agentWorkflow(agents: AgentRuntime): Workflow {
         if (typeof ending === 'object') return ending;
         if (ending === 'failed') {
           task.say(accountOfFailure(task, job));
-          return { next: 'failed', data: { job, retries: task.retries }, label: labelsOf(run)[0] };
+          return {
+            next: 'failed',
+            data: { job, retries: task.retries },
+            label: labelsOf(run)[0],
+            unmade: unmadeWrites(run),
+          };
         }
         if (ending !== 'answered' || nextState(run) !== 'finish') return undefined;
         if (!endsWithTodoReceipt(run)) return { done: await answerWithReceipt(run) };
@@ -129,17 +132,14 @@ async function onward(run: Running): Promise<Outcome<States>> {
   await giveWayToReplies(run);
   const next = nextState(run);
   const [label, ...ahead] = labelsOf(run);
-  return { next, data: run.job, label, ahead: next === 'finish' ? [] : ahead };
+  return { next, data: run.job, label, ahead: next === 'finish' ? [] : ahead, unmade: unmadeWrites(run) };
 }
 
 /** The step at hand, and those after it. */
 function labelsOf({ task, job: { steps, index, outline } }: Running): string[] {
   const ready = steps.map(({ title }, place) => (steps.length > 1 ? `${place + 1}. ${title}` : title));
-  const labels =
-    ready.length > 0
-      ? ready.slice(Math.min(index, steps.length - 1))
-      : (outline ?? [messages(task.language).agents.step.work]);
-  return labels.map((text) => shorten(text.replace(/\s+/g, ' '), MAX_LABEL_LENGTH));
+  if (ready.length > 0) return ready.slice(Math.min(index, steps.length - 1)).map(stepLabel);
+  return outline ?? [messages(task.language).agents.step.work];
 }
 
 /** If no model ever answers, the rules take the request over. */

@@ -5,12 +5,15 @@ import {
   type Message,
   type RequestedCall,
   type StepContext,
+  shorten,
   type Tool,
   type ToolCall,
   toolsNamed,
   type Upload,
 } from '../../../index.ts';
 import type { Assignment, PlanStep } from '../assignment.ts';
+
+const MAX_LABEL_LENGTH = 160;
 
 /** What a step, a call or an attached file gave. A call's whole output stays in its own row, and a file in Slack. */
 export type Finding = { id: string; title: string; outside: boolean } & (
@@ -116,6 +119,11 @@ export function newJob(assignment: Assignment): Job {
     answer: null,
   };
   return { assignment, request: assignment.text, ...nothingYet };
+}
+
+/** A step's line on the card. */
+export function stepLabel(text: string): string {
+  return shorten(text.replace(/\s+/g, ' '), MAX_LABEL_LENGTH);
 }
 
 /** Runs the hooks before an agent, once in a task. They may refuse it, or change what it is asked. */

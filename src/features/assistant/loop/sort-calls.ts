@@ -27,7 +27,7 @@ import { isRecord } from '../../../lib/record.ts';
 import { joinTodoCalls } from '../../todos/agent-calls.ts';
 import { type Control, type ControlInput, isControl, readControl } from './controls.ts';
 import { excerpt, wholeText } from './findings.ts';
-import { type Conversation, type PendingCall, type Running, toolsInReach } from './job.ts';
+import { type Conversation, type PendingCall, type Running, stepLabel, toolsInReach } from './job.ts';
 import { isPlainRead, leaveUnmade } from './make-calls.ts';
 import { findTools } from './offered-tools.ts';
 import { warnOfRepeat } from './repeats.ts';
@@ -47,7 +47,7 @@ const AT_ONCE: {
   plan({ job }, _work, { steps, current }) {
     const lines = steps.map(({ title, input, output }, index) => {
       const flow = input || output ? ` (${[input, '→', output].filter(Boolean).join(' ')})` : '';
-      return `${index + 1}. ${title}${flow}`;
+      return stepLabel(`${index + 1}. ${title}${flow}`);
     });
     job.outline = lines.slice(Math.min(current, lines.length) - 1);
     return { value: 'It is shown.' };

@@ -51,7 +51,11 @@ export async function answerControl(
     const open = handoffsOpen(run, work).map(({ name }) => name);
     if (!open.includes(agent)) return refuse(`You can hand work to: ${open.join(', ') || 'nobody'}.`);
     // Calls that are still pending need this conversation to go on.
-    job.work = await openConversation(run, agent, { work, call, final: final && work.pending.length === 0 }, brief);
+    const isFinal = final && work.pending.length === 0;
+    job.work = await openConversation(run, agent, { work, call, final: isFinal }, brief);
+    // The planner gets no turn in which to move on, so the rest of its plan is the other agent's one step.
+    const [, ...rest] = job.outline ?? [];
+    if (isFinal && rest.length > 0) job.outline = [rest.join('  ·  ')];
     return undefined;
   }
 
