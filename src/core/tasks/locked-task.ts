@@ -16,8 +16,8 @@ export async function lockStarted(trx: Db, taskId: string): Promise<StartedTask 
 /** Takes the Retry button off the message that told of a failure. */
 export async function closeFailureNotice(trx: Db, { workspace, checkpoint }: StartedTask): Promise<void> {
   const notice = checkpoint.failureNotice && (await findMessage(trx, workspace, checkpoint.failureNotice));
-  if (!notice) return;
   checkpoint.failureNotice = undefined;
+  if (!notice) return;
   const parts = notice.view.parts.filter(({ kind }) => kind !== 'buttons');
   await saveMessages(trx, [{ ...notice, view: { ...notice.view, parts } }]);
 }

@@ -47,6 +47,12 @@ export async function startReleaseBot(env: Record<string, string>, chat: string,
     db: errand.db,
     says: (text: string) => after(() => slack.say({ user: PERSON, channel, text })),
     runs: (text: string) => after(() => slack.command({ user: PERSON, channel, command: '/errand', text })),
+    async showsWhenIdle(): Promise<string> {
+      await after(() => {});
+      return shown()
+        .map(({ shows }) => shows)
+        .join('\n');
+    },
     presses,
     approves: (words: string) => presses('Approve', words),
     travelTo: (time: string) =>

@@ -11,7 +11,16 @@ test.concurrent.each([
   ['halfway through each text that it streams', ['--at', 'the rest of model answer'], 2],
   ['on either side of its write', ['--at', 'call todos.add'], 2],
 ])('killed %s, the agent turns decisions into to-dos, and nothing is doubled', async (_when, points, faulted) => {
-  const { code, report } = await drill(['decisions', ...database, '--faults', 'kill', ...points, '--seed', '1', '--json']);
+  const { code, report } = await drill([
+    'decisions',
+    ...database,
+    '--faults',
+    'kill',
+    ...points,
+    '--seed',
+    '1',
+    '--json',
+  ]);
   expect(report.failures).toEqual([]);
   expect(report.faults.kill).toMatchObject({ faulted, ...ZERO });
   expect(code).toBe(0);

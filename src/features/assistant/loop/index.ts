@@ -23,6 +23,7 @@ import { localized, messages } from '../wording.ts';
 import { approveWrites, awaitsApproval } from './approve-writes.ts';
 import { enter, type Job, newJob, type Running, stepLabel } from './job.ts';
 import { answerNextCall, isPlainRead, makePlannedCall, makeReads, retryFailedCalls } from './make-calls.ts';
+import { isAnsweredAtOnce, sortCalls } from './sort-calls.ts';
 import { takeTurn } from './turn.ts';
 
 /** Models and tools have time-outs of their own, and the task has its cap. */
@@ -106,13 +107,17 @@ export function agentWorkflow(agents: AgentRuntime): Workflow {
           };
         }
         if (ending !== 'answered' || nextState(run) !== 'finish') return undefined;
-        if (!endsWithTodoReceipt(run)) return { done: await answerWithReceipt(run) };
-        // Its Undo button redraws the message that it is on, so the receipt gets one of its own.
-        return void task.say((await answerWithReceipt(run)).view);
+        return endsWithTodoReceipt(run) ? sayAnswer(run) : { done: await answerWithReceipt(run) };
       }),
       read: state(makeReads),
       approve: state(approveWrites),
-      call: state((run) => (run.job.work ? answerNextCall(run, run.job.work) : makePlannedCall(run))),
+      call: state(async (run) => {
+        const { work } = run.job;
+        if (!work) return makePlannedCall(run);
+        // A task that 0.1.0 stored can have any control pending.
+        if (isAnsweredAtOnce(work.pending[0])) return void (await sortCalls(run, work, work.pending.splice(0)));
+        return answerNextCall(run, work);
+      }),
       failed: {
         label,
         timeoutSeconds,
@@ -122,7 +127,9 @@ export function agentWorkflow(agents: AgentRuntime): Workflow {
           return onward({ agents, task, job });
         },
       },
-      finish: state(async (run) => ({ done: await closingReceipt(run) })),
+      finish: state(async (run) =>
+        endsWithTodoReceipt(run) && !run.job.isAnswerSaid ? sayAnswer(run) : { done: await closingReceipt(run) },
+      ),
     },
   });
 }
@@ -133,6 +140,12 @@ async function onward(run: Running): Promise<Outcome<States>> {
   const next = nextState(run);
   const [label, ...ahead] = labelsOf(run);
   return { next, data: run.job, label, ahead: next === 'finish' ? [] : ahead, unmade: unmadeWrites(run) };
+}
+
+/** The to-do receipt's Undo button redraws the message that it is on, so the answer gets one of its own. */
+async function sayAnswer(run: Running): Promise<undefined> {
+  run.task.say((await answerWithReceipt(run)).view);
+  run.job.isAnswerSaid = true;
 }
 
 /** The step at hand, and those after it. */

@@ -97,6 +97,8 @@ export interface Job {
   /** Fingerprints of the calls that got no answer, and may not be sent again. */
   unanswered?: string[];
   answer: { text: string; value?: unknown; cutOff: boolean } | null;
+  /** The answer is in the thread, and only the to-do receipt is left. */
+  isAnswerSaid?: boolean;
 }
 
 /** A job in the step that is running. */

@@ -77,6 +77,10 @@ const AT_ONCE: {
   },
 };
 
+export function isAnsweredAtOnce(call: RequestedCall | undefined): boolean {
+  return call !== undefined && Object.hasOwn(AT_ONCE, call.name);
+}
+
 /** Answers those of a turn's calls that can be answered at once, wrong ones included, and leaves the rest pending. */
 export async function sortCalls(run: Running, work: Conversation, calls: RequestedCall[]): Promise<void> {
   const { job } = run;
@@ -134,7 +138,7 @@ async function ofControl(
 ): Promise<Message | PendingCall> {
   const input = readControl(name, call.input);
   if ('problem' in input) return toolProblem(call, 'bad_arguments', input.problem);
-  if (!Object.hasOwn(AT_ONCE, name)) return call;
+  if (!isAnsweredAtOnce(call)) return call;
   const answer = await AT_ONCE[name as AtOnce](run, work, input.value as never);
   if ('problem' in answer) return toolProblem(call, 'bad_arguments', answer.problem);
   // A plan that is said again beside useful calls is no sign of going in circles.
