@@ -11,6 +11,7 @@ import type { TASK_ACTIONS } from '../types/view.ts';
 import { messages } from '../wording/index.ts';
 import { askMessages } from './ask-messages.ts';
 import { callOff, deliveryOfAll } from './awaited-messages.ts';
+import { removeCutStream } from './conversation.ts';
 import { closeFailureNotice, lockStarted, redrawCard } from './locked-task.ts';
 import { asksOf } from './store/asks.ts';
 import { handOver, requeueTask, updateTask } from './store/changes.ts';
@@ -69,6 +70,7 @@ export function resumeTask(
     const now = storage.clock.now();
     if (task.person !== who.person) await recordIntervention(trx, task, who, how, now);
     await closeFailureNotice(trx, task);
+    if (how === 'retry') await saveMessages(trx, removeCutStream(task));
     const step = checkpoint.steps.at(-1);
     if (how === 'fall_back') Object.assign(checkpoint, { fallsBack: true, ahead: undefined, unmade: undefined });
     else if (step) step.status = 'running';

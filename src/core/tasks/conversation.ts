@@ -51,9 +51,18 @@ export async function cutStreamShort(db: Db, task: StartedTask): Promise<Outgoin
   const id = takeStream(task.checkpoint);
   const message = id && (await findMessage(db, task.workspace, id));
   if (!message) return [];
+  task.checkpoint.conversation = { ...task.checkpoint.conversation, cutShort: id };
   const { summary, parts } = message.view;
   const note: Part = { kind: 'note', text: messages(task.checkpoint.language).task.cutShort };
   return [{ ...message, urgency: 'reply', view: { summary, parts: [...parts, note] } }];
+}
+
+/** A step that runs again writes its text anew. */
+export function removeCutStream(task: StartedTask): OutgoingMessage[] {
+  const { conversation } = task.checkpoint;
+  const id = conversation?.cutShort;
+  if (conversation) conversation.cutShort = undefined;
+  return id ? [removal(task, id)] : [];
 }
 
 /** The result with the hooks' notes, which go above its feedback buttons. */

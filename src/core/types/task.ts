@@ -87,6 +87,8 @@ export interface Fallback {
 export interface Conversation {
   /** Slack was asked to show the agent status, which must then follow the task to its end. */
   hasStatus?: boolean;
+  /** The message of a stream that the task's ending cut short. */
+  cutShort?: string;
   /** An outcome has named steps ahead. */
   planned?: boolean;
   /** The task has sent more to its thread than the card. */

@@ -3,6 +3,7 @@ import { figure } from '../../lib/text/numbers.ts';
 export const assistantEn = {
   agents: {
     title: 'Your request',
+    passingOn: 'Passing on your reply',
     help: {
       ask: '• Ask for anything else in your own words: I read the thread, use the tools that I have, and ask before anything risky. Reply to steer me, or say “stop”.',
       cost: '• `/errand cost` shows what your requests have used of the models.',

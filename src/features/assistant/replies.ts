@@ -116,7 +116,7 @@ export function replyRule({ db, agents }: Pick<Services, 'db' | 'agents'>): Rule
 export const interrupt: Workflow = defineWorkflow<{ task: string }>({
   name: 'agent.interrupt',
   version: 1,
-  title: localized((t) => t.agents.title),
+  title: localized((t) => t.agents.passingOn),
   risk: 'read',
   significance: 'background',
   run(task, input) {

@@ -3,6 +3,7 @@ import type { assistantEn } from './en.ts';
 export const assistantZh: typeof assistantEn = {
   agents: {
     title: '你的请求',
+    passingOn: '转达你的回复',
     help: {
       ask: '• 其他事情直接说就行：我会阅读消息列、使用现有的工具，有风险的操作先问你。回复即可调整，说“停”即可停止。',
       cost: '• `/errand cost` 查看你的模型用量。',

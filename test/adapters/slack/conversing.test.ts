@@ -154,6 +154,14 @@ describe('a task that converses', () => {
     await until(() => status() === 'active', 'the status to end');
   });
 
+  test('Retry leaves one whole answer, and not the text that was cut short', async () => {
+    await (await streaming()).ends(new Error('The model is down.'));
+    steps[0] = () => ({ done: 'First words, and the rest.' });
+    await bot.slack.click({ user: me.id, message: await sees('Retry'), label: 'Retry' });
+    await bot.idle();
+    expect(shown()).toEqual(['First words, and the rest.']);
+  });
+
   test('is cancelled by its own person’s Stop, and not by another’s', async () => {
     me = bot.person('U0BERLIN');
     thread.channel = GENERAL;

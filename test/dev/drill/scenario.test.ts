@@ -58,7 +58,7 @@ test('a seed fixes the plan, which holds each fault at each point where it appli
   expect(names(2)).not.toEqual(names(1));
   expect(names(2).sort()).toEqual(names(1).sort());
   // Three faults apply after any step, and the night spares the scenario that names its own times.
-  expect(new Set(names(1)).size).toBe(3 * 10 * 30 + 9 * 30);
+  expect(new Set(names(1)).size).toBe(3 * 11 * 30 + 10 * 30);
   const rounds = intoRounds(plan(1));
   expect(rounds.flat()).toHaveLength(plan(1).length);
   for (const round of rounds) expect(new Set(round.map(({ aim }) => aim.fault)).size).toBe(1);
