@@ -9,6 +9,7 @@ import type { Services } from '../services.ts';
 import type { Tool } from '../tools/mcp/tool.ts';
 import type { Agent } from '../types/agent.ts';
 import type { Hook } from '../types/hook.ts';
+import type { Person } from '../types/person.ts';
 import type { ServiceAccount } from '../types/service-account.ts';
 import type { FormDefinition, Screen, Workflow } from '../types/workflow.ts';
 import type { Store } from './store.ts';
@@ -45,7 +46,7 @@ export type WebRoute = (request: {
   params: Record<string, string>;
   headers: Headers;
   body: Buffer;
-}) => Promise<{ status: number; body: object }>;
+}) => Promise<{ status: number; body: object } | { status: number; body: Buffer; contentType: string }>;
 
 export interface FeatureServices<Settings = unknown, Words = unknown> extends Services {
   /** Its section of the config. Ask for it at each use: the file may have been edited. */
@@ -59,6 +60,8 @@ export interface Feature {
   workflows?: Workflow[];
   /** Slash commands other than `/errand`, by their names without the slash. */
   commands?: Record<string, Rule>;
+  /** By the name of another feature's slash command, a rule that is tried before it. */
+  subcommands?: Record<string, Rule>;
   /** Words after `/errand` that its rules read, and which no workflow may take as its `command`. */
   commandWords?: string[];
   /** Sees an edited message first. With null, it is read afresh unless it has taken effect. */
@@ -80,9 +83,26 @@ export interface Feature {
   screens?: Record<string, Screen>;
   forms?: Record<string, FormDefinition>;
   hooks?: Hook[];
-  /** Lines of `/errand help`, in Markdown. */
-  help?(language: Language): string[];
+  /** Lines of `/errand help`, in Markdown. Nobody sees them who may run none of the feature's workflows. */
+  help?(language: Language, person: Person): string[];
+  /** The page of help that they are on. `extensions` by default. */
+  helpTopic?: HelpTopic;
+  /** Things to try, for the first page of help. It has room for few. */
+  helpExamples?(language: Language, person: Person): string[];
 }
+
+/** In the order of their buttons. */
+export const HELP_TOPICS = [
+  'todos',
+  'routines',
+  'team',
+  'tools',
+  'documents',
+  'extensions',
+  'account',
+  'admin',
+] as const;
+export type HelpTopic = (typeof HELP_TOPICS)[number];
 
 export function defineFeature<Settings = undefined, Words = undefined>(
   feature: FeatureDefinition<Settings, Words>,
