@@ -93,11 +93,16 @@ export class Conversation {
   ): Promise<boolean> {
     const { acked } = await this.#slack.click({ user, message, label });
     if (!fill || !acked) return acked;
-    if (!this.#slack.modal(user)) return false;
+    if (!this.#slack.modal(user)) return !this.#offers(message, label);
     const submitted = await this.#slack.submit({ user, values: JSON.parse(this.#personal(JSON.stringify(fill))) });
-    const taken = submitted.acked && !this.#slack.modal(user);
+    // A form whose acknowledgement came too late may have been taken all the same, and then its button is gone.
+    const taken = submitted.acked ? !this.#slack.modal(user) : !this.#offers(message, label);
     await this.#slack.closeModal(user);
     return taken;
+  }
+
+  #offers({ channel, ts }: Seen['message'], label: string): boolean {
+    return this.#slack.messages({ channel }).some((each) => each.ts === ts && seen(each).buttons.includes(label));
   }
 
   #said(): string[] {
