@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -17,6 +17,9 @@ rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 
 const { status } = spawnSync(process.execPath, [TSC], { cwd: ROOT, stdio: 'inherit' });
 if (status !== 0) process.exit(status ?? 1);
+
+const { OWN_FONT_FILES, ownFontPath, pathInPackage } = await import('../dist/src/lib/typeset/own-fonts.js');
+for (const font of Object.keys(OWN_FONT_FILES)) cpSync(pathInPackage(font), ownFontPath(font));
 
 const { buildPages } = await import('./build-pages.js');
 await buildPages();

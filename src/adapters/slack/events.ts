@@ -119,7 +119,7 @@ async function readMessageEvent(
 
   const said = message.text ?? '';
   if (!isEdit) {
-    const heard = isAddressed(said) || (threadTs && (await tasks.isRequesterIn(who, threadKey(channel, threadTs))));
+    const heard = isAddressed(said) || (threadTs && (await tasks.hears(who, threadKey(channel, threadTs), said)));
     return heard ? [asRequest(said)] : [];
   }
   // An unfurl or a new reply also "changes" a message.

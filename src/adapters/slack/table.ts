@@ -4,12 +4,15 @@ import { type Passage, preformatted, type Run, richBlocks, section, textOf, text
 
 const MAX_ROWS = 100;
 const MAX_COLUMNS = 20;
-/** A wider line wraps in a thread, and the columns fall apart. */
-const MAX_LINE_WIDTH = 72;
+/** The characters that fit across a thread of 360 px. A wider line wraps, and the columns fall apart. */
+const THREAD_WIDTH = 46;
+/** A cell that wraps at its spaces can still be read at this width. */
+const WRAPPED_WIDTH = 16;
 const MAX_NAMES_SHARE = 10;
 const GAP = '  ';
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303F\uFF01-\uFF60]/gu;
+const BREAK = /[\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
 export type Alignment = 'left' | 'center' | 'right' | null;
 type Row = Run[][];
@@ -20,7 +23,7 @@ export function tablePieces(given: Row[], alignments: Alignment[] = []): Piece[]
   if (columns === 0) return [];
   const rows = given.map((row) => Array.from({ length: columns }, (_, column) => row[column] ?? []));
   const asText = (): KnownBlock[] => richBlocks(aligned(rows, alignments) ?? records(rows));
-  if (rows.length > MAX_ROWS || columns > MAX_COLUMNS) return asText();
+  if (rows.length > MAX_ROWS || columns > MAX_COLUMNS || !fitsThread(rows)) return asText();
   const table: TableBlock = {
     type: 'table',
     rows: rows.map((row, index) => row.map((runs) => cell(index === 0 ? runs.map(bold) : runs))),
@@ -45,6 +48,17 @@ function widthOf(text: string): number {
   return [...text.replace(/\p{M}/gu, '').replace(WIDE, '..')].length;
 }
 
+/** Whether the columns can stand side by side with no word or number broken. */
+function fitsThread([header = [], ...body]: Row[]): boolean {
+  const longestWord = (text: string): number =>
+    text.split(BREAK).reduce((most, word) => Math.max(most, widthOf(word)), 0);
+  const needed = (text: string): number => Math.max(longestWord(text), Math.min(widthOf(text), WRAPPED_WIDTH));
+  const widths = header.map((name, at) =>
+    body.reduce((most, row) => Math.max(most, needed(textOf(row[at] ?? []))), longestWord(textOf(name))),
+  );
+  return widths.length === 1 || widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) <= THREAD_WIDTH;
+}
+
 /** Columns in a fixed-width font, or null where that would lose a link or wrap. */
 function aligned(rows: Row[], alignments: Alignment[]): Passage[] | null {
   if (rows.flat(2).some((run) => run.type !== 'text' || run.text.includes('\n'))) return null;
@@ -52,7 +66,7 @@ function aligned(rows: Row[], alignments: Alignment[]): Passage[] | null {
   const widths = header.map((name, at) =>
     body.reduce((most, row) => Math.max(most, widthOf(row[at] ?? '')), widthOf(name)),
   );
-  if (widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) > MAX_LINE_WIDTH) return null;
+  if (widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) > THREAD_WIDTH) return null;
   const pad = (text: string, at: number): string => {
     const space = ' '.repeat((widths[at] ?? 0) - widthOf(text));
     return alignments[at] === 'right' ? space + text : text + space;
@@ -70,9 +84,13 @@ function records([header = [], ...body]: Row[]): Passage[] {
     const name = repeatsNames ? (header[at] ?? []) : [];
     return runs.length > 0 && name.length > 0 ? [...name.map(bold), ...textRuns(': '), ...runs] : runs;
   };
-  return (repeatsNames ? body : [header, ...body]).map((row) => {
-    const values = row.map(named).filter((runs) => runs.length > 0);
+  const item = (row: Row, indent: number, from = 0): Passage[] => {
+    const values = row.map(named).slice(from).filter((runs) => runs.length > 0);
     const runs = values.flatMap((value, index) => (index > 0 ? [...textRuns('  ·  '), ...value] : value));
-    return { type: 'rich_text_list', style: 'bullet', indent: 0, elements: [section(runs)] };
-  });
+    return runs.length > 0 ? [{ type: 'rich_text_list', style: 'bullet', indent, elements: [section(runs)] }] : [];
+  };
+  // A blank first cell stands for the one above it, so such rows are listed under that.
+  const isGrouped = repeatsNames && body[0]?.[0]?.length && body.some(([first]) => first?.length === 0);
+  if (isGrouped) return body.flatMap((row) => [...item(row.slice(0, 1), 0), ...item(row, 1, 1)]);
+  return (repeatsNames ? body : [header, ...body]).flatMap((row) => item(row, 0));
 }

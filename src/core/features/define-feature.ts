@@ -54,6 +54,13 @@ export interface FeatureServices<Settings = unknown, Words = unknown> extends Se
   words(language: Language): Words;
 }
 
+export interface ThreadReply {
+  workspace: string;
+  /** `channel:ts` */
+  thread: string;
+  text: string;
+}
+
 /** What a feature adds to the running bot. Rules are tried in the order of these properties, and then of the features. */
 export interface Feature {
   workflows?: Workflow[];
@@ -63,6 +70,8 @@ export interface Feature {
   commandWords?: string[];
   /** Sees an edited message first. With null, it is read afresh unless it has taken effect. */
   onEdit?(utterance: Utterance, edit: Edit): Match | null | Promise<Match | null>;
+  /** Whether to take a reply in a channel's thread that has no mention, from someone who has asked nothing there. */
+  overhears?(reply: ThreadReply): boolean | Promise<boolean>;
   /** Before even a workflow's `command`: for words that answer an open question. */
   earlyRules?: Rule[];
   /** Before any workflow's `trigger`: for sentences that hold another request. */

@@ -40,12 +40,15 @@ export function withNamedFaults(name: string, feature: Feature, log: Logger): Fe
     ...feature,
     commands: each(feature.commands, rule),
     onEdit: feature.onEdit && rule(feature.onEdit),
+    // A fault here would cost the event its ack.
+    overhears: (reply) => guarded('rule', async () => (await feature.overhears?.(reply)) === true)().catch(() => false),
     earlyRules: feature.earlyRules?.map(rule),
     wrappingRules: feature.wrappingRules?.map(rule),
     rules: feature.rules?.map(rule),
     lateRules: feature.lateRules?.map(rule),
     screens: each(feature.screens, (screen) => guarded('screen', screen)),
-    forms: each(feature.forms, ({ open, submit }) => ({
+    forms: each(feature.forms, ({ open, submit, anyoneMayClick }) => ({
+      anyoneMayClick,
       open: guarded('form', open, Refusal),
       submit: guarded('form', submit, Refusal),
     })),

@@ -120,6 +120,7 @@ const FEATURE = z.strictObject({
     .optional(),
   commandWords: names,
   onEdit: callable.optional(),
+  overhears: callable.optional(),
   earlyRules: callables,
   wrappingRules: callables,
   rules: callables,

@@ -37,6 +37,10 @@ export class Forms {
     this.#deps = deps;
   }
 
+  anyoneMayClick(name: string): boolean {
+    return this.#deps.forms[name]?.anyoneMayClick === true;
+  }
+
   open(request: FormRequest, params: Record<string, unknown>): ReturnType<FormDefinition['open']> {
     return this.#withReader(request, (form, reader) => form.open(reader, params));
   }

@@ -6,6 +6,7 @@ import type { Request } from '../types/request.ts';
 import type { Step } from '../types/task.ts';
 import { messages } from '../wording/index.ts';
 import { deliveryOfAll, markAwaited, queuedFor, recipientOf, stopUnreached } from './awaited-messages.ts';
+import { isPublic } from './route.ts';
 import type { Runtime } from './runtime.ts';
 import type { TaskRun } from './task-run.ts';
 
@@ -73,9 +74,10 @@ export class StepSends {
   commit(): boolean {
     const run = this.#run;
     const { id, request, checkpoint } = run.task;
-    // A post needs the card's thread, which such a task does not otherwise get.
+    // A post needs the card's thread. Without one it goes to the DM, which will do only for a card that is to come there.
     const cardless = request.origin.via === 'api' || checkpoint.route.quick !== null;
-    const needsThread = cardless && this.messages.some(({ address }) => address.kind === 'reply');
+    const needsThread =
+      (cardless || isPublic(request, checkpoint.route)) && this.messages.some(({ address }) => address.kind === 'reply');
     if (needsThread && !checkpoint.shown) run.showCard('running');
     for (const { key, origin } of this.#requests) if (this.awaited?.includes(key)) origin.awaitedBy = id;
     run.send(...this.messages.map((sent) => (this.awaited?.includes(sent.id) ? { ...sent, awaitedBy: id } : sent)));

@@ -1,3 +1,5 @@
+import { decodeSlackText } from '../../lib/text/slack-entities.ts';
+import type { Feature } from '../features/define-feature.ts';
 import type { People } from '../access/people.ts';
 import { threadKey } from '../outbox/store.ts';
 import { isAdmin } from '../types/access.ts';
@@ -26,7 +28,8 @@ export interface TaskService {
   intake: Intake;
   forms: Forms;
   people: People;
-  isRequesterIn(who: Identity, thread: string): Promise<boolean>;
+  /** Whether a reply in a channel's thread is taken as a request, though it does not mention Errand. */
+  hears(who: Identity, thread: string, text: string): Promise<boolean>;
   anyoneMayClick(workflow: string): boolean;
   /** A workspace where a command's name is taken may call it /errand-dev or /my-errand. */
   commandMeantBy(typed: string): string;
@@ -39,6 +42,7 @@ export interface TaskService {
 interface TaskServiceDependencies extends Authority, Pick<TaskService, 'intake' | 'forms' | 'people'> {
   /** The features' slash commands. */
   commands: string[];
+  features: Feature[];
   agentStatus: AgentStatus;
 }
 
@@ -52,7 +56,12 @@ export function createTaskService(storage: TaskStorage, engine: Engine, deps: Ta
       ['errand', ...commands].find((name) => typed === `/${name}`) ??
       commands.find((name) => typed.includes(name)) ??
       'errand',
-    isRequesterIn: (who, thread) => isRequesterIn(db, who, thread),
+    async hears(who, thread, text) {
+      if (await isRequesterIn(db, who, thread)) return true;
+      const reply = { workspace: who.workspace, thread, text: decodeSlackText(text).trim() };
+      for (const feature of deps.features) if (await feature.overhears?.(reply)) return true;
+      return false;
+    },
     anyoneMayClick: (workflow) => workflows.get(workflow)?.anyoneMayClick === true,
 
     async stop(who, thread, ts) {

@@ -241,6 +241,8 @@ export type Screen = (reader: Reader, params: Record<string, unknown>) => Promis
 
 /** A modal. Both halves run while Slack waits, so they only read. */
 export interface FormDefinition {
+  /** Its button works on other people's messages too. */
+  anyoneMayClick?: boolean;
   open(reader: Reader, params: Record<string, unknown>): Promise<{ form: Form; state: Record<string, unknown> }>;
   /** Null means that there is nothing to do. */
   submit(

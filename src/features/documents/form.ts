@@ -43,6 +43,8 @@ export function offerForm({ language }: Reader, text: string, workflow: 'review'
 }
 
 export const sourcesForm: FormDefinition = {
+  // It starts a new draft, as whoever fills it in.
+  anyoneMayClick: true,
   async open(reader, params) {
     const { documents, button } = messages(reader.language);
     const t = documents.form;

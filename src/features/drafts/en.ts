@@ -114,8 +114,8 @@ export const draftsEn = {
   exported: (draft: number, version: number, name: string) =>
     `Exported draft ${draft}, version ${version}, as ${name}.`,
   tooIntricate: 'Laying this draft out takes too much time or memory, so nothing was exported. Export it as Markdown.',
-  missingFromPdf: (characters: string) =>
-    `⚠️ The PDF’s font lacks these characters, which show as boxes in it: ${characters}. Export as Word or Markdown to keep them.`,
+  missingFromPdf: (characters: string, draft: number) =>
+    `I made no PDF, because no font on this server has these characters: ${characters}\nWord keeps them: press Export Word, or use /errand drafts ${draft} export word. For a PDF, an admin can install a font that has them.`,
   askWithdraw: (title: string, version: number, place: string) =>
     `Withdraw “${title}”, version ${version}, from ${place}?`,
   withdrawal: {

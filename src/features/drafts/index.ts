@@ -6,7 +6,7 @@ import { DRAFT_PATH_TOOLS } from './path.ts';
 import { recallDrafts } from './recall.ts';
 import { regenerate } from './regenerate.ts';
 import { revise } from './revise.ts';
-import { draftsRule } from './rule.ts';
+import { draftsRule, overhearsDraftWords } from './rule.ts';
 import { showWorkflows } from './show.ts';
 import { draftTables } from './store/tables.ts';
 import { weeklyReport } from './weekly/index.ts';
@@ -50,6 +50,7 @@ export const draftsFeature = defineFeature({
       ...showWorkflows,
     ]),
     rules: [draftsRule(services.db)],
+    overhears: overhearsDraftWords(services.db),
     forms: { 'drafts.edit': editForm },
     hooks: [...publishHooks(services.db, services.config), needsPublishScope],
     nouns: { draft: ['draft', '草稿'] },

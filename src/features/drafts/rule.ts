@@ -1,7 +1,7 @@
-import type { Assumption, Db, Match, Rule, Utterance } from '../../index.ts';
+import type { Assumption, Db, Feature, Match, Rule, Utterance } from '../../index.ts';
 import { skimMessage } from '../todos/language/index.ts';
 import { asksForChange, readInstruction, withoutLinkTokens } from './language/draft-changes.ts';
-import { asksForList, readDraftAction, readNamedDraft } from './language/drafts.ts';
+import { asksForList, isPlainlyAboutDraft, readDraftAction, readNamedDraft } from './language/drafts.ts';
 import { readWeeklyRequest } from './language/weekly-report.ts';
 import { draftOfThread, recentDraft } from './store/find.ts';
 import { follow } from './store/instructions.ts';
@@ -9,9 +9,21 @@ import { draftId, draftName } from './subject.ts';
 
 /** How long a message outside any thread may go on meaning the latest draft. */
 const RECENT_MS = 3600_000;
+/** It is read before the event's ack. */
+const MAX_OVERHEARD_LENGTH = 4000;
 
 export function draftsRule(db: Db): Rule {
   return (utterance) => (utterance.addressed ? named(utterance) : null) ?? aboutShownDraft(db, utterance);
+}
+
+/** A channel's draft is its members' to work on, and its preview invites replies. Their other talk is not stored. */
+export function overhearsDraftWords(db: Db): Feature['overhears'] {
+  return async ({ workspace, thread, text: said }) => {
+    if (said.length > MAX_OVERHEARD_LENGTH) return false;
+    const text = withoutLinkTokens(said);
+    const isMeant = isPlainlyAboutDraft(text) || readInstruction(text)?.exact === true;
+    return isMeant && (await draftOfThread(db, workspace, thread)) !== null;
+  };
 }
 
 function named({ text, origin, person }: Utterance): Match | null {
@@ -43,7 +55,9 @@ async function aboutShownDraft(db: Db, utterance: Utterance): Promise<Match | nu
   const exportsDocument = asked?.action === 'export' && /markdown|md|word|doc|pdf/i.test(text);
   const sure =
     exportsDocument || asked?.action === 'regenerate' || (instruction?.exact && (thread || instruction.kind !== 'add'));
-  const likely = thread && addressed && (asked || instruction || (asksForChange(text) && !hasDueTime(utterance)));
+  const likely =
+    thread &&
+    (addressed ? asked || instruction || (asksForChange(text) && !hasDueTime(utterance)) : isPlainlyAboutDraft(text));
   if (!(sure || likely) || (instruction?.kind === 'add' && /\bto-?dos?\b|\bmy list\b|待办/i.test(instruction.section)))
     return null;
 

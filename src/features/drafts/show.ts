@@ -15,6 +15,7 @@ import {
 } from '../../index.ts';
 import { OverBudget } from '../../lib/async/in-thread.ts';
 import type { ExportFormat } from '../../lib/markdown/export/index.ts';
+import { nameCharacters } from '../../lib/text/name-characters.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 import { attach, fileStem } from './attach.ts';
 import { draftButton } from './buttons.ts';
@@ -119,15 +120,15 @@ async function exportFile(
   { draft, format }: { draft: number; format: ExportFormat },
 ): Promise<string | Sent> {
   const { title, markdown, version } = (await readDraft(task, draft)).shown;
-  const { exportDocument } = await import('../../lib/markdown/export/index.ts');
+  const { exportDocument, MissingCharacters } = await import('../../lib/markdown/export/index.ts');
   const t = messages(task.language).drafts;
   const document = { title: hideSecrets(title), markdown: hideSecrets(markdown) };
-  const { file, missing } = await exportDocument(document, format).catch((error: unknown) => {
+  const { file } = await exportDocument(document, format).catch((error: unknown) => {
+    if (error instanceof MissingCharacters) throw new Refusal(t.missingFromPdf(nameCharacters(error.characters), draft));
     throw error instanceof OverBudget ? new Refusal(t.tooIntricate) : error;
   });
   const { name, message } = attach(task, fileStem(title, version), format, file);
-  const exported = t.exported(draft, version, name);
-  const receipt = missing.length > 0 ? `${exported}\n${t.missingFromPdf(shorten(missing.join(' '), 60))}` : exported;
+  const receipt = t.exported(draft, version, name);
   // A program fetches the file from the API, whatever Slack makes of it.
   return task.origin.via === 'api' ? receipt : { message, receipt };
 }

@@ -103,8 +103,8 @@ export const draftsZh: typeof draftsEn = {
   version: (version) => `版本 ${version}`,
   exported: (draft, version, name) => `已将草稿 ${draft} 版本 ${version} 导出为 ${name}。`,
   tooIntricate: '排版这份草稿占用的时间或内存过多，因此没有导出。请导出为 Markdown。',
-  missingFromPdf: (characters) =>
-    `⚠️ PDF 的字体缺少这些字符，它们会显示为方框：${characters}。导出为 Word 或 Markdown 可以保留。`,
+  missingFromPdf: (characters, draft) =>
+    `没有生成 PDF，因为服务器上的字体都缺少这些字符：${characters}\nWord 可以保留它们：点“导出 Word”，或用 /errand drafts ${draft} export word。如需 PDF，可请管理员安装包含这些字符的字体。`,
   askWithdraw: (title, version, place) => `要从${place}撤回《${title}》版本 ${version} 吗？`,
   withdrawal: {
     folder: '文件会被删除，草稿保留。',

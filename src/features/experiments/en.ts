@@ -21,6 +21,8 @@ export const experimentsEn = {
   missingBaseline: (name: string) => `I found no run called "${name}", the baseline, so nothing is compared with it.`,
   noBaseline: 'Nothing was compared with a baseline. To set one, say "Remember that my baseline is NAME".',
   noChart: 'The chart could not be drawn.',
+  missingFromChart: (characters: string) =>
+    `No font on this server has these characters, so the chart shows boxes for them: ${characters}`,
   remembered: (what: string) => `From memory: ${what}`,
   usual: { project: 'project', baseline: 'baseline', metrics: 'metrics' },
 

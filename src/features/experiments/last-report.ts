@@ -43,11 +43,10 @@ export async function runsOfLastReport(
 ): Promise<RunsToReview | undefined> {
   const report = await findTask(db, {
     workspace: person.workspace,
-    person: person.id,
     workflow: 'report',
     statuses: ['done'],
     channel: origin.channel,
-    ...(thread ? { thread } : { createdSince: new Date(now.getTime() - DAY_MS) }),
+    ...(thread ? { talkedIn: thread } : { person: person.id, createdSince: new Date(now.getTime() - DAY_MS) }),
   });
   return report?.checkpoint?.result?.output as RunsToReview | undefined;
 }

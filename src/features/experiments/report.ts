@@ -11,6 +11,7 @@ import {
   type Upload,
   type Workflow,
 } from '../../index.ts';
+import { nameCharacters } from '../../lib/text/name-characters.ts';
 import { type Brief, briefOf, fetchReport } from './brief.ts';
 import { bulleted, describeProblem, localTime } from './describe.ts';
 import { explain } from './explain.ts';
@@ -84,7 +85,7 @@ export function experimentReport({
           ];
           // Runs of a source that was down are still owed to the next report.
           if (!brief.runs && !report.problems.some(isOutage)) await noteReport(db, task, brief.project, brief.until);
-          return { done: { view: { summary: summaryOf(task, brief, report), parts }, output } };
+          return { done: { view: { summary: summaryOf(task, brief, report), parts }, output, shared: task.inChannel } };
         },
       },
     },
@@ -117,11 +118,12 @@ async function postChart(task: StepContext, { charts }: Report): Promise<Part[]>
   const t = messages(task.language).experiments;
   if (charts.length === 0) return [];
   try {
-    const png = await (await import('./charts/index.ts')).drawCharts(charts, t);
+    const { pictures, missing } = await (await import('./charts/index.ts')).drawCharts(charts, t);
     // After an uncertain upload the outbox looks for this name, so no two charts share one.
-    const name = `experiments-${localTime(task.now.toISOString(), task.person.zone).slice(0, 10)}-${task.id.slice(-4)}.png`;
-    task.post(textView(charts.map(({ metric }) => metric).join(t.separator)), { name, base64: png.toString('base64') });
-    return [];
+    const stem = `experiments-${localTime(task.now.toISOString(), task.person.zone).slice(0, 10)}-${task.id.slice(-4)}`;
+    for (const [at, png] of pictures.entries())
+      task.post(textView(charts[at]?.metric ?? ''), { name: `${stem}-${at + 1}.png`, base64: png.toString('base64') });
+    return missing.length > 0 ? [{ kind: 'note', text: t.missingFromChart(nameCharacters(missing)) }] : [];
   } catch (error) {
     task.log.warn({ err: error }, 'the chart could not be drawn');
     return [{ kind: 'note', text: t.noChart }];

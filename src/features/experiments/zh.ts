@@ -15,6 +15,7 @@ export const experimentsZh: typeof experimentsEn = {
   missingBaseline: (name) => `没有找到基线“${name}”，因此没有与它对比。`,
   noBaseline: '没有与基线对比。要设置基线，请说“记住我的基线是 名称”。',
   noChart: '图表未能生成。',
+  missingFromChart: (characters) => `服务器上的字体都缺少这些字符，图表中显示为方框：${characters}`,
   remembered: (what) => `来自记忆：${what}`,
   usual: { project: '项目', baseline: '基线', metrics: '指标' },
 

@@ -45,9 +45,10 @@ export async function inThread<Job extends object, Result>(
   name: string,
   beside: string,
   job: Job & { bytes?: Uint8Array },
+  moreMegabytes = 0,
 ): Promise<Result> {
   const worker = await threadFor(name, beside);
-  const allowed = (await megabytesOf(worker)).buffers + (job.bytes?.length ?? 0) / 2 ** 20 + BUFFER_MEGABYTES;
+  const allowed = (await megabytesOf(worker)).buffers + (job.bytes?.length ?? 0) / 2 ** 20 + BUFFER_MEGABYTES + moreMegabytes;
   const finished = new AbortController();
   let answer: Answer<Result>;
   try {

@@ -24,7 +24,7 @@ export async function saveClick(
   }
   const source = decodeBlockId(button.block_id);
   const isAnothers = source?.owner && source.owner !== who.person;
-  if (isAnothers && !(action.kind === 'run' && tasks.anyoneMayClick(action.name))) return 'not_yours';
+  if (isAnothers && !(action.kind === 'form' ? tasks.forms : tasks).anyoneMayClick(action.name)) return 'not_yours';
   const origin = { ...clicked, messageId: action.apart ? undefined : source?.messageId };
   if (action.kind === 'form') {
     // What is typed into a form is private, so its receipt must not replace a personal one that a channel can see.

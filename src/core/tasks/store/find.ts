@@ -55,6 +55,8 @@ export interface TaskSummary extends Pick<StoredTask, 'id' | 'person' | 'status'
   risk: Risk | null;
   language: Language | null;
   title: string | null;
+  /** It has a title of its own, and not just its workflow's. */
+  titled: boolean;
   /** Of its answer. */
   summary: string | null;
   cause: string | null;
@@ -114,6 +116,7 @@ export function summariesWhere(db: Db, filter: TaskFilter) {
     sql<Risk | null>`decision->>'risk'`.as('risk'),
     sql<Language | null>`checkpoint->>'language'`.as('language'),
     sql<string | null>`checkpoint->>'title'`.as('title'),
+    sql<boolean>`coalesce(checkpoint->>'titled' = 'true', false)`.as('titled'),
     sql<string | null>`checkpoint#>>'{result,view,summary}'`.as('summary'),
     sql<string | null>`checkpoint->>'cause'`.as('cause'),
   ]);

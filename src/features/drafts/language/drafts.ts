@@ -68,6 +68,16 @@ export function readDraftAction(text: string): DraftAction | null {
   return action ? { action } : null;
 }
 
+/** People say these to each other too. */
+const EVERYDAY = whole(
+  `(?:undo|go back|restore|open|show|edit|post|changes|history|what changed|${ZH_IT}(?:撤销|恢复)|打开|编辑|改动|看看改动)${IT}`,
+);
+
+/** Under a draft's preview, whether the words can only be meant for Errand. */
+export function isPlainlyAboutDraft(text: string): boolean {
+  return readDraftAction(text) !== null && !EVERYDAY.test(bare(text));
+}
+
 function readDestination(place: string): Destination | null {
   const channel = /^<#([CG]\w+)(?:\|[^>]*)?> ?(?:channel|频道)?$/.exec(place)?.[1];
   if (channel) return { kind: 'channel', channel };

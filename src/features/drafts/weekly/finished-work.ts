@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
 import { MAX_TODOS_PER_CALL } from '../../../../servers/todos/contract/tools.ts';
 import type { Reader } from '../../../index.ts';
@@ -5,6 +6,8 @@ import { type Db, summariseTasks, workflowsUpTo } from '../../../index.ts';
 import { callTodos } from '../../todos/call.ts';
 
 const FIRST_PAGE = 200;
+/** Without a title of its own, such a task tells a reader only the name of a tool. */
+const SINGLE_CALLS = ['tool', 'alias'];
 
 export interface Period {
   from: Date;
@@ -31,7 +34,7 @@ export interface FinishedTask {
   summary: string;
 }
 
-/** Oldest first. Keeping house is not work to report, and to-dos have their own section. */
+/** Oldest first. Looking something up and keeping house are not work to report, and to-dos have their own section. */
 export async function finishedTasks(
   db: Db,
   { person, workflows }: Reader,
@@ -46,5 +49,21 @@ export async function finishedTasks(
     touchedBefore: to,
     oldestFirst: true,
   });
-  return tasks.flatMap(({ title, summary }) => (title !== null && summary !== null ? { title, summary } : []));
+  const named = tasks.filter(({ workflow, titled }) => titled || !SINGLE_CALLS.includes(workflow ?? ''));
+  const changed = await thoseThatWrote(db, named.map(({ id }) => id));
+  return named.flatMap(({ id, title, summary }) =>
+    changed.has(id) && title !== null && summary !== null ? { title, summary } : [],
+  );
+}
+
+async function thoseThatWrote(db: Db, taskIds: string[]): Promise<Set<string>> {
+  const rows = await db
+    .selectFrom('effects')
+    .select('taskId')
+    .distinct()
+    .where(sql<boolean>`task_id = any(${taskIds}::uuid[])`)
+    .where('status', 'in', ['done', 'assumed'])
+    .where('tool', 'not like', 'todos.%')
+    .execute();
+  return new Set(rows.map(({ taskId }) => taskId));
 }

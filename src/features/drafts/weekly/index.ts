@@ -6,7 +6,7 @@ import { callTodos } from '../../todos/call.ts';
 import { DRAFT_PATH_TOOLS, type DraftStates, draftStates } from '../path.ts';
 import { localized, messages } from '../wording.ts';
 import { finishedTasks, finishedTodos } from './finished-work.ts';
-import { listed, MAX_LISTED, type Week, writeReport } from './write.ts';
+import { type Listed, listed, MAX_LISTED, type Week, writeReport } from './write.ts';
 
 const MAX_SUMMARY_LENGTH = 160;
 
@@ -45,9 +45,13 @@ export function weeklyReport(services: Pick<Services, 'db' | 'config' | 'skills'
           const period = { from: inZone(monday, zone).toJSDate(), to: inZone(addDays(monday, 7), zone).toJSDate() };
           const todos = await finishedTodos(task, period);
           const tasks = await finishedTasks(services.db, task, period);
-          const open = await callTodos(task, 'list', { filter: { dueTo: addDays(monday, 13) }, limit: MAX_LISTED });
 
           const t = messages(language).drafts.weekly;
+          const due = async (filter: { dueFrom?: string; dueTo: string }): Promise<Listed> => {
+            const { todos, total } = await callTodos(task, 'list', { filter, limit: MAX_LISTED });
+            const lines = todos.map(({ title, due }) => `${title} (${t.due(toDay(inZone(due ?? '', zone)))})`);
+            return listed(task.chat, lines, total);
+          };
           const week: Week = {
             monday,
             language,
@@ -59,11 +63,8 @@ export function weeklyReport(services: Pick<Services, 'db' | 'config' | 'skills'
               task.chat,
               tasks.map(({ title, summary }) => `${title}: ${gist(summary ?? '')}`),
             ),
-            next: await listed(
-              task.chat,
-              open.todos.map(({ title, due }) => `${title} (${t.due(toDay(inZone(due ?? '', zone)))})`),
-              open.total,
-            ),
+            open: await due({ dueTo: addDays(monday, 6) }),
+            next: await due({ dueFrom: addDays(monday, 7), dueTo: addDays(monday, 13) }),
           };
           return { next: 'write', data: { week, destination } };
         },

@@ -16,11 +16,11 @@ import { addDays } from '../../../lib/time/due.ts';
 import { withoutLinkTokens } from '../language/draft-changes.ts';
 import { messages } from '../wording.ts';
 
-/** Three lists of the longest titles must still fit in a draft. */
+/** Four lists of the longest titles must still fit in a draft. */
 export const MAX_LISTED = 300;
 const MAX_LIST_LENGTH = 25_000;
 
-interface Listed {
+export interface Listed {
   items: string[];
   total: number;
 }
@@ -30,6 +30,8 @@ export interface Week {
   language: Language;
   todos: Listed;
   tasks: Listed;
+  /** Due by the week's end, and not done. */
+  open?: Listed;
   next: Listed;
 }
 
@@ -48,7 +50,7 @@ export async function listed(chat: Chat, texts: string[], total = texts.length):
 export async function writeReport(
   { skills, agents }: Pick<Services, 'skills' | 'agents'>,
   task: StepContext,
-  { monday, language, todos, tasks, next }: Week,
+  { monday, language, todos, tasks, open = { items: [], total: 0 }, next }: Week,
 ): Promise<NewDraft> {
   const t = messages(language).drafts.weekly;
   const skill = findSkill((await skills.current()).skills, 'weekly-report');
@@ -68,13 +70,14 @@ export async function writeReport(
     task_count: tasks.total,
     todos: bullets(todos),
     tasks: bullets(tasks),
+    open: bullets(open),
     next: bullets(next),
   };
   const { missing } = fillPlaceholders(template, facts);
   if (missing.length > 0) throw new Refusal(t.unknownPlaceholders(file, missing, Object.keys(facts)));
 
   const prompt = `Write only the summary of this weekly report, in ${language === 'zh' ? 'Chinese' : 'English'}: two or three sentences, with no heading. The method:\n\n${skill.body}`;
-  const material = { Finished: facts.todos, Tasks: facts.tasks, Next: facts.next, Counts: facts.summary };
+  const material = { Finished: facts.todos, Tasks: facts.tasks, Open: facts.open, Next: facts.next, Counts: facts.summary };
   const hasWork = todos.total + tasks.total > 0;
   const prose = hasWork ? await agents.ask(task, 'document-writer', { prompt, material }) : null;
   const summary = prose ? `${prose}\n\n${facts.summary}` : facts.summary;
@@ -86,7 +89,7 @@ export async function writeReport(
     markdown: fillPlaceholders(template, { ...facts, summary }).text,
     sources: [{ title: t.todoSource }, { title: t.taskSource }],
     metrics: [count(t.finishedTodos, todos.total), count(t.completedTasks, tasks.total)],
-    quoted: [template, facts.person, facts.todos, facts.tasks, facts.next],
+    quoted: [template, facts.person, facts.todos, facts.tasks, facts.open, facts.next],
     requiredSections: filledHeadings(fillPlaceholders(template, facts).text),
   };
 }

@@ -7,15 +7,10 @@ export interface ExportJob {
   format: 'pdf' | 'docx';
 }
 
-export interface Exported<File = Uint8Array> {
-  file: File;
-  /** The characters that the file shows as boxes, each once. */
-  missing: string[];
-}
+export type Exported = { file: Uint8Array } | { missing: string[] };
 
 serveJobs<ExportJob, Exported>(async ({ title, markdown, format }) => {
   const name = title.replace(/\p{Cc}/gu, ' ');
-  if (format === 'docx') return { file: (await import('./word.ts')).writeWord(name, blocksOf(markdown)), missing: [] };
-  const { writePdf, missingFromPdf } = await import('./pdf.ts');
-  return { file: await writePdf(name, blocksOf(markdown)), missing: missingFromPdf(markdown) };
+  if (format === 'docx') return { file: (await import('./word.ts')).writeWord(name, blocksOf(markdown)) };
+  return (await import('./pdf.ts')).writePdf(name, blocksOf(markdown));
 });
