@@ -7,8 +7,10 @@ RUN npm ci --include=dev --no-audit --no-fund && npm prune --omit=dev --ignore-s
 
 FROM node:24-bookworm-slim
 # git is for the git server. tini passes signals on, and reaps what MCP servers leave behind.
+# The fonts are for PDFs and charts in scripts that Errand's own lack.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends ca-certificates git tini \
+    fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji \
   && rm -rf /var/lib/apt/lists/*
 COPY --from=build /app /app
 RUN chmod +x /app/bin/errand.js \

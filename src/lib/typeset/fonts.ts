@@ -1,5 +1,5 @@
 import type { FontFile } from './font-file.ts';
-import { ownFontPath } from './own-fonts.ts';
+import { type OwnFont, ownFontPath } from './own-fonts.ts';
 import { findSystemFonts, fontsWith } from './system-fonts.ts';
 import { Typeface } from './typeface.ts';
 
@@ -20,6 +20,13 @@ function load(path: string): Typeface {
   return face;
 }
 
+const ownPaths: Partial<Record<OwnFont, string>> = {};
+
+function loadOwn(font: OwnFont): Typeface {
+  ownPaths[font] ??= ownFontPath(font);
+  return load(ownPaths[font]);
+}
+
 export interface Choice {
   face: Typeface;
   /** It is to be bold, but only the font's regular weight is loaded. */
@@ -35,14 +42,14 @@ export class Fonts {
   readonly #used = new Set<FontFile>();
   #system: FontFile[] | undefined;
 
-  /** `letter` is a character with its marks. One that is missing gets the Latin font's box. */
-  choose(letter: string, bold: boolean, previous?: Choice): Choice {
-    if (previous && SHARED.test(letter) && !EMOJI.test(letter) && previous.face.draws(letter)) return previous;
-    const key = (bold ? 'b' : 'r') + letter;
-    if (!this.#chosen.has(key)) this.#chosen.set(key, this.#find(letter, bold));
+  /** `letter` is a character with its marks, and `neighbour` the last real letter before it. One that is missing gets a box. */
+  choose(letter: string, bold: boolean, neighbour = ''): Choice {
+    const beside = neighbour && SHARED.test(letter) && !EMOJI.test(letter) ? this.choose(neighbour, bold) : undefined;
+    const key = `${Number(bold)}${beside?.face.path ?? ''} ${letter}`;
+    if (!this.#chosen.has(key)) this.#chosen.set(key, beside?.face.draws(letter) ? beside : this.#find(letter, bold));
     const found = this.#chosen.get(key);
     if (!found) this.missing.add(letter);
-    return found ?? { face: load(ownFontPath('latin')), thickened: false };
+    return found ?? { face: loadOwn('latin'), thickened: false };
   }
 
   #find(letter: string, bold: boolean): Choice | null {
@@ -50,7 +57,7 @@ export class Fonts {
     const picture = EMOJI.test(letter) && this.#fromSystem(letter, true);
     if (picture) return { face: picture, thickened: false };
     for (const font of bold ? (['latinBold', 'chineseBold'] as const) : (['latin', 'chinese'] as const)) {
-      const face = load(ownFontPath(font));
+      const face = loadOwn(font);
       if (face.draws(letter)) return { face, thickened: false };
     }
     const face = this.#fromSystem(letter, false) ?? this.#fromSystem(letter, true);

@@ -4,6 +4,8 @@ import { free } from '../async/large-work.ts';
 
 /** Every length here is in thousandths of the font's size, and y points up. */
 export const EM = 1000;
+/** Half the height of a capital. */
+const MIDDLE = 350;
 
 interface Glyph {
   id: number;
@@ -37,10 +39,12 @@ const buffer = new harfbuzz.Buffer();
 
 /** One font. Its memory is given back only when its thread ends. */
 export class Typeface {
+  readonly path: string;
   readonly #font: harfbuzz.Font;
   readonly #hasPictures: boolean;
 
   constructor(path: string) {
+    this.path = path;
     const bytes = readFileSync(path);
     const face = new harfbuzz.Face(new harfbuzz.Blob(bytes));
     free(bytes);
@@ -95,8 +99,13 @@ export class Typeface {
   pictures({ glyphs }: Cluster): Picture[] {
     if (!this.#hasPictures) return [];
     return glyphs.flatMap(({ id, x, y }) => {
-      const [png, box] = [this.#font.getGlyphColorPng(id), this.#font.glyphExtents(id)];
-      return png && box ? { id, png, left: x + box.xBearing, top: y + box.yBearing, width: box.width, height: -box.height } : [];
+      const png = this.#font.getGlyphColorPng(id);
+      if (!png) return [];
+      // This build of HarfBuzz gives no box for a picture. It fills its advance, in the proportions of the PNG's header.
+      const header = new DataView(png.buffer, png.byteOffset);
+      const width = this.#font.glyphHAdvance(id);
+      const height = (width * header.getUint32(20)) / header.getUint32(16);
+      return { id, png, left: x, top: y + MIDDLE + height / 2, width, height };
     });
   }
 }

@@ -6,6 +6,9 @@ import type { Cluster } from './typeface.ts';
 const MAX_CACHED_CHARACTERS = 15_000;
 /** How many characters on either side can decide an Arabic letter's form. */
 const CONTEXT = 4;
+const LETTER = /^\p{L}/u;
+/** Most fonts have these beside their own script, and a stretch is shaped by the rules of its first letter. */
+const EUROPEAN = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]/u;
 
 export interface Span {
   text: string;
@@ -66,17 +69,17 @@ export class Typesetter {
 
   *#words<Style extends Span>(text: string, spans: Style[], levelAt: (at: number) => number): Generator<Piece<Style>[]> {
     let [at, spanIndex, spanEnd] = [0, -1, 0];
-    let choice: Choice | undefined;
+    let neighbour = '';
     for (const word of wordsOf(text)) {
       const stretches: (Omit<Piece<Style>, 'clusters'> & { from: number; to: number })[] = [];
       for (const letter of lettersOf(word)) {
-        while (at >= spanEnd) {
-          spanEnd += spans[++spanIndex]?.text.length ?? 0;
-          choice = undefined;
-        }
+        while (at >= spanEnd) spanEnd += spans[++spanIndex]?.text.length ?? 0;
         const [span, level, last] = [spans[spanIndex] as Style, levelAt(at), stretches.at(-1)];
-        choice = this.#fonts.choose(letter, span.bold === true, choice);
-        if (last?.span === span && last.level === level && last.face === choice.face) last.to += letter.length;
+        const choice = this.#fonts.choose(letter, span.bold === true, neighbour);
+        const isLetter = LETTER.test(letter);
+        const isNewScript = isLetter && EUROPEAN.test(letter) !== EUROPEAN.test(neighbour);
+        if (isLetter) neighbour = letter;
+        if (last?.span === span && last.level === level && last.face === choice.face && !isNewScript) last.to += letter.length;
         else stretches.push({ ...choice, span, level, from: at, to: at + letter.length });
         at += letter.length;
       }

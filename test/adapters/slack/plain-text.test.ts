@@ -108,10 +108,13 @@ test('a secret stays hidden when a click draws a channel’s list again', async 
   expect(redrawn.shows).toContain('rotate [hidden]');
 });
 
-test('a PDF that cannot show some characters comes with a warning', async () => {
+test('a PDF that would lack characters is refused, with their names and the offer of Word', async () => {
   const person = someone();
-  await person.runs('/todo 周报 café ✅ tomorrow');
-  expect(await writes(person, await person.says('weekly report'), 'export as pdf')).not.toContain('boxes');
-  await person.runs('/todo 한글 🎉 tomorrow');
-  expect(await writes(person, await person.says('weekly report'), 'export as pdf')).toContain('boxes in it: 🎉 한 글.');
+  await person.runs('/todo 周报 Łódź tomorrow');
+  expect(await writes(person, await person.says('weekly report'), 'export as pdf')).toContain('Exported draft');
+  await person.runs('/todo logo \uF8FF tomorrow');
+  const preview = await person.says('weekly report');
+  const refusal = await writes(person, preview, 'export as pdf');
+  expect(refusal).toContain('I made no PDF, because no font on this server has these characters: U+F8FF');
+  expect((await person.runs(/\/errand drafts \d+ export word/.exec(refusal)?.[0] ?? '')).shows).toContain('.docx');
 });

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { type Bot, everything, type Teammate } from '../../support/bot.ts';
+import { type Bot, everything, type Shown, type Teammate } from '../../support/bot.ts';
 import { curve, folderOf } from '../../servers/experiments/support.ts';
 import { presses, withButton, writes } from '../drafts/support.ts';
 import { newChannel, useBot } from '../todos/support.ts';
@@ -51,7 +51,7 @@ test.each([
   ['bob', '回滚', '版本 3'],
   ['ann', 'versions', 'Version 2'],
   ['bob', 'replace "twice" with "thrice"', 'Checked thrice'],
-  ['ann', 'publish to <#HERE>', 'Publish to'],
+  ['ann', 'publish to <#HERE>', 'Destination: #'],
 ] as const)('under a preview, %s says "%s" with no mention', async (who, words, answer) => {
   const people = team();
   const { ann, channel } = people;
@@ -65,8 +65,10 @@ test('other talk under a preview is not stored, and nor are the same words in an
   const preview = await ann.runs('/errand review', channel);
   const other = await ann.says('@errand help', { channel });
   const heard = await bob.answersTo(async () => {
-    for (const text of ['looks good to me', 'go back', 'what changed?']) await writes(bob, preview, text);
-    await writes(bob, other, 'roll back');
+    const under = ({ ts, thread_ts }: Shown, text: string) =>
+      bot.slack.say({ user: bob.id, channel, threadTs: thread_ts ?? ts, text });
+    for (const text of ['looks good to me', 'go back', 'what changed?']) await under(preview, text);
+    await under(other, 'roll back');
   });
   expect(everything(heard)).toBe('');
   expect(await bot.db.selectFrom('tasks').select('id').where('person', '=', bob.id).execute()).toEqual([]);

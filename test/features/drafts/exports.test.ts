@@ -1,7 +1,8 @@
 import { expect, test } from '@jest/globals';
 import mammoth from 'mammoth';
-import { extractText } from 'unpdf';
+import { extractImages, extractText } from 'unpdf';
 import { exportDocument } from '../../../src/lib/markdown/export/index.ts';
+import { withoutSystemFonts } from '../../support/system-fonts.ts';
 
 const markdown = `# 实验复盘 DIN
 
@@ -49,4 +50,17 @@ test('a PDF holds all the text, Chinese too, over several pages', async () => {
   ]) {
     expect(text).toContain(part);
   }
+});
+
+(withoutSystemFonts ? test.skip : test)('a PDF in any script can be searched, and shows its emoji', async () => {
+  const lines = ['Łódź Şişli Ελλάδα Київ Việt', '한국어 문장', 'น้ำที่ผู้ใหญ่', 'שלום עולם', 'لا بأس', 'क्षत्रिय', 'Done 🎉'];
+  const { file } = await exportDocument({ title: 'Scripts', markdown: lines.join('\n\n') }, 'pdf');
+  expect((await extractText(new Uint8Array(file))).text[0]?.split('\n')).toEqual(lines);
+  expect(await extractImages(new Uint8Array(file), 1)).toHaveLength(1);
+});
+
+test('a character that no font has is named, wherever it stands, and Word keeps it', async () => {
+  const odd = { title: 'Odd', markdown: '# \uE000\n\n| a |\n|-|\n| \uE001 |\n\n```\n\uE002\n```\n\n- \u{3FFFD}' };
+  await expect(exportDocument(odd, 'pdf')).rejects.toMatchObject({ characters: [...'\uE000\uE001\uE002\u{3FFFD}'] });
+  expect((await mammoth.extractRawText({ buffer: (await exportDocument(odd, 'docx')).file })).value).toContain('\uE001');
 });
