@@ -115,6 +115,25 @@ describe('tables', () => {
     expect(shows(long)).toContain(lines(150, (row) => `r${row}`));
   });
 
+  test('a table too wide for a thread becomes a list, in which rows stay under the name that they share', async () => {
+    const rows = [
+      ['Run', 'Metric', 'Best', 'Against the baseline'],
+      ['DIN_taobaoad_x1', 'AUC', '0.6524 (epoch 2)', '+0.0038 (+0.59%)'],
+      ['', 'logloss', '0.1931 (epoch 2)', ''],
+    ];
+    expect(shows(await render({ kind: 'table', rows })).split('\n').map((line) => line.replace(/^\s*\S /, ''))).toEqual([
+      'Run: DIN_taobaoad_x1',
+      'Metric: AUC  ·  Best: 0.6524 (epoch 2)  ·  Against the baseline: +0.0038 (+0.59%)',
+      'Metric: logloss  ·  Best: 0.1931 (epoch 2)',
+    ]);
+  });
+
+  test('prose may wrap in its column, but not in a fixed-width font', async () => {
+    const table = `|Risk|Why|\n|-|-|\n|speed|${'it is slow '.repeat(5)}|`;
+    const [blocks = []] = await markdown(`${table}\n\n${table}`);
+    expect([blocks[0]?.type, shows([blocks.slice(1)])]).toEqual(['table', expect.stringMatching(/^• Risk: speed/)]);
+  });
+
   test('Home, which takes no table, gets the columns', async () => {
     const blocks = fitHome(await pieces([{ kind: 'table', rows: [['a', 'b'], ['1']] }]));
     expect(visibleText(acceptView({ type: 'home', blocks }, 'home'))).toBe('a  b\n-  -\n1');

@@ -59,6 +59,12 @@ test('a PDF holds all the text, Chinese too, over several pages', async () => {
   expect(await extractImages(new Uint8Array(file), 1)).toHaveLength(1);
 });
 
+test('a PDF of thousands of different characters stays within its memory', async () => {
+  const text = String.fromCodePoint(...Array.from({ length: 6000 }, (_, at) => 0x4e00 + at));
+  const { file } = await exportDocument({ title: 'Many', markdown: text }, 'pdf');
+  expect((await extractText(new Uint8Array(file))).text.join('').replace(/\s/g, '')).toBe(text);
+});
+
 test('a character that no font has is named, wherever it stands, and Word keeps it', async () => {
   const odd = { title: 'Odd', markdown: '# \uE000\n\n| a |\n|-|\n| \uE001 |\n\n```\n\uE002\n```\n\n- \u{3FFFD}' };
   await expect(exportDocument(odd, 'pdf')).rejects.toMatchObject({ characters: [...'\uE000\uE001\uE002\u{3FFFD}'] });

@@ -34,8 +34,8 @@ test('work done is what changed something, under a name that a reader knows', as
 
 test('next week is Monday to Sunday, and what is due before it is still open', async () => {
   const person = bot.newPerson();
-  for (const day of ['10-20', '10-25 23:30', '10-26', '11-01 23:30', '11-02'])
-    await person.runs(`/todo Water the plants 2026-${day}`);
+  const dues = { Pack: '10-20', Vote: '10-25 23:30', Drive: '10-26', Cook: '11-01 23:30', Swim: '11-02' };
+  for (const [title, day] of Object.entries(dues)) await person.runs(`/todo ${title} 2026-${day}`);
   const report = await draftOn(bot, 'weekly report', {}, person);
   const days = (title: string) => section(report, title).map((line) => /due 2026-(.*)\)/.exec(line)?.[1]);
   expect(days('Still open')).toEqual(['10-20', '10-25']);

@@ -1,5 +1,6 @@
 // PDFKit can embed only what it has shaped itself, in one font and one direction. So each cluster that is used becomes
 // a glyph of a Type 3 font, made from its outline, and mapped back to its text for search and copying.
+import { deflateSync } from 'node:zlib';
 import { type Cluster, EM, type Typeface } from '../../typeset/typeface.ts';
 
 const CODES = 256;
@@ -80,8 +81,9 @@ export class PdfFonts {
   }
 
   #stream(content: string): PDFKit.PDFKitReference {
-    const stream = this.#pdf.ref({});
-    stream.end(Buffer.from(content));
+    const stream = this.#pdf.ref({ Filter: 'FlateDecode' });
+    // Packed by PDFKit, each would hold on to a buffer of 16 KB, and a Chinese text has thousands.
+    stream.end(deflateSync(content, { chunkSize: 512 }));
     return stream;
   }
 }
