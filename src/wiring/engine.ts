@@ -68,6 +68,14 @@ export async function startEngine(
 
   const forms = new Forms({ access, db, clock, log, callTool, workflows, peopleIn, forms: registry.forms });
   const intake = new Intake(engine, clock, () => config().requestsPerMinute);
-  const tasks = createTaskService(storage, engine, { ...services, intake, forms, workflows, peopleIn, commands, features });
+  const tasks = createTaskService(storage, engine, {
+    ...services,
+    intake,
+    forms,
+    workflows,
+    peopleIn,
+    commands,
+    features,
+  });
   return { tasks, fireTimers: scheduler.fireTimers };
 }

@@ -85,7 +85,10 @@ function records([header = [], ...body]: Row[]): Passage[] {
     return runs.length > 0 && name.length > 0 ? [...name.map(bold), ...textRuns(': '), ...runs] : runs;
   };
   const item = (row: Row, indent: number, from = 0): Passage[] => {
-    const values = row.map(named).slice(from).filter((runs) => runs.length > 0);
+    const values = row
+      .map(named)
+      .slice(from)
+      .filter((runs) => runs.length > 0);
     const runs = values.flatMap((value, index) => (index > 0 ? [...textRuns('  ·  '), ...value] : value));
     return runs.length > 0 ? [{ type: 'rich_text_list', style: 'bullet', indent, elements: [section(runs)] }] : [];
   };

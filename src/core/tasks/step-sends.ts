@@ -77,7 +77,8 @@ export class StepSends {
     // A post needs the card's thread. Without one it goes to the DM, which will do only for a card that is to come there.
     const cardless = request.origin.via === 'api' || checkpoint.route.quick !== null;
     const needsThread =
-      (cardless || isPublic(request, checkpoint.route)) && this.messages.some(({ address }) => address.kind === 'reply');
+      (cardless || isPublic(request, checkpoint.route)) &&
+      this.messages.some(({ address }) => address.kind === 'reply');
     if (needsThread && !checkpoint.shown) run.showCard('running');
     for (const { key, origin } of this.#requests) if (this.awaited?.includes(key)) origin.awaitedBy = id;
     run.send(...this.messages.map((sent) => (this.awaited?.includes(sent.id) ? { ...sent, awaitedBy: id } : sent)));

@@ -1,6 +1,6 @@
 import { decodeSlackText } from '../../lib/text/slack-entities.ts';
-import type { Feature } from '../features/define-feature.ts';
 import type { People } from '../access/people.ts';
+import type { Feature } from '../features/define-feature.ts';
 import { threadKey } from '../outbox/store.ts';
 import { isAdmin } from '../types/access.ts';
 import type { AgentStatus, Thread } from '../types/chat.ts';

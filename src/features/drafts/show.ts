@@ -124,7 +124,8 @@ async function exportFile(
   const t = messages(task.language).drafts;
   const document = { title: hideSecrets(title), markdown: hideSecrets(markdown) };
   const { file } = await exportDocument(document, format).catch((error: unknown) => {
-    if (error instanceof MissingCharacters) throw new Refusal(t.missingFromPdf(nameCharacters(error.characters), draft));
+    if (error instanceof MissingCharacters)
+      throw new Refusal(t.missingFromPdf(nameCharacters(error.characters), draft));
     throw error instanceof OverBudget ? new Refusal(t.tooIntricate) : error;
   });
   const { name, message } = attach(task, fileStem(title, version), format, file);

@@ -48,7 +48,8 @@ export async function inThread<Job extends object, Result>(
   moreMegabytes = 0,
 ): Promise<Result> {
   const worker = await threadFor(name, beside);
-  const allowed = (await megabytesOf(worker)).buffers + (job.bytes?.length ?? 0) / 2 ** 20 + BUFFER_MEGABYTES + moreMegabytes;
+  const allowed =
+    (await megabytesOf(worker)).buffers + (job.bytes?.length ?? 0) / 2 ** 20 + BUFFER_MEGABYTES + moreMegabytes;
   const finished = new AbortController();
   let answer: Answer<Result>;
   try {

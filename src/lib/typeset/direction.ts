@@ -1,9 +1,18 @@
 import bidiFactory from 'bidi-js';
 
 const bidi = (bidiFactory as unknown as typeof bidiFactory.default)();
-const MAY_RUN_LEFTWARD = /[\u0590-\u08FF\u200F\u202B\u202E\u2067\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EFFF}]/u;
+const MAY_RUN_LEFTWARD =
+  /[\u0590-\u08FF\u200F\u202B\u202E\u2067\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EFFF}]/u;
 /** The library reads UTF-16 units, so a character beyond U+FFFF is given as two of its class. */
-const STAND_INS: Record<string, string> = { L: 'aa', R: 'אא', AL: 'اا', EN: '00', AN: '٠٠', NSM: '\u0300\u0300', BN: '\u200D\u200D' };
+const STAND_INS: Record<string, string> = {
+  L: 'aa',
+  R: 'אא',
+  AL: 'اا',
+  EN: '00',
+  AN: '٠٠',
+  NSM: '\u0300\u0300',
+  BN: '\u200D\u200D',
+};
 
 export interface Directions {
   rightToLeft: boolean;

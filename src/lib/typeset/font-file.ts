@@ -39,7 +39,10 @@ function describe(path: string, file: number): FontFile | null {
   const directory = read(start + 12, read(start + 4, 2).readUInt16BE() * 16);
   const tables = new Map<string, [from: number, length: number]>();
   for (let at = 0; at < directory.length; at += 16)
-    tables.set(directory.toString('latin1', at, at + 4), [directory.readUInt32BE(at + 8), directory.readUInt32BE(at + 12)]);
+    tables.set(directory.toString('latin1', at, at + 4), [
+      directory.readUInt32BE(at + 8),
+      directory.readUInt32BE(at + 12),
+    ]);
   const [cmap, style] = [tables.get('cmap'), tables.get('OS/2')];
   if (!cmap) return null;
   const look = style && read(style[0], 64);

@@ -11,8 +11,14 @@ function fontFolders(): string[] {
   const { ERRAND_FONTS: chosen, WINDIR: windows = 'C:\\Windows' } = process.env;
   if (chosen) return chosen.split(delimiter);
   if (process.platform === 'win32') return [join(windows, 'Fonts')];
-  if (process.platform === 'darwin') return ['/System/Library/Fonts', '/Library/Fonts', join(homedir(), 'Library/Fonts')];
-  return ['/usr/share/fonts', '/usr/local/share/fonts', join(homedir(), '.local/share/fonts'), join(homedir(), '.fonts')];
+  if (process.platform === 'darwin')
+    return ['/System/Library/Fonts', '/Library/Fonts', join(homedir(), 'Library/Fonts')];
+  return [
+    '/usr/share/fonts',
+    '/usr/local/share/fonts',
+    join(homedir(), '.local/share/fonts'),
+    join(homedir(), '.fonts'),
+  ];
 }
 
 function filesIn(folder: string): string[] {

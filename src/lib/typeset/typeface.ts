@@ -90,7 +90,8 @@ export class Typeface {
         pen = to;
         if (type !== 'Q') return { type: type as PathStep['type'], points: given };
         // A PDF has only cubic curves.
-        const towardControl = (point: number[]): number[] => point.map((value, at) => (value + 2 * (given[at] ?? 0)) / 3);
+        const towardControl = (point: number[]): number[] =>
+          point.map((value, at) => (value + 2 * (given[at] ?? 0)) / 3);
         return { type: 'C', points: [...towardControl(from), ...towardControl(to), ...to] };
       });
     });

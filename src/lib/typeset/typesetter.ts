@@ -67,7 +67,11 @@ export class Typesetter {
     return this.lines(spans).next().value;
   }
 
-  *#words<Style extends Span>(text: string, spans: Style[], levelAt: (at: number) => number): Generator<Piece<Style>[]> {
+  *#words<Style extends Span>(
+    text: string,
+    spans: Style[],
+    levelAt: (at: number) => number,
+  ): Generator<Piece<Style>[]> {
     let [at, spanIndex, spanEnd] = [0, -1, 0];
     let neighbour = '';
     for (const word of wordsOf(text)) {
@@ -79,7 +83,8 @@ export class Typesetter {
         const isLetter = LETTER.test(letter);
         const isNewScript = isLetter && EUROPEAN.test(letter) !== EUROPEAN.test(neighbour);
         if (isLetter) neighbour = letter;
-        if (last?.span === span && last.level === level && last.face === choice.face && !isNewScript) last.to += letter.length;
+        if (last?.span === span && last.level === level && last.face === choice.face && !isNewScript)
+          last.to += letter.length;
         else stretches.push({ ...choice, span, level, from: at, to: at + letter.length });
         at += letter.length;
       }
@@ -122,7 +127,10 @@ function trimmed<Style>(pieces: Piece<Style>[]): Piece<Style>[] {
   const end = pieces.findLastIndex(({ clusters }) => clusters.some(isInk));
   const last = pieces[end];
   if (!last) return [];
-  return [...pieces.slice(0, end), { ...last, clusters: last.clusters.slice(0, last.clusters.findLastIndex(isInk) + 1) }];
+  return [
+    ...pieces.slice(0, end),
+    { ...last, clusters: last.clusters.slice(0, last.clusters.findLastIndex(isInk) + 1) },
+  ];
 }
 
 function finish<Style>(given: Piece<Style>[], rightToLeft: boolean): Line<Style> {

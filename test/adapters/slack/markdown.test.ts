@@ -121,7 +121,11 @@ describe('tables', () => {
       ['DIN_taobaoad_x1', 'AUC', '0.6524 (epoch 2)', '+0.0038 (+0.59%)'],
       ['', 'logloss', '0.1931 (epoch 2)', ''],
     ];
-    expect(shows(await render({ kind: 'table', rows })).split('\n').map((line) => line.replace(/^\s*\S /, ''))).toEqual([
+    expect(
+      shows(await render({ kind: 'table', rows }))
+        .split('\n')
+        .map((line) => line.replace(/^\s*\S /, '')),
+    ).toEqual([
       'Run: DIN_taobaoad_x1',
       'Metric: AUC  ·  Best: 0.6524 (epoch 2)  ·  Against the baseline: +0.0038 (+0.59%)',
       'Metric: logloss  ·  Best: 0.1931 (epoch 2)',

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
-import { type Bot, everything, type Shown, type Teammate } from '../../support/bot.ts';
 import { curve, folderOf } from '../../servers/experiments/support.ts';
+import { type Bot, everything, type Shown, type Teammate } from '../../support/bot.ts';
 import { presses, withButton, writes } from '../drafts/support.ts';
 import { newChannel, useBot } from '../todos/support.ts';
 

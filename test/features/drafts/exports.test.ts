@@ -68,5 +68,7 @@ test('a PDF of thousands of different characters stays within its memory', async
 test('a character that no font has is named, wherever it stands, and Word keeps it', async () => {
   const odd = { title: 'Odd', markdown: '# \uE000\n\n| a |\n|-|\n| \uE001 |\n\n```\n\uE002\n```\n\n- \u{3FFFD}' };
   await expect(exportDocument(odd, 'pdf')).rejects.toMatchObject({ characters: [...'\uE000\uE001\uE002\u{3FFFD}'] });
-  expect((await mammoth.extractRawText({ buffer: (await exportDocument(odd, 'docx')).file })).value).toContain('\uE001');
+  expect((await mammoth.extractRawText({ buffer: (await exportDocument(odd, 'docx')).file })).value).toContain(
+    '\uE001',
+  );
 });

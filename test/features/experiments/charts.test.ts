@@ -14,7 +14,10 @@ function chartsOf(runs: string[]): Chart[] {
     brokeAt: at === 1 ? 1_500_000 : null,
     result: `0.6674${at}`,
   }));
-  return [{ metric: `val/${'long_'.repeat(30)}auc`, axis: 'step', lines }, { metric: 'gAUC', axis: null, lines }];
+  return [
+    { metric: `val/${'long_'.repeat(30)}auc`, axis: 'step', lines },
+    { metric: 'gAUC', axis: null, lines },
+  ];
 }
 
 test('at the width of a thread every label is 12 px or more, inside the picture and clear of the others', () => {
@@ -36,7 +39,9 @@ test('at the width of a thread every label is 12 px or more, inside the picture 
     expect(Math.min(...sizes)).toBeGreaterThanOrEqual(12);
     for (const one of boxes) {
       expect([one.left >= 0, one.right <= 360]).toEqual([true, true]);
-      const over = boxes.filter(({ left, right, y }) => left < one.right && right > one.left && Math.abs(y - one.y) < 12);
+      const over = boxes.filter(
+        ({ left, right, y }) => left < one.right && right > one.left && Math.abs(y - one.y) < 12,
+      );
       expect(over).toEqual([one]);
     }
   }

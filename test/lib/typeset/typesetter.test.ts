@@ -8,7 +8,10 @@ import { withoutSystemFonts } from '../../support/system-fonts.ts';
 
 const clustersOf = (line: Line<Span>) => line.pieces.flatMap(({ clusters }) => clusters);
 const set = (text: string) => clustersOf(new Typesetter().line([{ text }]));
-const leftToRight = (line: Line<Span>) => clustersOf(line).map(({ text }) => text).join('');
+const leftToRight = (line: Line<Span>) =>
+  clustersOf(line)
+    .map(({ text }) => text)
+    .join('');
 const glyphsOf = (text: string) => set(text).flatMap(({ glyphs }) => glyphs.map(({ id }) => id));
 
 function missingFrom(text: string): string[] {
@@ -27,7 +30,9 @@ describe('with none of the system’s fonts', () => {
 
   test('Errand’s own have the European scripts, Vietnamese, Hindi, Chinese and Japanese', () => {
     useFolder();
-    expect(missingFrom(`Łódź Şişli dağ Ελλάδα Київ ${'Nguyễn'.normalize('NFD')} हिन्दी 复盘 かな ↑↓–≤\u200B`)).toEqual([]);
+    expect(missingFrom(`Łódź Şişli dağ Ελλάδα Київ ${'Nguyễn'.normalize('NFD')} हिन्दी 复盘 かな ↑↓–≤\u200B`)).toEqual(
+      [],
+    );
   });
 
   test('the rest is named, and a damaged font is passed over', () => {
@@ -78,7 +83,19 @@ test('a Hindi vowel goes before its consonant, straight after Latin letters too'
   });
 
   test('wrapping loses no character and overruns no line', () => {
-    const word = fc.constantFrom('Łódź', 'x'.repeat(30), '复盘，', 'ไทย', 'שלום', 'مرحبا', 'कि', '🎉', ' ', '(1.5)', '\u0301');
+    const word = fc.constantFrom(
+      'Łódź',
+      'x'.repeat(30),
+      '复盘，',
+      'ไทย',
+      'שלום',
+      'مرحبا',
+      'कि',
+      '🎉',
+      ' ',
+      '(1.5)',
+      '\u0301',
+    );
     const spans = fc.array(fc.record({ text: word, bold: fc.boolean() }), { maxLength: 30 });
     const letters = (text: string) => [...text.replaceAll(' ', '')].sort();
     const type = new Typesetter();

@@ -50,7 +50,10 @@ export async function finishedTasks(
     oldestFirst: true,
   });
   const named = tasks.filter(({ workflow, titled }) => titled || !SINGLE_CALLS.includes(workflow ?? ''));
-  const changed = await thoseThatWrote(db, named.map(({ id }) => id));
+  const changed = await thoseThatWrote(
+    db,
+    named.map(({ id }) => id),
+  );
   return named.flatMap(({ id, title, summary }) =>
     changed.has(id) && title !== null && summary !== null ? { title, summary } : [],
   );

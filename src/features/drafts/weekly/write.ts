@@ -77,7 +77,13 @@ export async function writeReport(
   if (missing.length > 0) throw new Refusal(t.unknownPlaceholders(file, missing, Object.keys(facts)));
 
   const prompt = `Write only the summary of this weekly report, in ${language === 'zh' ? 'Chinese' : 'English'}: two or three sentences, with no heading. The method:\n\n${skill.body}`;
-  const material = { Finished: facts.todos, Tasks: facts.tasks, Open: facts.open, Next: facts.next, Counts: facts.summary };
+  const material = {
+    Finished: facts.todos,
+    Tasks: facts.tasks,
+    Open: facts.open,
+    Next: facts.next,
+    Counts: facts.summary,
+  };
   const hasWork = todos.total + tasks.total > 0;
   const prose = hasWork ? await agents.ask(task, 'document-writer', { prompt, material }) : null;
   const summary = prose ? `${prose}\n\n${facts.summary}` : facts.summary;

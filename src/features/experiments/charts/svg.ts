@@ -40,7 +40,9 @@ export function chartSvgs(charts: Chart[], words: ChartWords, type: Lettering): 
     const order = names.length <= COLOURS.length ? names : chart.lines.map(({ run }) => run);
     const colourOf = (run: string): string => COLOURS[order.indexOf(run) % COLOURS.length] ?? INK;
     const drawing = { words, type, colourOf };
-    const { marks, height } = chart.axis ? curvePanel(chart, words.axis[chart.axis], drawing) : resultPanel(chart, drawing);
+    const { marks, height } = chart.axis
+      ? curvePanel(chart, words.axis[chart.axis], drawing)
+      : resultPanel(chart, drawing);
     const title = type.text(EDGE, 24, type.fit(chart.metric, WIDTH - 2 * EDGE, TITLE_SIZE), { size: TITLE_SIZE });
     const root = `xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" fill="${INK}"`;
     return `<svg ${root}><rect width="100%" height="100%" fill="#fff"/>${title}${marks.join('')}</svg>`;
@@ -102,7 +104,8 @@ function resultPanel({ lines }: Chart, drawing: Drawing): Panel {
     marks.push(type.text(left - EDGE, y + 4, label, { anchor: 'end' }));
     marks.push(rule(left, y, right, y, `stroke="${GRID}"`), type.text(right + EDGE, y + 4, shown));
     if (!Number.isFinite(value)) continue;
-    if (isBaseline) marks.push(rule(x(value), TOP - 4, x(value), bottom, `stroke="${BASELINE}" stroke-dasharray="6 4"`));
+    if (isBaseline)
+      marks.push(rule(x(value), TOP - 4, x(value), bottom, `stroke="${BASELINE}" stroke-dasharray="6 4"`));
     marks.push(`<circle cx="${x(value)}" cy="${y}" r="4" fill="${isBaseline ? BASELINE : COLOURS[0]}"/>`);
   }
   return { marks, height: bottom + 28 };

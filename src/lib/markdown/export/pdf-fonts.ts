@@ -90,7 +90,10 @@ export class PdfFonts {
 
 function drawingOf(cluster: Cluster, thickened: boolean): string {
   const steps = cluster.face.outline(cluster);
-  const [low, high] = [[0, 0], [0, 0]];
+  const [low, high] = [
+    [0, 0],
+    [0, 0],
+  ];
   for (const { points } of steps) {
     for (const [at, value] of points.entries()) {
       low[at % 2] = Math.min(low[at % 2] ?? 0, Math.floor(value) - THICKENING);

@@ -36,7 +36,11 @@ export class PdfPen {
       const colour = link ? LINK : code ? FAINT : ink;
       pdf.fillColor(colour).strokeColor(colour);
       const width = this.#write(piece, x, baseline, size);
-      if (link) pdf.rect(x, baseline + size * 0.15, width, 0.5).fill().link(x, top, width, size * LINE_HEIGHT, link);
+      if (link)
+        pdf
+          .rect(x, baseline + size * 0.15, width, 0.5)
+          .fill()
+          .link(x, top, width, size * LINE_HEIGHT, link);
       if (strike) pdf.rect(x, baseline - size * 0.3, width, 0.5).fill();
       x += width;
     }

@@ -181,7 +181,10 @@ function firstOf<Item>(items: Iterable<Item>, count: number): Item[] {
 function* splitAtBreaks(runs: Run[]): Generator<Run[]> {
   let paragraph: Run[] = [];
   for (const run of runs) {
-    for (const [index, text] of run.text.replaceAll('\t', ' ').split(/[\n\u2028\u2029]/).entries()) {
+    for (const [index, text] of run.text
+      .replaceAll('\t', ' ')
+      .split(/[\n\u2028\u2029]/)
+      .entries()) {
       if (index > 0) {
         yield paragraph;
         paragraph = [];
