@@ -63,7 +63,7 @@ test.each([
 test('other talk under a preview is not stored, and nor are the same words in another thread', async () => {
   const { ann, bob, channel } = team();
   const preview = await ann.runs('/errand review', channel);
-  const other = await ann.says('@errand report', { channel });
+  const other = await ann.runs('/errand report', channel);
   const heard = await bob.answersTo(async () => {
     const under = ({ ts, thread_ts }: Shown, text: string) =>
       bot.slack.say({ user: bob.id, channel, threadTs: thread_ts ?? ts, text });

@@ -53,7 +53,7 @@ describe('the weekly report', () => {
     expect(preview.shows).toContain('Destination: the publishing folder');
     expect(preview.shows).not.toContain('refused');
 
-    const edited = await writes(person, preview, 'add "Book a room" to Next week');
+    const edited = await writes(person, preview, 'add "Book a room" to Still open');
     expect(edited).toContain('+- Book a room');
     await person.clicks(preview, 'Publish');
     await until(() => everything(person.sees()).includes('That button no longer works'), 'an answer to the old button');
