@@ -39,6 +39,7 @@ export function withNamedFaults(name: string, feature: Feature, log: Logger): Fe
   return {
     ...feature,
     commands: each(feature.commands, rule),
+    subcommands: each(feature.subcommands, rule),
     onEdit: feature.onEdit && rule(feature.onEdit),
     // A fault here would cost the event its ack.
     overhears: (reply) => guarded('rule', async () => (await feature.overhears?.(reply)) === true)().catch(() => false),
