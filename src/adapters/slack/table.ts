@@ -81,6 +81,8 @@ function records([header = [], ...body]: Row[]): Passage[] {
   const repeatsNames =
     body.length > 0 && weightOf(header) * body.length <= MAX_NAMES_SHARE * weightOf(body) + MESSAGE_WEIGHT;
   const named = (runs: Run[], at: number): Run[] => {
+    // A dash only fills a gap in a grid.
+    if (repeatsNames && textOf(runs) === '–') return [];
     const name = repeatsNames ? (header[at] ?? []) : [];
     return runs.length > 0 && name.length > 0 ? [...name.map(bold), ...textRuns(': '), ...runs] : runs;
   };

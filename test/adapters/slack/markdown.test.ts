@@ -119,7 +119,7 @@ describe('tables', () => {
     const rows = [
       ['Run', 'Metric', 'Best', 'Against the baseline'],
       ['DIN_taobaoad_x1', 'AUC', '0.6524 (epoch 2)', '+0.0038 (+0.59%)'],
-      ['', 'logloss', '0.1931 (epoch 2)', ''],
+      ['', 'logloss', '0.1931 (epoch 2)', '–'],
     ];
     expect(
       shows(await render({ kind: 'table', rows }))
