@@ -82,7 +82,7 @@ test('a Hindi vowel goes before its consonant, straight after Latin letters too'
     expect([...lines].map(leftToRight)).toEqual(['ภาษา', 'ไทย', 'ภาษา', 'ไทย']);
   });
 
-  test('wrapping loses no character and overruns no line', () => {
+  test('wrapping loses no character and overruns no line', async () => {
     const word = fc.constantFrom(
       'Łódź',
       'x'.repeat(30),
@@ -99,8 +99,8 @@ test('a Hindi vowel goes before its consonant, straight after Latin letters too'
     const spans = fc.array(fc.record({ text: word, bold: fc.boolean() }), { maxLength: 30 });
     const letters = (text: string) => [...text.replaceAll(' ', '')].sort();
     const type = new Typesetter();
-    fc.assert(
-      fc.property(spans, fc.integer({ min: 3000, max: 20_000 }), (given, room) => {
+    await fc.assert(
+      fc.asyncProperty(spans, fc.integer({ min: 3000, max: 20_000 }), async (given, room) => {
         const lines = [...type.lines(given, room)];
         expect(letters(lines.map(leftToRight).join(''))).toEqual(letters(given.map(({ text }) => text).join('')));
         expect(Math.max(...lines.map(({ width }) => width))).toBeLessThanOrEqual(room);
