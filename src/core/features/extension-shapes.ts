@@ -122,6 +122,7 @@ const FEATURE = z.strictObject({
   subcommands: z.record(z.string(), callable).optional(),
   commandWords: names,
   onEdit: callable.optional(),
+  overhears: callable.optional(),
   earlyRules: callables,
   wrappingRules: callables,
   rules: callables,
