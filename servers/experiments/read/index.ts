@@ -14,6 +14,11 @@ export async function readRuns(source: string, bytes: Bytes): Promise<Found<RunD
   const rows = new Rows();
   const arriving = bytes[Symbol.asyncIterator]();
   try {
+    if (/\.xls[xm]$/i.test(source)) {
+      const { readWorkbook } = await import('./workbook.ts');
+      const { runs, problems } = await readWorkbook(source, { [Symbol.asyncIterator]: () => arriving });
+      return { runs: unnamedIfAlone(runs), problems };
+    }
     const runs = await readByKind(source, arriving, rows);
     if (runs.length === 0)
       throw rows.badValue ? new Unreadable('bad_value', rows.badValue) : new Unreadable('no_metrics');

@@ -97,7 +97,14 @@ export const experimentsEn = {
   problem: {
     empty: () => 'the file is empty.',
     binary: () => 'it is not text. I read CSV, JSON, JSON Lines and logs.',
-    spreadsheet: () => 'it is a spreadsheet. Save it as CSV.',
+    spreadsheet: () => 'of workbooks I read only .xlsx, and not .xls or .ods. Save it as .xlsx or CSV.',
+    encrypted_workbook: () => 'it has a password. Save a copy without one.',
+    damaged_workbook: () => 'the workbook is damaged or cut short. Save it again.',
+    large_workbook: (megabytes: string) =>
+      `the workbook holds too much: the limit is ${megabytes} MB unpacked. Save the sheet as CSV.`,
+    hidden_sheet: () => 'the sheet is hidden, so I left it out.',
+    not_calculated: (row: string) =>
+      `I left out formulas that have no saved value, first in row ${row}. Open the workbook in a spreadsheet and save it.`,
     too_large: (megabytes: string) => `it is over the limit of ${megabytes} MB.`,
     bad_json: (line: string) => `it is not valid JSON${line && ` at line ${line}`}. It may have been cut short.`,
     bad_csv: (row: string) => `row ${row} has an unclosed quote, or more cells than the header.`,

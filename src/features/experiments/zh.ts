@@ -71,7 +71,12 @@ export const experimentsZh: typeof experimentsEn = {
   problem: {
     empty: () => '文件是空的。',
     binary: () => '这不是文本文件。我能读取 CSV、JSON、JSON Lines 和日志。',
-    spreadsheet: () => '这是电子表格，请另存为 CSV。',
+    spreadsheet: () => '工作簿只支持 .xlsx，不支持 .xls 或 .ods。请另存为 .xlsx 或 CSV。',
+    encrypted_workbook: () => '工作簿设有密码，请另存一份不带密码的。',
+    damaged_workbook: () => '工作簿已损坏或不完整，请重新保存。',
+    large_workbook: (megabytes) => `工作簿内容过多，解压后的上限是 ${megabytes} MB。请把工作表另存为 CSV。`,
+    hidden_sheet: () => '这个工作表是隐藏的，没有读取。',
+    not_calculated: (row) => `有些公式没有保存计算结果，已略过，最早在第 ${row} 行。请用表格软件打开并保存。`,
     too_large: (megabytes) => `超过了 ${megabytes} MB 的上限。`,
     bad_json: (line) => `${line && `第 ${line} 行`}不是有效的 JSON，文件可能不完整。`,
     bad_csv: (row) => `第 ${row} 行的引号没有闭合，或单元格比表头多。`,

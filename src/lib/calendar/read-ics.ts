@@ -2,6 +2,7 @@ import ICAL from 'ical.js';
 import { messageOf, SetupError } from '../errors.ts';
 import { isValidZone } from '../time/due.ts';
 import { occurrencesOf, timeOf } from './event-days.ts';
+import { isObservance } from './observances.ts';
 import { type CalendarDays, ordinaryDays } from './work-calendar.ts';
 
 const WORKDAY = /[补補]班|(?<!不用?)上班|[(（[【]班[)）\]】]|^班(\s|$)|(?<!non[- ]?)work(ing)? ?day/i;
@@ -42,21 +43,28 @@ function addFeed(calendar: CalendarDays, feed: ICAL.Component): void {
     }),
   );
 
+  // A moved occurrence and its series share a UID, and an app may write the name and the kind on only one of them.
+  const namedByUid = new Map(events.filter((it) => textOf(it, 'summary')).map((it) => [textOf(it, 'uid'), it]));
+  namedByUid.delete('');
+
   for (const [index, event] of events.entries()) {
-    const summary = textOf(event, 'summary');
-    const isWorkday = WORKDAY.test(summary) || textOf(event, 'x-apple-special-day') === 'ALTERNATE-WORKDAY';
-    const isObservance = marksDaysOff ? !isMarkedOff(event) : /^observance/i.test(textOf(event, 'description'));
-    if (textOf(event, 'status').toUpperCase() === 'CANCELLED' || (isObservance && !isWorkday)) continue;
+    const named = textOf(event, 'summary') ? event : (namedByUid.get(textOf(event, 'uid')) ?? event);
+    const summary = textOf(named, 'summary');
+    const isWorkday = WORKDAY.test(summary) || textOf(named, 'x-apple-special-day') === 'ALTERNATE-WORKDAY';
+    const categories = named.getAllProperties('categories').flatMap((it) => it.getValues().map(String));
+    const isWorked = marksDaysOff ? !isMarkedOff(named) : isObservance(summary, textOf(named, 'description'), categories);
+    if (textOf(event, 'status').toUpperCase() === 'CANCELLED' || (isWorked && !isWorkday)) continue;
+    // Thunderbird makes up a series for occurrences that it has without one.
+    if (event.hasProperty('x-moz-faked-master')) continue;
 
     const label = labelOf(event, index);
     const name = summary.replace(DAY_OFF_MARK, '').replace(DAY_COUNTER, '');
-    if (!isWorkday && !name) throw new SetupError(`${label} has no name. Add a line such as SUMMARY:New Year.`);
     const days = occurrencesOf(event, zone, label)
       .filter(([first]) => event.hasProperty('recurrence-id') || !replaced.has(`${textOf(event, 'uid')} ${first}`))
       .flat();
     for (const day of days) {
       if (isWorkday) calendar.workdays.add(day);
-      else calendar.holidays.set(day, name);
+      else if (name || !calendar.holidays.has(day)) calendar.holidays.set(day, name);
     }
   }
 }

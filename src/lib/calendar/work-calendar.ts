@@ -1,3 +1,4 @@
+/** A holiday's name is empty if its feed gave none. */
 export type DayOff = { reason: 'weekend' } | { reason: 'holiday'; name: string };
 
 export interface WorkCalendar {
