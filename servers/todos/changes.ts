@@ -8,7 +8,7 @@ import { refuse } from './refuse.ts';
 import { momentOf } from './reminder.ts';
 import { caughtUp, movedOn, occurrenceOf, resumed } from './series.ts';
 
-const BLANK: Omit<StoredTodo, 'author'> = {
+export const BLANK: Omit<StoredTodo, 'author'> = {
   number: 0,
   title: '',
   description: '',

@@ -1,9 +1,9 @@
 import { type Due, dayOf, hasTime, inZone, toDue, wallClock } from '../../src/lib/time/due.ts';
-import { isValidRule, nextOccurrence, type Series } from '../../src/lib/time/recurrence.ts';
+import { countedFrom, isValidRule, nextOccurrence, type Series } from '../../src/lib/time/recurrence.ts';
 import type { StoredTodo } from './contract/list.ts';
 import type { TodoEdit } from './contract/tools.ts';
 import { refuse } from './refuse.ts';
-import { moveRule, shiftRule, withCountLessBy } from './rule-days.ts';
+import { moveRule, shiftRule } from './rule-days.ts';
 import { seriesOf } from './series.ts';
 
 export interface Zones {
@@ -33,7 +33,7 @@ function asSeries(before: StoredTodo, todo: StoredTodo, rule: string, zones: Zon
 
   if (old?.rule === rule && before.due !== null) {
     if (keptDue) return { ...todo, due };
-    const left = withCountLessBy(rule, () => occurrencesBefore(old, before.due ?? due));
+    const left = countedFrom(old, inZone(before.due, zone).toJSDate());
     const fits = isSameDue(firstOccurrence({ rule: left, start, zone }, due), due);
     const recurrence = fits ? left : moveRule(left, wallClock(before.due, zone), start);
     return { ...todo, due, recurrence, seriesStart: start };
@@ -52,17 +52,6 @@ function asSeries(before: StoredTodo, todo: StoredTodo, rule: string, zones: Zon
 
 function firstOccurrence(series: Series, from: Due): Due | null {
   return nextOccurrence(series, new Date(inZone(from, series.zone).toMillis() - 1));
-}
-
-function occurrencesBefore(series: Series, due: Due): number {
-  const end = inZone(due, series.zone);
-  let count = 0;
-  let next = firstOccurrence(series, series.start);
-  while (next !== null && inZone(next, series.zone) < end) {
-    count += 1;
-    next = nextOccurrence(series, inZone(next, series.zone).toJSDate());
-  }
-  return count;
 }
 
 function isSameDue(a: Due | null, b: Due | null): boolean {

@@ -8,6 +8,7 @@ import { add, archive, catchUp, complete, edit, pause, remove, skip, snooze } fr
 import { TODO_TOOLS, type TodoArguments, type TodoOutput, type TodoToolName } from './contract/tools.ts';
 import { configure, readSettings } from './digest-settings.ts';
 import type { Draft } from './draft.ts';
+import { importTodos } from './import.ts';
 import { listTodos } from './list-todos.ts';
 import { listReader } from './read-lists.ts';
 import { undo } from './undo.ts';
@@ -47,7 +48,7 @@ export function createTodosServer({ db, clock, isMember }: TodosServerOptions): 
 
   serve('list', (access, args) => listTodos(db, access, args, clock.now()));
   serveWrite('add', add);
-  serveWrite('import', add);
+  serveWrite('import', importTodos);
   serveWrite('edit', edit);
   serveWrite('complete', complete);
   serveWrite('skip', skip);

@@ -40,13 +40,6 @@ export function shiftRule(rule: string, from: string, to: string): string {
   return ruleOf(parts.set('BYDAY', shifted.join(',')));
 }
 
-/** A series that starts afresh must not get back the occurrences that it has used. */
-export function withCountLessBy(rule: string, used: () => number): string {
-  const parts = partsOf(rule);
-  if (!parts.has('COUNT')) return rule;
-  return ruleOf(parts.set('COUNT', String(Math.max(1, Number(parts.get('COUNT')) - used()))));
-}
-
 function moveNthWeekday(parts: Parts, old: DateTime, next: DateTime): void {
   // Not every month has a fifth Friday, so that one is taken as the last.
   const nth = (day: DateTime): string => `${day.day > 28 ? -1 : Math.ceil(day.day / 7)}${weekdayOf(day)}`;

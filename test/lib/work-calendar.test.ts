@@ -99,6 +99,29 @@ test('a feed repeats, moves and cancels holidays, and its observances are workin
   expect(await exceptionsOf(content)).toEqual(['07-03 Founding day', '11-26 Thanksgiving', '12-28 Non-working day']);
 });
 
+test.each([
+  'DESCRIPTION:节假日\\n如需隐藏节假日，请前往日历设置',
+  'DESCRIPTION:祭日\\n祭日を非表示にするには、設定に移動してください',
+  'DESCRIPTION:Gedenktag',
+  'DESCRIPTION:Merkedag\\nGå til Innstillinger for Google Kalender > Helligdager i Norge',
+  'CATEGORIES:Holidays,Observance',
+])('an event with %s is no day off', async (mark) => {
+  const holiday = 'SUMMARY:A\nDTSTART:20261001\nDESCRIPTION:Public holiday\\nOffices close in observance of it';
+  expect(await exceptionsOf(feed(holiday, `SUMMARY:B\nDTSTART:20260910\n${mark}`))).toEqual(['10-01 A']);
+});
+
+test('a nameless event takes the name of its series, and is otherwise a day off without one', async () => {
+  const content = feed(
+    'UID:a\nDTSTART:20260817\nRDATE:20260817\nEXDATE:20260817\nX-MOZ-FAKED-MASTER:1',
+    'UID:a\nRECURRENCE-ID:20260817\nDTSTART:20260818\nSUMMARY:Founders Day',
+    'UID:b\nSUMMARY:Founding day\nDTSTART:20200704\nRRULE:FREQ=YEARLY',
+    'UID:b\nRECURRENCE-ID:20260704\nDTSTART:20260703',
+    'DTSTART:20260703',
+    'DTSTART:20261201',
+  );
+  expect(await exceptionsOf(content)).toEqual(['07-03 Founding day', '08-18 Founders Day', '12-01 ']);
+});
+
 test.each<[string | Buffer, string]>([
   ['', 'it is empty'],
   ['just some words', 'it is not a calendar'],

@@ -79,6 +79,9 @@ export const findingSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('missing'), ...about, metrics: z.array(z.string()) }),
 ]);
 
+/** A workbook is held whole, since its index is at its end. */
+export const WORKBOOK_LIMITS = { megabytes: 20, unpackedMegabytes: 100 };
+
 const READ_PROBLEMS = [
   'empty',
   'binary',

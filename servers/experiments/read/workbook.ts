@@ -1,15 +1,13 @@
 import { stringify } from 'csv-stringify/sync';
 import { openWorkbook, type Sheet, WorkbookError } from '../../../src/lib/documents/read-xlsx.ts';
 import { NOT_CALCULATED } from '../../../src/lib/documents/sheet-cells.ts';
-import type { ReadProblem } from '../contract/experiment.ts';
+import { type ReadProblem, WORKBOOK_LIMITS } from '../contract/experiment.ts';
 import { type Found, type RunData, Unreadable } from '../run.ts';
 import { layoutOf, readCsv } from './csv.ts';
 import { Rows } from './rows.ts';
 import type { Bytes } from './text.ts';
 
-/** A workbook is held whole, since its index is at its end. */
-const MAX_MEGABYTES = 20;
-const MAX_UNPACKED_MEGABYTES = 100;
+const { megabytes: MAX_MEGABYTES, unpackedMegabytes: MAX_UNPACKED_MEGABYTES } = WORKBOOK_LIMITS;
 const MAX_RUNS = 2000;
 const HEAD_ROWS = 60;
 const PIECE_LENGTH = 8192;

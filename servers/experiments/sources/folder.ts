@@ -15,7 +15,7 @@ const MAX_FILES = 2000;
 const MAX_MEGABYTES = 500;
 const MAX_DEPTH = 8;
 const MAX_SETTINGS_BYTES = 200_000;
-const RESULTS = /\.(?:[ct]sv|json|jsonl|ndjson|log|txt|out|err|xlsx?)$/i;
+const RESULTS = /\.(?:[ct]sv|json|jsonl|ndjson|log|txt|out|err|xls[xm]?)$/i;
 const SETTINGS = /^(?:hparams|config|params|args)\.(?:ya?ml|json)$/i;
 const NOT_RESULTS =
   /^(?:\.|~\$|node_modules$|__MACOSX$|(?:readme|licen[sc]e|notes?|requirements|vocab|merges|tokenizer\w*|special_tokens_map|added_tokens|\w+_config|feature_\w+|wandb-metadata|.*\.index)(?:\.\w+)?$)/i;

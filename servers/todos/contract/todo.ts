@@ -23,4 +23,11 @@ export interface PortableTodo {
   tags: string[];
   status: TodoStatus;
   link: string | null;
+  remindAtDue?: boolean;
+  /** In minutes. */
+  remindBefore?: number | null;
+  snoozedUntil?: Due | null;
+  paused?: boolean;
+  completedAt?: Due | null;
+  alsoArchive?: boolean;
 }

@@ -16,6 +16,12 @@ const newTodo = changes.extend({
   status: z.enum(TODO_STATUSES).optional().describe('`open` by default'),
 });
 const newTodos = z.array(newTodo).min(1).max(MAX_TODOS_PER_CALL).describe('The to-dos to add');
+const moment = z.iso.datetime({ offset: true });
+const importedTodo = newTodo.extend({
+  paused: z.boolean().optional().describe('Of a repeating to-do'),
+  snoozedUntil: moment.nullish().describe('When its next reminder comes'),
+  completedAt: moment.nullish().describe('When it was finished; now by default'),
+});
 
 const changeSchema = z.object({
   todos: z.array(todoSchema).describe(`The first ${REPORTED_TODOS} to-dos touched, as they now are`),
@@ -62,7 +68,9 @@ export const TODO_TOOLS = {
     }),
   },
   add: write('Add to-dos and set their reminders.', { todos: newTodos }),
-  import: write('Add the to-dos of a file.', { todos: newTodos }),
+  import: write('Add the to-dos of a file, but for those that are on the list already.', {
+    todos: z.array(importedTodo).min(1).max(MAX_TODOS_PER_CALL).describe('The to-dos of the file'),
+  }),
   edit: write('Change to-dos.', {
     edits: z.array(changes.extend({ number })).min(1).max(MAX_TODOS_PER_CALL).describe('The new values of each'),
     scope: z.enum(['one', 'all']).default('all').describe('Of a repeating to-do: this occurrence, or the series'),

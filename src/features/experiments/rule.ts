@@ -2,9 +2,11 @@ import type { Chat, Rule, Upload } from '../../index.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
 import { looksLikeResults } from './language/experiment-files.ts';
 import { asksForReport, purposeOfUpload } from './language/experiments.ts';
+import { workbookHoldsResults } from './workbook-results.ts';
 
 const HEAD_BYTES = 65_536;
 const TABLE = /\.[ct]sv$/i;
+const WORKBOOK = /\.xls[xm]$/i;
 const TEXT = /\.(?:[ct]sv|txt|json|jsonl|ndjson|log|out)$/i;
 const RESULTS_NAME = /\.(?:log|out|jsonl|ndjson)$|^(?:trainer_state|metrics|wandb)/i;
 
@@ -24,6 +26,7 @@ export function reportRule(chat: Chat): Rule {
 
 /** Any other upload is left for the to-do import, or for a model. */
 async function holdsResults(chat: Chat, file: Upload, text: string): Promise<boolean> {
+  if (WORKBOOK.test(file.name)) return workbookHoldsResults(chat, file).catch(() => false);
   if (!TEXT.test(file.name)) return false;
   // With no words to say otherwise, its name is enough, and a fault in it is then told as one.
   if (text === '' && (RESULTS_NAME.test(file.name) || /\.json$/i.test(file.name))) return true;

@@ -52,7 +52,9 @@ function addFeed(calendar: CalendarDays, feed: ICAL.Component): void {
     const summary = textOf(named, 'summary');
     const isWorkday = WORKDAY.test(summary) || textOf(named, 'x-apple-special-day') === 'ALTERNATE-WORKDAY';
     const categories = named.getAllProperties('categories').flatMap((it) => it.getValues().map(String));
-    const isWorked = marksDaysOff ? !isMarkedOff(named) : isObservance(summary, textOf(named, 'description'), categories);
+    const isWorked = marksDaysOff
+      ? !isMarkedOff(named)
+      : isObservance(summary, textOf(named, 'description'), categories);
     if (textOf(event, 'status').toUpperCase() === 'CANCELLED' || (isWorked && !isWorkday)) continue;
     // Thunderbird makes up a series for occurrences that it has without one.
     if (event.hasProperty('x-moz-faked-master')) continue;

@@ -1,6 +1,6 @@
 import { RRuleTemporal } from 'rrule-temporal';
 import type { Language } from '../text/language.ts';
-import type { Due } from './due.ts';
+import { type Due, inZone } from './due.ts';
 import { parseRule, untilDay, withoutParts } from './repeat/rule.ts';
 import { describeInEnglish } from './repeat/wording-en.ts';
 import { describeInChinese } from './repeat/wording-zh.ts';
@@ -94,6 +94,19 @@ export function latestOccurrence(series: Series, atOrBefore: Date): Due | null {
 /** Whether the text is an RRULE that Errand can keep: well formed, and no more often than hourly. */
 export function isValidRule(rule: string): boolean {
   return parseRule(rule) !== null;
+}
+
+/** The rule for a series that starts afresh at one of its occurrences: it must not get back those that it has used. */
+export function countedFrom(series: Series, from: Date): string {
+  return series.rule.replace(/\bCOUNT=(\d+)/, (_part, count: string) => {
+    // Without its count, each occurrence is found in one step.
+    const endless = { ...series, rule: withoutParts(series.rule, 'COUNT') };
+    let left = Number(count);
+    let next = nextOccurrence(endless, new Date(inZone(series.start, series.zone).toMillis() - 1));
+    for (; next !== null && left > 1 && inZone(next, series.zone).toJSDate() < from; left--)
+      next = nextOccurrence(endless, inZone(next, series.zone).toJSDate());
+    return `COUNT=${left}`;
+  });
 }
 
 /** The rule ending on a local day, `YYYY-MM-DD`, in place of any end that it had. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
 import { buttonLabels } from '../../../src/dev/sandbox/index.ts';
 import type { Bot, Teammate } from '../../support/bot.ts';
+import { OLD_WORKBOOK, workbook } from '../../support/workbook.ts';
 import { clicksInHome, homeOf, last, listOf, opensForm, opensHome, submits, uploads, useBot } from './support.ts';
 
 let bot: Bot;
@@ -92,6 +93,57 @@ describe('files', () => {
     expect(await imports(other, exported(person))).toContain('Imported 3 to-dos');
     const withoutNumbers = async (owner: Teammate): Promise<string> => (await listOf(owner)).replace(/#\d/g, '');
     expect(await withoutNumbers(other)).toBe(await withoutNumbers(person));
+  });
+
+  test('an export keeps pauses, reminders, completion dates and what is left of a count', async () => {
+    const [person, other] = [bot.newPerson(), bot.newPerson()];
+    await imports(
+      person,
+      'Title,Due,Repeat,Completed at\nPhysio,2026-11-02 10:00,FREQ=WEEKLY;COUNT=5,\nFile taxes,,,2026-09-30 16:45',
+    );
+    await person.says('stretch every weekday at 3pm');
+    await person.says('remind me to call the bank Friday at 2pm');
+    await person.runs('/todo pause 3');
+    await person.runs('/todo skip 1');
+    await person.runs('/todo export');
+    const file = exported(person).toString();
+    expect(file).toMatch(/^stretch,.*,open,,,,yes,,\r$/m);
+    expect(file).toMatch(/^call the bank,.*,at due time,/im);
+    expect(file).toMatch(/^Physio,,2026-11-09 10:00,.*COUNT=4/m);
+    expect(file).toMatch(/^File taxes,.*,done,,,,,2026-09-30 16:45,/m);
+
+    await imports(other, file);
+    expect(await listOf(other)).toMatch(/paused/i);
+    await other.runs('/todo export');
+    expect(exported(other).toString()).toBe(file);
+  });
+
+  test('a file that was imported before adds only what is new, and says so', async () => {
+    const person = bot.newPerson();
+    const file = 'Title,Due,Repeat\nPay rent,2026-11-01,\nStretch,2026-10-20 15:00,FREQ=DAILY\nCall,,\nCall,,\n';
+    const [first, second] = [await uploads(person, 'list.csv', file), await uploads(person, 'list.csv', file)];
+    expect((await person.clicks(first, 'Approve')).shows).toContain('Imported 4 to-dos');
+    expect((await person.clicks(second, 'Approve')).shows).toContain('already on your list, so nothing was imported');
+
+    await person.runs('/todo done 1 2');
+    expect((await uploads(person, 'list.csv', file)).shows).toContain(
+      'All 4 to-dos in list.csv are already on your list',
+    );
+    const longer = await uploads(person, 'list.csv', `${file}Pay rent,2026-12-01,\nCall,,\n`);
+    expect(longer.shows).toMatch(/Import 2 to-dos.*4 to-dos are already on your list/s);
+    expect((await person.clicks(longer, 'Approve')).shows).toContain('Imported 2 to-dos');
+  });
+
+  test('a workbook of to-dos is previewed with what was guessed or left out, and one of results is reported on', async () => {
+    const person = bot.newPerson();
+    const preview = await uploads(person, 'plan.xlsx', workbook('todos-sheets'));
+    expect(preview.shows).toMatch(/Import 3 to-dos from plan.xlsx.*left out: "People", "Old"/s);
+    expect((await person.clicks(preview, 'Approve')).shows).toContain('Imported 3 to-dos');
+    expect((await uploads(person, 'a.csv', 'Title,Priority\na,1')).shows).toContain('is a guess: I read 1 as high');
+    expect((await uploads(person, 'old.xls', OLD_WORKBOOK)).shows).toContain('Save this one as .xlsx');
+
+    const answers = await person.answersTo(() => uploads(person, 'ranker.xlsx', workbook('results')));
+    expect(answers.map(({ shows }) => shows).join('\n')).toMatch(/DIN.*0\.7852/s);
   });
 
   test('a calendar export warns of tasks only when it holds some', async () => {

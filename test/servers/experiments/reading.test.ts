@@ -258,6 +258,6 @@ test('each unreadable file is named with its cause, and spoils nothing', async (
     'e.csv bad_csv 5',
     'f.json bad_json 2',
     'g.log no_metrics',
-    'h.xlsx spreadsheet',
+    'h.xlsx damaged_workbook',
   ]);
 });

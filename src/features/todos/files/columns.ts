@@ -3,9 +3,9 @@ import { Unreadable } from './problems.ts';
 /** Header names by field, best first: of "Date" and "Due date", the second is the due date. */
 const HEADERS = {
   title:
-    'title taskname tasktitle task todo subject summary name item actionitem tasks todos content 标题 標題 任务名称 任務名稱 任务标题 任务名 任务 任務 待办事项 待辦事項 待办 待辦 事项 事項 主题 主題 名称 名稱 任务内容 工作内容 内容 內容',
+    'title taskname tasktitle cardname task todo subject summary name item actionitem tasks todos content 标题 標題 任务名称 任務名稱 任务标题 任务名 任务 任務 待办事项 待辦事項 待办 待辦 事项 事項 主题 主題 名称 名稱 任务内容 工作内容 内容 內容',
   description:
-    'description taskdescription notes note details detail comments comment body remarks content 描述 任务描述 说明 說明 备注 備註 详情 詳情 任务内容 工作内容 内容 內容',
+    'description taskdescription carddescription notes note details detail comments comment body remarks content 描述 任务描述 说明 說明 备注 備註 附注 详情 詳情 任务内容 工作内容 内容 內容',
   due: 'due duedate dueat dueon dueby duedatetime deadline date datetime when enddate 截止日期 截止时间 截止時間 截止 到期日 到期日期 到期时间 到期時間 到期 期限 日期 结束日期',
   time: 'duetime time 截止时间 截止時間 到期时间 到期時間 时间 時間',
   zone: 'timezone zone tz 时区 時區',
@@ -13,16 +13,49 @@ const HEADERS = {
   repeat: 'repeat repeats recurrence recurring rrule 重复 重複 重复规则 重复周期',
   tags: 'tags tag labels label categories category 标签 標籤 分类 分類 类别 類別',
   status: 'status state 状态 狀態 任务状态 完成状态 完成情况',
-  done: 'done completed complete isdone iscompleted completedat completedon 是否完成 已完成 完成',
-  link: 'link url 链接 連結 鏈接 网址 網址',
+  done: 'done completed complete isdone iscompleted duecomplete 是否完成 已完成 完成',
+  completedAt: 'completedat completedon datecompleted completeddate completedtime doneat 实际完成时间 实际完成日期',
+  percent: '%complete percentcomplete 完成百分比',
+  archived: 'archived isarchived',
+  allDay: 'isallday allday alldayevent 全天 全天事件',
+  reminder: 'reminder reminders reminderdate remindat duereminder 提醒 提醒日期',
+  reminderTime: 'remindertime 提醒时间',
+  reminderOn: 'reminderon/off 提醒开/关',
+  snoozedUntil: 'snoozeduntil',
+  paused: 'paused',
+  alsoArchive: 'archivesfinished',
+  link: 'link url cardurl 链接 連結 鏈接 网址 網址',
 } as const;
 
-const TODOIST_HEADERS = { rowType: 'type', dateLanguage: 'datelang', deadline: 'deadline' } as const;
+export type Field = keyof typeof HEADERS | 'rowType' | 'dateLanguage' | 'deadline' | 'list';
+export type App = 'todoist' | 'ticktick' | 'trello' | 'asana' | 'outlook' | 'calendar';
 
-export type Field = keyof typeof HEADERS | keyof typeof TODOIST_HEADERS;
+/** An app is known by any one group of `marks`. Its `headers` mean something else, or nothing, in other files. */
+const APPS: { app: App; marks: string[]; headers: Partial<Record<Field, string>> }[] = [
+  {
+    app: 'todoist',
+    marks: ['type content'],
+    headers: { rowType: 'type', dateLanguage: 'datelang', deadline: 'deadline' },
+  },
+  {
+    app: 'ticktick',
+    marks: ['listname title foldername', 'listname title isallday'],
+    headers: { list: 'listname', deadline: 'startdate' },
+  },
+  { app: 'trello', marks: ['cardname'], headers: { list: 'listname' } },
+  { app: 'asana', marks: ['taskid createdat name', 'name section/column'], headers: { list: 'section/column' } },
+  // An event is due when it starts. One of a whole day ends on the next.
+  {
+    app: 'calendar',
+    marks: ['startdate alldayevent', '开始日期 全天事件'],
+    headers: { due: 'duedate 截止日期 startdate 开始日期', time: 'starttime 开始时间' },
+  },
+  // In other Chinese lists, 完成日期 is as often the deadline.
+  { app: 'outlook', marks: ['提醒开/关', 'reminderon/off'], headers: { completedAt: 'datecompleted 完成日期' } },
+];
 
 export interface Columns {
-  isTodoist: boolean;
+  app: App | null;
   /** Positions by field. Only descriptions and tags may have several. */
   positions: Map<Field, number[]>;
 }
@@ -48,10 +81,16 @@ export function headerScore(cells: string[]): number {
 
 export function findColumns(header: string[], row: number): Columns {
   const names = header.map(nameOf);
-  const isTodoist = ['type', 'content'].every((name) => names.includes(name)) && !names.includes('title');
+  const { app = null, headers = {} } =
+    APPS.find(
+      ({ app, marks }) =>
+        marks.some((group) => group.split(' ').every((name) => names.includes(name))) &&
+        !(app === 'todoist' && names.includes('title')),
+    ) ?? {};
   const positions = new Map<Field, number[]>();
   const taken = new Set<number>();
-  const fields = Object.entries(isTodoist ? { ...TODOIST_HEADERS, ...HEADERS } : HEADERS) as [Field, string][];
+  // The app's own fields choose first, and by its own names.
+  const fields = Object.entries({ ...headers, ...HEADERS, ...headers }) as [Field, string][];
 
   for (const [field, synonyms] of fields) {
     const matches = synonyms
@@ -71,5 +110,5 @@ export function findColumns(header: string[], row: number): Columns {
   // With no column of dates beside it, "Time" or 时间 holds the whole due date.
   const time = positions.get('time');
   if (time && !positions.has('due')) positions.set('due', time).delete('time');
-  return { isTodoist, positions };
+  return { app, positions };
 }

@@ -14,10 +14,15 @@ export function describeImportProblem<Kind extends ImportProblemKind>(
   problem: ImportProblem<Kind>,
   language: Language,
 ): string {
-  return CATALOGUES[language][problem.kind](problem);
+  const text = CATALOGUES[language][problem.kind](problem);
+  return problem.sheet === undefined ? text : CATALOGUES[language].onSheet(excerpt(problem.sheet), text);
 }
 
-/** Ends the reading of a row, or of the file. It never leaves `readTodoCsv`, which returns the problem. */
+export function onSheet(problem: ImportProblem, sheet: string | undefined): ImportProblem {
+  return sheet !== undefined && 'row' in problem ? { ...problem, sheet } : problem;
+}
+
+/** Ends the reading of a row, or of the file. It never leaves `readTodoFile`, which returns the problem. */
 export class Unreadable extends Error {
   readonly problem: ImportProblem;
 
@@ -27,7 +32,7 @@ export class Unreadable extends Error {
   }
 }
 
-function excerpt(value: string): string {
+export function excerpt(value: string): string {
   const line = value.replace(/\s+/g, ' ');
   return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}…` : line;
 }

@@ -81,7 +81,7 @@ function firstValue(rest: string, delimiter: string): string {
 }
 
 /** Text pasted from a terminal or a web page brings colour codes and no-break spaces. */
-function cleanCell(cell: string): string {
+export function cleanCell(cell: string): string {
   const text = cell.replace(CONTROL_CODE, '').replaceAll('\u00a0', ' ');
   return unguardFormulas(text.trim());
 }

@@ -2,7 +2,9 @@ import type { ImportCell } from '../wording/import-problems.en.ts';
 import type { Columns, Field } from './columns.ts';
 import type { CsvRecord } from './records.ts';
 
-const PLACEHOLDER = /^([-–—/?？]+|#?n\/?a|nan|nat|null|nil|none|never|no date|tbd|\\n|无|無|暂无|待定)$/i;
+/** Outlook's date for "none" is 1 January 4501. */
+const PLACEHOLDER =
+  /^([-–—/?？]+|#?n\/?a|nan|nat|null|nil|none|never|no date|tbd|0\/0\/00|0?1[/.]0?1[/.]4501|4501[-/]0?1[-/]0?1|\\n|无|無|暂无|待定)$/i;
 
 /** One row of the file, addressed by field. */
 export class Row {
@@ -29,6 +31,19 @@ export class Row {
   filled(field: Field): ImportCell | null {
     const cell = this.text(field);
     return cell.value && !PLACEHOLDER.test(cell.value) ? cell : null;
+  }
+
+  /** Puts a field into the form that the readers know. */
+  replace(field: Field, value: string): void {
+    for (const [nth, index] of (this.#positions.get(field) ?? []).entries())
+      this.#cells[index] = nth === 0 ? value : '';
+  }
+
+  /** The first cell that is read and that holds this. */
+  find(value: RegExp): ImportCell | undefined {
+    const index = [...this.#positions.values()].flat().find((at) => value.test(this.#cells[at] ?? ''));
+    if (index === undefined) return undefined;
+    return { row: this.number, column: this.#header[index] ?? '', value: this.#cells[index] ?? '' };
   }
 
   /** The first value to the right of the last column. */

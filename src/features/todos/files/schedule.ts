@@ -1,38 +1,45 @@
 import { DateTime } from 'luxon';
 import { giveWay } from '../../../lib/async/give-way.ts';
-import { type Due, dayOf, isValidZone, toDue, today } from '../../../lib/time/due.ts';
+import { type Due, dayOf, inZone, isValidZone, toDue, today } from '../../../lib/time/due.ts';
 import type { ReadingContext } from '../../../lib/time/reading.ts';
 import type { ImportCell } from '../wording/import-problems.en.ts';
+import { isTicked } from './cells.ts';
+import type { Notes } from './notes.ts';
 import { Unreadable } from './problems.ts';
 import type { Row } from './row.ts';
 import { MAX_SCHEDULE_LENGTH, readDueWords, readRepeat, type Schedule } from './schedule-words.ts';
 import { type Clock, type DateOrder, readClock, readWrittenDate, type WrittenDate } from './written-date.ts';
 
-const SCHEDULE_FIELDS = ['due', 'deadline', 'time', 'zone', 'repeat', 'dateLanguage'] as const;
+const SCHEDULE_FIELDS = ['due', 'deadline', 'time', 'zone', 'repeat', 'dateLanguage', 'allDay'] as const;
+const DATE_FIELDS = ['due', 'deadline', 'completedAt', 'done', 'reminder'] as const;
 
 /** Reads when the rows of one file are due. It sees them all first, since one date can settle the order of another. */
 export class ScheduleReader {
   readonly #context: ReadingContext;
+  readonly #notes: Notes;
   readonly #written: Map<string, WrittenDate | null>;
   readonly #daysOf: (date: WrittenDate) => string[];
+  readonly #daysWithoutLocale: (date: WrittenDate) => string[];
   /** Long lists repeat a few dates, and words are slow to read. */
   readonly #known = new Map<string, Schedule>();
 
-  static async of(rows: Row[], context: ReadingContext): Promise<ScheduleReader> {
+  static async of(rows: Row[], context: ReadingContext, notes: Notes): Promise<ScheduleReader> {
     const day = today(context.now, context.zone);
     const written = new Map<string, WrittenDate | null>();
-    for (const text of new Set(rows.flatMap((row) => [row.filled('due')?.value, row.filled('deadline')?.value]))) {
+    for (const text of new Set(rows.flatMap((row) => DATE_FIELDS.map((field) => row.text(field).value)))) {
       await giveWay();
       if (text && text.length <= MAX_SCHEDULE_LENGTH) written.set(text, readWrittenDate(text, day));
     }
-    return new ScheduleReader(written, context);
+    return new ScheduleReader(written, context, notes);
   }
 
-  private constructor(written: Map<string, WrittenDate | null>, context: ReadingContext) {
+  private constructor(written: Map<string, WrittenDate | null>, context: ReadingContext, notes: Notes) {
     this.#context = context;
+    this.#notes = notes;
     this.#written = written;
     const dates = [...this.#written.values()].filter((date) => date !== null);
     this.#daysOf = settleOrder(dates, context.locale);
+    this.#daysWithoutLocale = settleOrder(dates, undefined);
   }
 
   read(row: Row): Schedule {
@@ -42,13 +49,30 @@ export class ScheduleReader {
     return schedule;
   }
 
+  /** A written date beside the due date, such as that of completion. Null if it is none, or could be two. */
+  momentIn(cell: ImportCell, row: Row, wholeDayHour = 0): Due | null {
+    if (cell.value.length > MAX_SCHEDULE_LENGTH) return null;
+    if (!this.#written.has(cell.value))
+      this.#written.set(cell.value, readWrittenDate(cell.value, today(this.#context.now, this.#context.zone)));
+    const written = this.#written.get(cell.value);
+    const [day, another] = written ? this.#daysOf(written) : [];
+    if (!written || !day || another) return null;
+    this.#noteOrder(cell, written, day);
+    const clock = written.clock ?? { time: `${String(wholeDayHour).padStart(2, '0')}:00:00`, offset: '' };
+    return this.#moment(day, clock, (written.clock && !clock.offset && zoneOf(row)) || this.#context.zone);
+  }
+
+  #noteOrder(cell: ImportCell, written: WrittenDate, day: string): void {
+    if (this.#daysWithoutLocale(written).length > 1) this.#notes.add('date_order', cell, day);
+  }
+
   #readAfresh(row: Row): Schedule {
     const [date, repeat, time] = [dateCellOf(row), row.filled('repeat'), row.filled('time')];
     // A repeat keeps its clock time: moved from another zone, "every Friday" could fall on a Saturday.
     const zone = (date && !repeat && zoneOf(row)) || this.#context.zone;
     const dated = date ? this.#readDate(date, zone, row) : { due: null, recurrence: null };
     const { due, recurrence } = repeat ? readRepeat(repeat, dated.due, this.#context) : dated;
-    if (!time) return { due, recurrence };
+    if (!time || isTicked(row.filled('allDay'))) return { due, recurrence };
 
     const clock = readClock(time.value);
     if (!clock) throw new Unreadable({ kind: 'bad_time', ...time });
@@ -68,10 +92,15 @@ export class ScheduleReader {
     const [day, ...others] = this.#daysOf(written);
     if (!day) throw new Unreadable({ kind: 'bad_date', ...cell });
     if (others.length > 0) throw new Unreadable({ kind: 'ambiguous_date', ...cell, readings: [day, ...others] });
+    this.#noteOrder(cell, written, day);
     const { clock } = written;
+    const isAllDay = isTicked(row.filled('allDay'));
     // Spreadsheets and databases write a whole day as its midnight.
-    const isWholeDay = !clock || (clock.time === '00:00:00' && !clock.offset);
-    return { due: isWholeDay ? day : this.#moment(day, clock, zone), recurrence: null };
+    if (!clock || (!clock.offset && (isAllDay || clock.time === '00:00:00'))) return { due: day, recurrence: null };
+    const due = this.#moment(day, clock, zone);
+    // An app writes a whole day as its midnight in UTC, and a repeat's weekdays are those of the row's zone too.
+    const inRowZone = clock.offset && (isAllDay || row.filled('repeat')) && toDue(inZone(due, zoneOf(row) ?? zone));
+    return { due: inRowZone ? inRowZone.slice(0, isAllDay ? 10 : undefined) : due, recurrence: null };
   }
 
   #moment(day: string, { time, offset }: Clock, zone: string): Due {

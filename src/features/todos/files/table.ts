@@ -1,13 +1,17 @@
 import { mapGivingWay } from '../../../lib/async/give-way.ts';
+import { NOT_CALCULATED } from '../../../lib/documents/sheet-cells.ts';
 import { decodeText } from '../../../lib/text/decode-text.ts';
-import { findColumns, headerScore } from './columns.ts';
-import { MAX_IMPORT_BYTES, MAX_IMPORT_ROWS } from './limits.ts';
+import { type App, findColumns, headerScore } from './columns.ts';
+import { MAX_IMPORT_ROWS } from './limits.ts';
 import { Unreadable } from './problems.ts';
 import { type CsvRecord, MAX_COLUMNS, parseRecords } from './records.ts';
 import { Row } from './row.ts';
 
 export interface Table {
-  isTodoist: boolean;
+  app: App | null;
+  /** Its name, in a workbook that has several. */
+  sheet?: string;
+  hasFormulas?: boolean;
   rows: Row[];
   /** Columns that hold something and are not read. One without a header goes by its position. */
   ignoredColumns: string[];
@@ -15,32 +19,38 @@ export interface Table {
 
 /** A tab comes first, so that a list of one column keeps the commas in its titles. */
 const DELIMITERS = ['\t', ',', ';', '|', '，', '；'];
-const HEADER_SEARCH_ROWS = 50;
+export const HEADER_SEARCH_ROWS = 50;
 const HEADER_SEARCH_LENGTH = 65_536;
 /** Bounds the work on a file of mostly empty rows. */
 const MAX_SHEET_ROWS = 5 * MAX_IMPORT_ROWS;
 
-export async function readTable(bytes: Uint8Array): Promise<Table> {
+export async function readCsvTable(bytes: Uint8Array): Promise<Table> {
   const { text, damaged } = readText(bytes);
   const { delimiter, header } = await findHeader(text);
   const { records, rowCount, brokenRow } = await parseRecords(text, delimiter, MAX_SHEET_ROWS + 1);
   if (brokenRow !== null) throw new Unreadable({ kind: 'unclosed_quote', row: brokenRow });
 
-  // Joined files repeat the header.
-  const repeatsHeader = ({ cells }: CsvRecord): boolean =>
-    cells.length > 1 && header.cells.every((name, index) => name === cells[index]);
-  const body = records.filter((record) => record.row > header.row && !repeatsHeader(record));
-  if (isFooter(body.at(-1))) body.pop();
-  if (rowCount > MAX_SHEET_ROWS || body.length > MAX_IMPORT_ROWS)
+  const body = records.filter(({ row }) => row > header.row);
+  const table = tableOf(header, body);
+  if (rowCount > MAX_SHEET_ROWS || table.rows.length > MAX_IMPORT_ROWS)
     throw new Unreadable({ kind: 'too_many_rows', limit: MAX_IMPORT_ROWS });
   const garbled = damaged && body.find(({ cells }) => cells.some((cell) => cell.includes('\uFFFD')));
   if (garbled) throw new Unreadable({ kind: 'bad_encoding', row: garbled.row });
+  return table;
+}
 
-  const { isTodoist, positions } = findColumns(header.cells, header.row);
+export function tableOf(header: CsvRecord, below: CsvRecord[]): Table {
+  // Joined files repeat the header.
+  const repeatsHeader = ({ cells }: CsvRecord): boolean =>
+    cells.length > 1 && header.cells.every((name, index) => name === (cells[index] ?? ''));
+  const body = below.filter((record) => !repeatsHeader(record));
+  if (isFooter(body.at(-1))) body.pop();
+
+  const { app, positions } = findColumns(header.cells, header.row);
   const read = new Set([...positions.values()].flat());
   const isFilled = (index: number): boolean => body.some(({ cells }) => cells[index]);
   return {
-    isTodoist,
+    app,
     rows: body.map((record) => new Row(record, header.cells, positions)),
     ignoredColumns: header.cells.flatMap((name, index) =>
       !read.has(index) && isFilled(index) ? [name || `(${index + 1})`] : [],
@@ -53,12 +63,11 @@ function isFooter(record: CsvRecord | undefined): boolean {
   const [first = '', ...rest] = record?.cells.filter(Boolean) ?? [];
   return (
     /^(```|(grand )?totals?[:：]?|(合计|总计|合計|總計)[:：]?)$/i.test(first) &&
-    rest.every((cell) => /^[\d.,]+$/.test(cell))
+    rest.every((cell) => cell === NOT_CALCULATED || /^[\d.,]+%?$/.test(cell))
   );
 }
 
 function readText(bytes: Uint8Array): { text: string; damaged: boolean } {
-  if (bytes.length > MAX_IMPORT_BYTES) throw new Unreadable({ kind: 'too_large', limitBytes: MAX_IMPORT_BYTES });
   const decoded = decodeText(bytes);
   if (decoded.kind === 'binary') throw new Unreadable({ kind: 'not_csv', format: decoded.format });
   if (/^\s*BEGIN:VCALENDAR/i.test(decoded.text)) throw new Unreadable({ kind: 'not_csv', format: 'calendar' });

@@ -3,8 +3,24 @@ import type { PortableTodo } from '../../../../servers/todos/contract/todo.ts';
 import { mapGivingWay } from '../../../lib/async/give-way.ts';
 import { type Due, hasTime, inZone, toDue } from '../../../lib/time/due.ts';
 import { guardFormulas } from './formula-guard.ts';
+import { reminderCell } from './reminder.ts';
 
-const HEADER = ['Title', 'Description', 'Due', 'Time zone', 'Repeat', 'Priority', 'Tags', 'Status', 'Link'];
+const HEADER = [
+  'Title',
+  'Description',
+  'Due',
+  'Time zone',
+  'Repeat',
+  'Priority',
+  'Tags',
+  'Status',
+  'Link',
+  'Reminder',
+  'Snoozed until',
+  'Paused',
+  'Completed at',
+  'Archives finished',
+];
 
 export async function writeTodoCsv(todos: PortableTodo[], zone: string): Promise<Buffer> {
   const options = { record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ } as const;
@@ -20,12 +36,17 @@ function cellsOf(todo: PortableTodo, zone: string): string[] {
     todo.title,
     todo.description,
     todo.due ? dueCell(todo.due, zone) : '',
-    todo.due && hasTime(todo.due) ? zone : '',
+    [todo.due, todo.snoozedUntil, todo.completedAt].some((it) => it && hasTime(it)) ? zone : '',
     todo.recurrence ?? '',
     todo.priority,
     todo.tags.join(', '),
     todo.status,
     todo.link ?? '',
+    reminderCell(todo),
+    todo.snoozedUntil ? dueCell(todo.snoozedUntil, zone) : '',
+    todo.paused ? 'yes' : '',
+    todo.completedAt ? dueCell(todo.completedAt, zone) : '',
+    todo.alsoArchive ? 'yes' : '',
   ];
 }
 

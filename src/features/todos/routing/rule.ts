@@ -98,7 +98,8 @@ async function matchMessage(utterance: Utterance, { topic, alone, leans }: Conve
   const importing =
     meaning.intent === 'todo.import' || meaning.intent === 'unknown' || /\.[ct]sv$/i.test(file?.name ?? '');
   if (file && importing) {
-    const isMeant = meaning.intent === 'todo.import' || (text.trim() === '' && /\.(?:[ct]sv|ics)$/i.test(file.name));
+    const isMeant =
+      meaning.intent === 'todo.import' || (text.trim() === '' && /\.(?:[ct]sv|xls[xm]?|ics)$/i.test(file.name));
     return { ...run('todo.import', { files }), language, unsure: !isMeant };
   }
   return matchReading(reading, utterance, subject);

@@ -67,6 +67,12 @@ export const todosEn = {
   receipt: {
     added: touched('Added'),
     imported: (count: number) => `Imported ${todos(count)}`,
+    alreadyThere: (count: number) =>
+      count === 1
+        ? '1 to-do is already on your list, and is left out.'
+        : `${todos(count)} are already on your list, and are left out.`,
+    allThere: (count: number, file: string) =>
+      `${count === 1 ? `The to-do in ${file} is` : `All ${todos(count)} in ${file} are`} already on your list, so nothing was imported.`,
     edited: touched('Updated'),
     completed: touched('Done'),
     completedOnce: 'Done for this time. Next up',
@@ -185,7 +191,7 @@ export const todosEn = {
       `I cannot send a to-do to ${name}: that is a bot, or an account that I cannot reach.`,
     cannotCorrect:
       'The edited message no longer lines up with the to-dos that it made, so I left them as they are. Use /todo edit.',
-    needsFile: 'Upload one CSV file in our DM, and I will show what it holds before importing it.',
+    needsFile: 'Upload one CSV or .xlsx file in our DM, and I will show what it holds before importing it.',
     fileTooLarge: (name: string, megabytes: number) =>
       `${name} is over the limit of ${megabytes} MB. Split it, and upload the parts.`,
     notImported: (name: string) => `Nothing was imported from ${name}:`,

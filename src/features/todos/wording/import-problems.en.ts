@@ -10,6 +10,11 @@ interface ProblemDetails {
   too_large: { limitBytes: number };
   too_many_rows: { limit: number };
   not_csv: { format: 'spreadsheet' | 'zip' | 'pdf' | 'calendar' | 'other' };
+  large_workbook: { limitBytes: number };
+  encrypted_workbook: unknown;
+  damaged_workbook: unknown;
+  not_calculated: ImportCell;
+  bad_formula: ImportCell;
   no_todos: unknown;
   no_header: { row: number; value: string };
   bad_encoding: { row: number };
@@ -32,15 +37,17 @@ interface ProblemDetails {
 
 export type ImportProblemKind = keyof ProblemDetails;
 export type ImportProblem<Kind extends ImportProblemKind = ImportProblemKind> = {
-  [Each in Kind]: { kind: Each } & ProblemDetails[Each];
+  [Each in Kind]: { kind: Each; sheet?: string } & ProblemDetails[Each];
 }[Kind];
-export type ImportProblemCatalogue = { [Kind in ImportProblemKind]: (problem: ImportProblem<Kind>) => string };
+export type ImportProblemCatalogue = { [Kind in ImportProblemKind]: (problem: ImportProblem<Kind>) => string } & {
+  onSheet(sheet: string, problem: string): string;
+};
 
 const NOT_CSV: Record<ImportProblem<'not_csv'>['format'], string> = {
-  spreadsheet: 'This is a workbook, not a CSV file. Open it, save it as "CSV UTF-8", and upload that.',
+  spreadsheet: 'Of workbooks I read only .xlsx files, and not .xls or .ods. Save this one as .xlsx or "CSV UTF-8".',
   zip: 'This is a ZIP archive, not a CSV file. Unpack it and upload one CSV file at a time.',
   pdf: 'This is a PDF, not a CSV file. Export the list as CSV and upload that.',
-  calendar: 'This is an iCalendar file, and I import only CSV. Export the list as CSV and upload that.',
+  calendar: 'This is an iCalendar file, and I import only CSV and .xlsx. Export the list as CSV and upload that.',
   other: 'This is not a CSV file. Save the list as "CSV UTF-8" and upload that.',
 };
 
@@ -51,6 +58,14 @@ export const importProblemsEn: ImportProblemCatalogue = {
     `The file is over the limit of ${limitBytes / 2 ** 20} MB. Split it into smaller files.`,
   too_many_rows: ({ limit }) => `The file is over the limit of ${figure(limit)} rows. Split it into smaller files.`,
   not_csv: ({ format }) => NOT_CSV[format],
+  onSheet: (sheet, problem) => `Sheet "${sheet}": ${problem}`,
+  large_workbook: ({ limitBytes }) =>
+    `The file holds too much: the limit is ${limitBytes / 2 ** 20} MB unpacked. Copy the list into a new workbook.`,
+  encrypted_workbook: () => 'The file has a password. Save a copy without one, and upload that.',
+  damaged_workbook: () => 'The file is damaged or cut short. Open the workbook, save it again, and upload that.',
+  not_calculated: (cell) =>
+    `${at(cell)}: the formula has no saved value. Open the workbook in a spreadsheet and save it.`,
+  bad_formula: (cell) => `${at(cell)}: the formula gives ${cell.value}. Correct it, or empty the cell.`,
   no_todos: () => 'The file has no to-dos. It needs a header such as "Title,Due", then one to-do in each row.',
   no_header: ({ row, value }) =>
     `I found no column of titles: row ${row} reads "${value}". Put a header above the to-dos, with one column named "Title".`,

@@ -1,10 +1,10 @@
 import type { ImportProblem, ImportProblemCatalogue } from './import-problems.en.ts';
 
 const NOT_CSV: Record<ImportProblem<'not_csv'>['format'], string> = {
-  spreadsheet: '这是工作簿，不是 CSV 文件。请打开后另存为“CSV UTF-8”再上传。',
+  spreadsheet: '工作簿只支持 .xlsx 文件，不支持 .xls 或 .ods。请另存为 .xlsx 或“CSV UTF-8”再上传。',
   zip: '这是 ZIP 压缩包，不是 CSV 文件。请解压后逐个上传 CSV 文件。',
   pdf: '这是 PDF，不是 CSV 文件。请把清单导出为 CSV 再上传。',
-  calendar: '这是 iCalendar 文件，目前只能导入 CSV。请把清单导出为 CSV 再上传。',
+  calendar: '这是 iCalendar 文件，目前只能导入 CSV 和 .xlsx。请把清单导出为 CSV 再上传。',
   other: '这不是 CSV 文件。请把清单另存为“CSV UTF-8”再上传。',
 };
 
@@ -14,6 +14,13 @@ export const importProblemsZh: ImportProblemCatalogue = {
   too_large: ({ limitBytes }) => `文件超过了 ${limitBytes / 2 ** 20} MB 的上限。请拆成几个小文件。`,
   too_many_rows: ({ limit }) => `文件超过了 ${limit} 行的上限。请拆成几个小文件。`,
   not_csv: ({ format }) => NOT_CSV[format],
+  onSheet: (sheet, problem) => `工作表“${sheet}”：${problem}`,
+  large_workbook: ({ limitBytes }) =>
+    `文件内容过多，解压后的上限是 ${limitBytes / 2 ** 20} MB。请把清单复制到新的工作簿。`,
+  encrypted_workbook: () => '文件设有密码。请另存一份不带密码的再上传。',
+  damaged_workbook: () => '文件已损坏或不完整。请打开工作簿，重新保存后再上传。',
+  not_calculated: (cell) => `${at(cell)}：公式没有保存计算结果。请用表格软件打开并保存。`,
+  bad_formula: (cell) => `${at(cell)}：公式的结果是 ${cell.value}。请改正，或清空这个单元格。`,
   no_todos: () => '文件里没有待办。请先写一行表头（如“标题,截止日期”），下面每行一条待办。',
   no_header: ({ row, value }) =>
     `没有找到标题列：第 ${row} 行是“${value}”。请在待办上方加一行表头，并把其中一列命名为“标题”。`,

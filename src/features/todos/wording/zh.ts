@@ -66,6 +66,8 @@ export const todosZh: typeof todosEn = {
   receipt: {
     added: touched('已添加'),
     imported: (count) => `已导入 ${count} 条待办`,
+    alreadyThere: (count) => `有 ${count} 条待办已经在你的清单里，不会重复导入。`,
+    allThere: (count, file) => `${file} 里的 ${count} 条待办都已经在你的清单里，所以没有导入。`,
     edited: touched('已更新'),
     completed: touched('已完成'),
     completedOnce: '本次已完成，下一次',
@@ -177,7 +179,7 @@ export const todosZh: typeof todosEn = {
     inviteMe: (channel) => `我不在 ${channel} 里，无法在那里提醒。请先邀请我，再告诉我一次。`,
     unreachable: (name) => `无法把待办交给 ${name}：对方是机器人，或是我联系不到的账号。`,
     cannotCorrect: '编辑后的消息和它创建的待办对不上，所以待办保持不变。请使用 /todo edit。',
-    needsFile: '请在私信里上传一个 CSV 文件，导入前我会先给你预览。',
+    needsFile: '请在私信里上传一个 CSV 或 .xlsx 文件，导入前我会先给你预览。',
     fileTooLarge: (name, megabytes) => `${name} 超过了 ${megabytes} MB 的上限。请拆分后分别上传。`,
     notImported: (name) => `没有从 ${name} 导入任何内容：`,
     not_found: '这条待办已经不存在了。/todo list 可以查看现有的待办。',

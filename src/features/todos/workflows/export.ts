@@ -1,16 +1,6 @@
-import { type PortableTodo, TODO_STATUSES } from '../../../../servers/todos/contract/todo.ts';
-import { MAX_TODOS_PER_CALL } from '../../../../servers/todos/contract/tools.ts';
-import {
-  defineWorkflow,
-  type Reader,
-  Refusal,
-  receiptOnDelivery,
-  type Sent,
-  textView,
-  type Workflow,
-} from '../../../index.ts';
+import { defineWorkflow, Refusal, receiptOnDelivery, type Sent, textView, type Workflow } from '../../../index.ts';
 import { inZone } from '../../../lib/time/due.ts';
-import { callTodos } from '../call.ts';
+import { everyTodo } from '../portable.ts';
 import { localized, messages } from '../wording/index.ts';
 
 export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'ics' }; send: Sent }>({
@@ -45,17 +35,3 @@ export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'i
     send: receiptOnDelivery,
   },
 });
-
-async function everyTodo(reader: Reader): Promise<(PortableTodo & { id: string })[]> {
-  const { workspace, id } = reader.person;
-  const todos: (PortableTodo & { id: string })[] = [];
-  const limit = MAX_TODOS_PER_CALL;
-  for (const status of TODO_STATUSES) {
-    for (let offset = 0, more = true; more; offset += limit) {
-      const page = (await callTodos(reader, 'list', { filter: { status }, offset, limit })).todos;
-      todos.push(...page.map((todo) => ({ ...todo, status, id: `${workspace}-${id}-${todo.number}` })));
-      more = page.length === limit;
-    }
-  }
-  return todos;
-}

@@ -12,7 +12,7 @@ const bytes = (text: string): Buffer => Buffer.from(text, 'latin1');
 test.each<[string, string | Buffer, Partial<ImportProblem>]>([
   ['an empty file', '', { kind: 'no_todos' }],
   ['a header alone', 'Title,Due\n,\n', { kind: 'no_todos' }],
-  ['a workbook', bytes('PK\x03\x04\x14\0xl/workbook.xml'), { kind: 'not_csv', format: 'spreadsheet' }],
+  ['the start of a workbook', bytes('PK\x03\x04\x14\0xl/workbook.xml'), { kind: 'damaged_workbook' }],
   ['an old workbook', bytes('\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1'), { kind: 'not_csv', format: 'spreadsheet' }],
   ['a backup archive', bytes('PK\x03\x04\x14\0Inbox.csv'), { kind: 'not_csv', format: 'zip' }],
   ['a picture', bytes('\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01'), { kind: 'not_csv', format: 'other' }],
@@ -26,7 +26,7 @@ test.each<[string, string | Buffer, Partial<ImportProblem>]>([
   ['a stray byte', Buffer.concat([Buffer.from('标题\n周报\n'), bytes('a\xff')]), { kind: 'bad_encoding', row: 3 }],
   ['no title', 'Title,Due\n,2027-01-15', { kind: 'missing_title', row: 2, column: 'Title' }],
   ['a long title', `Title\n${'a'.repeat(501)}`, { kind: 'too_long', row: 2, limit: 500, value: `${'a'.repeat(60)}…` }],
-  ['an unknown status', 'Title,Status\na,maybe', { kind: 'bad_status', row: 2, value: 'maybe' }],
+  ['an unknown tick', 'Title,Done\na,maybe', { kind: 'bad_status', row: 2, value: 'maybe' }],
   ['a link that is not for the web', 'Title,Link\na,javascript:void(0)', { kind: 'bad_link', row: 2 }],
   ['an unknown zone', 'Title,Due,Zone\na,2027-01-15 9:00,Mars', { kind: 'bad_zone', row: 2, value: 'Mars' }],
   ['an impossible time', 'Title,Due,Time\na,2027-01-15,25:00', { kind: 'bad_time', row: 2, value: '25:00' }],

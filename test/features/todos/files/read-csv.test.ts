@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import { readTodoCsv } from '../../../../src/features/todos/files/index.ts';
+import { readTodoFile } from '../../../../src/features/todos/files/index.ts';
 import { CONTEXT, fixture, todo, todosOf } from './support.ts';
 
 const LIST = [
@@ -84,15 +84,16 @@ test('a column of ticks or of completion dates gives the status', async () => {
 
 test('the better name wins, and unread columns that hold something are listed', async () => {
   const file = Buffer.from(',Date,Title,Due date,Owner,Spare\n0,2026-01-01,Pay rent,2027-01-05,me,\n');
-  expect(await readTodoCsv(file, CONTEXT)).toEqual({
+  expect(await readTodoFile(file, CONTEXT)).toEqual({
     ok: true,
     todos: [todo({ title: 'Pay rent', due: '2027-01-05' })],
     ignoredColumns: ['(1)', 'Date', 'Owner'],
+    notes: [],
   });
 });
 
 test("Todoist's export", async () => {
-  expect(await readTodoCsv(fixture('todoist.csv'), CONTEXT)).toEqual({
+  expect(await readTodoFile(fixture('todoist.csv'), CONTEXT)).toEqual({
     ok: true,
     todos: [
       todo({
@@ -114,5 +115,6 @@ test("Todoist's export", async () => {
       todo({ title: 'Order badges', due: '2027-02-10', tags: ['team-rituals'] }),
     ],
     ignoredColumns: ['IS_COLLAPSED', 'INDENT', 'AUTHOR', 'DEADLINE_LANG'],
+    notes: [],
   });
 });

@@ -2,7 +2,12 @@ import { expect, test } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
 import * as fc from 'fast-check';
 import { DateTime } from 'luxon';
-import { type PortableTodo, PRIORITIES, TODO_STATUSES } from '../../../../servers/todos/contract/todo.ts';
+import {
+  MAX_LEAD_MINUTES,
+  type PortableTodo,
+  PRIORITIES,
+  TODO_STATUSES,
+} from '../../../../servers/todos/contract/todo.ts';
 import { writeTodoCsv } from '../../../../src/features/todos/files/index.ts';
 import { toDay, toDue } from '../../../../src/lib/time/due.ts';
 import { todo, todosOf } from './support.ts';
@@ -32,8 +37,27 @@ function todosIn(zone: string): fc.Arbitrary<PortableTodo[]> {
     status: fc.constantFrom(...TODO_STATUSES),
     link: fc.constantFrom(null, 'https://example.com/a,b;=c'),
   });
+  const moment = fc
+    .oneof(
+      time,
+      time.map((it) => it.startOf('day')),
+    )
+    .map(toDue);
+  const ofOpen = fc.tuple(
+    fc.oneof(
+      fc.constantFrom({}, { remindAtDue: true }),
+      fc.record({ remindBefore: fc.constantFrom(1, 45, 60, 90, 1440, 10_080, MAX_LEAD_MINUTES) }),
+    ),
+    fc.record({ snoozedUntil: moment, alsoArchive: fc.constant(true) }, { requiredKeys: [] }),
+    fc.boolean(),
+  );
   return fc.array(
-    one.map((it) => ({ ...it, recurrence: it.due && it.recurrence })),
+    fc.tuple(one, ofOpen, moment).map(([it, [reminder, more, paused], completedAt]) => {
+      const recurrence = it.due && it.recurrence;
+      const state =
+        it.status === 'open' ? { ...reminder, ...more, ...(recurrence && paused && { paused }) } : { completedAt };
+      return { ...it, recurrence, ...state };
+    }),
     { minLength: 1, maxLength: 6 },
   );
 }
@@ -44,9 +68,9 @@ test('the file starts with a byte-order mark and has dates that a spreadsheet kn
     todo({ title: '=1+1', due: '2027-01-16' }),
   ];
   expect((await writeTodoCsv(list, 'Asia/Shanghai')).toString().split('\r\n')).toEqual([
-    '\uFEFFTitle,Description,Due,Time zone,Repeat,Priority,Tags,Status,Link',
-    '写周报,,2027-01-15 15:30,Asia/Shanghai,,medium,"a, b",open,',
-    "'=1+1,,2027-01-16,,,medium,,open,",
+    '\uFEFFTitle,Description,Due,Time zone,Repeat,Priority,Tags,Status,Link,Reminder,Snoozed until,Paused,Completed at,Archives finished',
+    '写周报,,2027-01-15 15:30,Asia/Shanghai,,medium,"a, b",open,,,,,,',
+    "'=1+1,,2027-01-16,,,medium,,open,,,,,,",
     '',
   ]);
 });
@@ -62,6 +86,21 @@ test.each(['Asia/Shanghai', 'America/New_York', 'Australia/Lord_Howe'])(
     );
   },
 );
+
+test('an export of version 0.1 still reads', async () => {
+  const file = `\uFEFFTitle,Description,Due,Time zone,Repeat,Priority,Tags,Status,Link\r
+'=1+1,,2027-01-15 15:30,Asia/Shanghai,FREQ=DAILY,high,"a, b",open,\r\nb,,,,,low,,archived,\r\n`;
+  expect(await todosOf(file)).toEqual([
+    todo({
+      title: '=1+1',
+      due: '2027-01-15T15:30:00+08:00',
+      recurrence: 'FREQ=DAILY',
+      priority: 'high',
+      tags: ['a', 'b'],
+    }),
+    todo({ title: 'b', priority: 'low', status: 'archived' }),
+  ]);
+});
 
 test('the hour that comes twice keeps its two readings apart', async () => {
   const list = ['-04:00', '-05:00'].map((offset) => todo({ title: 'a', due: `2027-11-07T01:30:00${offset}` }));

@@ -31,8 +31,8 @@ const SETTINGS = /^(?:settings|preferences|设置)$/;
 const FORMAT = part`(?<format>csv|ics|ical|icalendar|calendar|日历)(?: file|文件|格式)?`;
 const EXPORT = pattern`^(?:(?:export|download(?= my))(?: ${LIST}| all| everything)?(?: as| to| in)?(?: an?)? ?|
   导出${CHINESE_LIST}?[为成到]?)${FORMAT}?$`;
-const IMPORT = pattern`^(?:import(?: (?:this|these|my|a|the|from|file|csv|todoist|${LIST})){0,4}|
-  导入(?:这个|文件|csv|${CHINESE_LIST}){0,3})$`;
+const IMPORT = pattern`^(?:import(?: (?:this|these|my|a|the|from|file|csv|xlsx|excel|spreadsheet|todoist|ticktick|trello|asana|outlook|${LIST})){0,4}|
+  导入(?:这个|文件|表格|csv|excel|${CHINESE_LIST}){0,3})$`;
 
 /** Requests that are a fixed phrase. "Plan the offsite" and "import the data" are to-dos. */
 export const keyword: IntentRule = ({ line, list }) => {

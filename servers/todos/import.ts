@@ -1,0 +1,31 @@
+import { sql } from 'kysely';
+import { mapGivingWay } from '../../src/lib/async/give-way.ts';
+import { BLANK } from './changes.ts';
+import { notYetOnList } from './contract/already-there.ts';
+import type { StoredTodo } from './contract/list.ts';
+import type { TodoArguments, TodoChange } from './contract/tools.ts';
+import type { Draft } from './draft.ts';
+import { withFields } from './fields.ts';
+
+type Imported = TodoArguments<'import'>['todos'][number];
+
+/** The list is compared again here, since two previews of one file may both be approved. */
+export async function importTodos(draft: Draft, { todos }: TodoArguments<'import'>): Promise<TodoChange> {
+  const list = await draft.load(sql`status <> 'deleted'`);
+  const missing = await notYetOnList(todos, list, draft.access.caller.zone);
+  return draft.report(await mapGivingWay(missing, (todo) => draft.create(restored(draft, todo))));
+}
+
+function restored(
+  draft: Draft,
+  { status = 'open', paused, snoozedUntil, completedAt, ...fields }: Imported,
+): StoredTodo {
+  const { person, zone } = draft.access.caller;
+  const todo = withFields({ ...BLANK, author: person }, fields, { list: draft.list.zone, caller: zone });
+  if (status !== 'open') {
+    const finished = Math.min(completedAt ? Date.parse(completedAt) : Number.POSITIVE_INFINITY, draft.now.getTime());
+    return { ...todo, status, completedAt: new Date(Math.max(0, finished)).toISOString() };
+  }
+  if (paused && todo.recurrence !== null) return { ...todo, paused };
+  return snoozedUntil && new Date(snoozedUntil) > draft.now ? { ...todo, snoozedUntil } : todo;
+}

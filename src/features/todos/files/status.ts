@@ -1,0 +1,98 @@
+import type { PortableTodo, TodoStatus } from '../../../../servers/todos/contract/todo.ts';
+import type { ImportCell } from '../wording/import-problems.en.ts';
+import { isTicked, lookUp, type Vocabulary, wordOf } from './cells.ts';
+import type { Notes } from './notes.ts';
+import { Unreadable } from './problems.ts';
+import type { Row } from './row.ts';
+import type { ScheduleReader } from './schedule.ts';
+import type { Table } from './table.ts';
+
+const WORDS: Vocabulary<TodoStatus> = [
+  [
+    'open',
+    /^(open|todo|new|pending|active|notstarted|started|inprogress|doing|waiting(onsomeoneelse)?|blocked|onhold|paused|deferred|backlog|incomplete|notdone|needsaction|overdue|no?|f|false|0|☐|未完成|待办|待辦|未开始|未開始|进行中|進行中|待处理|处理中|已逾期|已?暂停|已推迟|否)$/,
+  ],
+  ['done', /^(done|completed?|finished|closed|resolved|y|yes|t|true|1|[x✓✔✅☑√]|已?完成|已结束|已关闭|是)$/u],
+  ['archived', /^(archived?|cancell?ed|abandoned|won['’]?t(do|fix)|已?归档|已?歸檔|已?封存|已?取消|已放弃)$/],
+];
+/** Its legend has called 2 "Archived" and "Completed". Either is a finished task, and -1 one that was given up. */
+const TICKTICK = new Map<string, TodoStatus>([
+  ['0', 'open'],
+  ['1', 'done'],
+  ['2', 'done'],
+  ['-1', 'archived'],
+]);
+const DATE = /\d[-/.年]\d+[-/.月]\d/;
+
+type Progress = Pick<PortableTodo, 'status' | 'completedAt'>;
+
+/** Apps say that a task is finished by a status, a tick, a date, a percentage or the list that it is in. */
+export function statusReader({ app, rows }: Table, dates: ScheduleReader, notes: Notes): (row: Row) => Progress {
+  const percentOf = (row: Row): number => Number.parseFloat(row.text('percent').value.replace(',', '.'));
+  const isFraction = !rows.some((row) => percentOf(row) > 1 || row.text('percent').value.endsWith('%'));
+
+  function stated(cell: ImportCell | null): TodoStatus {
+    if (!cell) return 'open';
+    const status = statusOf(cell.value);
+    if (!status) notes.add('unknown_status', cell);
+    else if (/^\d$/.test(wordOf(cell.value))) notes.add('scale', cell, status);
+    return status ?? 'open';
+  }
+
+  function ticked(cell: ImportCell | null, row: Row): TodoStatus {
+    if (!cell) return 'open';
+    const status = DATE.test(cell.value) || dates.momentIn(cell, row) ? 'done' : statusOf(cell.value);
+    if (!status) throw new Unreadable({ kind: 'bad_status', ...cell });
+    return status;
+  }
+
+  function inFinishedList(list: ImportCell): TodoStatus {
+    if (
+      app !== 'trello' ||
+      !/^(done|completed?|finished|已?完成)$/.test(list.value.toLowerCase().replace(/\P{L}/gu, ''))
+    )
+      return 'open';
+    notes.add('finished_list', list);
+    return 'done';
+  }
+
+  function statusIn(row: Row): TodoStatus {
+    // A repeating task keeps the time at which it was last completed, and is open all the same.
+    const coded = app === 'ticktick' && TICKTICK.get(row.text('status').value);
+    if (coded) return coded;
+    const archived = row.filled('archived');
+    if (archived && (DATE.test(archived.value) || isTicked(archived))) return 'archived';
+    const signs = [
+      () => ticked(row.filled('done'), row),
+      () => ticked(row.filled('completedAt'), row),
+      (): TodoStatus => (percentOf(row) === (isFraction ? 1 : 100) ? 'done' : 'open'),
+      () => inFinishedList(row.text('list')),
+    ];
+    if ((statusOf(row.text('status').value) ?? 'open') === 'open') {
+      for (const sign of signs) {
+        const status = sign();
+        if (status !== 'open') return status;
+      }
+    }
+    return stated(row.filled('status'));
+  }
+
+  return (row) => {
+    const status = statusIn(row);
+    const cell = row.filled('completedAt') ?? row.filled('done');
+    if (status === 'open' || !cell || statusOf(cell.value)) return { status };
+    const completedAt = dates.momentIn(cell, row);
+    if (!completedAt) notes.add('not_kept', cell);
+    return completedAt ? { status, completedAt } : { status };
+  };
+}
+
+export function isPaused(row: Row): boolean {
+  return isTicked(row.filled('paused')) || /^(paused|已?暂停)$/i.test(row.text('status').value);
+}
+
+function statusOf(text: string): TodoStatus | undefined {
+  // A word's hyphens do not count, but -1 is not 1. Boards put a picture beside the word: "Done ✅".
+  if (/^-\d/.test(text)) return undefined;
+  return lookUp(WORDS, text) ?? lookUp(WORDS, text.replace(/\p{Extended_Pictographic}/gu, ''));
+}
