@@ -8,6 +8,8 @@ export type TodoStatus = (typeof TODO_STATUSES)[number];
 
 export const MAX_TITLE_LENGTH = 500;
 export const MAX_DESCRIPTION_LENGTH = 40_000;
+/** A year. */
+export const MAX_LEAD_MINUTES = 366 * 24 * 60;
 /** Of one pasted list. Its heading's tags and mentions are copied to every item, and so are counted for each. */
 export const MAX_LIST_ITEMS = 1000;
 export const MAX_LIST_TAGS = 10_000;

@@ -12,8 +12,9 @@ export function wordOf(text: string): string {
 }
 
 export function lookUp<Value>(vocabulary: Vocabulary<Value>, text: string): Value | undefined {
-  const word = wordOf(text);
-  return vocabulary.find(([, words]) => words.test(word))?.[0];
+  const find = (word: string): Value | undefined => vocabulary.find(([, words]) => words.test(word))?.[0];
+  // Boards put a picture beside the word: "Done ✅".
+  return find(wordOf(text)) ?? find(wordOf(text).replace(/\p{Extended_Pictographic}/gu, ''));
 }
 
 export function isTicked(cell: ImportCell | null): boolean {

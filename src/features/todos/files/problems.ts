@@ -4,10 +4,12 @@ import {
   type ImportProblemCatalogue,
   type ImportProblemKind,
   importProblemsEn,
+  onSheetEn,
 } from '../wording/import-problems.en.ts';
-import { importProblemsZh } from '../wording/import-problems.zh.ts';
+import { importProblemsZh, onSheetZh } from '../wording/import-problems.zh.ts';
 
 const CATALOGUES: Record<Language, ImportProblemCatalogue> = { en: importProblemsEn, zh: importProblemsZh };
+const ON_SHEET = { en: onSheetEn, zh: onSheetZh };
 const MAX_QUOTED_LENGTH = 60;
 
 export function describeImportProblem<Kind extends ImportProblemKind>(
@@ -15,7 +17,7 @@ export function describeImportProblem<Kind extends ImportProblemKind>(
   language: Language,
 ): string {
   const text = CATALOGUES[language][problem.kind](problem);
-  return problem.sheet === undefined ? text : CATALOGUES[language].onSheet(excerpt(problem.sheet), text);
+  return problem.sheet === undefined ? text : ON_SHEET[language](excerpt(problem.sheet), text);
 }
 
 export function onSheet(problem: ImportProblem, sheet: string | undefined): ImportProblem {

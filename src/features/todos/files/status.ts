@@ -92,7 +92,6 @@ export function isPaused(row: Row): boolean {
 }
 
 function statusOf(text: string): TodoStatus | undefined {
-  // A word's hyphens do not count, but -1 is not 1. Boards put a picture beside the word: "Done ✅".
-  if (/^-\d/.test(text)) return undefined;
-  return lookUp(WORDS, text) ?? lookUp(WORDS, text.replace(/\p{Extended_Pictographic}/gu, ''));
+  // A word's hyphens do not count, but -1 is not 1.
+  return /^-\d/.test(text) ? undefined : lookUp(WORDS, text);
 }

@@ -32,6 +32,7 @@ export async function writeTodoCsv(todos: PortableTodo[], zone: string): Promise
 }
 
 function cellsOf(todo: PortableTodo, zone: string): string[] {
+  const isOpen = todo.status === 'open';
   return [
     todo.title,
     todo.description,
@@ -42,11 +43,11 @@ function cellsOf(todo: PortableTodo, zone: string): string[] {
     todo.tags.join(', '),
     todo.status,
     todo.link ?? '',
-    reminderCell(todo),
+    isOpen ? reminderCell(todo) : '',
     todo.snoozedUntil ? dueCell(todo.snoozedUntil, zone) : '',
     todo.paused ? 'yes' : '',
     todo.completedAt ? dueCell(todo.completedAt, zone) : '',
-    todo.alsoArchive ? 'yes' : '',
+    isOpen && todo.alsoArchive ? 'yes' : '',
   ];
 }
 

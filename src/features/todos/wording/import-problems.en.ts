@@ -39,9 +39,7 @@ export type ImportProblemKind = keyof ProblemDetails;
 export type ImportProblem<Kind extends ImportProblemKind = ImportProblemKind> = {
   [Each in Kind]: { kind: Each; sheet?: string } & ProblemDetails[Each];
 }[Kind];
-export type ImportProblemCatalogue = { [Kind in ImportProblemKind]: (problem: ImportProblem<Kind>) => string } & {
-  onSheet(sheet: string, problem: string): string;
-};
+export type ImportProblemCatalogue = { [Kind in ImportProblemKind]: (problem: ImportProblem<Kind>) => string };
 
 const NOT_CSV: Record<ImportProblem<'not_csv'>['format'], string> = {
   spreadsheet: 'Of workbooks I read only .xlsx files, and not .xls or .ods. Save this one as .xlsx or "CSV UTF-8".',
@@ -53,12 +51,13 @@ const NOT_CSV: Record<ImportProblem<'not_csv'>['format'], string> = {
 
 const at = ({ row, column }: { row: number; column: string }): string => `Row ${row}, column "${column}"`;
 
+export const onSheetEn = (sheet: string, problem: string): string => `Sheet "${sheet}": ${problem}`;
+
 export const importProblemsEn: ImportProblemCatalogue = {
   too_large: ({ limitBytes }) =>
     `The file is over the limit of ${limitBytes / 2 ** 20} MB. Split it into smaller files.`,
   too_many_rows: ({ limit }) => `The file is over the limit of ${figure(limit)} rows. Split it into smaller files.`,
   not_csv: ({ format }) => NOT_CSV[format],
-  onSheet: (sheet, problem) => `Sheet "${sheet}": ${problem}`,
   large_workbook: ({ limitBytes }) =>
     `The file holds too much: the limit is ${limitBytes / 2 ** 20} MB unpacked. Copy the list into a new workbook.`,
   encrypted_workbook: () => 'The file has a password. Save a copy without one, and upload that.',

@@ -10,11 +10,12 @@ const NOT_CSV: Record<ImportProblem<'not_csv'>['format'], string> = {
 
 const at = ({ row, column }: { row: number; column: string }): string => `第 ${row} 行“${column}”列`;
 
+export const onSheetZh = (sheet: string, problem: string): string => `工作表“${sheet}”：${problem}`;
+
 export const importProblemsZh: ImportProblemCatalogue = {
   too_large: ({ limitBytes }) => `文件超过了 ${limitBytes / 2 ** 20} MB 的上限。请拆成几个小文件。`,
   too_many_rows: ({ limit }) => `文件超过了 ${limit} 行的上限。请拆成几个小文件。`,
   not_csv: ({ format }) => NOT_CSV[format],
-  onSheet: (sheet, problem) => `工作表“${sheet}”：${problem}`,
   large_workbook: ({ limitBytes }) =>
     `文件内容过多，解压后的上限是 ${limitBytes / 2 ** 20} MB。请把清单复制到新的工作簿。`,
   encrypted_workbook: () => '文件设有密码。请另存一份不带密码的再上传。',
