@@ -80,7 +80,7 @@ export const findingSchema = z.discriminatedUnion('kind', [
 ]);
 
 /** A workbook is held whole, since its index is at its end. */
-export const WORKBOOK_LIMITS = { megabytes: 20, unpackedMegabytes: 100 };
+export const WORKBOOK_LIMITS = { megabytes: 10, unpackedMegabytes: 50 };
 
 const READ_PROBLEMS = [
   'empty',

@@ -1,5 +1,3 @@
-import { DateTime, Duration } from 'luxon';
-
 /** What a number in a workbook stands for. Only its format says so. */
 export type NumberKind = 'number' | 'percent' | 'date' | 'time' | 'duration';
 
@@ -14,6 +12,8 @@ const BUILT_IN: [kind: NumberKind, ids: RegExp][] = [
 const DECORATION = /"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|e[+-]/gi;
 const MAX_CODE_LENGTH = 255;
 const DAY_SECONDS = 86_400;
+/** 31 December 9999. */
+const LAST_DAY = 2_958_465;
 
 export function kindOfFormat(id: string, code: string | undefined): NumberKind {
   if (code === undefined) return BUILT_IN.find(([, ids]) => ids.test(id))?.[0] ?? 'number';
@@ -28,12 +28,12 @@ export function kindOfFormat(id: string, code: string | undefined): NumberKind {
 /** The whole stored value, however few digits the cell shows. A date is written with its year first. */
 export function numberText(value: number, kind: NumberKind, is1904: boolean): string {
   if (kind === 'percent') return `${digitsOf(value * 100)}%`;
-  if (kind === 'number' || value < 0) return digitsOf(value);
+  if (kind === 'number' || value < 0 || value > LAST_DAY) return digitsOf(value);
   const seconds = Math.round(value * DAY_SECONDS);
-  if (kind === 'duration' || seconds < DAY_SECONDS) return Duration.fromObject({ seconds }).toFormat('hh:mm:ss');
-  const moment = (is1904 ? DateTime.utc(1904, 1, 1) : DateTime.utc(1899, 12, 30)).plus({ seconds });
-  if (!moment.isValid) return digitsOf(value);
-  return moment.toFormat(seconds % DAY_SECONDS === 0 ? 'yyyy-MM-dd' : 'yyyy-MM-dd HH:mm:ss');
+  const moment = new Date((is1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30)) + seconds * 1000).toISOString();
+  if (kind === 'duration' || seconds < DAY_SECONDS)
+    return String(Math.floor(seconds / 3600)).padStart(2, '0') + moment.slice(-11, -5);
+  return seconds % DAY_SECONDS === 0 ? moment.slice(0, -14) : moment.slice(0, -5).replace('T', ' ');
 }
 
 /** A spreadsheet keeps 15 digits. It saves 0.91 as 0.91000000000000003. */

@@ -38,13 +38,13 @@ test('a workbook that cannot be read is named with the cause', async () => {
     'c.xlsx': ENCRYPTED_WORKBOOK,
     'd.xlsx': workbook('results').subarray(0, 3000),
     'e.xlsx': claiming(workbook('results'), 'xl/worksheets/sheet1.xml', 4e9),
-    'f.xlsx': Buffer.alloc(20 * 2 ** 20 + 1),
+    'f.xlsx': Buffer.alloc(10 * 2 ** 20 + 1),
   });
   expect(problems).toEqual([
     'b.xls spreadsheet',
     'c.xlsx encrypted_workbook',
     'd.xlsx damaged_workbook',
-    'e.xlsx large_workbook 100',
-    'f.xlsx too_large 20',
+    'e.xlsx large_workbook 50',
+    'f.xlsx too_large 10',
   ]);
 });

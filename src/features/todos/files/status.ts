@@ -16,12 +16,7 @@ const WORDS: Vocabulary<TodoStatus> = [
   ['archived', /^(archived?|cancell?ed|abandoned|won['’]?t(do|fix)|已?归档|已?歸檔|已?封存|已?取消|已放弃)$/],
 ];
 /** Its legend has called 2 "Archived" and "Completed". Either is a finished task, and -1 one that was given up. */
-const TICKTICK = new Map<string, TodoStatus>([
-  ['0', 'open'],
-  ['1', 'done'],
-  ['2', 'done'],
-  ['-1', 'archived'],
-]);
+const TICKTICK: Partial<Record<number, TodoStatus>> = { 0: 'open', 1: 'done', 2: 'done', [-1]: 'archived' };
 const DATE = /\d[-/.年]\d+[-/.月]\d/;
 
 type Progress = Pick<PortableTodo, 'status' | 'completedAt'>;
@@ -58,7 +53,7 @@ export function statusReader({ app, rows }: Table, dates: ScheduleReader, notes:
 
   function statusIn(row: Row): TodoStatus {
     // A repeating task keeps the time at which it was last completed, and is open all the same.
-    const coded = app === 'ticktick' && TICKTICK.get(row.text('status').value);
+    const coded = app === 'ticktick' && TICKTICK[Number.parseFloat(row.text('status').value)];
     if (coded) return coded;
     const archived = row.filled('archived');
     if (archived && (DATE.test(archived.value) || isTicked(archived))) return 'archived';
