@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { mapGivingWay } from '../../src/lib/async/give-way.ts';
+import { withAsker } from './assignments.ts';
 import { BLANK } from './changes.ts';
 import { notYetOnList } from './contract/already-there.ts';
 import type { StoredTodo } from './contract/list.ts';
@@ -13,7 +14,12 @@ type Imported = TodoArguments<'import'>['todos'][number];
 export async function importTodos(draft: Draft, { todos }: TodoArguments<'import'>): Promise<TodoChange> {
   const list = await draft.load(sql`status <> 'deleted'`);
   const missing = await notYetOnList(todos, list, draft.access.caller.zone);
-  return draft.report(await mapGivingWay(missing, (todo) => draft.create(restored(draft, todo))));
+  const created = await mapGivingWay(missing, (given) => {
+    const todo = restored(draft, given);
+    const { asked } = todo.status === 'open' ? withAsker(todo, undefined, todo.author) : todo;
+    return draft.create(todo, asked);
+  });
+  return draft.report(created);
 }
 
 function restored(

@@ -31,7 +31,7 @@ export async function everyTodo(reader: Reader): Promise<(PortableTodo & { id: s
 }
 
 /** Elsewhere the series starts at its current occurrence. */
-function remainingRule({ recurrence, seriesStart, due }: StoredTodo, zone: string): string | null {
+export function remainingRule({ recurrence, seriesStart, due }: StoredTodo, zone: string): string | null {
   if (!recurrence || !seriesStart || !due) return recurrence;
   return countedFrom({ rule: recurrence, start: seriesStart, zone }, inZone(due, zone).toJSDate());
 }

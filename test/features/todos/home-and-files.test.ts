@@ -103,12 +103,15 @@ describe('files', () => {
     );
     await person.says('stretch every weekday at 3pm');
     await person.says('remind me to call the bank Friday at 2pm');
+    await person.says('dentist Thursday at 4pm, remind me 2 hours before');
+    await person.runs('/todo snooze 4 tomorrow 8am');
     await person.runs('/todo pause 3');
     await person.runs('/todo skip 1');
     await person.runs('/todo export');
     const file = exported(person).toString();
     expect(file).toMatch(/^stretch,.*,open,,,,yes,,\r$/m);
-    expect(file).toMatch(/^call the bank,.*,at due time,/im);
+    expect(file).toMatch(/^call the bank,.*,at due time,2026-10-20 08:00,/im);
+    expect(file).toMatch(/^dentist,.*,2 hours before,/im);
     expect(file).toMatch(/^Physio,,2026-11-09 10:00,.*COUNT=4/m);
     expect(file).toMatch(/^File taxes,.*,done,,,,,2026-09-30 16:45,/m);
 

@@ -1,6 +1,7 @@
 import type { Priority } from '../../../../servers/todos/contract/todo.ts';
 import type { Language } from '../../../lib/text/language.ts';
 import type { Timing } from '../../../lib/time/reading.ts';
+import type { RepeatEnd } from '../../../lib/time/repeat/end.ts';
 
 export interface TodoDraft {
   /** Entities decoded; Slack's link, mention and channel tokens kept. Empty when the text had none. */
@@ -11,6 +12,8 @@ export interface TodoDraft {
   timing: Timing;
   /** "Remind me at 3": the reminder comes at that very time, not ahead of it. */
   remindAtDue: boolean;
+  /** "Remind me 30 minutes before", in minutes. */
+  remindBefore?: number;
 }
 
 export interface TodoFilter {
@@ -33,7 +36,7 @@ export type Selection =
   /** "Everything overdue"; an empty filter is every open to-do. */
   | { kind: 'filter'; filter: TodoFilter };
 
-export interface TodoChanges {
+export interface TodoChanges extends RepeatEnd {
   title?: string;
   description?: string;
   priority?: Priority;
@@ -41,14 +44,13 @@ export interface TodoChanges {
   /** "Push it back an hour", "推迟两天": relative to the current due time. */
   shift?: { days: number; minutes: number };
   clearDue?: boolean;
-  /** The last local day of a repeating to-do. */
-  until?: string;
+  remindBefore?: number;
   addTags?: string[];
   removeTags?: string[];
 }
 
-/** Of a repeating to-do; null when the person did not say. */
-export type SeriesScope = 'one' | 'all' | null;
+/** Of a repeating to-do; null when the person did not say. `repeat` is what "stop repeating" ends. */
+export type SeriesScope = 'one' | 'all' | 'repeat' | null;
 
 /** "The team list", "this channel's list" (`here`), or a channel named by its token. */
 export type SharedList = { channel: string | 'here' } | null;

@@ -46,6 +46,10 @@ export const todosEn = {
     overdue: (when: string) => `Overdue since ${when}`,
     noDue: 'No due date',
     reminder: (when: string) => `Reminder ${when}`,
+    reminds: (lead: string) => `Reminds ${lead}`,
+    remindsOnceDue: (lead: string) => `Reminds ${lead}, once it has a due date`,
+    before: (count: number, unit: 'minute' | 'hour' | 'day') => `${count} ${unit}${count === 1 ? '' : 's'} before`,
+    atDueTime: 'at the due time',
     noReminder: 'No reminder',
     snoozed: (when: string) => `Snoozed until ${when}`,
     repeats: (rule: string) => `Repeats ${rule}`,
@@ -55,6 +59,7 @@ export const todosEn = {
     finished: (when: string) => `Done ${when}`,
     archived: 'Archived',
     deleted: 'Deleted',
+    skipped: 'Skipped',
     source: 'Message',
     thisThread: 'Come back to this thread',
     onList: (channel: string) => `On the list of ${channel}`,
@@ -77,6 +82,7 @@ export const todosEn = {
     completed: touched('Done'),
     completedOnce: 'Done for this time. Next up',
     skipped: touched('Skipped this one'),
+    skippedLast: 'Skipped the last one, so the series has ended',
     paused: touched('Paused'),
     resumed: touched('Resumed'),
     snoozed: touched('Snoozed'),
@@ -93,6 +99,41 @@ export const todosEn = {
     exportedTasks: 'Undated and finished to-dos are tasks (VTODO) in the file, and some calendar apps hide those.',
     settingsSaved: 'Settings saved.',
     ignoredColumns: (names: string) => `Columns that will be left out: ${names}`,
+  },
+
+  assignments: {
+    state: {
+      offered: 'Not answered yet',
+      open: 'Accepted',
+      done: 'Done',
+      dropped: 'Deleted without being done',
+      declined: 'Declined',
+      unanswered: 'Never answered',
+      withdrawn: 'Taken back',
+    },
+    assigned: 'Assigned',
+    assignedTo: (person: string) => `Assigned to ${person}`,
+    unassigned: 'Not assigned',
+    askedBy: (person: string) => `Asked by ${person}`,
+    addedBy: (person: string) => `Added by ${person}`,
+    changedBy: (person: string) => `Changed by ${person}`,
+    waiting: 'Waiting for others',
+    more: (count: number) => `…and ${count} more. /todo assigned shows them all.`,
+    nudge: 'Nudge',
+    nudged: (when: string) => `Nudged ${when}`,
+    outUntil: (when: string) => `Out until ${when}`,
+    isOut: (person: string, from: string | null, until: string) =>
+      `${person} is out ${from ? `from ${from} ` : ''}until ${until}.`,
+    missed: (reached: number, total: number, names: string) =>
+      `It reached ${reached} of ${total} people. Not asked: ${names}.`,
+    staysYours: 'It stays on your own list too, until you complete or delete it.',
+    tooManyPeople: (count: number, limit: number) =>
+      `That is ${figure(count)} people, and I can ask ${limit} at once, so nobody was asked. Remind their channel instead.`,
+    emptyGroup:
+      'That user group is empty, or Slack will not list it, so nobody was asked. Listing it needs the scope usergroups:read.',
+    noSuchName: (name: string) =>
+      `I cannot tell who ${name ? `“${name}” is` : 'is on call'}, so nobody was asked. Pick people from Slack’s list, or name one of /errand rotas.`,
+    onlyYou: 'That is only you, so nobody was asked. /todo TEXT adds it to your own list.',
   },
 
   list: {
@@ -137,6 +178,8 @@ export const todosEn = {
     time: 'Time',
     priority: 'Priority',
     repeat: 'Repeat',
+    reminder: 'Reminder',
+    usualReminder: 'as usual',
     repeatHint: 'Such as “every weekday” or “every other Friday”.',
     tags: 'Tags',
     digest: 'Daily digest',
@@ -176,6 +219,12 @@ export const todosEn = {
       `“${words}” fits ${count} to-dos, so nothing was changed. Give more words, or a number from /todo list.`,
     tooManyAtOnce: (limit: number) => `That is over the limit of ${todos(limit)} at once. Narrow it down.`,
     listTooLarge: `One message can add ${todos(MAX_LIST_ITEMS)}, with ${figure(MAX_LIST_TAGS)} tags and mentions between them, so nothing was added. Split the list, or import it as a CSV file.`,
+    endsTooSoon: (next: string) =>
+      `That is before the next one, due ${next}, so nothing was changed. To end it now, say “stop repeating”.`,
+    oneLead: 'A to-do has one reminder, so nothing was saved. Give the earlier one, and snooze it when it comes.',
+    leadTooLong: 'A reminder can come a year ahead at most, so nothing was saved.',
+    tooManyNamed:
+      'That is too long to read as one command, so nothing was changed. Name fewer to-dos, or ranges such as 1-50.',
     titleTooLong: (limit: number) => `A title can have ${limit} characters at most, so nothing was changed.`,
     editTooLarge: (limit: number) =>
       `That would write over ${figure(limit)} characters at once, so nothing was changed. Change fewer to-dos.`,
@@ -200,6 +249,7 @@ export const todosEn = {
     not_repeating: 'That to-do does not repeat, so nothing was changed.',
     not_confirmed: 'A deletion has to be confirmed first.',
     not_a_member: 'Only members of that channel can use its list, and I have to be in it too.',
+    bad_assignee: 'A channel’s to-do can be assigned only to one of its members, so nothing was changed.',
     bad_recurrence: 'That repeat needs a first date that it can start from, so nothing was saved.',
     past: 'That time is in the past, so nothing was changed. Give one that is still to come.',
     nothing_to_undo: 'There is nothing to undo.',
@@ -247,15 +297,19 @@ export const todosEn = {
       import: (count: number) => `Import ${count} ${count === 1 ? 'to-do' : 'to-dos'}?`,
     },
   },
-  help: [
+  helpExamples: [
     '• Prepare the weekly report tomorrow 10am, high priority',
+    '• Remind @name to review the draft by Friday',
+    '• What’s overdue?',
+  ],
+  help: [
     '• Remind me to stretch every weekday at 3pm',
-    '• What’s overdue?  ·  Plan my day  ·  Move everything overdue to tomorrow',
-    '• Remind @name to review the draft by Friday  ·  Remind #team every Monday at 10 to post updates',
-    '',
-    '`/todo TEXT` adds a to-do. Name one by its number or by words of its title:',
-    '`/todo list`  `done`  `snooze`  `edit`  `delete`  `skip`  `pause`  `resume`  `undo`  `archive`  `plan`',
-    '`/todo digest 08:30`  `digest now`  `digest off`  ·  `/todo team list` for a channel’s list',
-    '`/todo export`  `export ics`  ·  upload a CSV here to import it',
+    '• Dentist Friday 3pm, remind me 30 minutes before',
+    '• Plan my day  ·  Move everything overdue to tomorrow',
+    '• Remind #team every Monday at 10 to post updates',
+    '• `/todo TEXT` adds one. `/todo list`  `plan`  `undo`  `archive`',
+    '• By number or title: `/todo done 3`  `snooze`  `edit`  `delete`  `skip`  `pause`  `resume`',
+    '• `/todo digest 08:30`  `digest now`  `digest off`  ·  `/todo team list` for a channel’s list',
+    '• `/todo export`  `export ics`  ·  upload a CSV here to import it',
   ],
 };

@@ -1,0 +1,132 @@
+// Reads whom a request asks. The text is as Slack sent it, so a mention is a token and a typed "<@U1>" is not.
+
+import type { ReadingContext } from '../../lib/time/reading.ts';
+import { readLeadingTime } from '../../lib/time/time-alone.ts';
+import { hasChineseTaskVerb, startsWithTaskVerb } from './language/intent/task-words.ts';
+
+/** Longer texts are never a short order, and are not searched. */
+export const MAX_ORDER_LENGTH = 700;
+const MAX_NAMES = 200;
+/** The asker, among several names. */
+export const ME = 'me';
+
+const MENTION = String.raw`<@(?<person>[UW]\w+)(?:\|[^<>]{0,200})?>`;
+const NAME = new RegExp(
+  [
+    MENTION,
+    String.raw`(?<me>me\b(?= (?:and|&amp;) [<@]|, <)|(?<=(?:and|&amp;) )me\b|我(?= ?[和与跟、] ?<)|(?<=[和与跟] ?)我(?![们的]))`,
+    String.raw`<!subteam\^(?<group>\w+)(?:\|[^<>]{0,200})?>`,
+    String.raw`(?:whoever(?:['’]s| is) |the )?on[- ]?call(?: person| engineer)? for (?<of>[\w-]{1,40})`,
+    String.raw`(?<any>(?:whoever(?:['’]s| is) |the |@)?on[- ]?call\b(?: person| engineer| rota)?|值班的?(?:人员?|同学|同事)?)`,
+    String.raw`(?:rota:|@)(?<rota>\w[\w.-]{0,39})`,
+    String.raw`the (?<the>[\w-]{1,40}) rota\b`,
+  ].join('|'),
+  'iy',
+);
+const BETWEEN = /[ ,，、]{0,4}(?:(?:and|&amp;|\+|和|与|跟|及) {0,2})?/iy;
+
+/** The people, user groups and rotas that a text begins with, as `peopleIn` takes them. */
+export function leadingNames(text: string): { names: string[]; rest: string } {
+  const names: string[] = [];
+  let end = 0;
+  for (let at = 0; names.length < MAX_NAMES; at = BETWEEN.lastIndex) {
+    NAME.lastIndex = at;
+    const found = NAME.exec(text)?.groups;
+    if (!found) break;
+    const rota = found.any ? 'oncall:' : `rota:${found.of ?? found.rota ?? found.the}`;
+    names.push(found.me ? ME : (found.person ?? found.group ?? rota));
+    end = BETWEEN.lastIndex = NAME.lastIndex;
+    BETWEEN.test(text);
+  }
+  return { names: [...new Set(names)], rest: text.slice(end).replace(/^[\s,，:：]+/, '') };
+}
+
+export function isPerson(name: string): boolean {
+  return /^[UW]\w+$/.test(name);
+}
+
+export const COURTESY = /^(?:(?:hey|hi|please|pls|can you|could you|帮我)[, ]{0,3}){0,3}/i;
+const POLITE =
+  /^(?:(?:(?:can|could|would|will) you(?: both| all| two| each)?(?: please| pls)?|please|pls|plz),?\s+|请你?们?(?!问|假)|麻烦你?们?)/i;
+const THANKS = /(?:[\s,，.。!！?？]{1,4}(?:thanks|thank you|thx|ty|谢谢))?[.。!！?？]{0,3}$/i;
+const BY = /\b(?:by|before) \S|[\d一二三四五六日天号点底末班]之?前/i;
+const isWorkByDate = (what: string): boolean =>
+  BY.test(what) &&
+  (startsWithTaskVerb(what) || (hasChineseTaskVerb(what) && !/[了过吗]|天前/.test(what.replace(/[今明后]天/, ''))));
+
+/** What comes before the names, what has to follow them, and what else makes it a request and not a note. */
+const ASKINGS: [opening: RegExp, link: RegExp, fits?: (what: string) => boolean][] = [
+  [/^(?:ask|tell|get|assign|i need) (?:both )?/i, /^to\s+/i],
+  // "Ask @ann for the keys tomorrow" is a to-do of one's own.
+  [/^ask (?:both )?/i, /^for\s+/i, (what) => BY.test(what)],
+  [/^ask (?:both )?/i, /^(?:if|whether) (?:they|she|he) (?:can|could) /i, isWorkByDate],
+  [/^(?:(?:add|create|new) )?(?:an? )?(?:to-?do|task) for /i, /^(?:to )?/i],
+  [/^(?:have|can|could) (?:both )?/i, /^(?:please )?/i, isWorkByDate],
+  [/^assign(?: to)? /i, /^/],
+  [/^(?:remind (?:both )?|提醒(?:一下)? ?)/i, /^/],
+  [/^(?:请|让|叫|麻烦|安排) ?/, /^/],
+  [/^/, POLITE],
+  [/^/, /^(?:(?:needs? |ha(?:s|ve) )?to )?/i, isWorkByDate],
+];
+
+/** A further person is named, who is no mention, is an alternative, or is asked for something else. */
+const OTHERS = /^(?:(?:and|or|&amp;) |或)|(?:[,;]| and) <@\w+(?:\|[^<>]{0,200})?> (?:to|please|too|as well)\b/i;
+
+export interface Asking {
+  /** `ME` stands for the asker. */
+  to: string[];
+  what: string;
+  isReminder: boolean;
+  /** It is not plain who is to do what. */
+  isUnclear: boolean;
+  /** The same request in words that the to-do rules read. */
+  asReminder: string;
+}
+
+function asking(to: string[], what: string, isReminder: boolean, before = ''): Asking {
+  const opening = /^\p{Script=Han}/u.test(what) ? '提醒<@U0> ' : `remind <@U0> ${isReminder ? '' : 'to '}`;
+  return { to, what, isReminder, isUnclear: OTHERS.test(what), asReminder: before + opening + what };
+}
+
+/** "Ask @a and @b to …", "@a please …", "…, assign to @a", "tomorrow remind @a and @b to …". */
+export function readAsking(whole: string, context: ReadingContext): Asking | null {
+  const text = whole.trim().replace(COURTESY, '');
+  const [, before = ''] = /^([^<]{1,60}?)(?:\b(?:remind|ask) |提醒|让|请)/i.exec(text) ?? [];
+  const isTime =
+    before !== '' && text.includes('<') && readLeadingTime(before.replace(/[\s,，]+$/, ''), context)?.rest === '';
+  const from = isTime ? before.length : 0;
+  for (const [opening, link, fits] of ASKINGS) {
+    const lead = opening.exec(text.slice(from))?.[0];
+    if (lead === undefined) continue;
+    const { names, rest } = leadingNames(text.slice(from + lead.length));
+    const what = rest.replace(link, '').replace(THANKS, '');
+    if (names.some((name) => name !== ME) && link.test(rest) && what !== '' && (fits?.(what) ?? true))
+      return asking(names, what, /^(?:remind|提醒)/i.test(lead), text.slice(0, from));
+  }
+  if (text.length > MAX_ORDER_LENGTH) return null;
+  const middle = ASSIGN_IN_MIDDLE.exec(text)?.groups;
+  const { names, rest } = leadingNames(middle?.to ?? '');
+  if (names.length > 0 && !names.includes(ME) && BY.test(rest)) {
+    const what = middle?.what ?? middle?.chinese ?? '';
+    const found = asking(names, middle?.chinese ? `${rest}${what}` : `${what} ${rest}`, false);
+    // A to-do that exists is assigned as it is, with no new date.
+    return { ...found, isUnclear: OTHERS.test(rest) || /^(?:#?\d+|it|this|that|它|这[个条])$/i.test(what) };
+  }
+  const tail = ASSIGN_AT_END.exec(text.replace(/ \((assign [^()]+)\)$/i, ', $1'))?.groups;
+  const to = tail && onlyNames(tail.to ?? '');
+  return to && tail.what && !/remind me|提醒我/i.test(tail.what)
+    ? asking(to, tail.what.replace(/^(?:add|添加) ?(?:a to-?do:? )?/i, ''), false)
+    : null;
+}
+
+const ASSIGN_IN_MIDDLE =
+  /^(?:(?:assign|delegate) (?<what>[^<]+) to |把 ?(?<chinese>[^<]+?) ?(?:指派|分配)给 ?)(?<to>.+)$/i;
+
+/** "Remember to assign it to @ann" is a to-do of one's own. */
+const ASSIGN_AT_END =
+  /^(?<what>.*?[^\s,，;.-])(?:(?: ?[,，;.-] ?(?:and )?| and )assign(?: it| this)? to |(?<! to) assign to |[,，] ?(?:指派|分配|交|转)给 ?)(?<to>.+)$/i;
+
+export function onlyNames(text: string): string[] | null {
+  const { names, rest } = leadingNames(text.trim());
+  return names.length > 0 && !names.includes(ME) && /^(?:please)?[.!。]?$/i.test(rest) ? names : null;
+}
