@@ -17,8 +17,10 @@ import {
   type Workflow,
   when,
 } from '../../index.ts';
+import { mapGivingWay } from '../../lib/async/give-way.ts';
 import { hashOf } from '../../lib/ids.ts';
 import { writeTodoCalendar } from '../todos/files/index.ts';
+import { remainingRule } from '../todos/portable.ts';
 import { localized, messages } from './wording.ts';
 
 declare module '../../core/database/schema.ts' {
@@ -136,9 +138,15 @@ export function calendarRoute({ db, access, chat, clock, host }: Services): WebR
     for (const list of new Set(rows.map((row) => row.list))) {
       if (list !== id && (await chat.isMember(id, list))) readable.add(list);
     }
-    const events = rows
-      .filter(({ list }) => readable.has(list))
-      .map(({ list, todo }) => ({ ...todo, status: 'open' as const, id: `${workspace}-${list}-${todo.number}` }));
+    const events = await mapGivingWay(
+      rows.filter(({ list }) => readable.has(list)),
+      ({ list, todo }) => ({
+        ...todo,
+        recurrence: remainingRule(todo, zone),
+        status: 'open' as const,
+        id: `${workspace}-${list}-${todo.number}`,
+      }),
+    );
     const body = await writeTodoCalendar(events, zone, clock.now());
     return { status: 200, body, contentType: 'text/calendar; charset=utf-8' };
   };
