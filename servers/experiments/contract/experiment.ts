@@ -79,10 +79,18 @@ export const findingSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('missing'), ...about, metrics: z.array(z.string()) }),
 ]);
 
+/** A workbook is held whole, since its index is at its end. */
+export const WORKBOOK_LIMITS = { megabytes: 10, unpackedMegabytes: 50 };
+
 const READ_PROBLEMS = [
   'empty',
   'binary',
   'spreadsheet',
+  'encrypted_workbook',
+  'damaged_workbook',
+  'large_workbook',
+  'hidden_sheet',
+  'not_calculated',
   'too_large',
   'bad_json',
   'bad_csv',

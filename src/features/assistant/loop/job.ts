@@ -5,12 +5,15 @@ import {
   type Message,
   type RequestedCall,
   type StepContext,
+  shorten,
   type Tool,
   type ToolCall,
   toolsNamed,
   type Upload,
 } from '../../../index.ts';
 import type { Assignment, PlanStep } from '../assignment.ts';
+
+const MAX_LABEL_LENGTH = 160;
 
 /** What a step, a call or an attached file gave. A call's whole output stays in its own row, and a file in Slack. */
 export type Finding = { id: string; title: string; outside: boolean } & (
@@ -94,6 +97,8 @@ export interface Job {
   /** Fingerprints of the calls that got no answer, and may not be sent again. */
   unanswered?: string[];
   answer: { text: string; value?: unknown; cutOff: boolean } | null;
+  /** The answer is in the thread, and only the to-do receipt is left. */
+  isAnswerSaid?: boolean;
 }
 
 /** A job in the step that is running. */
@@ -116,6 +121,11 @@ export function newJob(assignment: Assignment): Job {
     answer: null,
   };
   return { assignment, request: assignment.text, ...nothingYet };
+}
+
+/** A step's line on the card. */
+export function stepLabel(text: string): string {
+  return shorten(text.replace(/\s+/g, ' '), MAX_LABEL_LENGTH);
 }
 
 /** Runs the hooks before an agent, once in a task. They may refuse it, or change what it is asked. */

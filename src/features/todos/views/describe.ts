@@ -42,7 +42,7 @@ function facts(reader: Reader, given: Describable, full: boolean): string[] {
     open && recurrence && t.repeats(describeRecurrence(recurrence, reader.language)),
     open && todo.alsoArchive && t.archives,
     open && todo.paused && t.paused,
-    ...(open && !todo.paused && number !== undefined ? reminders(reader, todo, full) : []),
+    ...(open && !todo.paused ? reminders(reader, todo, full) : []),
     open &&
       full &&
       typeof remindBefore === 'number' &&
