@@ -27,11 +27,15 @@ export async function withLogins<Value>(
   { setUp, certain, lenient }: Needs,
   work: (logins: LoginStore, place: string) => Promise<Value>,
 ): Promise<Value> {
-  const data = await chooseData(variables, undefined);
+  // A login before the first real start is meant for that, even where the sandbox has been tried.
+  const onlySandboxRuns = async (): Promise<boolean> =>
+    !(await botIn(variables.home)) && (await botIn(join(variables.home, 'sandbox'))) !== null;
+  const data = await chooseData(variables, undefined, onlySandboxRuns);
   const { home, database } = data;
   const inFiles = (): Promise<Value> => work(new FileLogins(home), `${join(home, 'oauth')}, until Errand next starts`);
   const bot = await botIn(home);
-  if (bot) return (await servesLogins(bot)) ? work(loginsOf(bot), 'the database of the running bot') : inFiles();
+  const running = `the database of the running ${data.sandbox ? 'sandbox' : 'bot'}`;
+  if (bot) return (await servesLogins(bot)) ? work(loginsOf(bot), running) : inFiles();
   if (database.kind === 'embedded' && (lastPostgres(home) ? !certain : !isMade(database.folder))) return inFiles();
 
   let opened = false;

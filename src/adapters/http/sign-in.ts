@@ -20,7 +20,7 @@ type Words = Messages['tools']['signIn'];
 /** The pages through which a person signs in to an MCP server. */
 export function signInRoutes({ tasks: { signIns }, log }: Pick<Services, 'log'> & { tasks: TaskService }): HttpApp {
   const app = new Hono<HttpEnv>();
-  const spent = (c: Context): Response => say(c, 410, (t) => t.spent);
+  const spent = (c: Context): Response => say(c, 404, (t) => t.spent);
   const failed = (c: Context, error: unknown): Response => {
     const cause = shorten(hideSecrets(causeOf(error)), 500);
     log.warn({ server: c.req.param('server'), cause }, 'a sign-in failed');

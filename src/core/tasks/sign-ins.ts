@@ -5,6 +5,7 @@ import type { People } from '../access/people.ts';
 import { saveMessages } from '../outbox/store.ts';
 import type { Services } from '../services.ts';
 import type { PendingLogin } from '../tools/mcp/oauth/login.ts';
+import type { PersonalServer } from '../tools/mcp/personal-server.ts';
 import { serverOfSignIn } from '../tools/sign-in.ts';
 import { SIGN_IN } from '../types/ask.ts';
 import type { Identity } from '../types/request.ts';
@@ -76,6 +77,7 @@ export class SignIns {
 
   /** Whose link it is, by name. Null if it is no good. Looking does not spend it. */
   async holderOf(server: string, code: string): Promise<string | null> {
+    if (!this.#personal(server)) return null;
     const who = await this.#storage.db
       .selectFrom('signIns')
       .select(['workspace', 'person'])
@@ -89,7 +91,7 @@ export class SignIns {
   async begin(server: string, code: string): Promise<{ url: URL; browserSecret: string } | null> {
     const [state, browserSecret] = [newSecret(), newSecret()];
     const hash = hashOf('return', state, browserSecret);
-    const personal = this.#deps.host.personal(server);
+    const personal = this.#personal(server);
     const row = personal && (await this.#advance(server, hashOf('link', code), hash));
     if (!personal || !row) return null;
     const { url, pending } = await personal.beginSignIn(row.person, `${this.baseOf(server)}/callback`, state);
@@ -102,10 +104,11 @@ export class SignIns {
   async finish(server: string, answer: URLSearchParams, browserSecret: string): Promise<boolean> {
     const { db, clock } = this.#storage;
     const spent = hashOf(newSecret());
-    const personal = this.#deps.host.personal(server);
+    const personal = this.#personal(server);
+    if (!personal) return false;
     const row = await this.#advance(server, hashOf('return', answer.get('state') ?? '', browserSecret), spent);
     const pending = row?.sealed && new SealingKey(browserSecret).open<PendingLogin>(row.sealed, row.person);
-    if (!personal || !row || !pending) return false;
+    if (!row || !pending) return false;
     const grant = await personal.finishSignIn(pending, answer);
     // If the person has been erased meanwhile, the row is gone, and no login may be left behind.
     if (!(await db.deleteFrom('signIns').where('hash', '=', spent).returning('hash').executeTakeFirst())) return false;
@@ -118,6 +121,12 @@ export class SignIns {
       .execute();
     for (const ask of waiting) if (serverOfSignIn(ask) === server) await this.#goOn(who, ask);
     return true;
+  }
+
+  /** `name` comes from an address, so it may be anything. */
+  #personal(name: string): PersonalServer | undefined {
+    const server = this.#deps.host.personal(name);
+    return server?.name === name ? server : undefined;
   }
 
   #advance(server: string, from: string, to: string) {

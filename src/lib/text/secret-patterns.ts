@@ -51,6 +51,7 @@ export const SECRET_PATTERNS: SecretPattern[] = [
     pattern: new RegExp(String.raw`(?:(?<![\w-])|(?<=\\[nrt]))(?:${shape})`, 'g'),
   })),
   { kind: 'console link', pattern: /\/console\/enter\/([\da-f]{48})/dg },
+  { kind: 'sign-in link', pattern: /\/oauth\/[\w-]{1,64}\/start\/([\da-f]{48})/dg },
   { kind: 'Slack webhook', pattern: /https:\/\/hooks\.slack[\w-]{0,20}\.com\/[^\s"\\<>|]+/g },
   {
     kind: 'private key',

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, existsSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,10 +10,13 @@ import { readVariables } from '../../../src/core/config/settings.ts';
 import { type Database, openDatabase } from '../../../src/core/database/index.ts';
 import { DatabaseLogins } from '../../../src/core/tools/mcp/oauth/database-logins.ts';
 import { logIn, logOut } from '../../../src/core/tools/mcp/oauth/login.ts';
+import { serviceId } from '../../../src/core/types/service-account.ts';
 import { fingerprint } from '../../../src/lib/ids.ts';
+import { until } from '../../support/bot.ts';
+import { CLI } from '../../support/process.ts';
 import { createTestDatabase, type TestDatabase } from '../../support/database.ts';
 import { authorizationServer } from './fixtures/authorization-server.ts';
-import { newFolder } from './support.ts';
+import { caller, newFolder } from './support.ts';
 import { useHosts } from './use-hosts.ts';
 
 const KEY = { ERRAND_ENCRYPTION_KEY: 'a-key-that-every-replica-is-given-0123' };
@@ -142,4 +147,64 @@ test('a file of release 0.1.0 is taken over, and a stale copy of it does not rep
   authority.access.clear();
   expect((await replica(KEY, other).call('wiki.echo')).outcome).toBe('done');
   expect([authority.refusals, existsSync(file), existsSync(copy)]).toEqual([0, false, false]);
+});
+
+test('with no bot running, `errand login` writes to the database, and `errand doctor` and `logout` find it there', async () => {
+  const { url } = await guarded();
+  const own = await createTestDatabase();
+  const env = { ...own.env, ...KEY, ERRAND_CONFIG: join(own.env.ERRAND_HOME, 'errand.json') };
+  writeFileSync(env.ERRAND_CONFIG, JSON.stringify({ mcpServers: { wiki: { url } } }));
+  async function run(...words: string[]): Promise<string> {
+    const command = spawn(process.execPath, [CLI, ...words], { env, timeout: 100_000 });
+    let printed = '';
+    for (const stream of [command.stdout, command.stderr]) stream.on('data', (text) => (printed += text));
+    const ended = once(command, 'close');
+    if (words[0] === 'login') await fetch(await until(() => /http:\S+(?=\n)/.exec(printed)?.[0], 'the address', 60_000));
+    await ended;
+    return printed;
+  }
+  try {
+    expect(await run('login', 'wiki')).toMatch(/The login is kept in (?:PostgreSQL|the embedded database)/);
+    expect(existsSync(join(env.ERRAND_HOME, 'oauth'))).toBe(false);
+    expect(await run('doctor')).toMatch(/Server wiki.*8 tools/);
+    await run('logout', 'wiki');
+    expect(await run('doctor')).toContain('It needs a login');
+  } finally {
+    await own.drop();
+  }
+}, 180_000);
+
+test('where each person signs in, each has a session of their own, and only service accounts have the shared login', async () => {
+  const authority = authorizationServer();
+  const seen = new Map<string, Set<string>>();
+  const { url } = await serving({
+    guard(request, ...rest) {
+      const { authorization = '', 'mcp-session-id': session } = request.headers;
+      const account = authority.accounts.get(authorization.replace('Bearer ', ''));
+      if (session) seen.set(String(session), new Set(seen.get(String(session))).add(account));
+      return authority.guard(request, ...rest);
+    },
+  });
+  const logins = new DatabaseLogins(database.db, { home: '/nowhere', env: KEY });
+  const { host, call, configs } = hosting({ wiki: { url, oauth: { perPerson: true } } }, {}, undefined, logins);
+  const server = host.personal('wiki');
+  async function signIn(person: string, account: string): Promise<void> {
+    authority.account = account;
+    const { url: page, pending } = await server.beginSignIn(person, 'http://127.0.0.1/callback', 'state');
+    const back = new URL((await fetch(page, { redirect: 'manual' })).headers.get('location'));
+    await server.keepLogin(person, await server.finishSignIn(pending, back.searchParams), new Date());
+    expect(await server.enter(person)).toBe(true);
+    await call('wiki.echo', {}, {}, caller(person));
+  }
+  await signIn('U0A', 'a');
+  await signIn('U0B', 'b');
+  await signIn('U0A', 'a, again');
+  const asService = () => call('wiki.echo', {}, {}, caller(serviceId('ci')));
+  await expect(asService()).rejects.toThrow('needs a login for service accounts');
+  authority.account = 'shared';
+  await logIn(configs[0], { logins, visit: fetch });
+  expect((await asService()).outcome).toBe('done');
+  await expect(call('wiki.echo', {}, {}, caller('U0C'))).rejects.toMatchObject({ needsLogin: true });
+  expect([...new Set([...seen.values()].map((accounts) => [...accounts].join('+')))]).toEqual(['a', 'b', 'a, again', 'shared']);
+  expect(host.known('wiki.echo')?.personal).toBe(true);
 });

@@ -4,6 +4,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { erasePerson } from '../../../src/core/data/erase.ts';
+import { hideSecrets } from '../../../src/lib/text/secrets.ts';
 import { authorizationServer } from '../../core/tools/fixtures/authorization-server.ts';
 import { startStateless } from '../../core/tools/fixtures/stateless.ts';
 import { openChromium, withoutChromium } from '../../support/chromium.ts';
@@ -96,7 +97,7 @@ test('one sign-in lets all of the person’s waiting tasks go on', async () => {
   await me.runs('/errand tool desk.echo {}');
   await signIn(me, 'mine');
   expect(calls).toEqual(['mine: echo', 'mine: echo']);
-  expect(me.sees().flatMap(buttonLabels)).not.toContain('Sign in');
+  expect(me.sees({ channel: me.dm }).flatMap(buttonLabels)).not.toContain('Sign in');
 });
 
 test('in a channel nobody else can press the button or see the link', async () => {
@@ -106,6 +107,7 @@ test('in a channel nobody else can press the button or see the link', async () =
   expect((await other.clicks(withButton(other, 'Sign in'), 'Sign in')).shows).toMatch(/only the person/i);
   const code = (await linkOf(me)).split('/').at(-1);
   expect(JSON.stringify(other.sees())).not.toContain('/oauth/');
+  expect(hideSecrets(`${bot.url}/oauth/desk/start/${code}`)).not.toContain(code);
   for (const table of ['tasks', 'asks', 'traces', 'audit', 'signIns'] as const) {
     expect(JSON.stringify(await bot.db.selectFrom(table).selectAll().execute())).not.toContain(code);
   }
@@ -114,16 +116,16 @@ test('in a channel nobody else can press the button or see the link', async () =
 test('a link names its owner, works once, and ends only in the browser that began it', async () => {
   await me.says('who am I at the desk');
   const [replaced, link] = [await linkOf(me), await linkOf(me)];
-  expect((await fetch(replaced)).status).toBe(410);
+  expect((await fetch(replaced)).status).toBe(404);
   expect(await (await fetch(link)).text()).toContain(me.id);
-  expect((await fetch(link, { method: 'POST', headers: { origin: 'http://127.0.0.2' } })).status).toBe(410);
+  expect((await fetch(link, { method: 'POST', headers: { origin: 'http://127.0.0.2' } })).status).toBe(404);
   const { callback, cookie } = await logInAt(link, 'mine');
-  expect((await fetch(link, { method: 'POST' })).status).toBe(410);
-  expect((await fetch(callback)).status).toBe(410);
-  expect((await fetch(callback.replace('state=', 'state=0'), { headers: { cookie } })).status).toBe(410);
+  expect((await fetch(link, { method: 'POST' })).status).toBe(404);
+  expect((await fetch(callback)).status).toBe(404);
+  expect((await fetch(callback.replace('state=', 'state=0'), { headers: { cookie } })).status).toBe(404);
   expect(calls).toEqual([]);
   expect((await fetch(callback, { headers: { cookie } })).status).toBe(200);
-  expect((await fetch(callback, { headers: { cookie } })).status).toBe(410);
+  expect((await fetch(callback, { headers: { cookie } })).status).toBe(404);
   await bot.idle();
   expect(calls).toEqual(['mine: echo']);
 });
@@ -132,7 +134,7 @@ test('after an expired link or a refusal at the login page, the button still wor
   await me.says('who am I at the desk');
   const link = await linkOf(me);
   await bot.travelTo(new Date(bot.clock.now().getTime() + 11 * 60_000).toISOString());
-  expect((await fetch(link, { method: 'POST' })).status).toBe(410);
+  expect((await fetch(link, { method: 'POST' })).status).toBe(404);
   authority.denies = true;
   const { callback, cookie } = await logInAt(await linkOf(me), 'mine');
   authority.denies = false;
@@ -142,8 +144,7 @@ test('after an expired link or a refusal at the login page, the button still wor
 
 test('Cancel ends the task with nothing sent', async () => {
   await me.clicks(await me.says('who am I at the desk'), 'Cancel');
-  console.log(JSON.stringify(me.sees().map(m=>[m.shows,m.is_ephemeral])),bot.logs.slice(-3));
-  expect([calls, me.sees().flatMap(buttonLabels)]).toEqual([[], []]);
+  expect([calls, me.sees({ channel: me.dm }).flatMap(buttonLabels)]).toEqual([[], []]);
 });
 
 test('a login that is revoked while a write waits for approval asks again, and the write is sent once', async () => {

@@ -148,8 +148,8 @@ describe('every route but the health checks and Slack’s', () => {
       .where('person', '=', person.id)
       .executeTakeFirst();
     await revokeToken(bot.db, { workspace }, id, bot.clock.now());
-    // A calendar's secret is its address, and a wrong one is not found.
-    const routes = guarded().filter((route) => !route.includes('/calendar/'));
+    // The secret of a calendar or a sign-in is its address, and a wrong one is not found.
+    const routes = guarded().filter((route) => !/\/(?:calendar|oauth)\//.test(route));
     expect(await failures(routes, (route) => call(route, auth), [401])).toEqual([]);
   });
 
