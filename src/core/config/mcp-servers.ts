@@ -18,6 +18,8 @@ const HARMLESS = /^(?:autoapprove|alwaysallow)$/;
 const TOOL_RULE = /approv|confirm|secondperson|^lock|expir/;
 const SECRET_NAME =
   /token|secret|passw|key|auth(?!or(?!i))|cookie|credential|signature|(?<![a-z])(?:pat|pass|pwd|sig|dsn)(?![a-z])/i;
+/** What HTTP cannot carry, and the no-break space that a copied token would be turned away for. */
+const UNSENDABLE = /[^\t -~\u00A1-\u00FF]/u;
 /** A long run of letters and digits together, which no word has. */
 const RANDOM_RUN = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{16}/i;
 
@@ -127,6 +129,10 @@ function problemsOf(name: string, entry: Entry): string[] {
   for (const key of extraKeys(entry).filter((extra) => !restricts(extra, entry[extra]))) {
     const meant = GUARDS.find((guard) => isSlipFor(key, guard));
     if (meant) problems.push(`has "${key}", which would be ignored. Write ${meant}`);
+  }
+  for (const [header, value] of entry.disabled || !entry.enabled ? [] : Object.entries(entry.headers)) {
+    const odd = UNSENDABLE.exec(value.replace(/[\r\n]+$/, ''))?.[0].codePointAt(0)?.toString(16).toUpperCase();
+    if (odd) problems.push(`has the character U+${odd.padStart(4, '0')} in its header ${header}. Remove or replace it`);
   }
   if (entry.oauth && entry.command) problems.push('has "oauth", which needs a url');
   if (entry.oauth && signsItself(entry)) problems.push('must have either "oauth" or an Authorization header');

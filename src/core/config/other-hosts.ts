@@ -19,7 +19,7 @@ const OTHER_NAMES: Record<string, string[]> = {
   env: ['environment'],
   headers: ['http_headers'],
 };
-/** In lower case, and without `-` or `_`. */
+/** In lower case, and without spaces, `-` or `_`. */
 const TYPES = new Map([
   ['stdio', 'stdio'],
   ['local', 'stdio'],
@@ -83,7 +83,7 @@ function inOwnWords(given: Mapping, where: string): Mapping {
 }
 
 function typeOf(given: unknown): unknown {
-  return (typeof given === 'string' && TYPES.get(given.toLowerCase().replace(/[_-]/g, ''))) || given;
+  return (typeof given === 'string' && TYPES.get(given.toLowerCase().replace(/[\s_-]/g, ''))) || given;
 }
 
 /** Adds to each entry's `env` what its `envFile` holds. */

@@ -16,9 +16,10 @@ export function readYamlFile(path: string): YamlFile {
   if (statSync(path).size > MAX_BYTES) throw new Error('it is over the limit of 1 MB');
   const decoded = decodeText(readFileSync(path));
   if (decoded.kind === 'binary') throw new Error('it is not text');
+  if (/^\s*```/.test(decoded.text)) throw new Error('it begins with a Markdown fence. Remove the lines of backticks');
   const lineCounter = new LineCounter();
   // In a list such as [${ADMIN}], YAML would take the braces for its own, so private-use characters stand in.
-  const marked = withoutJsonComments(decoded.text, path)
+  const marked = withoutJsonComments(decoded.text.replace(/\r(?!\n)/g, '\n'), path)
     .replace(/\$\{(\w+)\}/g, '$$\uE000$1\uE001')
     .replace(/\$\{(\w+:[\w.-]+)\}/g, '$$\uE002$1\uE003');
   const document = parseDocument(marked, { lineCounter });

@@ -26,6 +26,7 @@ test.each<[string, string | object]>([
   ['streamableHttp', { mcpServers: { wiki: { type: 'streamableHttp', transportType: 'http', url } } }],
   ['a transport', { mcp_servers: { wiki: { transport: 'streamable_http', url } } }],
   ['a remote', { $schema: 'x', mcp: { wiki: { type: 'remote', url, enabled: true } } }],
+  ['old line ends', `{\r"servers": {\r"wiki": { "url": "${url}" }\r}\r}\r`],
   ['a list', { mcpServers: [{ name: 'wiki', type: 'streamable-http', url }] }],
   ['comments', `// Team's servers\n{\n\t"servers": { /* it's "ours" */\n\t\t"wiki": { "url": "${url}", }, // the wiki\n\t},\n}`],
 ])('%s gives the same server', (_name, config) => {
@@ -68,7 +69,9 @@ test('outside a server’s entry, a shell’s own forms stay as typed', () => {
   expect(aliases[0].description).toBe(script);
 });
 
-test.each<[object, string]>([
+test.each<[object | string, string]>([
+  ['```json\n{}\n```', 'it begins with a Markdown fence'],
+  [{ servers: { wiki: { url, headers: { A: 'Bearer\u00A0x' } } } }, 'the character U+00A0 in its header A'],
   [{ servers: { wiki: { url, headers: { A: ref('input:api-key') } } } }, `Write ${ref('env:API_KEY')} in its place`],
   [{ servers: { wiki: { url, headers: { A: ref('env:UNSET') } } } }, 'the variable UNSET, which is not set'],
   [{ servers: { wiki: { url } }, mcpServers: { wiki: { url } } }, 'two servers are named wiki'],

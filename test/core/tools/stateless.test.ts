@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, test } from '@jest/globals';
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { OutcomeUnknown } from '../../../src/core/errors.ts';
 import { NotSent } from '../../../src/core/tools/mcp/failures.ts';
 import type { CallChannel } from '../../../src/core/types/tool.ts';
@@ -144,4 +146,18 @@ test('new tools are found when announced, and after a restart that announces not
   remote.restart();
   await until(() => host.known('desk.quiet'), 'the other');
   expect((await call('desk.quiet')).text).toBe('quiet got {}');
+});
+
+test('requests go through the global dispatcher, whose time-outs do not cut a call short', async () => {
+  const before = getGlobalDispatcher();
+  const agent = new Agent({ headersTimeout: 1, bodyTimeout: 1 });
+  const origins = new Set<string>();
+  setGlobalDispatcher(agent.on('connect', (origin) => origins.add(new URL(origin).origin)));
+  try {
+    const { call, remote } = await overHttp({ onCall: () => sleep(1600) });
+    expect((await call('desk.echo')).outcome).toBe('done');
+    expect([...origins]).toEqual([new URL(remote.url).origin]);
+  } finally {
+    setGlobalDispatcher(before);
+  }
 });

@@ -37,12 +37,15 @@ export async function httpOptions(
   return { requestInit: { headers }, fetch: wrap(await patientFetch) };
 }
 
-/** Node's own fetch gives up after 300 s of silence, whatever the tool's time-out. */
+/** Requests go the way of all others, through the global dispatcher, but without its limit of 300 s of silence. */
 async function loadFetch(): Promise<FetchLike> {
-  const { Agent, fetch } = await import('undici');
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-  return async (url, init) =>
-    withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
+  const { getGlobalDispatcher, fetch } = await import('undici');
+  return async (url, init) => {
+    const dispatcher = getGlobalDispatcher().compose(
+      (dispatch) => (options, handler) => dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+    );
+    return withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
+  };
 }
 
 /** The SDK would read a body of any size into memory, and parse it. */
