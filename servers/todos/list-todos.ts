@@ -42,6 +42,8 @@ function* conditions(filter: TodoQuery, zone: string, now: Date): Generator<Cond
   if (dated !== undefined) yield dated ? sql`deadline is not null` : sql`deadline is null`;
   if (dueFrom) yield dueOn('>=', dueFrom, zone);
   if (dueTo) yield dueOn('<=', dueTo, zone);
+  if (filter.doneFrom) yield sql`completed_at >= ${inZone(filter.doneFrom, zone).toJSDate()}`;
+  if (filter.doneTo) yield sql`completed_at <= ${inZone(filter.doneTo, zone).endOf('day').toJSDate()}`;
   if (priority) yield sql`todo->>'priority' = ${priority}`;
   if (paused !== undefined) yield sql`(todo->>'paused')::boolean = ${paused}`;
   if (tag !== undefined) yield hasTag(tag);

@@ -30,6 +30,8 @@ const filterSchema = z.object({
   dated: z.boolean().optional().describe('Only those with a due date, or with false only those without'),
   dueFrom: z.iso.date().optional().describe('First local day'),
   dueTo: z.iso.date().optional().describe('Last local day'),
+  doneFrom: z.iso.date().optional().describe('Completed on or after this local day'),
+  doneTo: z.iso.date().optional().describe('Completed on or before this local day'),
   priority: z.enum(PRIORITIES).optional().describe('Only this priority'),
   tag: z.string().optional().describe('Only with this tag'),
   words: z.string().optional().describe('Every one of these words is in the title'),

@@ -27,8 +27,8 @@ export type Reply =
   | { kind: 'refused'; why: string }
   | { kind: 'too_long' | 'too_many'; limit: number }
   | { kind: 'cannot'; name: string; undo: boolean; verbs: Verb[] }
-  /** `cannotUndo` names what was done last, where that is not among the options. */
-  | { kind: 'which'; options: Option[]; cannotUndo?: string };
+  /** `cannotUndo` names what was done last, where that is not among the options. Readings have no threads to reply in. */
+  | { kind: 'which'; options: Option[]; cannotUndo?: string; areReadings?: boolean };
 
 export function reply(input: Reply): Match {
   return { intent: input.kind, workflow: 'reply', input };
@@ -85,7 +85,7 @@ function cannot({ followUps: t }: Messages, reply: Reply & { kind: 'cannot' }): 
 }
 
 /** Each button holds its whole request, so it means the same however late it is pressed. */
-function which({ followUps: t }: Messages, { options, cannotUndo }: Reply & { kind: 'which' }): View {
+function which({ followUps: t }: Messages, { options, cannotUndo, areReadings }: Reply & { kind: 'which' }): View {
   const summary = t.which(options.length);
   const lines = [
     ...(cannotUndo ? [t.cannotUndo(shorten(cannotUndo, NAME_LENGTH))] : []),
@@ -98,7 +98,7 @@ function which({ followUps: t }: Messages, { options, cannotUndo }: Reply & { ki
   const parts: Part[] = [
     { kind: 'text', text: lines.join('\n') },
     { kind: 'buttons', buttons },
-    { kind: 'note', text: t.orInThread },
   ];
+  if (!areReadings) parts.push({ kind: 'note', text: t.orInThread });
   return { summary, parts };
 }

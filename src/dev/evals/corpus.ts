@@ -29,10 +29,13 @@ async function filesIn(folder: string): Promise<string[]> {
   return files.map((name) => join(folder, name));
 }
 
-async function rowsOf<Row>(files: string[], schema: z.ZodType<Row>): Promise<Row[]> {
+export async function rowsOf<Row>(files: string[], schema: z.ZodType<Row>): Promise<Row[]> {
   const rows: Row[] = [];
   for (const file of files) {
-    for (const [index, line] of (await readFile(file, 'utf8')).split('\n').entries()) {
+    const text = await readFile(file, 'utf8').catch((error: unknown) => {
+      throw new SetupError(`Cannot read ${file}: ${messageOf(error)}`);
+    });
+    for (const [index, line] of text.split('\n').entries()) {
       try {
         if (line.trim() !== '') rows.push(schema.parse(JSON.parse(line)));
       } catch (error) {

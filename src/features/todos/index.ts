@@ -25,6 +25,7 @@ import { outsideCall } from './workflows/outside-call.ts';
 import { remind } from './workflows/remind.ts';
 import { pause, resume, skip } from './workflows/series.ts';
 import { rezone, settings } from './workflows/settings.ts';
+import { several } from './workflows/several.ts';
 import { showing } from './workflows/show.ts';
 import { snooze } from './workflows/snooze.ts';
 import { takeBack } from './workflows/take-back.ts';
@@ -73,6 +74,7 @@ export const todosFeature = defineFeature({
         resume,
         rezone,
         settings,
+        several,
         skip,
         snooze,
         takeBack(db),

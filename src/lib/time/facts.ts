@@ -78,6 +78,10 @@ export function namesTime({ clock, part, offset }: Facts): boolean {
 
 /** Null when both speak of the same thing, and so are two times rather than one. */
 export function pool(first: Facts, second: Facts): Facts | null {
+  // "Every 2 hours from 9 to 5" and "on weekdays" are one rule.
+  const rules = [first.repeat, second.repeat].filter((rule) => typeof rule === 'object');
+  const [hours, days] = [rules.find((rule) => rule.hours)?.hours, rules.find((rule) => rule.days && !rule.hours)];
+  if (hours && days) return pool({ ...first, repeat: { ...days, hours } }, { ...second, repeat: undefined });
   const keys = Object.keys(second) as (keyof Facts)[];
   const said = keys.filter((key) => second[key] !== undefined);
   if (said.some((key) => first[key] !== undefined && first[key] !== second[key])) return null;

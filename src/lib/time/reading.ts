@@ -18,7 +18,7 @@ export interface Timing {
   due: Due | null;
   /** An RRULE without the `RRULE:` prefix. `due` is its first occurrence and gives the time of day. */
   recurrence: string | null;
-  /** Two or more readings to choose from; otherwise empty. */
+  /** Readings to choose from, or one to confirm because words of time beside it were not read; otherwise empty. */
   options: Due[];
   /** `unsupported` is a repeat that Errand cannot keep, such as "every 5 seconds". */
   problem: { kind: 'impossible' | 'past' | 'unsupported'; words: string } | null;

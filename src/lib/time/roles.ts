@@ -58,6 +58,14 @@ function withEmphasis(phrase: TimePhrase, text: string): TimePhrase {
   return isMarked ? { ...phrase, start: phrase.start - 1, end: phrase.end + 1 } : phrase;
 }
 
+/** `date` prints the year last: "Thu Oct 26 11:00:09 EDT 2028". */
+function withLateYear(phrase: TimePhrase, text: string): TimePhrase {
+  const { facts, end } = phrase;
+  const year = Number(/^ (20\d\d)(?=$|[,.]| [a-z])/.exec(text.slice(end, end + 7))?.[1]);
+  if (!year || !facts.clock || !facts.dates || facts.dates.some((date) => date.year)) return phrase;
+  return { ...phrase, end: end + 5, facts: { ...facts, dates: facts.dates.map((date) => ({ ...date, year })) } };
+}
+
 function roleOf(phrase: TimePhrase, text: string, hasRepeat: boolean): Placed {
   const { before, after } = surroundings(text, phrase);
   const leadIn = LEAD_IN.exec(before);
@@ -99,5 +107,5 @@ function roleOf(phrase: TimePhrase, text: string, hasRepeat: boolean): Placed {
 
 export function placePhrases(phrases: TimePhrase[], text: string): Placed[] {
   const hasRepeat = phrases.some(({ facts }) => facts.repeat);
-  return phrases.map((phrase) => roleOf(withEmphasis(phrase, text), text, hasRepeat));
+  return phrases.map((phrase) => roleOf(withEmphasis(withLateYear(phrase, text), text), text, hasRepeat));
 }

@@ -1,6 +1,6 @@
 import { type Folded, rawOf, type Span, spanOf } from '../text/fold.ts';
 import { CHINESE_NUMBER, chineseNumber, englishNumber, NUMBER_WORD } from '../text/numbers.ts';
-import { pattern } from '../text/pattern.ts';
+import { part, pattern } from '../text/pattern.ts';
 import { decodeSlackText } from '../text/slack-entities.ts';
 import type { Calendar } from './calendar.ts';
 import { findPhrases } from './chrono.ts';
@@ -8,6 +8,7 @@ import { type Due, wallClock } from './due.ts';
 import { DURATION as ENGLISH_DURATION, englishDuration } from './en/offsets.ts';
 import { MONTH } from './en/words.ts';
 import { type Facts, namesDay, namesTime, pool } from './facts.ts';
+import { surroundings } from './phrase.ts';
 import type { Timing } from './reading.ts';
 import { noTiming, resolveOnce, type Said } from './resolve.ts';
 import { leaningOf } from './resolve-clock.ts';
@@ -112,11 +113,12 @@ const DAYS_LEFT_OUT = pattern`
   ${MONTH})\b|
   (?:假日|假期|周末)(?:除外|以外|之外|不)|除了?(?:法定)?(?:节假日|假期|周末)`;
 
-/** A rule that lacks its exception would come due on the very days that were ruled out. */
+/** A rule that lacks its exception, or a second repeat, would come due on the wrong days. */
 function hasUnreadException({ used }: Gathered, phrases: Placed[], text: string): boolean {
   const start = DAYS_LEFT_OUT.exec(text)?.index;
   const isUnread = start !== undefined && !used.some((phrase) => phrase.start <= start && start < phrase.end);
-  return isUnread || phrases.some(({ role }) => role === 'excluded');
+  const isLost = (phrase: Placed): boolean => !used.includes(phrase) && !phrase.staysInTitle && !!phrase.facts.repeat;
+  return isUnread || phrases.some((phrase) => phrase.role === 'excluded' || isLost(phrase));
 }
 
 function isRuledOut({ due }: Timing, phrases: Placed[], calendar: Calendar): boolean {
@@ -165,9 +167,32 @@ function once(chosen: Gathered, candidates: Placed[], folded: Folded, calendar: 
   };
 }
 
-/** The time that a text gives for its to-do. */
-export function findTiming(folded: Folded, calendar: Calendar): FoundTiming {
-  const phrases = placePhrases(findPhrases(folded.text).slice(0, MAX_PHRASES), folded.text);
+const UNITS = part`(?:minute|hour|day|night|week|weekend|fortnight|month|quarter|year)s?`;
+const TIME_BEFORE = pattern`(?:\b(?:every|each|next|last|previous|following|past|mid|half|quarter (?:to|past))|
+  \b(?:${UNITS}|\d+(?:st|nd|rd|th)) (?:after|before|from|of|following|prior to)(?: the)?) $|\d[:/-]$|[年月第每]$`;
+const TIME_AFTER = pattern`^(?:,? (?:(?:of|in) )?(?:19|20)\d\d(?=$|[,.?!]| at )|[:/-]\d|
+  [ ](?:ago|later|earlier|after next|before last|o'clock|[ap]m|(?:(?:of|in) )?(?:next|last|this|the following) ${UNITS})\b(?!')|
+  号|\d+分|的?[前后][\d一两二三]+天)`;
+const TOUCHES = /^,? ?(?:(?:of|in|on|after|before|from) )?(?:the )?$|^[的之前后]{1,3}$/;
+
+/** Words of time stand right beside those that were read, and may change their sense. */
+function isHalfRead({ used }: Gathered, phrases: Placed[], text: string): boolean {
+  const unused = phrases.filter((phrase) => !used.includes(phrase) && !phrase.staysInTitle);
+  return used.some((phrase) => {
+    const { before, after } = surroundings(text, phrase);
+    const gaps = unused.map(({ start, end }) => text.slice(Math.min(end, phrase.end), Math.max(start, phrase.start)));
+    return (
+      !phrase.staysInTitle &&
+      (TIME_BEFORE.test(before) || TIME_AFTER.test(after) || gaps.some((gap) => TOUCHES.test(gap)))
+    );
+  });
+}
+
+/** The time that a text gives for its to-do. `isContent` rules out phrases that are part of what the text says. */
+export function findTiming(folded: Folded, calendar: Calendar, isContent?: (phrase: Placed) => boolean): FoundTiming {
+  const phrases = placePhrases(findPhrases(folded.text).slice(0, MAX_PHRASES), folded.text).filter(
+    (phrase) => !isContent?.(phrase),
+  );
   const candidates = candidatesAmong(phrases, calendar);
   const [main] = candidates;
   if (!main) return { timing: noTiming(), spans: [], isDeadline: false };
@@ -176,5 +201,8 @@ export function findTiming(folded: Folded, calendar: Calendar): FoundTiming {
     ? repeating(chosen, phrases, folded, calendar)
     : once(chosen, candidates, folded, calendar);
   if (isRuledOut(found.timing, phrases, calendar)) return { timing: noTiming(), spans: [], isDeadline: false };
+  const { due, recurrence, problem } = found.timing;
+  if (due && !recurrence && !problem && isHalfRead(chosen, phrases, folded.text))
+    found.timing = { ...found.timing, due: null, options: [due] };
   return { ...found, isDeadline: chosen.used.some(({ role }) => role === 'deadline') };
 }

@@ -4,7 +4,7 @@ const TOKEN = /<[^<>]{1,2000}>|\p{Script=Han}|[^\P{L}\p{Script=Han}]+|\p{N}+(?:[
 const MAX_KEYWORDS = 3;
 
 /** The part that a word shares with its plural and its tenses. It is always the start of the word. */
-function stem(word: string): string {
+export function stem(word: string): string {
   if (!/^[a-z]{4,}$/.test(word)) return word;
   const bare = word.replace(/(?<=.{3})(?:ing|ied|ies|ed|es|(?<!s)s)$/, '');
   return bare.replace(/(?<=.{3})[ey]$/, '').replace(/(?<=.{2})([^aeiou])\1$/, '$1');

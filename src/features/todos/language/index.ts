@@ -7,6 +7,7 @@ import { languageOf } from '../../../lib/text/language.ts';
 import { compilePatterns } from '../../../lib/text/pattern.ts';
 import { type Calendar, calendarOf } from '../../../lib/time/calendar.ts';
 import type { ReadingContext, Timing } from '../../../lib/time/reading.ts';
+import { noTiming } from '../../../lib/time/resolve.ts';
 import { findTiming } from '../../../lib/time/timing.ts';
 import { messages } from '../wording/index.ts';
 import { draftWithEdgeMarks, withEdgeMarks } from './draft/edge-marks.ts';
@@ -21,7 +22,7 @@ export { isNearDuplicate, nearDuplicatesAmong, titleKeywords } from './duplicate
 type Interpreter = (line: Folded, more: string, calendar: Calendar, followUp: boolean) => Meaning;
 
 function timingIn(meaning: Meaning): Timing | undefined {
-  if (meaning.intent === 'todo.add') return meaning.drafts[0]?.timing;
+  if (meaning.intent === 'todo.add') return meaning.readings ? noTiming() : meaning.drafts[0]?.timing;
   if (meaning.intent === 'todo.snooze') return meaning.until;
   return meaning.intent === 'todo.edit' ? meaning.changes.timing : undefined;
 }

@@ -19,6 +19,8 @@ export interface TodoFilter {
   /** Inclusive local days. */
   dueFrom?: string;
   dueTo?: string;
+  doneFrom?: string;
+  doneTo?: string;
   priority?: Priority;
   tag?: string;
   words?: string;
@@ -66,6 +68,8 @@ export type Meaning =
       drafts: TodoDraft[];
       /** The further items of a list that has only been skimmed. Calling one reads it. */
       unread?: (() => TodoDraft)[];
+      /** Two or more whole readings, when words were left over. Errand asks, and `drafts` is only the first guess. */
+      readings?: TodoDraft[][];
       recipient: Recipient;
       list: SharedList;
       /** "Remind me about this": the to-do stands for the message or thread that it answers. */

@@ -40,7 +40,10 @@ export function isPlainlyAboutTodos(
     !/[.?!;。？！；]\s*\S|\b(?:and|then) (?:then )?(?:tell|write|send|post|draft|summari[sz]e)\b/i.test(line);
   if (meaning.intent === 'todo.list') {
     const isShort = line.split(/\s+/).length <= SHORT_QUESTION_WORDS && !/\b(?:why|which|should|summar)/i.test(line);
-    return meaning.list !== null || (isSimple && isShort && (TODO_WORDS.test(line) || !meaning.filter.words));
+    return (
+      meaning.list !== null ||
+      (isSimple && isShort && (TODO_WORDS.test(line) || TODO_VERBS.test(line) || !meaning.filter.words))
+    );
   }
   if (!('selection' in meaning) || meaning.list) return true;
   const { selection } = meaning;

@@ -1,9 +1,11 @@
 import {
   type Audience,
+  formatDue,
   type ListSubject,
   languageFor,
   listSubjectOf,
   type Match,
+  type Option,
   type Origin,
   type Part,
   reply,
@@ -14,7 +16,7 @@ import {
 } from '../../../index.ts';
 import type { Language } from '../../../lib/text/language.ts';
 import { readRest } from '../language/index.ts';
-import type { Meaning, Reading, Selection, SharedList } from '../language/reading.ts';
+import type { Meaning, Reading, Selection, SharedList, TodoDraft } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
 import { isPlainlyAboutTodos } from './certainty.ts';
 
@@ -68,7 +70,17 @@ export function matchMeaning(
 /** `unsure` lets a model have what the rules could not read, or could only guess at. */
 export async function matchReading(skimmed: Reading, utterance: Utterance, about: Subject | null): Promise<Match> {
   const { meaning, language } = await readRest(skimmed);
-  const { wireText, person } = utterance;
+  const { wireText, person, now } = utterance;
+  if (meaning.intent === 'todo.add' && meaning.readings && meaning.recipient.kind !== 'unresolved') {
+    const reader = { zone: person.zone, language: languageFor(person, language), now };
+    const { todo, reading } = messages(reader.language);
+    const describe = ({ title, timing: { due, recurrence } }: TodoDraft): string =>
+      `${title} (${due ? (recurrence ? reading.repeatsFrom : todo.due)(formatDue(due, reader)) : todo.noDue})`;
+    const options = meaning.readings.map((drafts) =>
+      optionOf(drafts.map(describe).join(' + '), matchMeaning({ ...meaning, drafts }, utterance, about, language)),
+    );
+    if (options.every(({ workflow }) => workflow !== 'reply')) return { ...askWhich(options), language };
+  }
   if (meaning.intent !== 'unknown')
     return {
       ...matchMeaning(meaning, utterance, about, language),
@@ -85,6 +97,15 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
     language,
     unsure: true,
   };
+}
+
+export function optionOf(name: string, { workflow, input, audience }: Match): Option {
+  return { name, workflow: workflow ?? 'reply', input, audience };
+}
+
+/** A doubt is a question with a button for each whole reading, or the agent's to settle when there is one. */
+export function askWhich(options: Option[]): Match {
+  return { ...reply({ kind: 'which', options, areReadings: true }), unsure: true };
 }
 
 /** A button's value holds 2,000 characters, and JSON may double a text's length. */

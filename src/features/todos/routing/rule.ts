@@ -20,6 +20,7 @@ import type { ReadingContext } from '../../../lib/time/reading.ts';
 import { readDraft, readRest, skimMessage, skimScheduled, skimTodoCommand } from '../language/index.ts';
 import type { Reading } from '../language/reading.ts';
 import { audienceOf, followsUp, matchReading, mentionsIn } from './match.ts';
+import { checkAgainstList } from './whole-message.ts';
 
 const MAX_FOLLOW_UP_LENGTH = 40;
 
@@ -54,7 +55,7 @@ export function todoRule(db: Db): LateRule {
   return async (utterance) =>
     utterance.request.body.kind === 'command'
       ? matchErrand(utterance)
-      : matchMessage(utterance, await conversationOf(db, utterance));
+      : matchMessage(db, utterance, await conversationOf(db, utterance));
 }
 
 export const todoCommand: Rule = async (utterance) => {
@@ -75,7 +76,7 @@ function matchErrand(utterance: Utterance): Match | Promise<Match> {
     : matchReading(reading, utterance, null);
 }
 
-async function matchMessage(utterance: Utterance, { topic, alone, leans }: Conversation): Promise<Match> {
+async function matchMessage(db: Db, utterance: Utterance, { topic, alone, leans }: Conversation): Promise<Match> {
   const { wireText: text, addressed, files, thread, origin, context } = utterance;
   const { subject, ask } = topic;
   await pauseIfLong(text);
@@ -86,6 +87,10 @@ async function matchMessage(utterance: Utterance, { topic, alone, leans }: Conve
   const followUp = (thread !== null && subject !== null) || (refersBack && readDraft(text, context).title !== '');
   const reading = plain && !followUp ? plain : skimMessage(text, { ...context, followUp });
   const { meaning, language } = reading;
+
+  // A question that waits in the thread comes before anything else that the words may mean.
+  const checked = ask && thread ? null : await checkAgainstList(db, reading, utterance, subject);
+  if (checked) return checked;
 
   const actionable = meaning.intent === 'todo.undo' ? subject?.change : subject?.numbers.length;
   if (!addressed && !(actionable && followsUp(meaning))) return ignore('not_for_errand');

@@ -51,13 +51,16 @@ export const listScreen: Screen = async (reader, given) => {
 };
 
 /** So that a part of the list is not taken for the whole. */
-function describeFilter(reader: Reader, { dueFrom, dueTo, priority, tag, words }: TodoFilter): string {
+function describeFilter(reader: Reader, filter: TodoFilter): string {
+  const { dueFrom, dueTo, doneFrom, doneTo, priority, tag, words } = filter;
   const t = messages(reader.language);
   const days =
     dueFrom && dueTo
       ? t.todo.due([...new Set([dueFrom, dueTo])].map((day) => when(reader, day)).join(' – '))
       : (dueFrom && t.list.dueFrom(when(reader, dueFrom))) || (dueTo && t.list.dueBy(when(reader, dueTo)));
-  return [days, priority && t.todo.priority[priority], tag && `#${tag}`, words && `“${words}”`]
+  const doneDays = [...new Set([doneFrom, doneTo])].map((day) => (day ? when(reader, day) : '…'));
+  const done = doneTo && t.list.doneOn(doneDays.join(' – '));
+  return [days, done, priority && t.todo.priority[priority], tag && `#${tag}`, words && `“${words}”`]
     .filter(Boolean)
     .join(DOT);
 }

@@ -7,6 +7,7 @@ const touched = (verb: string) => (count: number) => (count === 1 ? verb : `${ve
 export const todosEn = {
   title: {
     add: 'Add a to-do',
+    several: 'Two requests',
     addSeveral: 'Add to your to-dos',
     offer: 'Offer a to-do',
     offered: 'Offered to-do',
@@ -27,6 +28,10 @@ export const todosEn = {
     settings: 'Settings',
     import: 'Import',
     export: 'Export',
+  },
+
+  reading: {
+    repeatsFrom: (when: string) => `Repeats from ${when}`,
   },
 
   question: {
@@ -102,6 +107,7 @@ export const todosEn = {
     noMatch: 'No to-do matches that.',
     noneOverdue: 'Nothing is overdue.',
     dueFrom: (day: string) => `Due from ${day}`,
+    doneOn: (days: string) => `Completed ${days}`,
     dueBy: (day: string) => `Due by ${day}`,
     nothingHere: 'Nothing here.',
     page: (from: number, to: number, total: string) => `${from}–${to} of ${total}`,
@@ -204,6 +210,7 @@ export const todosEn = {
     snoozeHour: 'Snooze 1 hour',
     snoozeTomorrow: 'Snooze until tomorrow',
     add: 'Add a to-do',
+    doBoth: 'Do both',
     addAsTodo: 'Add as a to-do',
     addAnyway: 'Add anyway',
     thisOne: 'This one',

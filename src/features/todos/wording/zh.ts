@@ -6,6 +6,7 @@ const touched = (verb: string) => (count: number) => (count === 1 ? verb : `${ve
 export const todosZh: typeof todosEn = {
   title: {
     add: '新建待办',
+    several: '两个请求',
     addSeveral: '添加到待办',
     offer: '转交待办',
     offered: '转来的待办',
@@ -26,6 +27,10 @@ export const todosZh: typeof todosEn = {
     settings: '设置',
     import: '导入',
     export: '导出',
+  },
+
+  reading: {
+    repeatsFrom: (when) => `从 ${when} 起重复`,
   },
 
   question: {
@@ -101,6 +106,7 @@ export const todosZh: typeof todosEn = {
     noMatch: '没有符合条件的待办。',
     noneOverdue: '没有逾期的待办。',
     dueFrom: (day) => `${day} 起到期`,
+    doneOn: (days) => `${days} 完成`,
     dueBy: (day) => `最晚 ${day} 到期`,
     nothingHere: '暂无。',
     page: (from, to, total) => `第 ${from}–${to} 条，共 ${total} 条`,
@@ -195,6 +201,7 @@ export const todosZh: typeof todosEn = {
     snoozeHour: '1 小时后提醒',
     snoozeTomorrow: '明天提醒',
     add: '新建待办',
+    doBoth: '两个都做',
     addAsTodo: '记为待办',
     addAnyway: '仍然添加',
     thisOne: '仅这一次',

@@ -75,6 +75,11 @@ const hoursAndMinutes = phrase(
   }),
 );
 
+/** "Remind me in 30 to check" leaves out the minutes. */
+const bareMinutes = phrase(pattern`\bin (?<minutes>[1-9]\d?)(?=$|,| to [a-z]| about )`, ({ minutes }, around) =>
+  around.before === '' || Number(minutes) % 5 === 0 ? { offset: offsetOf(Number(minutes), 'minute') } : null,
+);
+
 const beforeOrAfter = phrase(
   pattern`\b(?:in )?(?<length>${DURATION}|the day|the week|the month)[ ]
     (?:(?<ahead>from (?:right )?now|later|hence|out)|(?<ago>ago)|
@@ -108,4 +113,12 @@ const now = phrase(pattern`\b(?:right )?now\b`, (_groups, around) =>
     : null,
 );
 
-export const englishOffsets: Parser[] = [fromNow, hoursAndMinutes, beforeOrAfter, weekFromDay, lengthAlone, now];
+export const englishOffsets: Parser[] = [
+  fromNow,
+  hoursAndMinutes,
+  bareMinutes,
+  beforeOrAfter,
+  weekFromDay,
+  lengthAlone,
+  now,
+];

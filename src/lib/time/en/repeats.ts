@@ -164,6 +164,12 @@ const everyDate = phrase(
   }),
 );
 
+/** The date that follows is read by its own parser, which knows the order of day and month. */
+const everyNumericDate = phrase(pattern`\b${EVERY}(?= \d{1,2}/\d{1,2}(?![\d/]))`, () => ({
+  repeat: { frequency: 'YEARLY' },
+  weak: true,
+}));
+
 const hoursOfTheDay = phrase(
   pattern`\b(?:hourly|${EVERY} (?:(?<interval>${INTERVAL}) )?hours?),? (?:from|between)[ ]
     (?<first>\d{1,2})(?::00)? ?(?<firstHalf>[ap]m)?(?:${TO}| and | until )(?<last>\d{1,2})(?::00)? ?
@@ -195,6 +201,7 @@ export const englishRepeats: Parser[] = [
   adverb,
   edgeOfEveryMonth,
   everyDate,
+  everyNumericDate,
   hoursOfTheDay,
   severalTimes,
 ];

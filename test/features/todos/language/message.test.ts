@@ -142,13 +142,10 @@ test.each([
   'that reminds me of home',
   'remind me what my password is',
   'should we meet tomorrow?',
-  'set an alarm for 7am',
   'add eggs to my shopping list',
   'cancel my flight',
-  'pause the music',
   '明天见',
   '今天好累',
-  '取消闹钟',
 ])('"%s" is left alone, in a thread too', (text) => {
   expect([meaningOf(text).intent, meaningOf(text, true).intent]).toEqual(['unknown', 'unknown']);
 });

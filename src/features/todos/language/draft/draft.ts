@@ -7,6 +7,7 @@ import { findTiming } from '../../../../lib/time/timing.ts';
 import type { TodoDraft } from '../reading.ts';
 import { findPriority } from './priority.ts';
 import { findTags } from './tags.ts';
+import { belongsToTitle } from './title-times.ts';
 
 /** How a to-do was asked for. */
 export interface Framing {
@@ -14,6 +15,8 @@ export interface Framing {
   isReminder?: boolean;
   /** Words that tie the request to the title, which show at its start once the time is taken out: "to", "about". */
   link?: RegExp;
+  /** A time that may belong to the title stays in it. */
+  keepsDoubtfulTimes?: boolean;
 }
 
 /** A title that is too long is cut between words, and never inside a link or a character. */
@@ -34,7 +37,10 @@ export function draftOfLine(line: Folded, calendar: Calendar, framing: Framing =
   const { tags, spans: tagSpans } = findTags(line);
   const { priority, spans: prioritySpans } = findPriority(line);
   const rest = without(line, [...tagSpans, ...prioritySpans]);
-  const { timing, spans, isDeadline } = findTiming(rest, calendar);
+  const { timing, spans, isDeadline } = findTiming(rest, calendar, (phrase) => {
+    const belongs = belongsToTitle(phrase, rest.text, framing.isReminder === true);
+    return belongs === 'surely' || (belongs === 'perhaps' && framing.keepsDoubtfulTimes === true);
+  });
   const untimed = tidy(without(rest, spans));
   const words = framing.link ? tidy(strip(untimed, framing.link)) : untimed;
   const [title, description] = fitTitle(shown(words));

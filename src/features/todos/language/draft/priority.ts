@@ -29,7 +29,7 @@ const MARKS: RegExp[] = [
   pattern`优先[级度](?:[:=是为]|[设改调][置整]?[为成到]?)? ?${LEVEL}(?![的于])`,
   pattern`(?<![提升调降拉抬])${LEVEL}优(?:先[级度]?|${CLOSES})的?`,
   pattern`(?<![a-z0-9!])!${LEVEL}\b`,
-  pattern`(?<![a-z0-9/.#-])(?:(?<high>p[01])|(?<medium>p2)|(?<low>p[34]))(?![a-z0-9/-]|\.\d)`,
+  pattern`(?<![a-z0-9/.#-]|\b(?:the|that|last|our) )(?:(?<high>p[01])|(?<medium>p2)|(?<low>p[34]))(?![a-z0-9/-]|\.\d)`,
   pattern`\b${IT_IS}(?<low>${LOW_WORDS})\b`,
   pattern`(?<low>${CHINESE_LOW})${CLOSES}`,
   pattern`${OPENS}${NO_SIGIL}${IT_IS}(?<high>urgent|important|critical|${CHINESE_HIGH})${CLOSES}!*`,

@@ -9,14 +9,13 @@ import { DURATION as CHINESE_DURATION } from '../../../../lib/time/zh/offsets.ts
 import type { Meaning, Selection } from '../reading.ts';
 import type { IntentRule, Request } from './request.ts';
 import { findScope, readSelection, splitLeadingSelection } from './selection.ts';
-import { isForAnotherAssistant } from './task-words.ts';
 import { CHINESE_LIST, I_WANT, ITEM, LIST, MENTIONS_LIST, QUESTION } from './vocabulary.ts';
 
 /** How much a way of saying it needs before it counts as an action on a to-do. */
 type Certainty =
   /** The words are about nothing else. */
   | 'sure'
-  /** Unless the rest makes it a new to-do or a command to another assistant: "delete old branches on Friday". */
+  /** Unless the rest makes it a new to-do: "delete old branches on Friday". */
   | 'likely'
   /** Only with an id, a word for the list, or a to-do in sight: "cancel 3", but not "cancel my flight". */
   | 'doubtful';
@@ -39,12 +38,11 @@ const FROM_ELSEWHERE = / (?:from|off|on) (?:my|the|your) /;
 function isMeant(certainty: Certainty, name: Folded, selection: Selection, request: Request): boolean {
   const { line, calendar, followUp, isCommand } = request;
   if (certainty === 'sure' || selection.kind === 'numbers' || (isCommand && /^del|^删除/.test(line.text))) return true;
-  const isElsewhere = !isCommand && isForAnotherAssistant(line.text);
-  const namesList = MENTIONS_LIST.test(line.text) || (NAMES_ITEM.test(name.text) && !isElsewhere);
+  const namesList = MENTIONS_LIST.test(line.text) || NAMES_ITEM.test(name.text);
   if (namesList && NAMES_OWN_LIST.test(line.text)) return true;
   if (selection.kind === 'context') return namesList || certainty === 'likely' || followUp;
   if (selection.kind === 'words' && findTiming(name, calendar).spans.length > 0) return false;
-  return namesList || (certainty === 'likely' && !isElsewhere && (isCommand || !FROM_ELSEWHERE.test(name.text)));
+  return namesList || (certainty === 'likely' && (isCommand || !FROM_ELSEWHERE.test(name.text)));
 }
 
 function selectionBy(shapes: Shape[], line: Folded, request: Request): Selection | null {
@@ -104,19 +102,11 @@ const DELETE: Shape[] = [
   doubtful`stop(?: (?:it|this|that|repeating|reminding us))?|停止|停掉`,
   sure`(?:(?:stop reminding|don't remind|do not remind) me|
     i (?:no longer|don't|do not) (?:want|need) to be reminded)(?: (?:to|about|of))? ?${NAME}(?: any ?more)?`,
-  sure`(?!.*\b(?:is|are|did|what)\b)${NAME} (?:can|should|needs to) (?:be (?:removed|deleted|taken)|come) (?:from|
-    off(?: of)?) ${LIST}`,
-  sure`(?:${I_WANT} |have |get )${NAME} (?:to be )?(?:removed|deleted|erased|taken) (?:from|off(?: of)?|
-    out of) ${LIST}`,
   sure`${NAME} (?:(?:doesn't|does not|don't|do not) (?:need|have) to|no longer (?:needs?|has) to) be (?:on|
     in) ${LIST}(?: any ?more)?`,
   sure`(?:i )?(?:don't|do not|no longer) (?:need|want) (?<name>(?:the|my|that) .{0,80}?reminder.{0,80}?|
     ${LIST})(?: any ?more)?`,
-  sure`(?<name>${LIST}) (?:can|should|needs to) be (?:deleted|cleared|erased|emptied|wiped)`,
   sure`(?!(?:read|list|rattle|name|tell|call)\b)${NAME} off (?:of )?${LIST}`,
-  sure`${I_WANT_TO}(?:make(?: sure)?|i (?:want|need)) (?<name>${LIST})(?: is| to be)?(?: [a-z]+ly)? (?:blank|empty|
-    emptied|
-    clear|cleared|wiped|erased|deleted)`,
   likely`(?:我[想要]|给我)?(?:从${CHINESE_LIST}[里中上]?面?)?${CHINESE_DELETE}:?${NAME}`,
   likely`[把将]?${NAME}(?:给)?${CHINESE_DELETE}[了掉]?`,
   doubtful`(?:我[想要])?(?:取消|关闭|关掉|(?:撤销|停止|停掉)(?=.{0,40}提醒))掉?${NAME}`,
@@ -206,7 +196,7 @@ function snoozeOf(words: Folded, { calendar, list }: Request): Meaning {
 export const snooze: IntentRule = (request) => {
   const { line, followUp, isCommand } = request;
   const named = after(line, SNOOZE) ?? (isCommand ? after(line, COMMAND_SNOOZE) : null);
-  if (named) return isCommand || !isForAnotherAssistant(line.text) ? snoozeOf(named, request) : null;
+  if (named) return snoozeOf(named, request);
   if (!followUp) return null;
   const time = strip(line, AGAIN, /^remind me\b|提醒我$|^(?:later|not now)$/);
   const meaning = time.text === line.text ? null : snoozeOf(time, request);

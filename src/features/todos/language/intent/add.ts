@@ -5,7 +5,7 @@ import type { Framing } from '../draft/draft.ts';
 import { addOf } from './new-todo.ts';
 import { remind, reminder } from './remind.ts';
 import type { IntentRule } from './request.ts';
-import { isForAnotherAssistant, startsWithTaskVerb } from './task-words.ts';
+import { startsWithTaskVerb } from './task-words.ts';
 import { CHINESE_LIST, I_WANT, ITEM, LIST, QUESTION, TODO } from './vocabulary.ts';
 
 const PUT = anyOf(`
@@ -73,15 +73,6 @@ const newItem: IntentRule = (request) => {
   return body && addOf(body, request, { link: /^(?:to|for|called|named)\b(?!-)/ });
 };
 
-const LIST_NEEDS = pattern`^${LIST} (?:needs|should (?:have|include))(?: to (?:have|include))? `;
-
-const listNeeds: IntentRule = (request) => {
-  const body = after(request.line, LIST_NEEDS);
-  return body && !body.text.startsWith('to be')
-    ? addOf(strip(body, / (?:added|put)?(?: ?(?:on|to|in) it)?$/), request)
-    : null;
-};
-
 const ADD = /^add\b:?|^(?:添加|新增|新建)/;
 const DESTINATION = / (?:to|onto|into|plus) |\d and \d|[到至进]/;
 
@@ -91,9 +82,8 @@ const add: IntentRule = (request) => {
   const body = after(line, ADD);
   if (!body) return null;
   if (isCommand) return remind({ ...request, line: strip(body, OPENING_COURTESY) }) ?? addOf(body, request);
-  const isTask = startsWithTaskVerb(body.text) && !/\bplay ?list\b|列表/.test(body.text);
-  return isTask || !(isForAnotherAssistant(body.text) || DESTINATION.test(body.text)) ? addOf(body, request) : null;
+  return startsWithTaskVerb(body.text) || !DESTINATION.test(body.text) ? addOf(body, request) : null;
 };
 
 /** Rules whose words ask for a to-do outright, whatever the to-do itself says. */
-export const explicitAdds: IntentRule[] = [remind, ontoList, reminder, newItem, listNeeds, add];
+export const explicitAdds: IntentRule[] = [remind, ontoList, reminder, newItem, add];

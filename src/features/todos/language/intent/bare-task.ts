@@ -1,17 +1,12 @@
 import { fold, strip } from '../../../../lib/text/fold.ts';
-import { anyOf, HAS_HAN, pattern } from '../../../../lib/text/pattern.ts';
+import { anyOf, HAS_HAN, part, pattern } from '../../../../lib/text/pattern.ts';
+import { findPhrases } from '../../../../lib/time/chrono.ts';
 import { saysTime } from '../../../../lib/time/reading.ts';
 import { hasBullet } from '../draft/lines.ts';
 import type { TodoDraft } from '../reading.ts';
 import { addOf } from './new-todo.ts';
 import type { IntentRule } from './request.ts';
-import {
-  hasChineseTaskVerb,
-  isForAnotherAssistant,
-  isOfficeWork,
-  startsWithChore,
-  startsWithTaskVerb,
-} from './task-words.ts';
+import { hasChineseTaskVerb, isImperative, isOfficeWork, startsWithChore } from './task-words.ts';
 import { QUESTION } from './vocabulary.ts';
 
 const DUTY = pattern`^(?:
@@ -30,14 +25,22 @@ const TALK = anyOf(`
   i i'm im i'll i've i'd we we're we'll he she they it it's its that that's there there's this is are was were am be been
   will would won't can't not didn't doesn't isn't good great nice happy bye goodbye thanks thank sorry lol haha yes yeah no
   nope maybe ok okay sounds works worked went had has got looks seems feel feeling love hate what when how why where who
-  play find show search look rate lets let's news traffic turn sunrise sunset flights don't dont never sick ooo wfh
-  sunny rainy cloudy windy snowy foggy stormy chilly hot cold warm
+  lets let's don't dont never sick ooo wfh oops whoops hmm nvm wait fyi
 `);
 const IS_TALK = pattern`(?<![a-z'])${TALK}(?![a-z'])`;
 const IS_CHINESE_TALK =
   /[了啊呀哦嘛啦哈]$|^见$|很|真|太|不错|快乐|愉快|辛苦|谢谢|觉得|好像|可能|已经|[不没][去来在想用有]|会(?:是|有|更|很|不)/;
-/** News of oneself or of the work: "back at 3", "deploy went out at 3". */
-const IS_REPORT = /^(?:back|out|off|away|brb|afk)$|^\w+ (?:went|got|broke|took|ran|came|happened)\b/;
+const AFTER_VERB = part`$| (?:at|on|in|to|for|by|from|until|again|the|an?|up|out|off|down|about|us|me|all|fine)\b`;
+const PRESENT = anyOf(`
+  starts begins ends expires closes opens joins leaves arrives lands goes comes moves slips runs resumes returns kicks says
+`);
+/** A subject and then a verb of its own: "standup moved to 10:30", "the freeze starts". "Fix failed tests" has none. */
+const STATEMENT = pattern`^(?:back|out|off|away|brb|afk|(?:running|working|heading|leaving|taking)\b.*|.* late)$|
+  ^(?:[^ ]+ ){1,5}?(?:(?:is|are|was|were|has|will|went|got|broke|took|ran|came|looks|seems)\b|
+  (?:[a-z]{2,}[^e ]ed|${PRESENT}|down)(?=${AFTER_VERB}))|^[a-z]{2,}[^e ]ed |^(?:the|our|his|her|their) [^ ]+ [a-z]+[^s]s the `;
+/** After a verb of work, only the very next word can show that verb to be a noun: "release pushed to Tuesday". */
+const VERB_AS_SUBJECT = pattern`^[^ ]+ (?:(?:is|are|was|were|has|will|went|got|broke|took|ran|came|looks)\b|
+  (?:[a-z]{2,}[^e ]ed|${PRESENT})(?=${AFTER_VERB}))|^(?!get |have |keep )[^ ]+ (?!the |my |our |an? )[^ ]+ (?:is|was|got|moved|failed)(?: |$)(?<! (?:what|who|why|it|that|if|he|she) [a-z]+ ?)`;
 const LONGEST_NOUN_PHRASE = 8;
 
 function isTask(draft: TodoDraft, line: string, isDuty: boolean): boolean {
@@ -46,17 +49,20 @@ function isTask(draft: TodoDraft, line: string, isDuty: boolean): boolean {
   const isTimed = saysTime(draft.timing) && !/(?<!from )\bnow$/.test(line);
   const isScheduled = isTimed && draft.timing.problem?.kind !== 'past';
   const isRanked = draft.priority !== null || draft.tags.length > 0;
-  if (title === '' || IS_REPORT.test(title) || ADDRESSES_BOT.test(title)) return false;
+  const isOrder = isImperative(title);
+  if (
+    title === '' ||
+    (ADDRESSES_BOT.test(title) && !(isScheduled && /^(?:check|see|ask|confirm|verify) (?!you|me|us)/.test(title)))
+  )
+    return false;
+  if (!isDuty && (isOrder ? VERB_AS_SUBJECT : STATEMENT).test(title)) return isRanked;
   if (HAS_HAN.test(title) && IS_CHINESE_TALK.test(title)) return isRanked;
-  // "Call mom" is a to-do; "call" alone, or "test failed", is not.
-  const isChore =
-    startsWithChore(title) &&
-    /[ \u3400-\u9fff]./.test(title) &&
-    !/^\w+ (?:is|was|are|has|failed|passed|looks|it$|this$|that$|message$)\b/.test(title);
-  if (isChore) return !isForAnotherAssistant(line) || isScheduled || isRanked;
-  if (!isTimed && !isRanked) return isOfficeWork(title) && !isForAnotherAssistant(line);
-  if (isForAnotherAssistant(line)) return isRanked || (draft.timing.recurrence !== null && startsWithTaskVerb(title));
-  if (startsWithTaskVerb(title) || hasChineseTaskVerb(title) || /^add /.test(title))
+  // "Call mom" is a to-do; "call" alone is not.
+  if (startsWithChore(title) && /[ \u3400-\u9fff]./.test(title) && !/^\w+ (?:it|this|that|message)$/.test(title))
+    return true;
+  if (!isTimed && !isRanked)
+    return isOfficeWork(title) || ((isOrder || isDuty) && findPhrases(title).length > 0 && !/\bnow$/.test(line));
+  if (isOrder || hasChineseTaskVerb(title) || /^add /.test(title))
     return !/^have (?:an? )?(?:good|great|nice|fun)/.test(title);
   if (HAS_HAN.test(title)) return isRanked || isDuty || (isScheduled && draft.timing.stated.time && title.length <= 20);
   // "Dentist Friday 3pm" has no verb at all.
@@ -73,7 +79,7 @@ export const bareTask: IntentRule = (request) => {
   const meaning = addOf(strip(line, DUTY), request, { link: DUTY });
   if (meaning.intent !== 'todo.add') return null;
   const [draft, ...others] = meaning.drafts;
-  if (others.length > 0 || meaning.unread) return meaning;
+  if (more.trim() !== '' && (others.length > 0 || meaning.unread)) return meaning;
   // In a thread about a to-do, most sentences are talk about it.
   if (!draft || (followUp && !(saysTime(draft.timing) && startsWithChore(fold(draft.title).text)))) return null;
   return isTask(draft, line.text, DUTY.test(line.text)) ? meaning : null;

@@ -18,11 +18,11 @@ export interface FoundChanges {
 }
 
 const NEW_TITLE = pattern`
-  (?:^| )(?:title|name)(?: ?[:=] ?| to | is | )|
+  (?:^| )(?:title|name)(?: ?[:=] ?| to | is | )|^(?:call|name|title) (?:it|this) |
   的?(?:标题|名字|名称)(?:[改换设][成为]|[:是为])?|改名[为成叫]?|重命名[为成]?`;
 const NEW_DESCRIPTION = pattern`
   (?:^| )(?:description|desc|notes?|details)(?: ?[:=] ?| to | is )|
-  ^(?:description|desc|note) |
+  ^(?:description|desc|note) |^add (?:an? )?(?:note|comment|description)(?: ?[:,-] ?| that | saying | )|^(?:加|补充)一?[个条]?备注:?|
   的?(?:描述|备注)(?:[改换设][成为]|[:是为])|
   ^(?:描述|备注)`;
 const NO_DUE = pattern`

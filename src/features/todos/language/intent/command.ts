@@ -1,6 +1,7 @@
 import type { Folded } from '../../../../lib/text/fold.ts';
 import { anyOf, part, pattern } from '../../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
+import { findPhrases } from '../../../../lib/time/chrono.ts';
 import type { Meaning } from '../reading.ts';
 import { done, pause, remove, resume, skip, snooze } from './actions.ts';
 import { explicitAdds } from './add.ts';
@@ -11,6 +12,7 @@ import { listCommand, listQuestion } from './list.ts';
 import { addOf } from './new-todo.ts';
 import { firstMeaning, type IntentRule, type Request } from './request.ts';
 import { splitLeadingList } from './shared-list.ts';
+import { startsWithTaskVerb } from './task-words.ts';
 
 /** A rule that counts only after its own word, since any other text after `/todo` is a new to-do. */
 function onlyAfter(word: RegExp, rule: IntentRule): IntentRule {
@@ -24,16 +26,21 @@ const emptyList: IntentRule = ({ line, more, list }) =>
 const OTHER_VERB = anyOf('complete finish close cancel move reschedule postpone change update set mark tag untag');
 const BY_ID = part`${OTHER_VERB} #?\d+(?: |,|$)`;
 
-/** It looks like a command that Errand does not have, and would make a senseless to-do. */
-const unknownById: IntentRule = ({ line }) =>
-  /^(?:reopen|undone|uncheck|restore|show|view|assign) #?\d+$/.test(line.text)
-    ? { intent: 'unknown', smallTalk: null }
-    : null;
+const LIKE_COMMAND = pattern`^(?:[a-z]+ #?\d{1,6}(?: to)?(?: [^ ]+)?|
+  ${anyOf('assign unassign reassign reopen purge clear reset stats status sort share search find')}(?: all)?)$`;
+
+/** It has the shape of a subcommand that Errand lacks, and would make a senseless to-do. "Buy 2 cables" does not. */
+function isUnknownCommand({ line: { text } }: Request): boolean {
+  return (
+    LIKE_COMMAND.test(text) &&
+    !(startsWithTaskVerb(text) && / \d+ [a-z]|\d{3}/.test(text)) &&
+    findPhrases(text).length === 0
+  );
+}
 
 const SUBCOMMANDS: IntentRule[] = [
   emptyList,
   keyword,
-  unknownById,
   onlyAfter(/^(?:digest|(?:每日)?(?:摘要|简报)|每日汇总)/, digest),
   snooze,
   listCommand,
@@ -43,7 +50,10 @@ const SUBCOMMANDS: IntentRule[] = [
   onlyAfter(/^(?:skip\b|跳过)/, skip),
   onlyAfter(/^(?:pause\b|暂停)/, pause),
   onlyAfter(/^(?:resume\b|unpause\b|恢复|继续#?\d)/, resume),
-  onlyAfter(/^what(?:'s|s| is| are| do)\b|^(?:overdue|today)$|^我的待办$|^待办$/, listQuestion),
+  onlyAfter(
+    /^(?:what|when)(?:'s|s| is| are| do| did)\b|^how many |^(?:find|search) [^ ]+$|^(?:overdue|today)$|^我的待办$|^待办$/,
+    listQuestion,
+  ),
   ...explicitAdds.map((rule) => onlyAfter(/^add\b|^(?:添加|新增|新建)/, rule)),
 ];
 
@@ -53,6 +63,7 @@ function commandIn(line: Folded, more: string, calendar: Calendar, followUp: boo
   const sharedRequest = shared && { ...request, line: shared.line, list: shared.list };
   const meaning = (sharedRequest && firstMeaning(SUBCOMMANDS, sharedRequest)) ?? firstMeaning(SUBCOMMANDS, request);
   if (meaning) return meaning;
+  if (isUnknownCommand(sharedRequest ?? request)) return { intent: 'unknown', smallTalk: null };
   // "Team lunch" is a title, but a channel's token can only name its list.
   const adding = shared?.isToken && sharedRequest ? sharedRequest : request;
   return firstMeaning(explicitAdds, adding) ?? addOf(adding.line, adding);

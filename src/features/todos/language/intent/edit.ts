@@ -8,7 +8,6 @@ import type { Meaning, Selection, TodoChanges } from '../reading.ts';
 import { findChanges, hasChanges, onlyChanges } from './changes.ts';
 import type { IntentRule } from './request.ts';
 import { findScope, readSelection, splitLeadingSelection } from './selection.ts';
-import { isForAnotherAssistant } from './task-words.ts';
 import { MENTIONS_LIST, QUESTION } from './vocabulary.ts';
 
 interface Edit {
@@ -170,7 +169,6 @@ function editIn(line: Folded, calendar: Calendar, isKnown: boolean): Edit | null
 
 export const edit: IntentRule = ({ line, calendar, list, followUp, isCommand }) => {
   const isKnown = isCommand || MENTIONS_LIST.test(line.text);
-  if (!isKnown && isForAnotherAssistant(line.text)) return null;
   const { scope, rest } = findScope(line);
   const found = editIn(rest, calendar, isKnown);
   if (!found) return null;

@@ -33,7 +33,7 @@ const MARKERS: [RegExp, TodoFilter][] = [
     pattern`
       (?<!to |my |not |be |get |yet )\b(?:done|completed|finished|closed)\b|
       \bmy (?:done|completed|finished)\b|
-      \bdid i (?:finish|complete)\b|
+      \bdid i (?:finish|complete|get done)\b|
       (?<![未没要有])已?经?(?:完成|做完)了?`,
     { status: 'done' },
   ],
@@ -102,8 +102,11 @@ export function findFilter(folded: Folded, calendar: Calendar): { filter: TodoFi
   const { tags, spans: tagSpans } = findTags(folded);
   const tag = tagged ? normalTag(rawOf(folded, tagStart, tagEnd)) : tags[0];
   if (tag) filter.tag = tag;
+  // "What did I finish today" asks when it was finished.
+  const { dueFrom: doneFrom, dueTo: doneTo, ...undated } = filter;
+  const isByCompletion = filter.status === 'done' && doneTo && !/\bdue\b|到期|截止/.test(folded.text);
   return {
-    filter,
+    filter: isByCompletion ? { ...undated, doneFrom, doneTo } : filter,
     rest: without(folded, [...spans, ...prioritySpans, ...tagSpans, ...(tagged ? [spanOf(tagged)] : [])]),
   };
 }

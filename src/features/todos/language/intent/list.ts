@@ -1,10 +1,11 @@
 import { after, type Folded, shown, slice, strip, tidy } from '../../../../lib/text/fold.ts';
 import { anyOf, part, pattern, regExp } from '../../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
+import { findPhrases } from '../../../../lib/time/chrono.ts';
 import type { Meaning } from '../reading.ts';
 import { findFilter, readFilter } from './filter.ts';
 import type { IntentRule } from './request.ts';
-import { isForAnotherAssistant, startsWithTaskVerb } from './task-words.ts';
+import { startsWithTaskVerb } from './task-words.ts';
 import { CHINESE_ITEM, CHINESE_LIST, ITEM, LIST, QUESTION, TODO } from './vocabulary.ts';
 
 const LIST_VERB = /^(?:list|ls|show)\b:?|^(?:列表|列出|清单|查看|显示)/;
@@ -51,7 +52,8 @@ const QUESTIONS_ABOUT_WORK = [
   part`^(?:what(?:'s|s| is| are| do i have)?|(?:is (?:there )?)?anything)(?: still| else)? ${STATE}${WHEN}`,
   part`^what (?:do i have|am i doing)(?= (?:for )?(?:to|this|next))${WHEN}`,
   part`\b${WHAT} (?:(?:do |did |am |have )?i(?: still)? ${MUST}|must i) (?:do|get done|finish|complete)${WHEN}`,
-  part`\b${WHAT} (?:did|have) i (?:finish(?:ed)?|completed?)${WHEN}`,
+  part`\b${WHAT} (?:did|have) i (?:finish(?:ed)?|completed?|(?:get |got )?done)(?: yesterday)?${WHEN}|我.{0,4}(?:完成|做完)了${CHINESE_WHAT}`,
+  part`^how many(?: \w+)? (?:are|do i have)(?: still)? ${STATE}${WHEN}|(?:几|多少)[个条件项]?(?:没|未|逾期)`,
   part`^(?:(?:is|was) there|have i got|do i have) (?:(?:any|some)thing|
     (?:any )?(?:stuff|things)) (?:(?:that )?i(?: was)? ${MUST}|to) ${TO_DO}${WHEN}`,
   part`^(?:(?:tell|show|instruct) me )?what (?:(?<=me what )to do|needs doing|needs to be done)${WHEN}`,
@@ -61,11 +63,10 @@ const QUESTIONS_ABOUT_WORK = [
   part`^${WORK}(?: else| still)? (?:(?:needs?|has|have|remains?|is left|is there) to|must) (?:be|get) (?:done|finished|
     completed)${WHEN}`,
   part`^(?:what|which) (?:things|items|jobs) are ${STATE}${WHEN}|^do i ${MUST} do anything${WHEN}`,
-  part`^(?:did|have) i (?:ask|tell|told|asked) you to (?:remember|note)`,
+  part`^(?:did|have) i (?:ask|tell|told|asked) you to (?:remember|note|remind)`,
   part`^what needs my attention${WHEN}|^i (?:(?:asked|told) you|wanted|needed|had|meant) to (?:remind me|
     remember)\b.{0,40}\bwhat\b|(?:看|显示|列出).{0,8}要[做办]的事情?$`,
   part`^what did i (?:write|note|jot|put) down|^what (?:am|was) i forgetting`,
-  part`^(?:did|have) i (?:ask|tell|told|asked) you to remind`,
   part`[有剩]${CHINESE_WHAT}(?:事|安排|要做|没做|没完成|要办|没办)`,
   part`[要该](?:做|干|完成)些?(?:什么|啥)|${CHINESE_WHAT}(?:已经)?(?:逾期|过期|到期)`,
 ];
@@ -74,6 +75,15 @@ const ASKS_FOR_WORK = regExp(QUESTIONS_ABOUT_WORK.join('|'));
 const WORDS = '(?<words>.{1,80}?)';
 const ON_LIST = part` (?:on|in|to) ${LIST}`;
 const WHETHER = part`^(?:is|are)|\b(?:if|whether)(?: i have)?|^(?:do|did|have) i (?:already )?(?:have|add|added|put)`;
+
+/** Questions about one to-do, which need no word for the list. */
+const ABOUT_ONE = [
+  part`^when(?:'s|s| is| are| was) ${WORDS} due$`,
+  part`^(?:what|when)(?:'s|s| is) the (?:deadline|due date) (?:for|of|on) ${WORDS}$`,
+  part`^do i have (?:anything|something) (?:about|on|for) (?!to|this|next|\w+day|my )${WORDS}$`,
+  part`^(?:find|search(?: for)?) (?!out |an? |me |some |.*\b${LIST})(?<words>[^ ]{1,40}(?: [^ ]{1,40}){0,2})$`,
+  part`^${WORDS}(?:什么时候|哪天|几号)(?:到期|截止)$`,
+].map((shape) => regExp(shape, 'd'));
 
 const SOUGHT = [
   part`\b(?:anything|something|${ITEM}s?)\b.{0,30}? (?:about|regarding|mentioning|related to) ${WORDS}${ON_LIST}?$`,
@@ -108,10 +118,15 @@ const OTHER_PURPOSE =
 /** Any question about the list. Of its words only a plainly sought thing is searched for: "is milk on my list?" */
 export const listQuestion: IntentRule = ({ line, calendar, list }): Meaning | null => {
   const { text } = line;
-  if (!(asksForList(line, calendar) || ASKS_FOR_WORK.test(text) || ONLY_LIST.test(text))) return null;
-  if (OTHER_PURPOSE.test(text) || (isForAnotherAssistant(text) && !/\bmy\b|我/.test(text))) return null;
   const question = strip(line, /\?$/);
-  const sought = SOUGHT.map((shape) => shape.exec(question.text)?.indices?.groups?.words).find(Boolean);
+  const wordsBy = (shapes: RegExp[]) =>
+    shapes.map((shape) => shape.exec(question.text)?.indices?.groups?.words).find(Boolean);
+  const one = wordsBy(ABOUT_ONE);
+  // "Find volunteers tomorrow" is a thing to do.
+  const named = /^(?:find|search)/.test(text) && findPhrases(text).length > 0 ? undefined : one;
+  if (!(named || asksForList(line, calendar) || ASKS_FOR_WORK.test(text) || ONLY_LIST.test(text))) return null;
+  if (OTHER_PURPOSE.test(text)) return null;
+  const sought = wordsBy(SOUGHT) ?? named;
   if (!sought) return { intent: 'todo.list', filter: findFilter(question, calendar).filter, list };
   const words = shown(tidy(strip(slice(question, ...sought), /^(?:my|the|an?) /)));
   return { intent: 'todo.list', filter: { words }, list };

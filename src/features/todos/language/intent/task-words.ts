@@ -8,7 +8,7 @@ const CHORES = anyOf(`
   follow_up followup reply respond email e-mail ping chase call phone pay invoice meet visit attend study practice practise
   revise rehearse exercise meditate hand_in turn_in fill_out fill_in sign_up back_up backup upload reach_out talk_to
   sync_with catch_up discuss interview onboard approve work_on sort_out wrap_up circle_back get_back_to look_into
-  do_the do_laundry do_homework implement design reconcile audit rotate
+  do_the do_laundry do_homework implement design reconcile audit rotate patch figure_out find_out
 `);
 
 /** Verbs that are as often a command to an assistant. They make a to-do only with a time, a priority or a tag. */
@@ -62,20 +62,14 @@ export function hasChineseTaskVerb(text: string): boolean {
   return HAS_CHINESE_ERRAND.test(text);
 }
 
-/** What people ask of a voice assistant, a bank's bot or a search engine. */
-const OTHER_ASSISTANTS = pattern`
-  \b(?:
-    play ?lists?|songs?|albums?|tunes?|music|artists?|radio|weather|forecast|temperature|humidity|rain|snow|
-    alarms?|timers?|volume|whisper|accent|reservations?|restaurants?|a table|uber|lyft|taxi|showtimes?|
-    movie (?:times|schedules?)|
-    (?:shopping|grocery|wish|contacts?|reading|watch) list|cart|(?:my|the) calendar|credit (?:score|limit)|
-    (?:checking|savings?|bank|my|my [a-z]+) account|(?:my|credit|debit|visa|express) card|playing|routing number|
-    pin number|jokes?|recipes?|calories|dice|a coin|
-    (?:out of|of) (?:\d|five|six|ten)|(?:\d|one|two|three|four|five|zero) (?:stars?|points)
-  )\b|
-  天气|气温|温度|预报|下雨|下雪|湿度|暴风|播放|歌|音乐|专辑|曲|艺术家|闹钟|闹铃|计时|音量|评分|评级|颗星|餐厅|餐馆|酒馆|
-  酒吧|座位|桌|放映|电影院|影院|笑话|购物车`;
+const OBJECT_FOLLOWS = /^[a-z-]{3,}(?<!ed|ing|[^s]s) (?:(?:up|out|back|down|off) )?(?:the|an?|my|our|all) /;
 
-export function isForAnotherAssistant(text: string): boolean {
-  return OTHER_ASSISTANTS.test(text);
+/** It begins with a verb, known or not: "reindex the cluster". */
+export function isImperative(text: string): boolean {
+  return startsWithTaskVerb(text) || (OBJECT_FOLLOWS.test(text) && !NO_VERB.test(text));
 }
+
+const NO_VERB = pattern`^${anyOf(`
+  and but for with from after before about not now was are had got did all into over during without what how why who when
+  where love hate took went sent made saw met lost broke left found
+`)} `;

@@ -1,0 +1,69 @@
+import { type Folded, fold, PERSON, shown, slice, spanOf, strip, tidy, without } from '../../../../lib/text/fold.ts';
+import { anyOf, HAS_HAN, pattern } from '../../../../lib/text/pattern.ts';
+import type { Calendar } from '../../../../lib/time/calendar.ts';
+import { findPhrases } from '../../../../lib/time/chrono.ts';
+import { saysTime } from '../../../../lib/time/reading.ts';
+import { noTiming } from '../../../../lib/time/resolve.ts';
+import { isImperative } from '../intent/task-words.ts';
+import type { TodoDraft } from '../reading.ts';
+import { draftOfLine, type Framing } from './draft.ts';
+
+/** A longer line is prose, and its readings would not fit a button. */
+export const LONGEST_CHECKED = 300;
+const MOST_JOINTS = 4;
+const JOINT =
+  /(?:[,;.] |[,;.]? (?=and |then ))(?:and )?(?:then |also |plus )?|[,;.](?=[\u3400-\u9fff])(?:然后|另外|再)?/g;
+
+/** The places where one request may end and another begin. */
+export function halvesOf(line: Folded): [Folded, Folded][] {
+  const joints = [...line.text.matchAll(JOINT)].slice(0, MOST_JOINTS);
+  return joints.map((joint) => [slice(line, 0, joint.index), slice(line, spanOf(joint).end)]);
+}
+
+const DANGLING = pattern`[ ](?:${anyOf('at by to for from with of the and or every each next until till before')})$|每$`;
+const STRAY_START = pattern`^(?:and|or|&) ${PERSON}`;
+
+const isDated = ({ title, timing }: TodoDraft): boolean => title !== '' && saysTime(timing) && !timing.problem;
+
+/**
+ * The whole readings of a line whose first reading is `draft`. One is the answer, and more are a question. Each is a
+ * list, since a line may hold several to-dos.
+ */
+export function readingsOf(line: Folded, draft: TodoDraft, calendar: Calendar, framing: Framing): TodoDraft[][] {
+  if (line.text.length > LONGEST_CHECKED || draft.title === '') return [[draft]];
+  const read = (words: Folded, more?: Framing): TodoDraft => draftOfLine(words, calendar, { ...framing, ...more });
+  const phrases = findPhrases(line.text);
+
+  for (const [left, right] of phrases.length > 0 ? halvesOf(line) : []) {
+    const task = strip(right, /^remind me(?: to)? /);
+    const [first, second] = [read(left), read(task)];
+    if (!isDated(first) || !/[ \u3400-\u9fff]/.test(second.title)) continue;
+    const isChinese = HAS_HAN.test(second.title);
+    if (!isChinese && !isImperative(second.title.toLowerCase())) continue;
+    if (isDated(second)) return readingsOf(task, second, calendar, framing).map((rest) => [first, ...rest]);
+    // A time between two verbs may be the first one's alone.
+    const isBetween = phrases.some(({ end }) => end === left.text.length);
+    if (isBetween && !isChinese) return [[first, second], [draft]];
+  }
+
+  const [a, b] = phrases;
+  if (
+    a &&
+    b &&
+    (a.facts.repeat || b.facts.repeat) &&
+    /^,? (?:and|&) (?:on )?(?:the )?$|^[和及]$/.test(line.text.slice(a.end, b.start))
+  ) {
+    const first = read(without(line, [{ start: a.end, end: b.end }]));
+    const second = { ...read(without(line, [{ start: a.start, end: b.start }])), title: first.title };
+    if (isDated(first) && isDated(second)) return [[first, second], [first], [second]];
+  }
+
+  const literal = phrases.length > 0 ? read(line, { keepsDoubtfulTimes: true }) : draft;
+  if (literal.title !== draft.title) return draft.timing.problem?.kind === 'past' ? [[literal]] : [[draft], [literal]];
+
+  const title = fold(draft.title);
+  const trimmed = shown(tidy(strip(title, DANGLING, STRAY_START)));
+  if (!DANGLING.test(title.text) && !STRAY_START.test(title.text)) return [[draft]];
+  const whole = { ...draft, title: shown(tidy(framing.link ? strip(line, framing.link) : line)), timing: noTiming() };
+  return [[draft], [{ ...draft, title: trimmed }], ...(saysTime(draft.timing) ? [[whole]] : [])];
+}
