@@ -15,15 +15,19 @@ const NOW = '2026-03-04T10:15';
 const BATCH = 10;
 
 const number = z.int().positive().optional();
+/** Any of several values may be right. */
+const words = z.union([z.string(), z.array(z.string()).min(1)]).optional();
 const writeSchema = z.strictObject({
-  add: z.string().optional(),
+  add: words,
   done: number,
   delete: number,
   edit: number,
-  title: z.string().optional(),
-  due: z.string().optional(),
-  priority: z.string().optional(),
+  title: words,
+  due: words,
+  priority: words,
   repeats: z.boolean().optional(),
+  /** A piece of the RRULE. */
+  rule: z.string().optional(),
 });
 const sceneSchema = z.strictObject({
   now: summaryInput.shape.now,
@@ -32,7 +36,7 @@ const sceneSchema = z.strictObject({
 const caseSchema = z.strictObject({
   text: z.string(),
   thread: number,
-  expect: z.union([z.enum(['none', 'ask', 'answer']), z.array(writeSchema).min(1)]),
+  expect: z.union([z.enum(['none', 'answer']), z.array(writeSchema).min(1)]),
   mayAsk: z.boolean().optional(),
 });
 type Write = z.infer<typeof writeSchema>;
@@ -41,7 +45,7 @@ type Case = z.infer<typeof caseSchema>;
 
 export interface Outcome {
   text: string;
-  verdict: 'right' | 'wrong write' | 'missed';
+  verdict: 'right' | 'asked' | 'wrong write' | 'missed';
   writes: Write[];
   answer: string;
 }
@@ -70,7 +74,7 @@ function writesBetween(before: StoredTodo[], after: StoredTodo[]): Write[] {
     const { number, title, priority, recurrence } = todo;
     const old = before.find((one) => one.number === number);
     const due = todo.due ? wallClock(todo.due, 'UTC').slice(0, 16) : undefined;
-    if (!old) return [{ add: title, due, priority, repeats: recurrence !== null }];
+    if (!old) return [{ add: title, due, priority, repeats: recurrence !== null, rule: recurrence ?? undefined }];
     if (todo.status !== old.status) return [{ done: number }];
     return JSON.stringify(old) === JSON.stringify(todo) ? [] : [{ edit: number, title, due, priority }];
   });
@@ -78,10 +82,14 @@ function writesBetween(before: StoredTodo[], after: StoredTodo[]): Write[] {
 }
 
 /** A new to-do must have no date or repeat but those expected. Of an edit, only the fields named are compared. */
-function fits(expected: Write, actual: Write): boolean {
-  const wanted = expected.add === undefined ? expected : { due: undefined, repeats: false, ...expected };
+function fits({ rule, ...expected }: Write, actual: Write): boolean {
+  const wanted = expected.add === undefined ? expected : { due: '', repeats: rule !== undefined, ...expected };
   const plain = (value: unknown): string => String(value).toLowerCase();
-  return Object.entries(wanted).every(([key, value]) => plain(value) === plain(actual[key as keyof Write]));
+  const holds = ([key, values]: [string, unknown]): boolean =>
+    [values]
+      .flat()
+      .some((value) => plain(value) === plain(actual[key as keyof Write] ?? (key === 'due' ? '' : undefined)));
+  return Object.entries(wanted).every(holds) && (rule === undefined || (actual.rule ?? '').includes(rule));
 }
 
 async function play(bot: Bot, scene: Scene, { text, thread, expect, mayAsk }: Case): Promise<Outcome> {
@@ -92,10 +100,10 @@ async function play(bot: Bot, scene: Scene, { text, thread, expect, mayAsk }: Ca
   if (lost) throw new SetupError(`The open to-do "${lost.title}" could not be added under that title.`);
 
   const [user, channel, threadTs] = [person.id, person.dm, receipt?.thread_ts ?? receipt?.ts];
-  const [, command, words = ''] = /^(\/todo|\/errand)\b ?(.*)/s.exec(text) ?? [];
+  const [, command, rest = ''] = /^(\/todo|\/errand)\b ?(.*)/s.exec(text) ?? [];
   const answers = await person.answersTo(() =>
     command
-      ? bot.slack.command({ user, channel, command, text: words })
+      ? bot.slack.command({ user, channel, command, text: rest })
       : bot.slack.say({ user, channel, threadTs, text }),
   );
   const wanted = Array.isArray(expect) ? expect : [];
@@ -110,7 +118,7 @@ async function play(bot: Bot, scene: Scene, { text, thread, expect, mayAsk }: Ca
   const asks = writes.length === 0 && answers.some((answer) => buttonLabels(answer).length > 0);
   const isRight = expect === 'answer' ? lists.length > 0 : writes.length === wanted.length || (mayAsk && asks);
   const isWrong = writes.some((write) => !wanted.some((one) => fits(one, write)));
-  const verdict = isWrong ? 'wrong write' : isRight ? 'right' : 'missed';
+  const verdict = isWrong ? 'wrong write' : isRight ? 'right' : asks ? 'asked' : 'missed';
   return { text, verdict, writes, answer: answers.at(-1)?.shows ?? '' };
 }
 
@@ -140,6 +148,8 @@ export async function evaluateWorkplace(file: string): Promise<Report & { faults
   }
   const figures = [
     share('messages right', outcomes, ({ verdict }) => verdict === 'right', { atLeast: 80 }),
+    share('asked instead', outcomes, ({ verdict }) => verdict === 'asked'),
+    share('missed', outcomes, ({ verdict }) => verdict === 'missed'),
     share('wrong writes', outcomes, ({ verdict }) => verdict === 'wrong write', { atMost: 4 }),
   ];
   const faults = outcomes.filter(({ verdict }) => verdict !== 'right');

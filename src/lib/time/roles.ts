@@ -28,7 +28,7 @@ export interface Placed extends TimePhrase {
 const ROUGHLY = part`(?:some ?time|around|about|approximately|approx\.?|roughly|exactly|early|later|next(?= \d)) `;
 const DUE = part`(?:(?:it's|it is|is|that's) )?(?:due(?: date)?|deadline)(?: is| by| on| at| before)?:?`;
 const PREPOSITION = part`
-  (?<deadline>${DUE}|by|before|no later than)|
+  (?<deadline>${DUE}|by|(?:some ?time )?before|no later than)|
   (?<start>(?:start|beginn)ing(?: on| from| at)?|starts(?: on)?|as of|effective)|
   (?<end>until|till|til|through|thru|ending(?: on)?|ends(?: on)?)|
   (?<from>from|since|of|about(?= (?:the )?$)|re|regarding)|
@@ -45,7 +45,7 @@ const LEAD_IN = pattern`(?:(?:\b${PREPOSITION} )?(?:\b${ROUGHLY})?(?:\bthe )?(?:
 const CHINESE_ENDING = part`
   (?<limit>[之以]前|前(?![往台端面景])|截止|到期)|
   (?<start>开始|起(?![床飞草来诉]))|(?<end>为止|结束)|的时候|之?内(?![容部存网核测科推审])`;
-const LEAD_OUT = pattern`^(?: (?:sharp|or so|at the latest|latest|onwards?)\b|
+const LEAD_OUT = pattern`^(?:[ -]?ish\b| (?:sharp|or so|at the latest|latest|onwards?)\b|
   (?:左右|前后|整(?![理合改]))?${CHINESE_ENDING}?)`;
 
 const EXCLUDED_BEFORE =

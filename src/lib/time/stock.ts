@@ -53,6 +53,7 @@ const MODAL_MAY = /^ (?:be|have|not|need|take|also|still|well|want|get|come|help
 const monthName: Review = (words, facts, around) => {
   const [date] = facts.dates ?? [];
   if (!date || (words.endsWith('may') && MODAL_MAY.test(around.after))) return null;
+  if (/^\d+ may$/.test(words) && /\bat $/.test(around.before)) return null;
   if (/^\d+ /.test(words) && (isLabel(around) || /\bat $/.test(around.before)) && /^ \d|\d$/.test(around.after + words))
     return null;
   if (/^(?:may|march) /.test(words) && /\b(?:i|we|you|they|he|she|will) $/.test(around.before)) return null;

@@ -114,11 +114,16 @@ const DAYS_LEFT_OUT = pattern`
   (?:假日|假期|周末)(?:除外|以外|之外|不)|除了?(?:法定)?(?:节假日|假期|周末)`;
 
 /** A rule that lacks its exception, or a second repeat, would come due on the wrong days. */
-function hasUnreadException({ used }: Gathered, phrases: Placed[], text: string): boolean {
+function hasUnreadException({ said, used }: Gathered, phrases: Placed[], text: string): boolean {
   const start = DAYS_LEFT_OUT.exec(text)?.index;
   const isUnread = start !== undefined && !used.some((phrase) => phrase.start <= start && start < phrase.end);
   const isLost = (phrase: Placed): boolean => !used.includes(phrase) && !phrase.staysInTitle && !!phrase.facts.repeat;
-  return isUnread || phrases.some((phrase) => phrase.role === 'excluded' || isLost(phrase));
+  // Of a range only the start is read, and an hourly repeat would go on through the night.
+  const hasRange = used.some(
+    ({ facts, start, end }) => facts.clock && /[到至~]| (?:to|till|until) |m-\d/.test(text.slice(start, end)),
+  );
+  const isHourly = typeof said.facts.repeat === 'object' && said.facts.repeat.frequency === 'HOURLY';
+  return isUnread || (isHourly && hasRange) || phrases.some((phrase) => phrase.role === 'excluded' || isLost(phrase));
 }
 
 function isRuledOut({ due }: Timing, phrases: Placed[], calendar: Calendar): boolean {
@@ -202,7 +207,9 @@ export function findTiming(folded: Folded, calendar: Calendar, isContent?: (phra
     : once(chosen, candidates, folded, calendar);
   if (isRuledOut(found.timing, phrases, calendar)) return { timing: noTiming(), spans: [], isDeadline: false };
   const { due, recurrence, problem } = found.timing;
-  if (due && !recurrence && !problem && isHalfRead(chosen, phrases, folded.text))
-    found.timing = { ...found.timing, due: null, options: [due] };
+  if (due && !problem && isHalfRead(chosen, phrases, folded.text))
+    found.timing = recurrence
+      ? { ...found.timing, due: null, recurrence: null, problem: { kind: 'unsupported', words: chosen.said.words } }
+      : { ...found.timing, due: null, options: [due] };
   return { ...found, isDeadline: chosen.used.some(({ role }) => role === 'deadline') };
 }

@@ -18,7 +18,7 @@ import type { Language } from '../../../lib/text/language.ts';
 import { readRest } from '../language/index.ts';
 import type { Meaning, Reading, Selection, SharedList, TodoDraft } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
-import { isPlainlyAboutTodos } from './certainty.ts';
+import { isPlainlyAboutTodos, namesSource } from './certainty.ts';
 
 const MENTION = /<(@[UW]\w+|!here|!channel|!subteam\^\w+)(?:\|[^<>]*)?>/g;
 
@@ -69,7 +69,10 @@ export function matchMeaning(
 
 /** `unsure` lets a model have what the rules could not read, or could only guess at. */
 export async function matchReading(skimmed: Reading, utterance: Utterance, about: Subject | null): Promise<Match> {
-  const { meaning, language } = await readRest(skimmed);
+  const { meaning: read, language } = await readRest(skimmed);
+  const isForAgent =
+    namesSource(read) && !isPlainlyAboutTodos(read, utterance, null) && utterance.origin.via !== 'command';
+  const meaning: Meaning = isForAgent ? { intent: 'unknown', smallTalk: null } : read;
   const { wireText, person, now } = utterance;
   if (meaning.intent === 'todo.add' && meaning.readings && meaning.recipient.kind !== 'unresolved') {
     const reader = { zone: person.zone, language: languageFor(person, language), now };

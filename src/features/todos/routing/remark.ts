@@ -49,7 +49,7 @@ const NEGATION = /\b(?:not|never)\b|n't\b|[没未]/;
 const REOPENS = /\bre-?open\b|\bstill open\b|\bundone\b/;
 const FILLER = words(
   `the a my our this that that's it it's its one thing stuff task item i i've i'm we we've we're is are was has have been be
-  now just already finally all ok okay oh ah hmm um no nope yes yep yeah well so and with to till until on for about of do
+  now just already finally all ok okay oh ah ugh argh hmm um no nope yes yep yeah well so and with to till until on for about of do
   can could will got get back out up please pls thanks btw fyi anymore any_more after_all then need needs works yet`,
   '已经 已 了 啦 的 把 我们 我 到 成 为 吧 都 这个 那个 可以 先 还 有 哦 啊',
 );
@@ -80,7 +80,7 @@ export function searchTerms({ text }: Folded): string[] {
 export interface Naming {
   /** How many words of the title the line holds. The title's verb counts only beside another. */
   strength: number;
-  /** The title's verb, in the past: "booked the dinner". */
+  /** The title's verb, in the past: "booked the dinner", 提交了. */
   isPast: boolean;
   rest: Folded;
 }
@@ -99,7 +99,9 @@ export function findName(line: Folded, title: string): Naming {
   const verbs = found.filter(([word]) => verb !== undefined && isFormOf(word, verb));
   return {
     strength: found.length > verbs.length ? found.length : 0,
-    isPast: verbs.some(([word]) => word !== verb && (word.endsWith('ed') || IRREGULAR.has(word))),
+    isPast:
+      verbs.some(([word]) => word !== verb && (word.endsWith('ed') || IRREGULAR.has(word))) ||
+      (IS_HAN.test(named) && [2, 1].some((length) => line.text.includes(`${named.slice(0, length)}了`))),
     rest: tidy(without(line, found.map(spanOf))),
   };
 }

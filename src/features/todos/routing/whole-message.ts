@@ -3,11 +3,12 @@ import { type Folded, fold } from '../../../lib/text/fold.ts';
 import { calendarOf } from '../../../lib/time/calendar.ts';
 import { halvesOf, LONGEST_CHECKED } from '../language/draft/leftovers.ts';
 import { isNearDuplicate, skimMessage } from '../language/index.ts';
+import { QUESTION } from '../language/intent/vocabulary.ts';
 import type { Meaning, Reading, Selection } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
 import { askWhich, audienceOf, matchMeaning, optionOf, type TodoMeaning } from './match.ts';
 import { type Known, openTodosWith, todoInSight } from './open-todos.ts';
-import { findName, foldRemark, type Remark, readRemark, searchTerms } from './remark.ts';
+import { findName, foldRemark, type Naming, type Remark, readRemark, searchTerms } from './remark.ts';
 
 const MOST_UNREAD = 3;
 const MOST_OPTIONS = 4;
@@ -34,7 +35,11 @@ export async function checkAgainstList(
   const said = { ...utterance, person: { ...utterance.person, language: languageFor(utterance.person, language) } };
   const match =
     (await aboutTodoInSight(db, meaning, said, subject)) ??
-    (addressed ? ((await twoRequests(db, meaning, said)) ?? (await aboutNamedTodo(db, meaning, said))) : null);
+    (addressed
+      ? ((await twoRequests(db, meaning, said)) ??
+        (await aboutNamedTodo(db, meaning, said)) ??
+        (await questionAboutTodo(db, meaning, said)))
+      : null);
   return match && { ...match, language };
 }
 
@@ -84,15 +89,33 @@ async function aboutTodoInSight(
   return askWhich([optionOf(nameOf(candidate, utterance), onItsList(meaningOf(candidate)))]);
 }
 
-/** The open to-dos that the words name best, with what is said of each. */
-async function candidatesIn(db: Db, text: string, { request, context }: Utterance): Promise<Candidate[]> {
-  const line = foldRemark(text);
+/** The open to-dos that the line names best. */
+async function namedIn(db: Db, line: Folded, { request }: Utterance): Promise<{ todo: Known; naming: Naming }[]> {
   const open = await openTodosWith(db, request, searchTerms(line));
   const named = open.map((todo) => ({ todo, naming: findName(line, todo.title) }));
   const best = Math.max(1, ...named.map(({ naming }) => naming.strength));
-  const fitting = named.filter(({ naming }) => naming.strength === best);
+  return named.filter(({ naming }) => naming.strength === best);
+}
+
+const ASKS_STATE =
+  /\b(?:when|due|done|finish(?:ed)?|status|deadline|open|did i|have i)\b|什么时候|哪天|了[吗没]|进[展度]/;
+
+/** "Is the upgrade done?" is answered by showing that to-do. */
+async function questionAboutTodo(db: Db, meaning: Meaning, utterance: Utterance): Promise<Match | null> {
+  const line = fold(utterance.wireText);
+  if (meaning.intent !== 'unknown' || !QUESTION.test(line.text) || !ASKS_STATE.test(line.text)) return null;
+  const [only, other] = await namedIn(db, line, utterance);
+  if (!only || other) return null;
+  const list = matchMeaning({ intent: 'todo.list', filter: { words: only.todo.title }, list: null }, utterance, null);
+  return { ...list, unsure: true };
+}
+
+/** What the words say of each to-do that they may name. */
+async function candidatesIn(db: Db, text: string, utterance: Utterance): Promise<Candidate[]> {
+  const line = foldRemark(text);
+  const fitting = await namedIn(db, line, utterance);
   return (fitting.length > MOST_OPTIONS ? [] : fitting).flatMap(({ todo, naming }) => {
-    const remark = readRemark(line, naming, calendarOf(context));
+    const remark = readRemark(line, naming, calendarOf(utterance.context));
     return remark && remark.kind !== 'not done' && remark.unread <= MOST_UNREAD ? [{ todo, remark }] : [];
   });
 }

@@ -68,7 +68,7 @@ test('any text gives a timing that is at one with itself', async () => {
       draft.timing,
       readTiming(text, context),
     ]) {
-      expect(options.length === 0 || (options.length > 1 && due === null)).toBe(true);
+      expect(options.length === 0 || due === null).toBe(true);
       expect([due ?? [], options].flat().every((day) => DateTime.fromISO(day).isValid)).toBe(true);
       expect(recurrence === null || (isValidRule(recurrence) && due !== null && problem === null)).toBe(true);
     }

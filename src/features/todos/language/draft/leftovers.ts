@@ -6,13 +6,13 @@ import { saysTime } from '../../../../lib/time/reading.ts';
 import { noTiming } from '../../../../lib/time/resolve.ts';
 import { isImperative } from '../intent/task-words.ts';
 import type { TodoDraft } from '../reading.ts';
-import { draftOfLine, type Framing } from './draft.ts';
+import { draftOfLine, type Framing, inheriting } from './draft.ts';
 
 /** A longer line is prose, and its readings would not fit a button. */
 export const LONGEST_CHECKED = 300;
 const MOST_JOINTS = 4;
 const JOINT =
-  /(?:[,;.] |[,;.]? (?=and |then ))(?:and )?(?:then |also |plus )?|[,;.](?=[\u3400-\u9fff])(?:然后|另外|再)?/g;
+  /(?:[,;.] | \+ |[,;.]? (?=and |then ))(?:and )?(?:then |also |plus )?|[,;.](?=[\u3400-\u9fff])(?:然后|另外|再)?|然后|另外/g;
 
 /** The places where one request may end and another begin. */
 export function halvesOf(line: Folded): [Folded, Folded][] {
@@ -20,8 +20,12 @@ export function halvesOf(line: Folded): [Folded, Folded][] {
   return joints.map((joint) => [slice(line, 0, joint.index), slice(line, spanOf(joint).end)]);
 }
 
-const DANGLING = pattern`[ ](?:${anyOf('at by to for from with of the and or every each next until till before')})$|每$`;
+const DANGLING = pattern`[ ](?:${anyOf('at by to for from with of the and or every each next until till before after around about')})$|每$`;
 const STRAY_START = pattern`^(?:and|or|&) ${PERSON}`;
+
+/** "…and email Kim" is a second request, where "…and send it" and "…and test plans" go on with the first. */
+const OWN_OBJECT =
+  /^(?:\w+ (?:up )?(?:the |an? |my |our |[A-Z<])|(?:email|call|ping|send|buy|pay|ask|tell|submit|renew) (?!it\b|them\b))/;
 
 const isDated = ({ title, timing }: TodoDraft): boolean => title !== '' && saysTime(timing) && !timing.problem;
 
@@ -34,16 +38,21 @@ export function readingsOf(line: Folded, draft: TodoDraft, calendar: Calendar, f
   const read = (words: Folded, more?: Framing): TodoDraft => draftOfLine(words, calendar, { ...framing, ...more });
   const phrases = findPhrases(line.text);
 
-  for (const [left, right] of phrases.length > 0 ? halvesOf(line) : []) {
+  for (const [left, right] of halvesOf(line)) {
     const task = strip(right, /^remind me(?: to)? /);
     const [first, second] = [read(left), read(task)];
-    if (!isDated(first) || !/[ \u3400-\u9fff]/.test(second.title)) continue;
     const isChinese = HAS_HAN.test(second.title);
-    if (!isChinese && !isImperative(second.title.toLowerCase())) continue;
-    if (isDated(second)) return readingsOf(task, second, calendar, framing).map((rest) => [first, ...rest]);
-    // A time between two verbs may be the first one's alone.
+    const [isOrder, isSecondOrder] = [first, second].map(({ title }) => isImperative(title.toLowerCase()));
+    if (first.title === '' || !(isChinese || isSecondOrder)) continue;
+    if (isDated(first) && isDated(second))
+      return readingsOf(task, second, calendar, framing).map((rest) => [first, ...rest]);
+    // What came before "remind me" may be no part of the reminder: "done with expenses, remind me to …".
+    if (framing.isReminder && !isDated(first) && (isChinese ? first.title.endsWith('了') : !isOrder))
+      return [[second], [draft]];
+    if (isChinese || !isOrder || !first.title.includes(' ') || !OWN_OBJECT.test(second.title)) continue;
+    // A time between two verbs is the first one's alone, and one at either end may be that of both.
     const isBetween = phrases.some(({ end }) => end === left.text.length);
-    if (isBetween && !isChinese) return [[first, second], [draft]];
+    return [isBetween ? [first, second] : [inheriting(first, draft), inheriting(second, draft)], [draft]];
   }
 
   const [a, b] = phrases;
@@ -59,7 +68,8 @@ export function readingsOf(line: Folded, draft: TodoDraft, calendar: Calendar, f
   }
 
   const literal = phrases.length > 0 ? read(line, { keepsDoubtfulTimes: true }) : draft;
-  if (literal.title !== draft.title) return draft.timing.problem?.kind === 'past' ? [[literal]] : [[draft], [literal]];
+  if (literal.title !== draft.title || saysTime(literal.timing) !== saysTime(draft.timing))
+    return draft.timing.problem?.kind === 'past' ? [[literal]] : [[draft], [literal]];
 
   const title = fold(draft.title);
   const trimmed = shown(tidy(strip(title, DANGLING, STRAY_START)));

@@ -38,7 +38,11 @@ const MARKS: RegExp[] = [
 ];
 
 /** These raise the priority and are also part of what there is to do: "fix the urgent bug". */
-const URGENT_WITHIN = /\burgent\b(?! care)|紧急(?!联系|出口|通道|预案|状态)|加急|尽快/;
+export const URGENT_WITHIN =
+  /\b(?:urgent\b(?! care)|high[ -]priority)|(?<![提升调拉抬])高优先级|紧急(?!联系|出口|通道|预案|状态)|加急|尽快/;
+
+/** With `§` for the mark: "close the high priority tickets". */
+const DESCRIBES_NOUN = /[a-z] (?:the|all|any|our|my|these|those|open) § [a-z]|(?:所有|全部|[把将])的?§[\u3400-\u9fff]/;
 
 export interface FoundPriority {
   priority: Priority | null;
@@ -46,7 +50,12 @@ export interface FoundPriority {
 }
 
 export function findPriority({ text }: Folded): FoundPriority {
-  const matches = MARKS.map((mark) => mark.exec(text)).filter((match) => match !== null);
+  const matches = MARKS.flatMap((mark) => {
+    const match = mark.exec(text);
+    return match && !DESCRIBES_NOUN.test(`${text.slice(0, match.index).slice(-30)}§${text.slice(spanOf(match).end)}`)
+      ? [match]
+      : [];
+  });
   const [first] = matches;
   if (!first) return { priority: URGENT_WITHIN.test(text) ? 'high' : null, spans: [] };
   const priorityOf = ({ groups }: RegExpExecArray): Priority =>

@@ -48,11 +48,11 @@ const CHINESE_WHAT = part`什么|哪些|啥`;
 
 /** Questions that are about the list without naming it. */
 const QUESTIONS_ABOUT_WORK = [
-  part`^(?:overdue|today|upcoming|agenda)\??$`,
+  part`^(?:overdue|today|upcoming|agenda)\??$|^any (?:\w+ )?(?:overdue|due)\b`,
   part`^(?:what(?:'s|s| is| are| do i have)?|(?:is (?:there )?)?anything)(?: still| else)? ${STATE}${WHEN}`,
   part`^what (?:do i have|am i doing)(?= (?:for )?(?:to|this|next))${WHEN}`,
   part`\b${WHAT} (?:(?:do |did |am |have )?i(?: still)? ${MUST}|must i) (?:do|get done|finish|complete)${WHEN}`,
-  part`\b${WHAT} (?:did|have) i (?:finish(?:ed)?|completed?|(?:get |got )?done)(?: yesterday)?${WHEN}|我.{0,4}(?:完成|做完)了${CHINESE_WHAT}`,
+  part`\b${WHAT} (?:did|have) i (?:finish(?:ed)?|completed?|(?:get |got )?done)(?: yesterday)?${WHEN}|(?:我|[今昨]天|[本这上]周).{0,4}(?:完成|做完)了${CHINESE_WHAT}`,
   part`^how many(?: \w+)? (?:are|do i have)(?: still)? ${STATE}${WHEN}|(?:几|多少)[个条件项]?(?:没|未|逾期)`,
   part`^(?:(?:is|was) there|have i got|do i have) (?:(?:any|some)thing|
     (?:any )?(?:stuff|things)) (?:(?:that )?i(?: was)? ${MUST}|to) ${TO_DO}${WHEN}`,
@@ -82,6 +82,7 @@ const ABOUT_ONE = [
   part`^(?:what|when)(?:'s|s| is) the (?:deadline|due date) (?:for|of|on) ${WORDS}$`,
   part`^do i have (?:anything|something) (?:about|on|for) (?!to|this|next|\w+day|my )${WORDS}$`,
   part`^(?:find|search(?: for)?) (?!out |an? |me |some |.*\b${LIST})(?<words>[^ ]{1,40}(?: [^ ]{1,40}){0,2})$`,
+  part`^(?:找|搜)一下${WORDS}$`,
   part`^${WORDS}(?:什么时候|哪天|几号)(?:到期|截止)$`,
 ].map((shape) => regExp(shape, 'd'));
 

@@ -134,7 +134,7 @@ const NAMED_FIRST = new RegExp(
   'd',
 );
 const WITHIN = pattern`(?<named>(?<!\bi |'ve |have |already )\b(?:and |so )?(?:set|make|create) (?:up )?a reminder\b|
-  \b(?:can i (?:get|have)|(?:and |so )?(?:i )?need) a reminder$)|(?:设置?|[定加建])一?个?提醒|\bdon't forget\b|
+  \b(?:can|could|may) i (?:get|have) a reminder\b|\b(?:and |so )?(?:i )?need a reminder$)|(?:设置?|[定加建])一?个?提醒|\bdon't forget\b|
   (?:叫|喊|通知)我|别忘[了记]|
   记得`;
 

@@ -18,6 +18,9 @@ const ERRANDS = anyOf(`
   complete delete remove archive close open cook apply register research contact leave see watch drop pick grab charge
   arrange reserve transfer deposit post record learn try stop help join host lead deliver edit export import list wake
   stretch drink eat have verify restart train analyze analyse summarize summarise translate compare evaluate remind
+  add bump rerun retry revert roll rebase reindex resend revoke enable disable triage tune raise lower increase reduce scale
+  cut tag monitor measure benchmark profile provision decommission notify invite request escalate forward nudge remember
+  extend switch turn reset refresh rebuild redo rename configure validate estimate outline announce demo sync talk look
 `);
 
 const CHINESE_CHORES = anyOf(`
@@ -62,7 +65,8 @@ export function hasChineseTaskVerb(text: string): boolean {
   return HAS_CHINESE_ERRAND.test(text);
 }
 
-const OBJECT_FOLLOWS = /^[a-z-]{3,}(?<!ed|ing|[^s]s) (?:(?:up|out|back|down|off) )?(?:the|an?|my|our|all) /;
+const OBJECT_FOLLOWS =
+  /^[a-z-]{3,}(?<!ed|ing|[^s]s) (?:(?:up|out|back|down|off) )?(?:the|an?|my|our|all) |^(?:[把将给跟和找向]|.{1,2}一下)/;
 
 /** It begins with a verb, known or not: "reindex the cluster". */
 export function isImperative(text: string): boolean {
@@ -73,3 +77,17 @@ const NO_VERB = pattern`^${anyOf(`
   and but for with from after before about not now was are had got did all into over during without what how why who when
   where love hate took went sent made saw met lost broke left found
 `)} `;
+
+const AUXILIARY = anyOf('is are was were has had will would should can could might must cannot');
+const PAST = anyOf(`
+  went got broke took ran came said told gave sent made saw met lost left found hit fell rose grew began did paid won wrote
+`);
+const PRESENT = anyOf(`
+  starts begins ends expires closes opens joins leaves arrives lands goes comes moves slips runs resumes returns kicks says
+  takes works wants needs looks seems sounds happens fails dies fires ships renews lasts stays keeps gets expects arrive
+`);
+
+/** A verb that has a subject. One that stands before a noun has none: "fix failed tests", "find lost keys". */
+export const FINITE = part`(?<![a-z'-])(?:${AUXILIARY}\b|[a-z]+(?:n't|'ll|'d|'re|'m|'ve)|(?:got|said|went|wants|needs|looks|seems|keeps)\b|
+  (?<!\b(?:the|an?|my|our|to) )(?:[a-z]{2,}[^e ]ed|${PAST}|${PRESENT})
+  (?=$|[,.]| \d| ${anyOf('at on in to for by from since until again the a an up out off down about us me it all fine this last')}\b))`;

@@ -35,5 +35,5 @@ const AUXILIARY = part`
   (?:do|have) (?:i|you|we|they|u)\b|do my .{1,30} (?:have|include)\b`;
 
 export const QUESTION = pattern`
-  ^(?:${QUESTION_WORD}\b|${AUXILIARY})|\?$|[吗么呢][.!]?$|什么|怎么|怎样|如何|多少|哪|几[点个号条]|是否|有没有|是不是|
+  ^(?:${QUESTION_WORD}\b|${AUXILIARY})|\?$|[吗么呢][.!]?$|什么|怎么|怎样|如何|多少|哪|谁|几[点个号条]|是否|有没有|是不是|
   会不会|为啥|有啥|多[冷热久远]`;
