@@ -42,7 +42,8 @@ function whoRule(services: RotaServices): Rule {
         !(await allRotas(services)).some(({ name }) => rest.toLowerCase().includes(name)))
     )
       return null;
-    return run('rota.who', { text: rest });
+    // With no rota of its own, Errand's agent may find the answer elsewhere.
+    return { ...run('rota.who', { text: rest }), unsure: (await allRotas(services)).length === 0 };
   };
 }
 

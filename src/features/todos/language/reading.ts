@@ -68,7 +68,7 @@ export type Meaning =
       drafts: TodoDraft[];
       /** The further items of a list that has only been skimmed. Calling one reads it. */
       unread?: (() => TodoDraft)[];
-      /** Two or more whole readings, when words were left over. Errand asks, and `drafts` is only the first guess. */
+      /** The whole readings to choose from, when words were left over. Errand asks, and `drafts` is only the first guess. */
       readings?: TodoDraft[][];
       recipient: Recipient;
       list: SharedList;

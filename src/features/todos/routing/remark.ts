@@ -1,4 +1,4 @@
-import { EMOJI, type Folded, fold, spanOf, tidy, without } from '../../../lib/text/fold.ts';
+import { EMOJI, type Folded, fold, spanOf, strip, tidy, without } from '../../../lib/text/fold.ts';
 import { anyOf, HAN, part, pattern, regExp } from '../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../lib/time/calendar.ts';
 import { saysTime } from '../../../lib/time/reading.ts';
@@ -114,7 +114,8 @@ export function readRemark(line: Folded, { rest, isPast }: Naming, calendar: Cal
   )
     return null;
   const { priority, spans: prioritySpans } = findPriority(rest);
-  const unranked = without(rest, prioritySpans);
+  // In "it is urgent now" the last word is no due time.
+  const unranked = strip(without(rest, prioritySpans), /\bnow$/);
   const { timing, spans } = findTiming(unranked, calendar);
   const said = without(unranked, spans).text.replaceAll(EMOJI, ' ');
   const has = (kind: keyof typeof CUES): boolean => rest.text.search(CUES[kind]) >= 0;

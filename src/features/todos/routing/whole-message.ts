@@ -98,7 +98,7 @@ async function namedIn(db: Db, line: Folded, { request }: Utterance): Promise<{ 
 }
 
 const ASKS_STATE =
-  /\b(?:when|due|done|finish(?:ed)?|status|deadline|open|did i|have i)\b|什么时候|哪天|了[吗没]|进[展度]/;
+  /\b(?:when|where|due|done|finish(?:ed)?|status|deadline|open|did i|have i)\b|什么时候|哪天|了[吗没]|进[展度]/;
 
 /** "Is the upgrade done?" is answered by showing that to-do. */
 async function questionAboutTodo(db: Db, meaning: Meaning, utterance: Utterance): Promise<Match | null> {

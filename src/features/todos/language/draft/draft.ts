@@ -1,9 +1,8 @@
 import { MAX_TITLE_LENGTH } from '../../../../../servers/todos/contract/todo.ts';
-import { type Folded, shown, slice, strip, tidy, without } from '../../../../lib/text/fold.ts';
+import { type Folded, shown, strip, tidy, without } from '../../../../lib/text/fold.ts';
 import { decodeSlackText } from '../../../../lib/text/slack-entities.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
-import { saysTime, type Timing } from '../../../../lib/time/reading.ts';
-import { noTiming } from '../../../../lib/time/resolve.ts';
+import { saysTime } from '../../../../lib/time/reading.ts';
 import { findTiming } from '../../../../lib/time/timing.ts';
 import type { TodoDraft } from '../reading.ts';
 import { findPriority } from './priority.ts';
@@ -33,26 +32,19 @@ function fitTitle(words: string): [title: string, overflow: string] {
 
 const EARLY_REMINDER = /\b(?:minutes?|mins?|hours?) (?:before|early|ahead)\b|提前/;
 
-/** What stands between "remind me" and "to" says when, even if no rule can read it: "after lunch", "next sprint". */
-const UNREAD_TIME =
-  /^(?:after|before|in|at|next|every|this|later|when|once|around|sometime|during|end of)\b.{0,40}?(?= to [a-z])/;
-
 /** One line as a to-do. */
 export function draftOfLine(line: Folded, calendar: Calendar, framing: Framing = {}): TodoDraft {
   const { tags, spans: tagSpans } = findTags(line);
   const { priority, spans: prioritySpans } = findPriority(line);
   const rest = without(line, [...tagSpans, ...prioritySpans]);
-  const found = findTiming(rest, calendar, (phrase) => {
+  const { timing, spans, isDeadline } = findTiming(rest, calendar, (phrase) => {
     const belongs = belongsToTitle(phrase, rest.text, framing.isReminder === true);
     return belongs === 'surely' || (belongs === 'perhaps' && framing.keepsDoubtfulTimes === true);
   });
-  const whole = tidy(without(rest, found.spans));
-  const unread = framing.isReminder ? UNREAD_TIME.exec(whole.text)?.[0] : undefined;
-  const untimed = unread ? slice(whole, unread.length) : whole;
-  const timing: Timing = unread ? { ...noTiming(), problem: { kind: 'impossible', words: unread } } : found.timing;
+  const untimed = tidy(without(rest, spans));
   const words = framing.link ? tidy(strip(untimed, framing.link)) : untimed;
   const [title, description] = fitTitle(shown(words));
-  const isAtThatTime = timing.stated.time && !found.isDeadline && !EARLY_REMINDER.test(words.text);
+  const isAtThatTime = timing.stated.time && !isDeadline && !EARLY_REMINDER.test(words.text);
   return { title, description, priority, tags, timing, remindAtDue: framing.isReminder === true && isAtThatTime };
 }
 

@@ -20,12 +20,24 @@ export function halvesOf(line: Folded): [Folded, Folded][] {
   return joints.map((joint) => [slice(line, 0, joint.index), slice(line, spanOf(joint).end)]);
 }
 
-const DANGLING = pattern`[ ](?:${anyOf('at by to for from with of the and or every each next until till before after around about')})$|每$`;
+const DANGLING = pattern`[ ](?:${anyOf('at by to for from with of the and or every each next until till before after around about first last')})$|每$`;
 const STRAY_START = pattern`^(?:and|or|&) ${PERSON}`;
 
 /** "…and email Kim" is a second request, where "…and send it" and "…and test plans" go on with the first. */
 const OWN_OBJECT =
   /^(?:\w+ (?:up )?(?:the |an? |my |our |[A-Z<])|(?:email|call|ping|send|buy|pay|ask|tell|submit|renew) (?!it\b|them\b))/;
+
+/** What stands between "remind me" and "to" says when, even if no rule can read it: "after lunch", "next sprint". */
+const WHEN_FIRST = pattern`^(?:(?:${anyOf('after before in at next every this later when once around sometime during end')}|
+  the \w+ (?:before|after))\b.{0,40}? to (?=[a-z])|(?:过|等|待)一?[会阵]|稍后|晚点|回头)`;
+const TIME_WORDS = pattern`\b(?:hour|day|week|month)s? (?:before|after|ahead of)\b|\bby (?:the )?(?:end|start|next)\b|
+  (?<!\b(?:the|for|of) )\b(?:next|every|each) (?:sprint|release|cycle)$|\bat \d{1,2}(?= (?:&|and|or) |$)`;
+
+/** The title still seems to say when, so the to-do would come due at the wrong time or never. */
+export function hasUnreadTime({ title }: TodoDraft, { isReminder }: Framing): boolean {
+  const { text } = fold(title);
+  return TIME_WORDS.test(text) || (isReminder === true && WHEN_FIRST.test(text));
+}
 
 const isDated = ({ title, timing }: TodoDraft): boolean => title !== '' && saysTime(timing) && !timing.problem;
 

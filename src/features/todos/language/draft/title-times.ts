@@ -9,7 +9,7 @@ const ING_NOUN = anyOf(
 );
 /** A second verb has come since the to-do's own, and the time may be that one's. */
 const SUBORDINATE = pattern`(?:. (?:
-  ${anyOf('why how what which where who when if whether because saying')} (?!to )|to say |
+  ${anyOf('why how what which where who when if whether because saying')} (?!to )|to say |(?:i|we|he|she|they) |
   (?:that|know|before|after|until|since) [^,;(]{0,60}?(?:${FINITE}|[a-z]{3}[^su']s )|
   (?:the|an?) (?:[a-z]+ ){1,3}(?!${ING_NOUN}|[a-z]*thing)[a-z]{3,}ing (?=(?:the|an?|at|on) |$))|
   ^(?:tell|let) [^,;(]{1,60}?${FINITE}|为什么|为何|是否)${IN_CLAUSE}`;
@@ -43,10 +43,11 @@ export function belongsToTitle(phrase: Placed, text: string, isReminder: boolean
   // Whoever asks for a reminder has probably said when.
   const surely = isReminder ? 'perhaps' : 'surely';
   // In Chinese the time of a verb comes before it.
-  if (/^[\u3400-\u9fff]/.test(text.slice(extent.end)) && hasChineseTaskVerb(before.replace(/.*[,;:. ]/, '')))
+  const [led, goesOn] = [before.replace(/.*[,;:. ]/, ''), text.slice(extent.end, extent.end + REACH)];
+  if ((/^[a-z\u3400-\u9fff]/.test(goesOn) && hasChineseTaskVerb(led)) || (led.length > 2 && /^[^,;]+的/.test(goesOn)))
     return ASKS_WHY.test(before) ? surely : 'perhaps';
   if (BOUNDS_OBJECT.test(before)) return surely;
-  if (facts.repeat && !isReminder && INFINITIVE.test(before)) return 'perhaps';
+  if (facts.repeat && !isReminder && (INFINITIVE.test(before) || before.endsWith(' after '))) return 'perhaps';
   if (!SUBORDINATE.test(before)) return !facts.repeat && QUALIFIES_OBJECT.test(before) ? 'perhaps' : null;
   if (facts.repeat) return / (?:if|whether) /.test(before) ? 'perhaps' : surely;
   if (!ASKS_WHY.test(before)) return 'perhaps';

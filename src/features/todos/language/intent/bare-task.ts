@@ -30,8 +30,8 @@ const TALK = pattern`(?<![a-z'])${anyOf(`
   dont never sick ooo wfh pto oops whoops hmm nvm wait fyi still already just only everyone nobody brb afk eta cya
 `)}(?![a-z'])`;
 const CHINESE_TALK =
-  /[了啊呀哦嘛啦哈]$|^见$|很|真|太|不错|快乐|愉快|辛苦|谢谢|觉得|好像|可能|已经|[不没][去来在想用有]|会(?:是|有|更|很|不)/;
-const STATE = anyOf('back out off away down up over late early live slow busy free offline online open done');
+  /[了啊呀哦嘛啦哈]$|^见$|^(?:应该|预计|估计|大概|能)|,别|很|真|太|不错|快乐|愉快|辛苦|谢谢|觉得|好像|可能|已经|[不没][去来在想用有]|会(?:是|有|更|很|不)/;
+const STATE = anyOf('back out off away down up over late early live slow busy free offline online open done talk speak');
 const SUBORDINATOR = anyOf(
   'that who what which why how when where if whether so because before after until once and to about',
 );
@@ -44,7 +44,7 @@ const OCCASION = anyOf(`
   workshop training party 1:1 check-in hands offsite deadline report renewal payment
 `);
 /** Two words that tell no state, or a few that end in an occasion. */
-const NAME = pattern`^(?:(?!(?:the|our|his|her|their) |[a-z]{3,}(?:ing|ed)\b|[a-z]+[^su']s [a-z])[^ ]+(?: [^ ]+)?(?<!\b${STATE})|
+const NAME = pattern`^(?:(?!(?:the|our|his|her|their) |[a-z]{3,}(?:ing|ed)\b|[a-z]+[^su']s [a-z])[^ ]+(?: [^ ]+)?(?<!\b${STATE}|[a-z]{2}[^e ]ed| [a-z]+[^su']s)|
   (?:[^ ]+ ){0,3}${OCCASION}s?)$`;
 const HAS_FINITE = pattern`${FINITE}`;
 
@@ -70,7 +70,7 @@ function isTask(draft: TodoDraft, line: string, isDuty: boolean): boolean {
   const isNow = /(?<!from )\bnow$/.test(line);
   const isTimed = saysTime(draft.timing) && !isNow;
   const isScheduled = isTimed && draft.timing.problem?.kind !== 'past';
-  const isRanked = (draft.priority !== null || draft.tags.length > 0) && !/(?: is| are|'s|是)$/.test(title);
+  const isRanked = (draft.priority !== null || draft.tags.length > 0) && !/^(?:is|are) |(?: is| are|'s|是)$/.test(title);
   const isOrder = isImperative(title) && !VERB_AS_SUBJECT.test(title) && !/^\w+ (?:starts|ends) /.test(line);
   const isCheck = isScheduled && /^(?:check|see|ask|confirm|verify) (?!you|me|us)/.test(title);
   if (title === '' || (ADDRESSES_BOT.test(title) && !isCheck)) return false;

@@ -18,7 +18,7 @@ export interface FoundChanges {
 }
 
 const NEW_TITLE = pattern`
-  (?:^| )(?:title|name)(?: ?[:=] ?| to | is | )|^(?:call|name|title) (?:it|this) |
+  (?:^| )(?:title|name)(?: ?[:=] ?| to | is | should be | )|^(?:call|name|title) (?:it|this) |
   的?(?:标题|名字|名称)(?:[改换设][成为]|[:是为])?|改名[为成叫]?|重命名[为成]?`;
 const NEW_DESCRIPTION = pattern`
   (?:^| )(?:description|desc|notes?|details)(?: ?[:=] ?| to | is )|

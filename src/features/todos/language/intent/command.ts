@@ -1,5 +1,6 @@
 import type { Folded } from '../../../../lib/text/fold.ts';
 import { anyOf, part, pattern } from '../../../../lib/text/pattern.ts';
+import { isTypoOf } from '../../../../lib/text/typos.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
 import { findPhrases } from '../../../../lib/time/chrono.ts';
 import type { Meaning } from '../reading.ts';
@@ -31,6 +32,7 @@ const LIKE_COMMAND = pattern`^(?:[a-z]+ #?\d{1,6}(?: to)?(?: [^ ]+)?|
 
 /** It has the shape of a subcommand that Errand lacks, and would make a senseless to-do. "Buy 2 cables" does not. */
 function isUnknownCommand({ line: { text } }: Request): boolean {
+  if (['list', 'done', 'delete', 'snooze', 'export', 'digest'].some((name) => isTypoOf(text, name))) return true;
   return (
     LIKE_COMMAND.test(text) &&
     !(startsWithTaskVerb(text) && / \d+ [a-z]|\d{3}/.test(text)) &&

@@ -50,10 +50,10 @@ const CHINESE_WHAT = part`什么|哪些|啥`;
 const QUESTIONS_ABOUT_WORK = [
   part`^(?:overdue|today|upcoming|agenda)\??$|^any (?:\w+ )?(?:overdue|due)\b`,
   part`^(?:what(?:'s|s| is| are| do i have)?|(?:is (?:there )?)?anything)(?: still| else)? ${STATE}${WHEN}`,
-  part`^what (?:do i have|am i doing)(?= (?:for )?(?:to|this|next))${WHEN}`,
+  part`^what (?:do i have|have i got|am i doing)(?= (?:for )?(?:to|this|next))${WHEN}`,
   part`\b${WHAT} (?:(?:do |did |am |have )?i(?: still)? ${MUST}|must i) (?:do|get done|finish|complete)${WHEN}`,
-  part`\b${WHAT} (?:did|have) i (?:finish(?:ed)?|completed?|(?:get |got )?done)(?: yesterday)?${WHEN}|(?:我|[今昨]天|[本这上]周).{0,4}(?:完成|做完)了${CHINESE_WHAT}`,
-  part`^how many(?: \w+)? (?:are|do i have)(?: still)? ${STATE}${WHEN}|(?:几|多少)[个条件项]?(?:没|未|逾期)`,
+  part`\b${WHAT} (?:did |have )?i (?:finish(?:ed)?|completed?|(?:get |got )?done)(?: yesterday)?${WHEN}|(?:我|[今昨]天|[本这上]周).{0,4}(?:完成|做完)了${CHINESE_WHAT}`,
+  part`^how many(?: \w+)?(?: are| do i have)?(?: still)? ${STATE}${WHEN}|(?:几|多少)[个条件项]?(?:没|未|逾期)`,
   part`^(?:(?:is|was) there|have i got|do i have) (?:(?:any|some)thing|
     (?:any )?(?:stuff|things)) (?:(?:that )?i(?: was)? ${MUST}|to) ${TO_DO}${WHEN}`,
   part`^(?:(?:tell|show|instruct) me )?what (?:(?<=me what )to do|needs doing|needs to be done)${WHEN}`,

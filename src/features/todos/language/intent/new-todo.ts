@@ -1,7 +1,7 @@
 import { type Folded, fold, strip } from '../../../../lib/text/fold.ts';
 import { anyOf, pattern } from '../../../../lib/text/pattern.ts';
 import type { Framing } from '../draft/draft.ts';
-import { readingsOf } from '../draft/leftovers.ts';
+import { hasUnreadTime, readingsOf } from '../draft/leftovers.ts';
 import { draftsOf } from '../draft/lines.ts';
 import type { Meaning, Recipient, TodoDraft } from '../reading.ts';
 import type { Request } from './request.ts';
@@ -28,12 +28,13 @@ export function addOf(
   const { drafts: read, unread } = draftsOf(task, request.more, request.calendar, framing);
   const readings = read[0] && request.more === '' ? readingsOf(task, read[0], request.calendar, framing) : [read];
   const [drafts = read] = readings;
+  const isOpen = readings.length > 1 || (request.more === '' && drafts.some((draft) => hasUnreadTime(draft, framing)));
   const aboutThis = drafts.length === 1 && !unread && ABOUT_THIS.test(fold(drafts[0]?.title ?? '').text);
   return {
     intent: 'todo.add',
     drafts: aboutThis ? drafts.map((draft): TodoDraft => ({ ...draft, title: '' })) : drafts,
     ...(unread && { unread }),
-    ...(readings.length > 1 && { readings }),
+    ...(isOpen && { readings }),
     recipient,
     list: request.list,
     aboutThis,

@@ -18,9 +18,11 @@ const ERRANDS = anyOf(`
   complete delete remove archive close open cook apply register research contact leave see watch drop pick grab charge
   arrange reserve transfer deposit post record learn try stop help join host lead deliver edit export import list wake
   stretch drink eat have verify restart train analyze analyse summarize summarise translate compare evaluate remind
-  add bump rerun retry revert roll rebase reindex resend revoke enable disable triage tune raise lower increase reduce scale
+  add backfill bump rerun retry revert roll rebase reindex resend revoke enable disable triage tune raise lower increase reduce scale
   cut tag monitor measure benchmark profile provision decommission notify invite request escalate forward nudge remember
-  extend switch turn reset refresh rebuild redo rename configure validate estimate outline announce demo sync talk look
+  extend switch turn reset refresh rebuild redo rename configure validate estimate outline announce demo sync look snapshot
+  assign unblock clarify consolidate deprecate download fetch gather generate inspect integrate introduce kick_off
+  optimize optimise prune purge redeploy reboot reproduce resolve restore retrain revisit simplify terminate uninstall wire
 `);
 
 const CHINESE_CHORES = anyOf(`
@@ -74,7 +76,7 @@ export function isImperative(text: string): boolean {
 }
 
 const NO_VERB = pattern`^${anyOf(`
-  and but for with from after before about not now was are had got did all into over during without what how why who when
+  fyi btw also today tomorrow and but for with from after before about not now was are had got did all into over during without what how why who when
   where love hate took went sent made saw met lost broke left found
 `)} `;
 
@@ -84,7 +86,8 @@ const PAST = anyOf(`
 `);
 const PRESENT = anyOf(`
   starts begins ends expires closes opens joins leaves arrives lands goes comes moves slips runs resumes returns kicks says
-  takes works wants needs looks seems sounds happens fails dies fires ships renews lasts stays keeps gets expects arrive
+  takes works wants needs looks seems sounds happens fails dies fires ships renews lasts stays keeps gets expects arrive remains
+  continues meets presents occurs includes requires shows sends becomes finishes
 `);
 
 /** A verb that has a subject. One that stands before a noun has none: "fix failed tests", "find lost keys". */
