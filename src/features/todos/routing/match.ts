@@ -58,7 +58,7 @@ export function matchMeaning(
         audience,
       );
     case 'help':
-      return reply({ kind: 'help' });
+      return reply({ kind: 'help', topic: body.kind === 'command' && body.command === 'todo' ? 'todos' : undefined });
     default: {
       const { intent, ...details } = meaning;
       const target = 'selection' in meaning ? { selection: resolve(meaning.selection, subject) } : {};
@@ -74,6 +74,8 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
     namesSource(read) && !isPlainlyAboutTodos(read, utterance, null) && utterance.origin.via !== 'command';
   const meaning: Meaning = isForAgent ? { intent: 'unknown', smallTalk: null } : read;
   const { wireText, person, now } = utterance;
+  if (['todo.add', 'unknown'].includes(meaning.intent) && isOverlongCommand(utterance))
+    return reply({ kind: 'refused', why: messages(languageFor(person, language)).problem.tooManyNamed });
   if (meaning.intent === 'todo.add' && meaning.readings && meaning.recipient.kind !== 'unresolved') {
     const reader = { zone: person.zone, language: languageFor(person, language), now };
     const { todo, reading } = messages(reader.language);
@@ -109,6 +111,18 @@ export function optionOf(name: string, { workflow, input, audience }: Match): Op
 /** A doubt is a question with a button for each whole reading, or the agent's to settle when there is one. */
 export function askWhich(options: Option[]): Match {
   return { ...reply({ kind: 'which', options, areReadings: true }), unsure: true };
+}
+
+const MANY_NUMBERS = /^\D{2,40}(?:[#\d ,，、&和-]|and){500}/;
+const LONG_SUBCOMMAND = /^(?:team )?(?:done|delete|del|rm|skip|pause|resume) .{600}/i;
+const ACTS_ON_TODOS =
+  /^\D{0,30}?(?:done|complete|finish|close|mark|del|remove|rm|cancel|skip|pause|resume|完成|删|跳过|暂停|恢复)/i;
+
+/** The rules read only so long a name, and what they pass over must not become a title. */
+function isOverlongCommand({ wireText, request: { body } }: Utterance): boolean {
+  const text = wireText.trim().replace(/^<#[^<>]*> /, '');
+  if (body.kind === 'command' && body.command === 'todo' && LONG_SUBCOMMAND.test(text)) return true;
+  return MANY_NUMBERS.test(text) && ACTS_ON_TODOS.test(text);
 }
 
 /** A button's value holds 2,000 characters, and JSON may double a text's length. */

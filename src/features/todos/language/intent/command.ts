@@ -32,7 +32,10 @@ const LIKE_COMMAND = pattern`^(?:[a-z]+ #?\d{1,6}(?: to)?(?: [^ ]+)?|
 
 /** It has the shape of a subcommand that Errand lacks, and would make a senseless to-do. "Buy 2 cables" does not. */
 function isUnknownCommand({ line: { text } }: Request): boolean {
-  if (['list', 'done', 'delete', 'snooze', 'export', 'digest'].some((name) => isTypoOf(text, name))) return true;
+  // "Lsit" is a slip for "list", and "lint" another word.
+  const isSlipFor = (name: string): boolean => isTypoOf(text, name) && [...text].every((letter) => name.includes(letter));
+  if (['list', 'done', 'delete', 'snooze', 'digest'].some(isSlipFor))
+    return true;
   return (
     LIKE_COMMAND.test(text) &&
     !(startsWithTaskVerb(text) && / \d+ [a-z]|\d{3}/.test(text)) &&
