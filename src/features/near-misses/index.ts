@@ -164,9 +164,9 @@ export const nearMissesFeature = defineFeature({
   setUp: (services) => ({
     workflows: [didYouMean],
     lateRules: [
-      async (utterance, guess) => {
+      async (utterance) => {
         const { text, wireText, addressed, files, context } = utterance;
-        if (guess?.unsure || !addressed || files.length > 0 || text.length > MAX_LENGTH || text.includes('\n')) return null;
+        if (!addressed || files.length > 0 || text.length > MAX_LENGTH || text.includes('\n')) return null;
         const near = guessesFor(services, text);
         const draft = near.length > 0 || hasPatterns(services.config()) ? readDraft(wireText, context) : null;
         const later = draft ? await laterGuess(services, utterance, draft) : [];

@@ -7,6 +7,7 @@ import {
   readingContext,
   reply,
   run,
+  type Services,
   shorten,
   type Workflow,
 } from '../../index.ts';
@@ -34,7 +35,7 @@ import { onCall } from './rota.ts';
 import { localized, messages, wording } from './wording.ts';
 
 /** "Who is on call?", perhaps with a rota's name and a time. */
-function whoRule(services: RotaServices): Rule {
+function whoRule(services: RotaServices & Pick<Services, 'agents'>): Rule {
   return async ({ text, addressed }) => {
     const rest = addressed ? askedWhoIsOnCall(text) : null;
     // "Who is on the call tomorrow" is about something else.
@@ -45,8 +46,9 @@ function whoRule(services: RotaServices): Rule {
         !(await allRotas(services)).some(({ name }) => rest.toLowerCase().includes(name)))
     )
       return null;
-    // With no rota of its own, Errand's agent may find the answer elsewhere.
-    return { ...run('rota.who', { text: rest }), unsure: (await allRotas(services)).length === 0 };
+    // With no rota here, the agent may find the answer elsewhere.
+    if (services.agents.available() && (await allRotas(services)).length === 0) return null;
+    return run('rota.who', { text: rest });
   };
 }
 

@@ -26,7 +26,7 @@ test.each([
 ])('"%s" is no to-do', async (text) => {
   const person = bot.newPerson();
   await (text.startsWith('/') ? person.runs(text) : person.says(text));
-  expect(await listOf(person)).toContain('Nothing on the list');
+  expect(await listOf(person)).toMatch(/Nothing on the list|清单是空的/);
 });
 
 test.each([
@@ -34,7 +34,7 @@ test.each([
   ['review the high priority bugs tomorrow', /review the high priority bugs/],
   ['remind me in 30 to check the rollout', /check the rollout.*10:45/s],
   ['every day at 9 may I get a reminder to stretch', /stretch.*every day/is],
-  ['patch the bastion tomorrow and email legal on friday', /#1.*patch the bastion.*#2.*email legal/s],
+  ['patch the bastion tomorrow and email legal on friday', /of 2.*patch the bastion.*email legal/s],
 ])('"%s" is read whole', async (text, listed) => {
   const person = bot.newPerson();
   await person.says(text);
@@ -49,7 +49,7 @@ test.each([
 ])('"%s" is a question, and a button settles it', async (text, title) => {
   const person = bot.newPerson();
   const question = await person.says(text);
-  expect(await listOf(person)).not.toContain('#1');
+  expect(await listOf(person)).toMatch(/Nothing on the list|清单是空的/);
   await person.clicks(question, buttonLabels(question).at(-1) ?? '');
   expect(await listOf(person)).toContain(title);
 });
@@ -62,7 +62,7 @@ describe('words about an open to-do', () => {
     await person.says('redis ✅');
     const list = await listOf(person);
     expect(list).toMatch(/datadog contract.*Apr 15/s);
-    expect(list).not.toMatch(/redis|#3/);
+    expect(list).not.toMatch(/redis|can wait/);
   });
 
   test('may share a message with a new one', async () => {

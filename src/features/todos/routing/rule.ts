@@ -53,12 +53,10 @@ export function conversationOf(db: Db, utterance: Utterance): Promise<Conversati
 
 /** Whatever no other feature has taken is read as a request about to-dos. */
 export function todoRule(db: Db): LateRule {
-  return async (utterance, guess) => {
-    if (guess?.unsure) return null;
-    return utterance.request.body.kind === 'command'
+  return async (utterance) =>
+    utterance.request.body.kind === 'command'
       ? matchErrand(utterance)
       : matchMessage(db, utterance, await conversationOf(db, utterance));
-  };
 }
 
 export const todoCommand: Rule = async (utterance) => {

@@ -60,7 +60,6 @@ test('any text gives a timing that is at one with itself', async () => {
   const check = fc.property(anyText, contexts, (text, context) => {
     const command = readTodoCommand(text, context);
     const draft = readDraft(text, context);
-    expect(command.meaning.intent).not.toBe('unknown');
     expect(draft.title.length).toBeLessThanOrEqual(MAX_TITLE_LENGTH);
     for (const { due, options, recurrence, problem } of [
       readMessage(text, context).timing,

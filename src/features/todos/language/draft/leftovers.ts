@@ -12,7 +12,7 @@ import { draftOfLine, type Framing, inheriting } from './draft.ts';
 export const LONGEST_CHECKED = 300;
 const MOST_JOINTS = 4;
 const JOINT =
-  /(?:[,;.] | \+ |[,;.]? (?=and |then ))(?:and )?(?:then |also |plus )?|[,;.](?=[\u3400-\u9fff])(?:然后|另外|再)?|然后|另外/g;
+  /(?:[,;.] | \+ |[,;.]? (?=and |then ))(?:and )?(?:then |also |plus |next(?: up)?: )?|[,;.](?=[\u3400-\u9fff])(?:然后|另外|再)?|然后|另外/g;
 
 /** The places where one request may end and another begin. */
 export function halvesOf(line: Folded): [Folded, Folded][] {
@@ -60,7 +60,7 @@ export function readingsOf(line: Folded, draft: TodoDraft, calendar: Calendar, f
       return readingsOf(task, second, calendar, framing).map((rest) => [first, ...rest]);
     // What came before "remind me" may be no part of the reminder: "done with expenses, remind me to …".
     if (framing.isReminder && !isDated(first) && (isChinese ? first.title.endsWith('了') : !isOrder))
-      return [[second], [draft]];
+      return [[draft], [second]];
     if (isChinese || !isOrder || !first.title.includes(' ') || !OWN_OBJECT.test(second.title)) continue;
     // A time between two verbs is the first one's alone, and one at either end may be that of both.
     const isBetween = phrases.some(({ end }) => end === left.text.length);

@@ -16,7 +16,7 @@ const OPENS = part`(?<=^|[,;:.!(\[-] ?)`;
 const NO_SIGIL = part`(?<!(?:^|[^a-z0-9!])!(?=important))`;
 const CLOSES = part`(?= ?(?:$|[,;:.!)\]#-]))`;
 
-const LOW_WORDS = part`not (?:very |that |so )?(?:urgent|important)|non-?urgent|no (?:rush|hurry)|
+const LOW_WORDS = part`(?:not|isn't) (?:very |that |so )?(?:urgent|important)|non-?urgent|no (?:rush|hurry)|
   when(?:ever)? (?:i|you) (?:get|have) (?:a chance|time)`;
 const CHINESE_LOW = part`不太?(?:着急|紧急|急|重要)`;
 const CHINESE_HIGH = part`(?:很|非常|十分|特别|比较)?(?:紧急|重要|加急|急)`;

@@ -31,7 +31,9 @@ const TALK = pattern`(?<![a-z'])${anyOf(`
 `)}(?![a-z'])`;
 const CHINESE_TALK =
   /[了啊呀哦嘛啦哈]$|^见$|^(?:应该|预计|估计|大概|能)|,别|很|真|太|不错|快乐|愉快|辛苦|谢谢|觉得|好像|可能|已经|[不没][去来在想用有]|会(?:是|有|更|很|不)/;
-const STATE = anyOf('back out off away down up over late early live slow busy free offline online open done talk speak');
+const STATE = anyOf(
+  'back out off away down up over late early live slow busy free offline online open done talk speak',
+);
 const SUBORDINATOR = anyOf(
   'that who what which why how when where if whether so because before after until once and to about',
 );
@@ -70,12 +72,14 @@ function isTask(draft: TodoDraft, line: string, isDuty: boolean): boolean {
   const isNow = /(?<!from )\bnow$/.test(line);
   const isTimed = saysTime(draft.timing) && !isNow;
   const isScheduled = isTimed && draft.timing.problem?.kind !== 'past';
-  const isRanked = (draft.priority !== null || draft.tags.length > 0) && !/^(?:is|are) |(?: is| are|'s|是)$/.test(title);
+  const isRanked =
+    (draft.priority !== null || draft.tags.length > 0) && !/^(?:is|are) |(?: is| are|'s|是)$/.test(title);
   const isOrder = isImperative(title) && !VERB_AS_SUBJECT.test(title) && !/^\w+ (?:starts|ends) /.test(line);
   const isCheck = isScheduled && /^(?:check|see|ask|confirm|verify) (?!you|me|us)/.test(title);
   if (title === '' || (ADDRESSES_BOT.test(title) && !isCheck)) return false;
   // "P1: checkout is broken" was marked as a to-do.
-  if (isRanked && !URGENT_WITHIN.test(title)) return true;
+  if (isRanked && !URGENT_WITHIN.test(title) && (isOrder || !/\b(?:not|isn't) /.test(line) || /[,:]/.test(line)))
+    return true;
   if (HAS_HAN.test(title) && (CHINESE_TALK.test(title) || (!isDuty && hasChineseSubject(line)))) return false;
   // "Call mom" is a to-do; "call" alone is not.
   if (

@@ -28,14 +28,14 @@ const OTHER_VERB = anyOf('complete finish close cancel move reschedule postpone 
 const BY_ID = part`${OTHER_VERB} #?\d+(?: |,|$)`;
 
 const LIKE_COMMAND = pattern`^(?:[a-z]+ #?\d{1,6}(?: to)?(?: [^ ]+)?|
-  ${anyOf('assign unassign reassign reopen purge clear reset stats status sort share search find')}(?: all)?)$`;
+  ${anyOf('move assign unassign reassign reopen purge clear reset stats status sort share search find')}(?: all)?)$`;
 
 /** It has the shape of a subcommand that Errand lacks, and would make a senseless to-do. "Buy 2 cables" does not. */
 function isUnknownCommand({ line: { text } }: Request): boolean {
   // "Lsit" is a slip for "list", and "lint" another word.
-  const isSlipFor = (name: string): boolean => isTypoOf(text, name) && [...text].every((letter) => name.includes(letter));
-  if (['list', 'done', 'delete', 'snooze', 'digest'].some(isSlipFor))
-    return true;
+  const isSlipFor = (name: string): boolean =>
+    isTypoOf(text, name) && [...text].every((letter) => name.includes(letter));
+  if (['list', 'done', 'delete', 'snooze', 'digest'].some(isSlipFor)) return true;
   return (
     LIKE_COMMAND.test(text) &&
     !(startsWithTaskVerb(text) && / \d+ [a-z]|\d{3}/.test(text)) &&
