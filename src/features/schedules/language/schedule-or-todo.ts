@@ -48,6 +48,8 @@ const OWN_WORK =
 /** Work that is given to an assistant. Fetching the children and 给我妈打电话 are not. */
 const ASSISTANT_WORK =
   /^(?:search|summari[sz]e|look up|(?:tell|send|give|show|write|find) (?:me|us))\b|^fetch\b.*\b(?:https?|\w*page|\w*site|url|feed|news|latest)\b|^(?:搜索|抓取|告诉我|[给帮]我(?![们的家妈爸爷奶姥外哥姐弟妹儿女孩老朋同自]))/i;
+/** Looking is Errand's job when it has a workflow for those very words. */
+const LOOKS_UP = /^(?:look|find|show|search)\b/i;
 const ASKS_TO_BE_SHOWN =
   /^(?:please )?(?:show|send|list|give|tell|post|export|plan)\b|^(?:请|帮我)?(?:显示|顯示|列出|发|给我|告诉我|导出|推送|把)/i;
 
@@ -115,5 +117,5 @@ function isForErrand(
   if (OWN_WORK.test(text) && !addressed) return false;
   if (timing.recurrence || timing.problem?.kind === 'unsupported') return true;
   if (!timing.stated.time || !(leads || mentionsTemplate(text))) return false;
-  return addressed || skimMessage(said, context).meaning.intent === 'unknown';
+  return addressed || LOOKS_UP.test(text) || skimMessage(said, context).meaning.intent === 'unknown';
 }

@@ -76,7 +76,7 @@ export function isImperative(text: string): boolean {
 }
 
 const NO_VERB = pattern`^${anyOf(`
-  fyi btw also today tomorrow and but for with from after before about not now was are had got did all into over during without what how why who when
+  half fyi btw also today tomorrow and but for with from after before about not now was are had got did all into over during without what how why who when
   where love hate took went sent made saw met lost broke left found
 `)} `;
 
