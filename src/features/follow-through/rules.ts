@@ -16,7 +16,7 @@ import { type Asking, isPerson, ME, readAsking } from '../todos/asking.ts';
 import { askedBy } from '../todos/assignments.ts';
 import { readDraft, readRest, skimMessage } from '../todos/language/index.ts';
 import type { TodoDraft } from '../todos/language/reading.ts';
-import { audienceOf } from '../todos/routing/match.ts';
+import { askWhich, audienceOf, nameOfReading, optionOf } from '../todos/routing/match.ts';
 import { messages as todoMessages } from '../todos/wording/index.ts';
 import { offerIn } from '../todos/workflows/take-back.ts';
 import type { AssignRequest } from './assign.ts';
@@ -81,8 +81,10 @@ async function addAssigned(utterance: Utterance, list: string, text: string): Pr
   const asked = readAsking(text.replace(/^(?:add |添加 ?)/i, ''), utterance.context);
   if (!asked || asked.isReminder) return null;
   if (asked.isUnclear) return unclear(utterance);
-  const request: AssignRequest = { list, to: asked.to, which: '', drafts: await draftsOf(asked, utterance) };
-  return run('todo.assign', request, audienceOf(list, utterance.origin));
+  return matchDrafts(asked, utterance, (drafts) => {
+    const request: AssignRequest = { list, to: asked.to, which: '', drafts };
+    return run('todo.assign', request, audienceOf(list, utterance.origin));
+  });
 }
 
 async function matchAssigning(db: Db, utterance: Utterance, assigning: Assigning): Promise<Match | null> {
@@ -114,10 +116,15 @@ async function matchOwn(db: Db, utterance: Utterance, text: string, isCommand: b
   // The to-do rules read a reminder for one person, and the rotas' rule has read one for a rota.
   if (only === person.id || (asked.isReminder && only && !only.startsWith('S'))) return null;
   const to = only && isPerson(only) ? only : asked.to.filter((name) => !isAsker(name));
-  const input = { to, alsoOwn: asked.to.some(isAsker), drafts: await draftsOf(asked, utterance) };
-  const aboutThis = input.drafts.every(({ title }) => title === '');
   const isAloud = request.body.kind !== 'command' || !isCommand;
-  return run('todo.offer', { ...input, aboutThis }, isAloud ? 'origin' : 'private');
+  return matchDrafts(asked, utterance, (drafts) => {
+    const aboutThis = drafts.every(({ title }) => title === '');
+    return run(
+      'todo.offer',
+      { to, alsoOwn: asked.to.some(isAsker), drafts, aboutThis },
+      isAloud ? 'origin' : 'private',
+    );
+  });
 }
 
 async function looseOrder(db: Db, utterance: Utterance, text: string): Promise<Order | null> {
@@ -156,8 +163,18 @@ function matchOrder(order: Order, me: string): Match {
   }
 }
 
-async function draftsOf({ asReminder, what, isReminder }: Asking, { context }: Utterance): Promise<TodoDraft[]> {
-  const { meaning } = await readRest(skimMessage(asReminder, context));
-  const drafts = meaning.intent === 'todo.add' ? meaning.drafts : [readDraft(what, context)];
-  return isReminder ? drafts : drafts.map((draft) => ({ ...draft, remindAtDue: false }));
+/** Where the words have several readings, nobody is asked until one is picked. */
+async function matchDrafts(
+  { asReminder, what, isReminder }: Asking,
+  utterance: Utterance,
+  matchOf: (drafts: TodoDraft[]) => Match,
+): Promise<Match> {
+  const { meaning, language } = await readRest(skimMessage(asReminder, utterance.context));
+  const start = (drafts: TodoDraft[]): Match =>
+    matchOf(isReminder ? drafts : drafts.map((draft) => ({ ...draft, remindAtDue: false })));
+  if (meaning.intent !== 'todo.add') return start([readDraft(what, utterance.context)]);
+  if (!meaning.readings) return start(meaning.drafts);
+  const options = meaning.readings.map((drafts) => optionOf(nameOfReading(drafts, utterance, language), start(drafts)));
+  // As a guess it would give way to the to-do rules, which know of one person only.
+  return { ...askWhich(options), unsure: false };
 }

@@ -106,6 +106,14 @@ describe('asking', () => {
     expect(ann.sees()).toEqual([]);
   });
 
+  test('words with two readings reach nobody until one is picked', async () => {
+    const [lead, ann, bob] = three();
+    const question = await lead.says(`ask ${at(ann)} and ${at(bob)} to send the deck to`);
+    expect([...ann.sees(), ...bob.sees()]).toEqual([]);
+    await lead.clicks(question, 'send the deck (No due date)');
+    for (const person of [ann, bob]) expect(last(person.sees()).shows).toContain('to-do:\nsend the deck\n');
+  });
+
   test('an offer that reaches two of three people says so', async () => {
     const [ann, bob, cy] = three();
     const lead = bot.newPerson();

@@ -73,16 +73,15 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
   const isForAgent =
     namesSource(read) && !isPlainlyAboutTodos(read, utterance, null) && utterance.origin.via !== 'command';
   const meaning: Meaning = isForAgent ? { intent: 'unknown', smallTalk: null } : read;
-  const { wireText, person, now } = utterance;
+  const { wireText, person } = utterance;
   if (['todo.add', 'unknown'].includes(meaning.intent) && isOverlongCommand(utterance))
     return reply({ kind: 'refused', why: messages(languageFor(person, language)).problem.tooManyNamed });
   if (meaning.intent === 'todo.add' && meaning.readings && meaning.recipient.kind !== 'unresolved') {
-    const reader = { zone: person.zone, language: languageFor(person, language), now };
-    const { todo, reading } = messages(reader.language);
-    const describe = ({ title, timing: { due, recurrence } }: TodoDraft): string =>
-      `${title} (${due ? (recurrence ? reading.repeatsFrom : todo.due)(formatDue(due, reader)) : todo.noDue})`;
     const options = meaning.readings.map((drafts) =>
-      optionOf(drafts.map(describe).join(' + '), matchMeaning({ ...meaning, drafts }, utterance, about, language)),
+      optionOf(
+        nameOfReading(drafts, utterance, language),
+        matchMeaning({ ...meaning, drafts }, utterance, about, language),
+      ),
     );
     if (options.every(({ workflow }) => workflow !== 'reply')) return { ...askWhich(options), language };
   }
@@ -102,6 +101,14 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
     language,
     unsure: true,
   };
+}
+
+export function nameOfReading(drafts: TodoDraft[], { person, now }: Utterance, language: Language | null): string {
+  const reader = { zone: person.zone, language: languageFor(person, language), now };
+  const { todo, reading } = messages(reader.language);
+  const describe = ({ title, timing: { due, recurrence } }: TodoDraft): string =>
+    `${title} (${due ? (recurrence ? reading.repeatsFrom : todo.due)(formatDue(due, reader)) : todo.noDue})`;
+  return drafts.map(describe).join(' + ');
 }
 
 export function optionOf(name: string, { workflow, input, audience }: Match): Option {
