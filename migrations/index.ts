@@ -19,6 +19,7 @@ import * as featureValues from './0017-feature-values.ts';
 import * as teams from './0018-teams.ts';
 import * as agentReplies from './0019-agent-replies.ts';
 import * as streams from './0020-streams.ts';
+import * as tracedFigures from './0023-traced-figures.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
 export const migrations: Record<string, Migration> = {
@@ -42,4 +43,5 @@ export const migrations: Record<string, Migration> = {
   '0018-teams': teams,
   '0019-agent-replies': agentReplies,
   '0020-streams': streams,
+  '0023-traced-figures': tracedFigures,
 };

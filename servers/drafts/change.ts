@@ -1,7 +1,6 @@
 import { json } from '../../src/core/database/json.ts';
 import type { Db } from '../../src/core/database/schema.ts';
 import { fingerprint } from '../../src/lib/ids.ts';
-import { numbersIn } from '../../src/lib/markdown/text.ts';
 import type { DraftVersion } from './contract/draft.ts';
 import type { DraftsTable } from './contract/tables.ts';
 import type { DraftArguments, Saved } from './contract/tools.ts';
@@ -16,11 +15,8 @@ export function edit(call: DraftCall, args: DraftArguments<'drafts.edit'>): Prom
   const markdown = tidy(args.markdown);
   return change(call, args.draft, async (trx, draft, current) => {
     const base = await versionOf(trx, draft, args.base);
-    const known = new Set(numbersIn(base.markdown));
-    // Of a model's numbers, only those that it was given count as the person's.
-    const typed = numbersIn(args.instruction ?? markdown).filter((number) => !known.has(number));
     const cause = args.instruction === undefined ? 'edited' : 'model';
-    return { ...current, base, markdown, cause, typedNumbers: [...current.typedNumbers, ...typed] };
+    return { ...current, base, markdown, cause };
   });
 }
 
@@ -31,7 +27,7 @@ export function regenerate(call: DraftCall, args: DraftArguments<'drafts.regener
     await updateDraft(trx, draft)
       .set({ requiredSections: json(args.requiredSections) })
       .execute();
-    return { base: current, title, markdown, evidence, cause: 'regenerated', typedNumbers: [] };
+    return { base: current, title, markdown, evidence, cause: 'regenerated' };
   });
 }
 
@@ -52,8 +48,7 @@ export function resolve(call: DraftCall, args: DraftArguments<'drafts.resolve'>)
       .where('person', '=', call.caller.person)
       .executeTakeFirst();
     if (!lost?.kept) refuse('no_such_conflict');
-    const typedNumbers = [...current.typedNumbers, ...lost.kept.typedNumbers];
-    return { ...current, ...lost.kept, typedNumbers, base: await versionOf(trx, draft, lost.result.version) };
+    return { ...current, ...lost.kept, base: await versionOf(trx, draft, lost.result.version) };
   });
 }
 
@@ -79,7 +74,7 @@ function change(
       outcome: same ? 'unchanged' : merged ? 'merged' : 'saved',
       conflict: lost && { id, with: current.author, texts: lost.clashes },
     };
-    const kept = lost && { markdown: lost.otherwise, cause: content.cause, typedNumbers: content.typedNumbers };
+    const kept = lost && { markdown: lost.otherwise, cause: content.cause };
     const row = { id, workspace: draft.workspace, draft: number, person: call.caller.person, createdAt: call.now };
     await trx
       .insertInto('draftChanges')

@@ -41,7 +41,7 @@ export function create(call: DraftCall, args: DraftArguments<'drafts.create'>): 
       })
       .returningAll()
       .executeTakeFirstOrThrow();
-    await addVersion(trx, call, draft, { title, markdown, evidence, cause: 'generated', typedNumbers: [] }, null);
+    await addVersion(trx, call, draft, { title, markdown, evidence, cause: 'generated' }, null);
     await startReview(trx, call, draft);
     return { draft: draft.number };
   });

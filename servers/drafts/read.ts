@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '../../src/core/database/schema.ts';
 import { summariseTasks, type TaskSummary } from '../../src/core/tasks/store/find.ts';
 import { OPEN_STATUSES } from '../../src/core/types/task.ts';
-import type { DraftsTable } from './contract/tables.ts';
+import { confirmationsOf, type DraftsTable } from './contract/tables.ts';
 import type { DraftArguments, DraftOutput } from './contract/tools.ts';
 import { type DraftCall, openDraft, publicationsOf, versionOf } from './shared/server.ts';
 
@@ -24,11 +24,7 @@ export async function read(call: DraftCall, args: DraftArguments<'drafts.read'>)
       .where((where) => where.and(own))
       .orderBy('createdAt')
       .execute(),
-    db
-      .selectFrom('draftConfirmations')
-      .select('figures')
-      .where((where) => where.and(own))
-      .execute(),
+    confirmationsOf(db, { ...own, version: args.version ?? latest }),
     reviewOf(db, draft),
   ]);
   return {
@@ -36,7 +32,7 @@ export async function read(call: DraftCall, args: DraftArguments<'drafts.read'>)
     reviewTask: review?.id ?? null,
     shown,
     approvals,
-    confirmations: confirmations.flatMap(({ figures }) => figures),
+    confirmations,
     publications,
   };
 }

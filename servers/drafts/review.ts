@@ -43,7 +43,8 @@ export function approve(call: DraftCall, args: DraftArguments<'drafts.approve'>)
 export function confirm(call: DraftCall, args: DraftArguments<'drafts.confirm'>): Promise<Nothing> {
   const { key: id, caller, now } = call;
   const { person } = caller;
-  return withDraft(call, args.draft, async (trx, { workspace, title }) => {
+  return withDraft(call, args.draft, async (trx, { workspace, title, latest }) => {
+    if (args.version !== latest) refuse('not_current');
     await trx
       .insertInto('draftConfirmations')
       .values({ ...args, id, workspace, person, figures: json(args.figures), createdAt: now })

@@ -46,7 +46,6 @@ export async function addVersion(
       author: caller.person,
       cause: content.cause,
       evidence: json(content.evidence),
-      typedNumbers: json([...new Set(content.typedNumbers)]),
       ...countChanges(before ?? markdown, markdown),
       createdAt: now,
     })

@@ -85,6 +85,7 @@ export interface DraftDetail extends DraftRow {
   editable: boolean;
   markdown: string;
   maxLength: number;
+  check: DraftCheck;
   sources: { title: string; url?: string | null }[];
   metrics: { name: string; value: number; run?: string | null }[];
   /** Newest first. */
@@ -103,6 +104,23 @@ export interface DraftDetail extends DraftRow {
     place: string;
     url: string | null;
   }[];
+}
+
+/** Of the current version. */
+export interface DraftCheck {
+  problems: string[];
+  /** Some of the problems are figures, or links, that a person may vouch for. */
+  hasFigures: boolean;
+  hasLinks: boolean;
+  confirmations: { figure: string; person: string }[];
+  mayPublish: boolean;
+  destination: { kind: 'folder' | 'yuque' } | { kind: 'channel'; channel: string };
+}
+
+/** The task that confirms or publishes. */
+export interface DraftStep {
+  task: string;
+  done: boolean;
 }
 
 export interface DraftSaved {

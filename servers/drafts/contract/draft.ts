@@ -12,6 +12,10 @@ export const metricSchema = z.object({
   name: z.string().min(1).describe('Such as AUC'),
   value: z.number().describe('At full precision'),
   run: z.string().nullish().describe('What it was measured on'),
+  baseline: z
+    .string()
+    .nullish()
+    .describe('The run that `run` is compared with. Of two runs that do not say, the second'),
   aliases: z.array(z.string().min(1)).optional().describe('Other names that the text may use for it'),
 });
 export type Metric = z.infer<typeof metricSchema>;
@@ -19,7 +23,9 @@ export type Metric = z.infer<typeof metricSchema>;
 /** What a version's claims are checked against. Code fills it in, never a model. */
 export const evidenceSchema = z.object({
   sources: z.array(sourceSchema).describe('What the task read. [1] cites the first'),
-  metrics: z.array(metricSchema).describe('The snapshot'),
+  metrics: z
+    .array(metricSchema)
+    .describe("The snapshot. Of one run's values of a metric, the first is the one compared"),
   quoted: z.array(z.string()).describe('Texts that code read or wrote, whose numbers and links may be repeated'),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
@@ -72,7 +78,6 @@ export const versionSchema = z.object({
   author: z.string(),
   cause: z.enum(VERSION_CAUSES),
   evidence: evidenceSchema,
-  typedNumbers: z.array(z.string()).describe('Numbers that a person wrote, as opposed to code or a model'),
 });
 export type DraftVersion = z.infer<typeof versionSchema>;
 
@@ -88,7 +93,7 @@ export const publicationSchema = z.object({
 });
 export type Publication = z.infer<typeof publicationSchema>;
 
-/** A figure or a link that a person vouches for, on one line as it then read. */
+/** A figure or a link that a person vouches for, on one line of one version. */
 export const confirmationSchema = z.object({
   figure: z.string().describe('As written'),
   line: z.string().describe('The text of its line'),
@@ -113,7 +118,7 @@ export const draftSchema = z.object({
   reviewTask: z.string().nullable().describe('The task that is showing it for review, if one is'),
   shown: versionSchema.describe('The version asked for'),
   approvals: z.array(z.object({ version: z.int(), task: z.string(), approver: z.string() })).describe('Oldest first'),
-  confirmations: z.array(confirmationSchema),
+  confirmations: z.array(confirmationSchema.extend({ person: z.string() })).describe('Of the version shown'),
   publications: z.array(publicationSchema).describe('Oldest first'),
 });
 export type Draft = z.infer<typeof draftSchema>;

@@ -1,5 +1,5 @@
 import type { Db } from '../../../src/core/database/schema.ts';
-import type { Confirmation, Destination, DraftStatus, DraftVersion, Publication, Recipe } from './draft.ts';
+import type { Confirmation, Destination, Draft, DraftStatus, DraftVersion, Publication, Recipe } from './draft.ts';
 import type { Saved } from './tools.ts';
 
 export interface DraftsTable {
@@ -37,7 +37,7 @@ declare module '../../../src/core/database/schema.ts' {
       id: string;
       person: string;
       result: Saved;
-      kept: Pick<DraftVersion, 'markdown' | 'cause' | 'typedNumbers'> | null;
+      kept: Pick<DraftVersion, 'markdown' | 'cause'> | null;
     };
     draftReviews: OfDraft & { taskId: string };
     draftApprovals: OfDraft & { id: string; version: number; taskId: string; approver: string };
@@ -55,4 +55,18 @@ export async function approvedVersion(db: Db, draft: number, taskId: string): Pr
     .orderBy('version', 'desc')
     .executeTakeFirst();
   return approval?.version;
+}
+
+/** What people have vouched for in this version. It holds for no other, even where a line reads the same. */
+export async function confirmationsOf(
+  db: Db,
+  key: { workspace: string; draft: number; version: number },
+): Promise<Draft['confirmations']> {
+  const rows = await db
+    .selectFrom('draftConfirmations')
+    .select(['person', 'figures'])
+    .where((where) => where.and(key))
+    .orderBy('createdAt')
+    .execute();
+  return rows.flatMap(({ person, figures }) => figures.map((figure) => ({ ...figure, person })));
 }

@@ -128,7 +128,7 @@ export const DRAFT_TOOLS = {
   ),
   'drafts.confirm': tool(
     'write',
-    'Record that the caller vouches for figures that are not in the snapshot, or for links that were not read.',
+    'Record that the caller vouches for figures that could not be traced, or links that were not read, in the current version.',
     { draft, version, figures: z.array(confirmationSchema).min(1).describe('Each with its line') },
     nothing,
   ),

@@ -103,7 +103,7 @@ export function updateDraft(db: Db, { workspace, number }: DraftsTable) {
 export async function versionOf(db: Db, { workspace, number }: DraftsTable, version: number): Promise<DraftVersion> {
   const found = await db
     .selectFrom('draftVersions')
-    .select(['version', 'title', 'markdown', 'author', 'cause', 'evidence', 'typedNumbers'])
+    .select(['version', 'title', 'markdown', 'author', 'cause', 'evidence'])
     .where((where) => where.and({ workspace, draft: number, version }))
     .executeTakeFirst();
   return found ?? refuse('no_such_version');

@@ -8,6 +8,7 @@ import { SafeLink } from '../components/markdown.tsx';
 import type { DraftDetail, DraftSaved } from '../contract.ts';
 import { useViewer } from '../viewer.ts';
 import { Editor, useUnsavedEdit } from './editor.tsx';
+import { PublishCheck } from './publish.tsx';
 import { Sources } from './sources.tsx';
 import { Versions } from './versions.tsx';
 
@@ -21,12 +22,10 @@ type DraftChange =
 export function DraftView(): ReactNode {
   const { number = '' } = useParams();
   const query = useApiQuery<DraftDetail>(`drafts/${encodeURIComponent(number)}`);
-  return (
-    <QueryResult query={query}>{(draft) => <Draft draft={draft} reload={() => void query.refetch()} />}</QueryResult>
-  );
+  return <QueryResult query={query}>{(draft) => <Draft draft={draft} reload={query.refetch} />}</QueryResult>;
 }
 
-function Draft({ draft, reload }: { draft: DraftDetail; reload(): void }): ReactNode {
+function Draft({ draft, reload }: { draft: DraftDetail; reload(): Promise<unknown> }): ReactNode {
   const { t } = useViewer();
   const { number, latest, editable } = draft;
   const [tab, setTab] = useState<(typeof TABS)[number]>('text');
@@ -46,7 +45,7 @@ function Draft({ draft, reload }: { draft: DraftDetail; reload(): void }): React
     onSuccess(answer, change) {
       if (change.action === 'edit') setUnsaved(null);
       setSaved({ ...answer, sent: change.action === 'edit' ? change.markdown : undefined });
-      reload();
+      void reload();
     },
   });
 
@@ -86,6 +85,9 @@ function Draft({ draft, reload }: { draft: DraftDetail; reload(): void }): React
         />
         <Publications draft={draft} />
       </div>
+      {tab === 'text' && (
+        <PublishCheck key={latest} draft={draft} isEdited={unsaved !== null || busy || catchingUp} reload={reload} />
+      )}
       {tab === 'text' && <Editor draft={draft} text={text} saving={busy || catchingUp} onType={type} onSave={save} />}
       {tab === 'sources' && <Sources draft={draft} />}
       {tab === 'versions' && (
@@ -129,7 +131,6 @@ function Publications({ draft }: { draft: DraftDetail }): ReactNode {
   const live = draft.publications.filter(({ status }) => status === 'published');
   return (
     <p className="row about">
-      {live.length === 0 && t.draft.publishInSlack}
       {live.map(({ id, version, place, url }) => (
         <span key={id}>
           <SafeLink to={url}>{t.draft.publishedTo(version, places[place] ?? place)}</SafeLink>

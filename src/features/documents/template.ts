@@ -11,7 +11,7 @@ import { filledHeadings, linesOf, titleOf } from '../../lib/markdown/text.ts';
 import type { Language } from '../../lib/text/language.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 import { today } from '../../lib/time/due.ts';
-import { firstProblem } from '../drafts/check/index.ts';
+import { checkText } from '../drafts/check/index.ts';
 import { paragraphs, plain } from './markdown.ts';
 import { messages } from './wording.ts';
 
@@ -80,20 +80,26 @@ export function draftFrom(task: StepContext, template: Template, facts: Facts, p
 }
 
 /** Leaves out each paragraph or list item that the publish check would refuse, so every figure comes from code. */
-export function vouched(task: StepContext, { sources, metrics, quoted = [] }: NewDraft, prose: Texts): Texts {
+export async function vouched(
+  task: StepContext,
+  { sources, metrics, quoted = [] }: NewDraft,
+  prose: Texts,
+): Promise<Texts> {
   const evidence = { sources, quoted, metrics: metrics.filter(({ value }) => Number.isFinite(value)) };
-  const passes = (markdown: string): boolean => {
-    const shown = { version: 1, title: '', author: '', cause: 'generated' as const, typedNumbers: [], evidence };
-    const problem = firstProblem({ shown: { ...shown, markdown }, requiredSections: [], confirmations: [] });
+  const passes = async (markdown: string): Promise<boolean> => {
+    const [problem] = await checkText({ shown: { markdown, evidence }, requiredSections: [], confirmations: [] });
     if (problem) task.log.warn({ kind: problem.kind }, 'left out prose that has no source');
-    return problem === null;
+    return !problem;
   };
-  const kept = (text: string): string => {
-    if (passes(text)) return text;
+  const kept = async (text: string): Promise<string> => {
+    if (await passes(text)) return text;
     // Half of a code block would swallow the rest of the document.
     if (linesOf(text).some(({ code }) => code)) return '';
-    const pieces = text.split(/(?<=\n\n)|(?<=\n)(?=[-*] |\d+\. )/);
-    return pieces.filter(passes).join('').trim();
+    let rest = '';
+    for (const piece of text.split(/(?<=\n\n)|(?<=\n)(?=[-*] |\d+\. )/)) if (await passes(piece)) rest += piece;
+    return rest.trim();
   };
-  return Object.fromEntries(Object.entries(prose).map(([name, text]) => [name, kept(text)]));
+  const texts: Texts = {};
+  for (const [name, text] of Object.entries(prose)) texts[name] = await kept(text);
+  return texts;
 }

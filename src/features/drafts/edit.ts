@@ -8,14 +8,12 @@ import {
   type Services,
   type StepContext,
   shorten,
-  textView,
   type Wording,
   type Workflow,
 } from '../../index.ts';
 import { callDrafts, readDraft } from './call.ts';
-import { afterSaving, type ReviewStates, reviewStates, saving, showAgain } from './change.ts';
-import { checkText } from './check/index.ts';
-import { MAX_NAMED_PROBLEMS } from './check/wording.ts';
+import { afterSaving, type ReviewStates, reviewStates, saving } from './change.ts';
+import { type Confirm, confirm } from './confirm.ts';
 import { DRAFT_PATH_TOOLS } from './path.ts';
 import { pagesOf, withPieces } from './store/pieces.ts';
 import { localized, messages } from './wording.ts';
@@ -81,32 +79,11 @@ export function editWorkflows(services: Pick<Services, 'config'>): Workflow[] {
       },
     }),
 
-    defineChange<{ draft: number; version?: number; links?: boolean }>(services, {
+    defineChange<Confirm>(services, {
       name: 'drafts.confirm',
       title: localized((t) => t.drafts.title.confirm),
       tool: 'drafts.confirm',
-      async run(task, input) {
-        const t = messages(task.language).drafts;
-        const draft = await readDraft(task, input.draft, input.version);
-        // Only those that the preview named.
-        const named = (await checkText(draft)).slice(0, MAX_NAMED_PROBLEMS);
-        const figures = named.flatMap((problem) => {
-          if (input.links) return problem.kind === 'link' ? { figure: problem.citation, line: problem.text } : [];
-          return problem.kind === 'figure' ? { figure: problem.figure, line: problem.text } : [];
-        });
-        if (figures.length === 0) throw new Refusal(input.links ? t.noLinkToKeep : t.nothingToConfirm);
-        const told = t.confirmed(
-          `<@${task.person.id}>`,
-          figures.map(({ figure }) => figure),
-        );
-        await callDrafts(
-          task,
-          'drafts.confirm',
-          { draft: draft.number, version: draft.shown.version, figures },
-          { label: told },
-        );
-        return showAgain(task, { draft: draft.number, version: draft.latest }, textView(told));
-      },
+      run: (task, input) => confirm(task, input, services.config()),
     }),
   ];
 }

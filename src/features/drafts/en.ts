@@ -88,6 +88,11 @@ export const draftsEn = {
     `Conflict: ${person} changed the same lines first, so their text stays. Yours is not lost, and is below.`,
   removedLines: '(You removed these lines.)',
   confirmed: (person: string, figures: string[]) => `${person} confirmed ${figures.join(', ')}. That is on the record.`,
+  confirmedIn: (person: string, figures: string) =>
+    `Confirmed in this version by ${person}, and not traced: ${figures}`,
+  mayNotConfirm: 'Only someone who may publish this draft may confirm its figures and links.',
+  readBeforeConfirming:
+    'Nothing was confirmed. Read what the check names in the current version, and confirm it there.',
   nothingToConfirm: 'No figure of this draft needs confirming.',
   noLinkToKeep: 'No link of this draft needs confirming.',
   noEarlierVersion: 'This draft has only one version.',
@@ -133,8 +138,8 @@ export const draftsEn = {
     refused: 'Not published. The publish check refused it:',
     outOfPlace: (tool: string) =>
       `Refused: ${tool} is only called for an approved draft or by its review. Open one with /errand drafts.`,
-    figure: (line: number, figure: string, text: string) =>
-      `Line ${line}: ${figure} does not match the snapshot of metrics. Correct it, or press Confirm figures. “${text}”`,
+    figure: (line: number, figure: string, text: string, truth: string[]) =>
+      `Line ${line}: ${figure} ${truth.length > 0 ? `does not match the snapshot of metrics (${truth.join('; ')})` : 'cannot be traced to a metric or to a text that was read'}. Correct it, or press Confirm figures. “${text}”`,
     citation: (line: number, citation: string, text: string) =>
       `Line ${line}: ${citation} is not a source that was read for this draft. Remove it, or put it in backticks if it is no citation. “${text}”`,
     link: (line: number, link: string, text: string) =>

@@ -18,6 +18,7 @@ const STATE_OF: Record<string, string> = {
   'drafts.create': 'saveDraft',
   'drafts.regenerate': 'saveRegenerated',
   'drafts.review': 'openDraft',
+  'drafts.confirm': 'change',
   'drafts.approve': 'approved',
 };
 

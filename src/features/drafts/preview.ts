@@ -43,6 +43,10 @@ export async function approvalParts(
   const t = messages(task.language).drafts;
   const lines = [t.destination(placeName(destination, config.publish, task.language))];
   if (draft.destination?.kind === 'yuque' && destination.kind !== 'yuque') lines.push(t.noYuque);
+  for (const [person, given] of Map.groupBy(draft.confirmations, ({ person }) => person)) {
+    const figures = shorten(given.map(({ figure }) => figure).join(', '), SHOWN_SOURCES_LENGTH);
+    lines.push(t.confirmedIn(`<@${person}>`, figures));
+  }
   return [...textParts(draft, task), { kind: 'text', text: lines.join('\n') }, ...(await changeParts(task, draft))];
 }
 
@@ -59,7 +63,7 @@ export async function preview(
   if (all.length > 0)
     parts.push({ kind: 'text', text: [`⚠️ ${t.check.warning}`, ...describeProblems(all, t)].join('\n') });
   const has = (kind: Problem['kind']): boolean => problems.some((problem) => problem.kind === kind);
-  const own = { draft: draft.number, version };
+  const own = { draft: draft.number, version, confirmed: draft.confirmations.length };
   const buttons = [
     ...(has('figure') ? [draftButton(t.button.confirm, 'confirm', own)] : []),
     ...(has('link') ? [draftButton(t.button.keepLinks, 'confirm', { ...own, links: true })] : []),

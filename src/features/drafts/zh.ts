@@ -79,6 +79,9 @@ export const draftsZh: typeof draftsEn = {
   conflict: (person) => `冲突：${person} 先改了同样的几行，所以保留了对方的内容。你写的没有丢，见下方。`,
   removedLines: '（你删除了这几行。）',
   confirmed: (person, figures) => `${person} 确认了 ${figures.join('、')}，已记录在案。`,
+  confirmedIn: (person, figures) => `本版本中未能追溯、由 ${person} 确认的内容：${figures}`,
+  mayNotConfirm: '只有可以发布这份草稿的人才能确认其中的数字和链接。',
+  readBeforeConfirming: '没有确认任何内容。请先查看当前版本的检查结果，再在那里确认。',
   nothingToConfirm: '这份草稿没有需要确认的数字。',
   noLinkToKeep: '这份草稿没有需要确认的链接。',
   noEarlierVersion: '这份草稿只有一个版本。',
@@ -120,7 +123,8 @@ export const draftsZh: typeof draftsEn = {
     refused: '未发布。发布检查拒绝了它：',
     outOfPlace: (tool) =>
       `已拒绝：${tool} 只能用于已批准的草稿，或由草稿审阅流程调用。用 /errand drafts 打开一份草稿。`,
-    figure: (line, figure, text) => `第 ${line} 行：${figure} 与指标快照不符。请改正，或点击确认数字。“${text}”`,
+    figure: (line, figure, text, truth) =>
+      `第 ${line} 行：${figure} ${truth.length > 0 ? `与指标快照不符（${truth.join('；')}）` : '无法追溯到任何指标或读过的文本'}。请改正，或点击确认数字。“${text}”`,
     citation: (line, citation, text) =>
       `第 ${line} 行：${citation} 不是起草时读过的来源。请删除；如果不是引用，请用反引号括起来。“${text}”`,
     link: (line, link, text) =>

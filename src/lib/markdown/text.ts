@@ -69,12 +69,6 @@ export function withoutTitle(markdown: string): string {
   return titleOf(markdown) === null ? markdown : markdown.trimStart().replace(/^.*\n*/, '');
 }
 
-/** Without separators of thousands, so that 1,200 and 1200 are one number. */
-export function numbersIn(text: string): string[] {
-  const found = text.normalize('NFKC').match(/\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|\.\d+/g) ?? [];
-  return found.map((number) => number.replaceAll(',', ''));
-}
-
 /** For putting a person's words into a document as they are, on one line. */
 export function escapeMarkdown(text: string): string {
   return text

@@ -41,7 +41,7 @@ test('the check of a long draft lets others run, and names a bounded number of p
     .map((line, at) => `${line} https://unread.example/${at}`)
     .join('\n');
   const evidence = { sources: [], metrics: [], quoted: [] };
-  const shown = { version: 1, title: '', author: '', cause: 'edited' as const, markdown, evidence, typedNumbers: [] };
+  const shown = { markdown, evidence };
   const order: string[] = [];
   setImmediate(() => order.push('other'));
   const problems = await checkText({ shown, requiredSections: [], confirmations: [] });

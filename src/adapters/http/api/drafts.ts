@@ -99,7 +99,7 @@ const edit = defineOperation({
   },
 });
 
-const confirm = defineOperation({
+export const confirmFigures = defineOperation({
   name: 'confirmFigures',
   route: 'POST /drafts/:number/confirm',
   scope: 'publish',
@@ -108,6 +108,11 @@ const confirm = defineOperation({
   body: z.strictObject({
     version: versionNumber.describe('The version whose problems you read'),
     links: z.boolean().optional().describe('Keep the links that it names, in place of the figures'),
+    confirmed: z
+      .int()
+      .min(0)
+      .optional()
+      .describe('How many were confirmed when you read it. If that has changed, none is added'),
   }),
   startsTask: true,
   answer: draftTaskSchema,
@@ -122,7 +127,7 @@ const confirm = defineOperation({
 });
 
 /** Opens the draft for review, as in Slack, and presses Publish if the version shown is the one named. */
-const publish = defineOperation({
+export const publishDraft = defineOperation({
   name: 'publishDraft',
   route: 'POST /drafts/:number/publish',
   scope: 'publish',
@@ -184,4 +189,4 @@ function reviewOf({ askId, checkpoint }: TaskRow): Candidate | null {
   return askId && checkpoint?.state === 'review' ? (checkpoint.data as Candidate) : null;
 }
 
-export const draftOperations: Operation[] = [list, read, edit, confirm, publish];
+export const draftOperations: Operation[] = [list, read, edit, confirmFigures, publishDraft];

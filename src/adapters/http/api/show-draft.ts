@@ -3,6 +3,7 @@ import {
   DRAFT_STATUSES,
   type Draft,
   destinationSchema,
+  draftSchema,
   evidenceSchema,
   publicationSchema,
   versionSchema,
@@ -15,6 +16,7 @@ import type { Problem } from '../../../features/drafts/check/problem.ts';
 import { describeProblems } from '../../../features/drafts/check/wording.ts';
 import { destinationFor } from '../../../features/drafts/destination.ts';
 import { messages } from '../../../features/drafts/wording.ts';
+import type { Language } from '../../../lib/text/language.ts';
 import { HttpError } from '../errors.ts';
 import { API_ORIGIN } from '../program-request.ts';
 import { notFound } from './errors.ts';
@@ -47,6 +49,7 @@ export const shownDraftSchema = draftSummarySchema
     editor: z.string().describe('Who saved this version'),
     destination: destinationSchema.describe('Where Publish would send it'),
     problems: z.array(z.string()).describe('What the publish check finds in this version'),
+    confirmations: draftSchema.shape.confirmations,
     publications: z.array(publicationSchema.omit({ place: true })),
   })
   .meta({ id: 'Draft' });
@@ -80,8 +83,8 @@ export async function readDraft(call: Call, draft: number, version?: number): Pr
   return output as Draft;
 }
 
-export function problemLines(problems: Problem[]): string[] {
-  return describeProblems(problems, messages('en').drafts).map((line) => line.replace(/^• /, ''));
+export function problemLines(problems: Problem[], language: Language = 'en'): string[] {
+  return describeProblems(problems, messages(language).drafts).map((line) => line.replace(/^• /, ''));
 }
 
 export async function showDraft(
@@ -97,6 +100,7 @@ export async function showDraft(
     metrics: evidence.metrics,
     destination: destinationFor(draft.destination, config().publish),
     problems: problemLines(await checkText(draft)),
+    confirmations: draft.confirmations,
     publications: draft.publications.map(({ place: _onTheServer, ...publication }) => publication),
   };
 }

@@ -35,7 +35,7 @@ export async function readDraft(
   chat: Pick<Chat, 'isMember'>,
   who: Identity,
   draft: ListedDraft,
-): Promise<DraftDetail> {
+): Promise<Omit<DraftDetail, 'check'>> {
   const { workspace, person } = who;
   const key = { workspace, draft: draft.number };
   const [text, versions, publications] = await Promise.all([

@@ -2,10 +2,10 @@ import { type Context, Hono } from 'hono';
 import { compress } from 'hono/compress';
 import { z } from 'zod';
 import type { Viewer } from '../../../console/contract.ts';
-import type { Chat } from '../../../core/types/chat.ts';
 import { workflowsUpTo } from '../../../core/types/workflow.ts';
 import { savedEvals } from '../../../dev/evals/saved.ts';
 import { endSession } from '../../../features/console/keys.ts';
+import type { ApiDependencies } from '../api/caller.ts';
 import type { HttpApp, HttpEnv } from '../app.ts';
 import { refuseForeignOrigin } from '../authenticate.ts';
 import { readJson } from '../body.ts';
@@ -14,6 +14,7 @@ import { changeDraft, DRAFT_CHANGES } from './change-draft.ts';
 import { draftOf, listDrafts, readDraft, readVersion } from './drafts.ts';
 import { checked } from './errors.ts';
 import { securityHeaders, sendAsset, sendErrorPage, sendSignInPage } from './pages.ts';
+import { checkDraft, DRAFT_STEPS, takeStep } from './publish-draft.ts';
 import { type RegistryDependencies, readRegistry } from './registry.ts';
 import { consolePath, enter, type Session, type SessionDependencies, sessionOf, setCookie } from './session.ts';
 import { statsOf } from './stats/index.ts';
@@ -24,7 +25,7 @@ const MAX_BODY_MEGABYTES = 1;
 
 const periodSchema = z.object({ days: z.coerce.number().int().min(1).max(90).default(30) });
 
-type ConsoleDependencies = SessionDependencies & RegistryDependencies & { chat: Chat; home: string };
+type ConsoleDependencies = SessionDependencies & RegistryDependencies & ApiDependencies;
 type ConsoleEnv = HttpEnv & { Variables: { session: Session; body: unknown } };
 
 export function consoleRoutes(deps: ConsoleDependencies): HttpApp {
@@ -93,7 +94,8 @@ function consoleApi(deps: ConsoleDependencies): Hono<ConsoleEnv> {
   app.get('/drafts', async (c) => c.json(await listDrafts(db, c.var.session.scope, c.req.query())));
   app.get('/drafts/:number', async (c) => {
     const { who, scope } = c.var.session;
-    return c.json(await readDraft(db, chat, who, await draftOf(db, scope, c.req.param('number'))));
+    const draft = await draftOf(db, scope, c.req.param('number'));
+    return c.json({ ...(await readDraft(db, chat, who, draft)), check: await checkDraft(deps, who, draft) });
   });
   app.get('/drafts/:number/versions/:version', async (c) =>
     c.json(await readVersion(db, c.var.session.scope, c.req.param(), c.req.query())),
@@ -104,6 +106,13 @@ function consoleApi(deps: ConsoleDependencies): Hono<ConsoleEnv> {
       const { number } = await draftOf(db, scope, c.req.param('number'));
       const input = { draft: number, ...checked<object>(schema, c.var.body) };
       return c.json(await changeDraft(db, tasks.intake, who, { workflow, tool, input }));
+    });
+  }
+  for (const [name, operation] of Object.entries(DRAFT_STEPS)) {
+    app.post(`/drafts/:number/${name}`, async (c) => {
+      const { who, scope } = c.var.session;
+      const { number } = await draftOf(db, scope, c.req.param('number'));
+      return c.json(await takeStep(deps, c, operation, { who, number, body: c.var.body }));
     });
   }
   return app;

@@ -69,7 +69,7 @@ export function codeChangeSummary(services: Pick<Services, 'config' | 'skills' |
           const bare = draftFrom(task, template, facts);
           const headings = { summary: 'What changed', risks: 'Risks' };
           const prose = await describe.analyseChanges(services.agents, task, [[1, change]], { language, headings });
-          const draft = draftFrom(task, template, facts, vouched(task, bare, prose));
+          const draft = draftFrom(task, template, facts, await vouched(task, bare, prose));
           const regenerate = { workflow: KIND, input: { range, language } };
           return { next: 'saveDraft', data: { ...draft, destination, regenerate } };
         },

@@ -1,5 +1,6 @@
 import type { Metric, Source } from '../../../../servers/drafts/contract/draft.ts';
 import type { RunSummary } from '../../../../servers/experiments/contract/experiment.ts';
+import { isSetting, metricKey } from '../../../../servers/experiments/contract/metrics.ts';
 import type { ExperimentOutput } from '../../../../servers/experiments/contract/tools.ts';
 import type { Change } from '../changes/collect.ts';
 import { sourceOfChange } from '../changes/describe.ts';
@@ -8,7 +9,11 @@ import type { Scope } from './context.ts';
 
 const PACE_NAMES = ['step time', 'time per step', 'epoch time', 'time per epoch', '每步秒数', '每轮秒数', '单步耗时'];
 const SCALES: Record<string, number> = { '%': 0.01, k: 1e3, m: 1e6, b: 1e9 };
+const MAX_SETTINGS = 30;
 const SIZE_NAMES = ['parameter count', '参数量'];
+/** In a table a name and its value are apart, and so would not be found as a secret. */
+const SECRET_SETTING =
+  /passw|secret|credential|(?:api|access|private|auth)[_.-]?key|(?:^|(?:hub|api|auth|access|hf)[_.-])token$/i;
 
 /** Each run once, the baselines last. */
 export function everyRun(runs: Examined[]): RunSummary[] {
@@ -35,20 +40,15 @@ export function citationOf(source: Source, sources: Source[]): number {
   return sources.findLastIndex(({ title, url }) => (url ?? title) === (source.url ?? source.title)) + 1;
 }
 
-/** Every value that the review shows, or that a comparison was made on. */
+/** Every value that the review shows. Those that a comparison was made on come first, as the publish check expects. */
 export function snapshotOf(runs: Examined[]): Metric[] {
+  const baselines = new Map(runs.map(({ run, comparison }) => [run.name, comparison?.baseline]));
   const snapshot = new Map<string, Metric>();
   const add = (run: string, name: string, digits: string | null | undefined, aliases?: string[]): void => {
-    if (digits) snapshot.set(JSON.stringify([run, name, digits]), { run, name, value: amountOf(digits), aliases });
+    if (!digits) return;
+    const metric = { run, name, value: amountOf(digits), baseline: baselines.get(run) ?? null, aliases };
+    snapshot.set(JSON.stringify([run, name, digits]), metric);
   };
-  for (const { name: run, metrics, speed, axis, parameterCount } of everyRun(runs)) {
-    for (const { name, final, best, last } of metrics) {
-      for (const value of [final, best?.value, last?.value]) add(run, name, value);
-    }
-    add(run, `seconds per ${axis}`, speed.secondsPerStep, PACE_NAMES);
-    add(run, 'duration', speed.durationSeconds, ['总时长']);
-    add(run, 'parameters', parameterCount, SIZE_NAMES);
-  }
   for (const { run, comparison } of runs) {
     for (const { metric, run: own, baseline } of comparison ? [...comparison.metrics, ...comparison.speed] : []) {
       if (metric.startsWith('seconds_per_')) continue;
@@ -56,7 +56,25 @@ export function snapshotOf(runs: Examined[]): Metric[] {
       add(comparison?.baseline ?? '', metric, baseline.value);
     }
   }
+  const changed = new Set(runs.flatMap(({ comparison }) => comparison?.changedParams.map(({ name }) => name) ?? []));
+  for (const { name: run, metrics, speed, axis, parameterCount, params } of everyRun(runs)) {
+    for (const { name, final, best, last } of metrics) {
+      for (const value of [final, best?.value, last?.value]) add(run, name, value);
+    }
+    add(run, `seconds per ${axis}`, speed.secondsPerStep, PACE_NAMES);
+    add(run, 'duration', speed.durationSeconds, ['总时长']);
+    add(run, 'parameters', parameterCount, SIZE_NAMES);
+    const settings = Object.entries(params).filter(
+      ([name, value]) =>
+        (changed.has(name) || isSetting(metricKey(name))) && Number.isFinite(Number(settingShown(name, value))),
+    );
+    for (const [name, value] of settings.slice(0, MAX_SETTINGS)) add(run, name, value);
+  }
   return [...snapshot.values()].filter(({ value }) => Number.isFinite(value));
+}
+
+export function settingShown(name: string, value: string | null): string | null {
+  return value !== null && SECRET_SETTING.test(name) ? '•••' : value;
 }
 
 /** A source may write 91.2% or 1.5 M. */

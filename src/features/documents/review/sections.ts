@@ -7,14 +7,13 @@ import { commitList, fileTable, sourceOfChange, summaryOfChange } from '../chang
 import { bullets, codeBlock, paragraphs, plain } from '../markdown.ts';
 import type { Texts } from '../template.ts';
 import { messages } from '../wording.ts';
-import { citationOf, type Dossier, type Examined, sourceOfRun } from './evidence.ts';
+import { citationOf, type Dossier, type Examined, settingShown, sourceOfRun } from './evidence.ts';
 import {
   capped,
   comparisonTable,
   describeSide,
   namesOf,
   resourcesSection,
-  settingShown,
   speedSection,
   valueTable,
 } from './tables.ts';

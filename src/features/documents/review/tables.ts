@@ -8,17 +8,10 @@ import { type Examined, everyRun } from './evidence.ts';
 const MAX_ROWS = 15;
 const LOGGED_SPEEDS = 4;
 const ARROWS = { up: ' ↑', down: ' ↓' };
-/** In a table a name and its value are apart, and so would not be found as a secret. */
-const SECRET_SETTING =
-  /passw|secret|credential|(?:api|access|private|auth)[_.-]?key|(?:^|(?:hub|api|auth|access|hf)[_.-])token$/i;
 
 export function capped(header: string[], rows: (string | null | undefined)[][], language: Language): string {
   const more = rows.length > MAX_ROWS && messages(language).documents.more(rows.length - MAX_ROWS);
   return paragraphs(table(header, rows.slice(0, MAX_ROWS)), more);
-}
-
-export function settingShown(name: string, value: string | null): string | null {
-  return value !== null && SECRET_SETTING.test(name) ? '•••' : value;
 }
 
 export function describeSide(side: Side, { axis }: RunSummary, language: Language): string {

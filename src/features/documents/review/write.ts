@@ -36,7 +36,8 @@ export async function writeReview(
   if (!agents.available()) return bare;
 
   const prose: Texts = {};
-  const add = (written: Texts | null): void => void Object.assign(prose, vouched(task, bare, written ?? {}));
+  const add = async (written: Texts | null): Promise<Texts> =>
+    Object.assign(prose, await vouched(task, bare, written ?? {}));
   const ask = (agent: string, job: string, headings: Texts): Promise<Texts | null> => {
     const prompt = paragraphs(job, scope.focus && `The person asked: ${scope.focus}`);
     const draft = draftFrom(task, template, facts, prose).markdown;
@@ -51,15 +52,15 @@ export async function writeReview(
   const cited = changes.map(
     (change) => [citationOf(sourceOfChange(change), sources), change] as [number, typeof change],
   );
-  add(await analyseChanges(agents, task, cited, { language, headings: { code_change: 'What changed' } }));
-  add(
+  await add(await analyseChanges(agents, task, cited, { language, headings: { code_change: 'What changed' } }));
+  await add(
     await ask(experimentReviewer.name, 'Add to this draft of a review what its tables and lists do not say.', {
       metrics: 'Analysis',
       risks: 'Risks',
       next_steps: 'Next steps',
     }),
   );
-  add(
+  await add(
     await ask(documentWriter.name, 'Write one short paragraph to add to each of two sections of this draft.', {
       summary: 'Summary',
       background: 'Background',

@@ -1,61 +1,62 @@
-/** A number as a text has it. */
+/** `points` are percentage points, `ratio` is "twice" or "2×", and a `time` is in seconds. */
+export type Unit = 'plain' | 'percent' | 'points' | 'ratio' | 'time';
+
 export interface Figure {
-  /** With its sign of percent or its unit. */
   written: string;
-  /** Its digits alone, as `numbersIn` gives them. */
-  digits: string;
+  /** With its unit applied and without its sign: 15% is 0.15. NaN where the words give no one number. */
   value: number;
-  /** The value of its last digit. */
+  /** What its last digit is worth, on the same scale. */
   step: number;
-  unit: string;
-  negative: boolean;
-  start: number;
-  end: number;
+  unit: Unit;
+  sign: -1 | 0 | 1;
 }
 
-/** Not the digits of a name, such as ResNet-50, v2.1 or a commit. */
-const NUMBER =
-  /(?<![A-Za-z\d_@#])(?<![A-Za-z][-_/.](?!0\.))(?<!\d\.)(\d+(?:,\d{3}(?!\d)){0,6}(?:\.\d+)?|\.\d+)(e[-+]?\d+)?(?!\.?\d)(?: ?(%|percent\b|pp\b|个百分点|[×倍万亿]|(?:x|[kKMB]|ms|s|thousand|million|billion)\b|(?<=\.\d+ ?)(?:min(?:utes)?\b|h(?:ours)?\b|分钟|小时)))?(?:(?<=\.\d+)|(?![A-Za-z\d_]))/g;
+/** "1%" is no fair rounding of 0.59%, although its digit is right. */
+const MAX_ROUNDING = 0.1;
 
-/** What holds digits and measures nothing. */
-const NOT_FIGURES = new RegExp(
-  [
-    String.raw`\]\((?:(?!\]\()[^)\s]){0,2000}\)`,
-    String.raw`\b[a-z]{2,10}://[^\s)>\]]+`,
-    String.raw`\[\^?S?\d{1,3}(?:[,，] ?\d{1,3}){0,20}\]`,
-    String.raw`\b\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:.]+)?`,
-    String.raw`\b\d\d?:\d\d(?::\d\d)?`,
-    String.raw`\d{1,4} ?[年月日号]`,
-    String.raw`^\s{0,20}(?:#{1,6} \d[\d.]{0,20}|\d{1,9}[.)]) `,
-  ].join('|'),
-  'g',
-);
+const UNITS: [words: string, unit: Unit, scale: number][] = [
+  ['(?:percentage|percent|%)[ -]?(?:points?|pts?)|points?|pts?|pp|个?百分点|个点', 'points', 0.01],
+  ['bps?|basis points?|个基点', 'points', 1e-4],
+  ['%|per ?cent|pct', 'percent', 0.01],
+  ['‰', 'percent', 0.001],
+  ['[x×倍]|times|fold', 'ratio', 1],
+  ['ms|milliseconds?|毫秒', 'time', 0.001],
+  ['s|secs?|seconds?|秒', 'time', 1],
+  ['mins?|minutes?|分钟', 'time', 60],
+  ['h|hrs?|hours?|个?小时', 'time', 3600],
+  ['[kK]|thousand|千', 'plain', 1e3],
+  ['M|million|百万', 'plain', 1e6],
+  ['千万', 'plain', 1e7],
+  ['万', 'plain', 1e4],
+  ['亿', 'plain', 1e8],
+  ['B|bn|billion', 'plain', 1e9],
+];
+const BY_UNIT = UNITS.map(([words, unit, scale]) => ({ pattern: new RegExp(`^(?:${words})$`), unit, scale }));
 
-/** The line without markup, links, dates and times, which leave spaces. */
-export function plainLine(line: string): string {
-  return line
-    .normalize('NFKC')
-    .replace(NOT_FIGURES, ' ')
-    .replace(/\\(?=[^|\w])|[*`~]|(?<![A-Za-z\d])_+|_+(?![A-Za-z\d])/g, '');
+export const UNIT = `(?:千万|${UNITS.map(([words]) => words).join('|')})(?:(?<![A-Za-z])|(?![A-Za-z]))`;
+
+export function withUnit(figure: Figure, words: string | undefined): Figure {
+  const found = words ? BY_UNIT.find(({ pattern }) => pattern.test(words)) : undefined;
+  if (!found) return figure;
+  return { ...figure, unit: found.unit, value: figure.value * found.scale, step: figure.step * found.scale };
 }
 
-export function figuresIn(plain: string): Figure[] {
-  return [...plain.matchAll(NUMBER)].map(({ 0: written, 1: mantissa = '', 2: exponent = '', 3: unit = '', index }) => {
-    const digits = mantissa.replaceAll(',', '');
-    const decimals = digits.split('.')[1]?.length ?? 0;
-    return {
-      written,
-      digits,
-      value: Number(digits + exponent),
-      step: 10 ** (Number(exponent.slice(1)) - decimals),
-      unit,
-      negative: /(?:^|[\s(])[-−]$/.test(plain.slice(Math.max(0, index - 2), index)),
-      start: index,
-      end: index + written.length,
-    };
-  });
+export function figureOfDigits(written: string, digits: string, sign: string | undefined): Figure {
+  const [mantissa = '', exponent = '0'] = digits.replaceAll(',', '').toLowerCase().split('e');
+  const [whole = '', fraction] = mantissa.split('.');
+  // 8,400 may stand for 8,411.
+  const zeros = whole.length > 3 ? whole.length - Math.max(2, whole.search(/0{0,20}$/)) : 0;
+  return {
+    written,
+    value: Number(`${mantissa}e${exponent}`),
+    step: 10 ** (Number(exponent) + (fraction === undefined ? zeros : -fraction.length)),
+    unit: 'plain',
+    sign: sign ? (sign === '+' ? 1 : -1) : 0,
+  };
 }
 
-export function isWhole({ step, unit }: Figure): boolean {
-  return step === 1 && unit === '';
+/** Whether the figure is the size of the amount, to the digits that it gives. */
+export function rounds({ value, step }: Figure, amount: number): boolean {
+  const size = Math.abs(amount);
+  return Number.isFinite(size) && Math.abs(size - value) <= Math.min(step / 2, size * MAX_ROUNDING) + size * 1e-12;
 }

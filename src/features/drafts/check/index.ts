@@ -1,4 +1,4 @@
-import type { Draft } from '../../../../servers/drafts/contract/draft.ts';
+import type { Confirmation, Draft, DraftVersion } from '../../../../servers/drafts/contract/draft.ts';
 import { isAdmin, type Person } from '../../../index.ts';
 import { giveWay } from '../../../lib/async/give-way.ts';
 import { headingKey, type Line, linesOf, type Section, sectionsOf } from '../../../lib/markdown/text.ts';
@@ -20,7 +20,11 @@ export function mayPublish(
   return config.publish.publishers?.includes(person.id) ?? (person.id === author || isAdmin(person));
 }
 
-type Checked = Pick<Draft, 'shown' | 'requiredSections' | 'confirmations'>;
+interface Checked {
+  shown: Pick<DraftVersion, 'markdown' | 'evidence'>;
+  requiredSections: string[];
+  confirmations: Confirmation[];
+}
 
 /** All that is wrong with the text of the version shown, in the order of its lines. */
 export async function checkText(draft: Checked): Promise<Problem[]> {
@@ -34,12 +38,6 @@ export async function checkText(draft: Checked): Promise<Problem[]> {
   return problems.sort((a, b) => placeOf(a) - placeOf(b));
 }
 
-/** For a short text, since it does not give way. */
-export function firstProblem(draft: Checked): Problem | null {
-  for (const problem of findingsIn(draft)) if (problem) return problem;
-  return null;
-}
-
 function* findingsIn({ shown, requiredSections, confirmations }: Checked): Findings {
   const all = linesOf(shown.markdown);
   const secrets = findSecrets(shown.markdown).map(
@@ -50,7 +48,7 @@ function* findingsIn({ shown, requiredSections, confirmations }: Checked): Findi
   const lines = all.map((line) => (secretLines.has(line.number) ? { ...line, text: '' } : line));
   yield* secrets;
   yield* checkCitations(lines, shown.evidence, confirmations);
-  yield* checkFigures(lines, shown, confirmations);
+  yield* checkFigures(lines, shown.evidence, confirmations);
   yield* checkSections(all, requiredSections);
 }
 

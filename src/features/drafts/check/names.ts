@@ -1,77 +1,83 @@
 import type { Metric } from '../../../../servers/drafts/contract/draft.ts';
+import { metricKey } from '../../../../servers/experiments/contract/metrics.ts';
+import { phraseOf } from './words.ts';
 
-/** A figure beside one of these is a metric's even when the snapshot has no such metric. */
-const USUAL_METRICS = [
-  'auc',
-  'gauc',
-  'accuracy',
-  'loss',
-  'logloss',
-  'f1',
-  'perplexity',
-  'ndcg',
-  'bleu',
-  'rmse',
-  '准确率',
-  '召回率',
-  '损失',
-];
+const SYNONYMS = [
+  ['acc', '准确率'],
+  ['precision', '精确率', '精准率'],
+  ['recall', '召回率'],
+  ['loss', '损失'],
+  ['logloss', 'log loss', '对数损失'],
+  ['ppl', 'perplexity', '困惑度'],
+  ['ctr', '点击率'],
+  ['lr', 'learning rate', '学习率'],
+  ['parameters', 'params', '参数'],
+  ['throughput', '吞吐', '吞吐量'],
+  ['duration', 'training time', '训练时间', '训练时长'],
+].map((names) => names.map(phraseOf));
 
 /** People call DeepFM_kuaivideo_x1 DeepFM, but "high" does not mean high-lr. */
 const MODEL_NAME = /^[a-z]*[A-Z][a-z\d]*[A-Z][A-Za-z\d]*(?=[_ -])/;
 
-/** Finds the metrics and runs that a text names. */
+/** The runs and metrics of a snapshot, by each phrase that names them. */
 export class Names {
-  /** The values that each name stands for. */
-  readonly byMetric: Map<string, Metric[]>;
-  readonly byRun: Map<string, Metric[]>;
-  readonly #runs = new Map<string, string>();
+  readonly metrics: Metric[];
+  readonly byMetric = new Map<string, Metric[]>();
+  readonly byRun = new Map<string, string>();
+  /** What a sentence that names no run is about: every run but those that serve as baselines. */
+  readonly subjects: string[];
+  readonly #baselines = new Map<string, string>();
 
   constructor(metrics: Metric[]) {
-    this.byMetric = new Map(USUAL_METRICS.map((name) => [spaced(name), []]));
-    for (const metric of metrics) {
-      // "eval/loss" and "val_auc" are also called by their last word.
-      const last = /[/_]([^/_]{3,})$/.exec(metric.name)?.[1] ?? [];
-      for (const name of new Set([metric.name, last, metric.aliases ?? []].flat().map(spaced))) {
-        if (name.trim()) this.byMetric.set(name, [...(this.byMetric.get(name) ?? []), metric]);
-      }
+    this.metrics = metrics;
+    for (const same of Map.groupBy(metrics, ({ name, aliases }) => [name, aliases].join()).values()) {
+      for (const name of same[0] ? phrasesFor(same[0]) : [])
+        this.byMetric.set(name, [...(this.byMetric.get(name) ?? []), ...same]);
     }
-    const ofRuns = Map.groupBy(metrics, ({ run }) => run ?? '');
-    const runs = [...ofRuns.keys()].filter((run) => spaced(run).trim() !== '');
-    for (const [short, [run = '', another]] of Map.groupBy(runs, (name) => MODEL_NAME.exec(name)?.[0])) {
-      if (short && !another) this.#runs.set(spaced(short), run);
+
+    const runs = [...new Set(metrics.flatMap(({ run }) => run || []))];
+    const named = runs.flatMap((run) => shortNames(run, runs).map((name) => ({ name, run })));
+    for (const [name, [one, other]] of Map.groupBy(named, ({ name }) => name)) {
+      if (one && !other && !this.byMetric.has(name)) this.byRun.set(name, one.run);
     }
-    for (const run of runs) this.#runs.set(spaced(run), run);
-    this.byRun = new Map([...this.#runs].map(([name, run]) => [name, ofRuns.get(run) ?? []]));
+    for (const run of runs) this.byRun.set(phraseOf(run), run);
+    // A run that is called "7" must not hide that figure.
+    for (const name of this.byRun.keys()) if (!/\p{L}/u.test(name)) this.byRun.delete(name);
+
+    for (const { run, baseline } of metrics) if (run && baseline) this.#baselines.set(run, baseline);
+    const [first, second, third] = runs;
+    if (first && second && !third && metrics.every(({ baseline }) => baseline === undefined))
+      this.#baselines.set(first, second);
+    const baselines = new Set(this.#baselines.values());
+    this.subjects = runs.filter((run) => this.#baselines.has(run) || !baselines.has(run));
   }
 
-  /** Null if the text names none. */
-  metricsIn(text: string): Metric[] | null {
-    const words = spaced(text);
-    return this.#named((name) => words.includes(name));
+  /** Theirs, or every baseline if they have none. */
+  baselinesOf(runs: string[]): string[] {
+    const own = runs.flatMap((run) => this.#baselines.get(run) ?? []);
+    return [...new Set(own.length > 0 ? own : this.#baselines.values())];
   }
 
-  /** Those named right before or right after a number. */
-  metricsBeside(before: string, after: string): Metric[] | null {
-    const left = spaced(before.slice(-80)).replace(/ (?:of|is|was|are|were|at|to|为|是) $/, ' ');
-    const right = spaced(after.slice(0, 80)).replace(/^ [个项条] /, ' ');
-    const joined = { left: !/[,(]\s*$/.test(before.slice(-4)), right: !/^\s*[,()]/.test(after.slice(0, 4)) };
-    return this.#named((name) => (joined.left && left.endsWith(name)) || (joined.right && right.startsWith(name)));
-  }
-
-  runsIn(text: string): string[] {
-    const words = spaced(text);
-    return [...new Set([...this.#runs].flatMap(([name, run]) => (words.includes(name) ? run : [])))];
-  }
-
-  #named(isThere: (name: string) => boolean): Metric[] | null {
-    const found = [...this.byMetric].filter(([name]) => isThere(name));
-    return found.length > 0 ? [...new Set(found.flatMap(([, metrics]) => metrics))] : null;
+  /** Its baseline or, for a baseline, the runs that are compared with it. */
+  counterpartsOf(run: string): string[] {
+    const baseline = this.#baselines.get(run);
+    return baseline ? [baseline] : [...this.#baselines].flatMap(([other, its]) => (its === run ? other : []));
   }
 }
 
-/** Words between single spaces, each Chinese character being one, so that AUC is not found in gAUC. */
-export function spaced(text: string): string {
-  const words = text.toLowerCase().match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu) ?? [];
-  return ` ${words.join(' ')} `;
+function phrasesFor({ name, aliases = [] }: Metric): Set<string> {
+  // "eval/loss" and "val_auc" are also called by their last word.
+  const last = /[/_]([^/_]{3,})$|(?<=log)(loss)$/i.exec(name)?.slice(1).filter(Boolean) ?? [];
+  const unsplit = metricKey(name).replace(/^(?:train|val|test)_/, '');
+  const own = [name, metricKey(name), unsplit, ...last, ...aliases].map(phraseOf);
+  const synonyms = SYNONYMS.filter((names) => names.some((one) => own.includes(one))).flat();
+  return new Set([...own, ...synonyms].filter((phrase) => /\p{L}/u.test(phrase)));
+}
+
+/** Its model's name, and what is left of its own without the ending that it shares with every other run. */
+function shortNames(run: string, all: string[]): string[] {
+  const words = run.split(/(?=[_ -])/);
+  const kept = words.findIndex((_, at) => at > 0 && all.every((other) => other.endsWith(words.slice(at).join(''))));
+  const distinct = all.length > 1 && kept > 0 ? [words.slice(0, kept).join('')] : [];
+  return [...new Set([...(MODEL_NAME.exec(run) ?? []), ...distinct].map(phraseOf))].filter(({ length }) => length > 1);
 }

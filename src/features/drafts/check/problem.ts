@@ -1,6 +1,7 @@
 /** Why a version may not be published. `line` counts from 1, and `text` is that line. */
 export type Problem =
-  | { kind: 'figure'; line: number; text: string; figure: string }
+  /** `truth` is what the snapshot has in its place. A review that an earlier release began has none. */
+  | { kind: 'figure'; line: number; text: string; figure: string; truth?: string[] }
   /** `link` is one outside the list of sources, which a person may keep as no citation. */
   | { kind: 'citation' | 'link'; line: number; text: string; citation: string }
   | { kind: 'secret'; line: number; secret: string }

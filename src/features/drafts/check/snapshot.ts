@@ -1,64 +1,144 @@
 import type { Metric } from '../../../../servers/drafts/contract/draft.ts';
-import { type Figure, isWhole } from './figures.ts';
+import { isTrainingLoss, metricKey, natureOf } from '../../../../servers/experiments/contract/metrics.ts';
+import { type Figure, rounds } from './figures.ts';
+import type { Names } from './names.ts';
+import type { Way } from './vocabulary.ts';
 
-/** Differences are tried for each pair of a metric's values. */
-const MAX_COMPARED = 200;
-/** What a figure is multiplied by to give a stored value. A time may be stored in either unit. */
-const SCALES: Record<string, number[]> = {
-  '%': [0.01, 1],
-  percent: [0.01, 1],
-  pp: [0.01, 1],
-  个百分点: [0.01, 1],
-  k: [1e3],
-  K: [1e3],
-  thousand: [1e3],
-  万: [1e4],
-  M: [1e6],
-  million: [1e6],
-  亿: [1e8],
-  B: [1e9],
-  billion: [1e9],
-  ms: [1, 0.001],
-  s: [1, 1000],
-  ...Object.fromEntries(['min', 'minutes', '分钟'].map((unit) => [unit, [1, 60]])),
-  ...Object.fromEntries(['h', 'hours', '小时'].map((unit) => [unit, [1, 3600]])),
-};
-
-function rounds(figure: Figure, value: number, scale = 1, steps = 0.5): boolean {
-  // "1" is no rounding of 0.67.
-  const slack = isWhole(figure) && figure.value < 10 ? 0 : figure.step * steps;
-  return Math.abs(Math.abs(value) / scale - figure.value) <= slack + figure.value * 1e-12;
+/** What a figure says of the snapshot. */
+export interface Claim {
+  figure: Figure;
+  /** Null if it may be either. */
+  form: 'value' | 'change' | null;
+  metrics: Metric[];
+  /** The runs that it may be a value of. */
+  owners: string[];
+  /** The runs that are said to differ, and from which. With none named, it is from their counterparts. */
+  subjects: string[];
+  against: string[] | null;
+  way: Way | null;
+  /** It is called a difference, which needs no direction. */
+  isGap: boolean;
+  /** "From 0.66 to 0.67". */
+  span: { from: Figure; to: Figure } | null;
 }
 
-/** The figure is one of these values, rounded or in another unit. */
-export function isValueOf(figure: Figure, metrics: Metric[]): boolean {
-  const scales = SCALES[figure.unit] ?? [1];
-  return metrics.some(
-    ({ value }) => !(figure.negative && value > 0) && scales.some((scale) => rounds(figure, value, scale)),
+interface Pair {
+  from: Metric;
+  to: Metric;
+}
+
+const MAX_HINTS = 2;
+
+export function holds(claim: Claim, names: Names): boolean {
+  const pairs = pairsOf(claim, names);
+  return (
+    (claim.form !== 'change' && holdsAsValue(claim, pairs)) ||
+    (claim.form !== 'value' && pairs.some((pair) => holdsAsChange(claim, pair)))
   );
 }
 
-/** The figure is a difference, a change in percent or a ratio between two values of one metric. */
-export function isDerivedFrom(figure: Figure, metrics: Metric[]): boolean {
-  return !changesIn(figure, metrics).next().done;
+/** What the snapshot has in the figure's place, for whoever corrects it. */
+export function truthOf(claim: Claim, names: Names): string[] {
+  const signed = (value: number, digits: number): string =>
+    `${value > 0 ? '+' : ''}${Number(value.toPrecision(digits))}`;
+  const changes = pairsOf(claim, names).map(({ from, to }) => {
+    const percent = from.value === 0 ? '' : ` (${signed(shareOf({ from, to }) * 100, 3)}%)`;
+    return `${to.name}, ${to.run} − ${from.run} = ${signed(to.value - from.value, 6)}${percent}`;
+  });
+  const values = comparedValues(claim.metrics)
+    .filter(({ run }) => !run || claim.owners.includes(run))
+    .map(({ name, run, value }) => `${run ? `${name}, ${run}` : name} = ${value}`);
+  const isDirection = claim.way !== null && claim.metrics.some((metric) => isValue(claim.figure, metric));
+  return (changes.length > 0 && (claim.form === 'change' || isDirection) ? changes : values).slice(0, MAX_HINTS);
 }
 
-/** Each pair of values that the figure could be derived from. */
-export function* changesIn(figure: Figure, metrics: Metric[]): Generator<{ from: Metric; to: Metric }> {
-  const scales = SCALES[figure.unit] ?? [1];
-  const isPercent = figure.unit === '%' || figure.unit === 'percent';
-  const isRatio = /^[×x倍]$/.test(figure.unit);
-  // A difference of two rounded values can be off by one in its last digit.
-  const steps = figure.step < 1 ? 1 : 0.5;
-  const fits = (from: number, to: number): boolean =>
-    isRatio
-      ? rounds(figure, to / from)
-      : scales.some((scale) => rounds(figure, to - from, scale, steps)) ||
-        (isPercent && rounds(figure, (to - from) / from, 0.01));
-  for (const same of Map.groupBy(metrics, ({ name }) => name).values()) {
-    const compared = same.slice(0, MAX_COMPARED);
-    for (const from of compared) {
-      for (const to of compared) if (from !== to && fits(from.value, to.value)) yield { from, to };
-    }
+export function isTime({ name }: Metric): boolean {
+  const key = metricKey(name);
+  return natureOf(key).kind === 'speed' || /(?:^|_)(?:duration|time)(?:_|$)/.test(key);
+}
+
+/** Of several values of one run's metric, such as its best and its last, the first is the one that is compared. */
+function comparedValues(metrics: Metric[]): Metric[] {
+  return [...Map.groupBy(metrics, ({ run, name }) => `${run}\n${name}`).values()].flatMap(([first]) => first ?? []);
+}
+
+function pairsOf({ metrics, subjects, against, span }: Claim, names: Names): Pair[] {
+  if (span) {
+    const [from, to] = [span.from, span.to].map((figure) => metrics.find((metric) => isValue(figure, metric)));
+    return from && to ? [{ from, to }] : [];
   }
+  return [...Map.groupBy(comparedValues(metrics), ({ name }) => name).values()].flatMap((values) =>
+    values
+      .filter(({ run }) => run && subjects.includes(run))
+      .flatMap((to) => {
+        const others = against ?? names.counterpartsOf(to.run ?? '');
+        return values.filter((from) => from !== to && others.includes(from.run ?? '')).map((from) => ({ from, to }));
+      }),
+  );
+}
+
+function holdsAsValue({ figure, metrics, owners, way, against, span }: Claim, pairs: Pair[]): boolean {
+  return metrics.some((metric) => {
+    if ((metric.run && !owners.includes(metric.run)) || !isValue(figure, metric)) return false;
+    const compared = pairs.filter(({ to }) => to.name === metric.name);
+    // "The loss fell to 0.39" tells of one run over time.
+    const isOverTime =
+      isTrainingLoss(metricKey(metric.name)) || !compared.some(({ from, to }) => [from, to].includes(metric));
+    if (!way || compared.length === 0 || (isOverTime && !against && !span)) return true;
+    return compared.some(({ from, to }) => [null, Math.sign(to.value - from.value)].includes(signOf(way, metric)));
+  });
+}
+
+function holdsAsChange({ figure, way, isGap }: Claim, pair: Pair): boolean {
+  const { from, to } = pair;
+  const difference = to.value - from.value;
+  const sign = Math.sign(difference);
+  if ((figure.sign && figure.sign !== sign) || (way && signOf(way, to) !== sign)) return false;
+  if (figure.unit === 'ratio') {
+    // "Twice as fast" is half the time.
+    return rounds(figure, to.value / from.value) || (way !== null && sign < 0 && rounds(figure, from.value / to.value));
+  }
+  if (!way && !figure.sign && !isGap) return false;
+  if (figure.unit === 'percent') {
+    return rounds(figure, shareOf(pair)) || (way === 'faster' && rounds(figure, shareOf({ from: to, to: from })));
+  }
+  return scalesOf(figure, to).some((scale) => {
+    // A reader subtracts the values as they are printed.
+    const printed = ({ value }: Metric): number => Math.round((value * scale) / figure.step) * figure.step;
+    const isPrinted = figure.value >= figure.step * 10 && rounds(figure, printed(to) - printed(from));
+    return isPrinted || rounds(figure, difference * scale);
+  });
+}
+
+function isValue(figure: Figure, metric: Metric): boolean {
+  const { value } = metric;
+  if (figure.sign < 0 !== value < 0) return false;
+  return scalesOf(figure, metric).some((scale) => rounds(figure, value * scale));
+}
+
+/** What the metric's values are multiplied by to be in the figure's unit. */
+function scalesOf({ unit }: Figure, metric: Metric): number[] {
+  const key = metricKey(metric.name);
+  if (unit === 'plain') return [1];
+  if (unit === 'time') {
+    if (!isTime(metric)) return [];
+    if (/(?:^|_)ms(?:_|$)/.test(key)) return [0.001];
+    return /(?:^|_)(?:s|sec|seconds|duration)(?:_|$)/.test(key) ? [1] : [1, 0.001];
+  }
+  // A source may give an accuracy as 91.2.
+  if (unit === 'ratio' || isTime(metric)) return [];
+  return Math.abs(metric.value) > 1 ? [0.01] : [1];
+}
+
+function shareOf({ from, to }: Pair): number {
+  return (to.value - from.value) / Math.abs(from.value);
+}
+
+/** Which way the word says that the metric went. Null if it cannot be said of this metric. */
+function signOf(way: Way, metric: Metric): number | null {
+  if (way === 'up' || way === 'down') return way === 'up' ? 1 : -1;
+  if ((way === 'faster' || way === 'slower') && !isTime(metric)) return null;
+  const better = natureOf(metricKey(metric.name)).direction ?? (isTime(metric) ? 'down' : null);
+  if (!better) return null;
+  return (better === 'up') === (way === 'better' || way === 'faster') ? 1 : -1;
 }

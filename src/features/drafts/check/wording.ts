@@ -12,13 +12,20 @@ export function describeProblems(problems: Problem[], t: Messages['drafts']): st
 
 /** Enough to describe it. A line may be the whole draft, and have many problems. */
 export function withShortQuote(problem: Problem): Problem {
-  return 'text' in problem ? { ...problem, text: shorten(problem.text, QUOTED_LENGTH) } : problem;
+  return 'text' in problem ? { ...problem, text: quoteOf(problem) } : problem;
+}
+
+/** Of a long line, the part that has the figure. */
+function quoteOf({ text, figure }: { text: string; figure?: string }): string {
+  const at = figure && text.length > QUOTED_LENGTH ? text.indexOf(figure) : 0;
+  const rest = at > QUOTED_LENGTH * 0.75 ? `…${text.slice(at - QUOTED_LENGTH / 2).toWellFormed()}` : text;
+  return shorten(rest, QUOTED_LENGTH);
 }
 
 function describe(problem: Problem, t: Messages['drafts']['check']): string {
   switch (problem.kind) {
     case 'figure':
-      return t.figure(problem.line, problem.figure, shorten(problem.text, QUOTED_LENGTH));
+      return t.figure(problem.line, shorten(problem.figure, QUOTED_LENGTH), quoteOf(problem), problem.truth ?? []);
     case 'citation':
     case 'link':
       return t[problem.kind](

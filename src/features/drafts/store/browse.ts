@@ -51,3 +51,12 @@ export function publicationsOf(db: Db, key: DraftKey) {
     .orderBy('createdAt', 'desc')
     .execute();
 }
+
+/** What the draft must hold to be published, and where it goes. */
+export function publishSettingsOf(db: Db, { workspace, draft }: DraftKey) {
+  return db
+    .selectFrom('drafts')
+    .select(['requiredSections', 'destination'])
+    .where((where) => where.and({ workspace, number: draft }))
+    .executeTakeFirstOrThrow();
+}

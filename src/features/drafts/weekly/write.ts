@@ -86,7 +86,7 @@ export async function writeReport(
     markdown: fillPlaceholders(template, { ...facts, summary }).text,
     sources: [{ title: t.todoSource }, { title: t.taskSource }],
     metrics: [count(t.finishedTodos, todos.total), count(t.completedTasks, tasks.total)],
-    quoted: [template, facts.person, facts.todos, facts.tasks, facts.next],
+    quoted: [fillPlaceholders(template, facts).text],
     requiredSections: filledHeadings(fillPlaceholders(template, facts).text),
   };
 }
