@@ -1,6 +1,7 @@
 import { json } from '../../src/core/database/json.ts';
 import type { Db } from '../../src/core/database/schema.ts';
 import { fingerprint } from '../../src/lib/ids.ts';
+import { titleOf } from '../../src/lib/markdown/text.ts';
 import type { DraftVersion } from './contract/draft.ts';
 import type { DraftsTable } from './contract/tables.ts';
 import type { DraftArguments, Saved } from './contract/tools.ts';
@@ -16,7 +17,9 @@ export function edit(call: DraftCall, args: DraftArguments<'drafts.edit'>): Prom
   return change(call, args.draft, async (trx, draft, current) => {
     const base = await versionOf(trx, draft, args.base);
     const cause = args.instruction === undefined ? 'edited' : 'model';
-    return { ...current, base, markdown, cause };
+    // A later title is checked as the text's first line, so it must not outlast that line.
+    const { title } = titleOf(markdown) === null ? await versionOf(trx, draft, 1) : current;
+    return { ...current, base, title, markdown, cause };
   });
 }
 

@@ -102,6 +102,24 @@ const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script>';
     await sees('din.csv');
   });
 
+  test('a made-up figure is named in the editor, confirmed and published', async () => {
+    await me.says('document');
+    await enters();
+    await opens('Drafts');
+    await page.getByRole('link', { name: 'Review of DIN' }).click();
+    const publish = page.getByRole('button', { name: 'Publish', exact: true });
+    await page.getByRole('textbox').fill(REVIEW.replace('Training is slower.', 'Recall is 0.93.'));
+    expect(await publish.isDisabled()).toBe(true);
+    await presses('Save');
+    await sees('Line 9: 0.93 does not match');
+    expect(await publish.isDisabled()).toBe(true);
+    await shot('check');
+    await presses('Confirm figures');
+    await sees('and not traced: 0.93');
+    await publish.click();
+    await sees('Version 2 is published to the folder');
+  });
+
   test('a preview keeps code as typed, links only to the web, and survives any nesting', async () => {
     await me.says('document');
     await enters();

@@ -219,6 +219,26 @@ describe('drafts', () => {
     expect((await versionsOf(bot, draft)).at(-1)).toBe(REVIEW);
   });
 
+  test('the findings are those of Slack, and a version is published once they are confirmed', async () => {
+    const path = `drafts/${await begins()}`;
+    const markdown = REVIEW.replace('Training is slower.', 'Recall is 0.93.');
+    await mine.post(`${path}/edit`, { base: 1, markdown });
+    const { check } = await mine.get(path);
+    expect(check).toMatchObject({ problems: [expect.stringContaining('Line 9: 0.93')], hasFigures: true });
+    expect(withButton(me, 'Publish').shows).toContain(check.problems[0]);
+    expect((await mine.post(`${path}/publish`, { version: 2 })).body.error).toBe('check_failed');
+    for (const step of ['confirm', 'publish']) {
+      expect((await mine.post(`${path}/${step}`, { version: 1 })).status).toBe(409);
+      expect((await admin.post(`${path}/${step}`, { version: 2 })).status).toBe(404);
+    }
+    await mine.post(`${path}/confirm`, { version: 2 });
+    expect((await mine.post(`${path}/publish`, { version: 2 })).body.done).toBe(true);
+    expect(await mine.get(path)).toMatchObject({
+      check: { problems: [], confirmations: [{ figure: '0.93' }] },
+      publications: [{ version: 2, status: 'published' }],
+    });
+  });
+
   test('an edit of an old version merges, or is kept aside until the person insists', async () => {
     const draft = await begins();
     const edit = async (from: string, to: string) =>

@@ -139,7 +139,7 @@ export const draftsEn = {
     outOfPlace: (tool: string) =>
       `Refused: ${tool} is only called for an approved draft or by its review. Open one with /errand drafts.`,
     figure: (line: number, figure: string, text: string, truth: string[]) =>
-      `Line ${line}: ${figure} ${truth.length > 0 ? `does not match the snapshot of metrics (${truth.join('; ')})` : 'cannot be traced to a metric or to a text that was read'}. Correct it, or press Confirm figures. “${text}”`,
+      `Line ${line}: ${figure} does not match the snapshot of metrics${truth.length > 0 ? ` (${truth.join('; ')})` : ', or a text that was read'}. Correct it, or press Confirm figures. “${text}”`,
     citation: (line: number, citation: string, text: string) =>
       `Line ${line}: ${citation} is not a source that was read for this draft. Remove it, or put it in backticks if it is no citation. “${text}”`,
     link: (line: number, link: string, text: string) =>

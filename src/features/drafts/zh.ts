@@ -124,7 +124,7 @@ export const draftsZh: typeof draftsEn = {
     outOfPlace: (tool) =>
       `已拒绝：${tool} 只能用于已批准的草稿，或由草稿审阅流程调用。用 /errand drafts 打开一份草稿。`,
     figure: (line, figure, text, truth) =>
-      `第 ${line} 行：${figure} ${truth.length > 0 ? `与指标快照不符（${truth.join('；')}）` : '无法追溯到任何指标或读过的文本'}。请改正，或点击确认数字。“${text}”`,
+      `第 ${line} 行：${figure} 与指标快照不符${truth.length > 0 ? `（${truth.join('；')}）` : '，也无法追溯到读过的文本'}。请改正，或点击确认数字。“${text}”`,
     citation: (line, citation, text) =>
       `第 ${line} 行：${citation} 不是起草时读过的来源。请删除；如果不是引用，请用反引号括起来。“${text}”`,
     link: (line, link, text) =>

@@ -82,6 +82,28 @@ test('a changed figure is refused, by its line', async () => {
   expect(await publicationsOf(bot, numberOf(withButton(person, 'Publish')))).toEqual([]);
 });
 
+test('in the review of two uploaded logs, each made-up figure is named before anything is published', async () => {
+  const log = (aucs: number[]): string =>
+    aucs
+      .flatMap((auc, at) => [
+        `2022-08-23 1${at}:00:00,100 P1 INFO [Metrics] AUC: ${auc} - gAUC: ${(auc - 0.08).toFixed(4)}`,
+        `2022-08-23 1${at}:00:01,100 P1 INFO ************ Epoch=${at + 1} end ************`,
+      ])
+      .join('\n');
+  const person = bot.newPerson();
+  const logs = { 'DIN_clips_x1.log': log([0.7, 0.72, 0.7344]), 'DeepFM_clips_x1.log': log([0.69, 0.71, 0.72]) };
+  expect(await hears(bot, person, 'write a review against DeepFM_clips_x1', logs)).toContain('(+2.00%)');
+  const preview = withButton(person, 'Publish');
+  expect(preview.shows).not.toContain('⚠️');
+  const adds = (text: string) => writes(person, preview, `add "${text}" to Summary`);
+  expect(await adds("DIN's AUC is 2% higher than DeepFM's 0.72.")).not.toContain('⚠️');
+  await adds('Recall is 0.93');
+  const named = /: 0\.93 does not match[\s\S]*: 50% does not match.*\(\+2%\)/;
+  expect(await adds('DIN improved AUC by 50%')).toMatch(named);
+  expect(await presses(bot, person, 'Publish')).toMatch(named);
+  expect(await publicationsOf(bot, numberOf(preview))).toEqual([]);
+});
+
 test('the request picks runs, baseline, files and pages, and what cannot be read is said', async () => {
   const review = await draftOn(
     bot,

@@ -228,10 +228,12 @@ describe('publishing', () => {
     expect(refusal).toContain('Line 17: https://made.example/up');
     expect(refusal).not.toContain('Line 13');
 
-    await retypes(person, linked);
+    expect(await retypes(person, linked)).toContain(`Line 13: ${link}`);
+    await presses(bot, person, 'Keep links');
     await presses(bot, person, 'Publish');
     expect(await auditOf(bot, person)).toMatchObject([
-      { detail: { figures: [{ figure: link }] } },
+      { detail: { version: 2, figures: [{ figure: link }] } },
+      { detail: { version: 3, figures: [{ figure: link }] } },
       { action: 'published', detail: { draft } },
     ]);
   });

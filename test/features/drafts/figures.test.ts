@@ -57,7 +57,11 @@ const evidence: Evidence = {
 };
 
 function problemsOf(markdown: string, given: Partial<Evidence> = {}) {
-  return checkText({ shown: { markdown, evidence: { ...evidence, ...given } }, requiredSections: [], confirmations: [] });
+  return checkText({
+    shown: { markdown, evidence: { ...evidence, ...given } },
+    requiredSections: [],
+    confirmations: [],
+  });
 }
 
 async function named(markdown: string, given?: Partial<Evidence>): Promise<string[]> {
@@ -172,6 +176,9 @@ test.each([
 cases('a difference is of one metric, between the runs named, in its own unit', [
   'gAUC rose by 0.0073 (+1.1%, 0.73 pp) over the baseline.',
   'DIN improved AUC by 1.39% and gAUC by 1.10%.',
+  'DIN improves AUC by 1.39% over DeepFM (0.8123 vs 0.8012).',
+  "DIN's AUC of 0.8123 beats DeepFM's 0.8012 by 0.011.",
+  'Switching from DeepFM to DIN raises AUC by 1.39%.',
   'DIN gives a 1.39% gain in AUC.',
   'The gap in AUC between DIN and DeepFM is 0.011.',
   'DIN doubled the step time.',
@@ -207,7 +214,7 @@ cases('any other figure is named, however it is written', [
   'Recall is «ninety-three percent», or «zero point nine three».',
   'Revenue «tripled», then grew «tenfold», then fell by «half».',
   'It served «3,000» people, then «2000» more users, then «two million».',
-  'It serves «thousands of» people.',
+  'It serves «thousands of» people, at a rate of «2000», after «one» week.',
   'It needs «13.7»GB, costs $«40» and takes «0.9ms».',
   'Try «3» more seeds on a «64»-GPU cluster.',
   '用了«六十四»张卡，训练«９０»天，历时 «3» 年。',
@@ -287,5 +294,5 @@ test('a finding quotes the part of its line that has the figure, and says what t
   const [wrong, untraced] = describeProblems(problems, messages('en').drafts);
   expect(wrong).toContain(`(AUC, ${DIN} − ${DEEP_FM} = +0.01114 (+1.39%))`);
   expect(wrong).toContain('DIN improved AUC by 50%.”');
-  expect(untraced).toContain('Line 2: 0.93 cannot be traced');
+  expect(untraced).toContain('Line 2: 0.93 does not match');
 });

@@ -89,7 +89,7 @@ test('a model makes the change asked for, but its own numbers do not get out', a
   const asked = lead.sees().length;
   const refusal = await presses(bot, person, 'Publish');
   expect(refusal).toContain('Line 9: 18% does not match');
-  expect(refusal).not.toContain('35% does not match');
+  expect(refusal).toContain('Line 9: 35% does not match');
   expect(lead.sees()).toHaveLength(asked);
 });
 

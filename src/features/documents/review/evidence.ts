@@ -7,7 +7,17 @@ import { sourceOfChange } from '../changes/describe.ts';
 import type { Material } from '../material.ts';
 import type { Scope } from './context.ts';
 
-const PACE_NAMES = ['step time', 'time per step', 'epoch time', 'time per epoch', '每步秒数', '每轮秒数', '单步耗时'];
+const PACE_NAMES = [
+  'step time',
+  'time per step',
+  'epoch time',
+  'time per epoch',
+  '每步秒数',
+  '每轮秒数',
+  '单步耗时',
+  '每步耗时',
+  '每轮耗时',
+];
 const SCALES: Record<string, number> = { '%': 0.01, k: 1e3, m: 1e6, b: 1e9 };
 const MAX_SETTINGS = 30;
 const SIZE_NAMES = ['parameter count', '参数量'];

@@ -1,7 +1,7 @@
 import type { Metric } from '../../../../servers/drafts/contract/draft.ts';
 import { clauseAt, formOf, isDenied, isStart, listAt, wayOf } from './clauses.ts';
 import type { Names } from './names.ts';
-import { againstAt, ownerOf, type Runs, runsAt, subjectAt } from './runs.ts';
+import { againstAt, isAgainst, ownerOf, type Runs, runsAt, subjectAt } from './runs.ts';
 import { type Claim, isTime } from './snapshot.ts';
 import type { Statement } from './statements.ts';
 import { is, skip, type Term } from './terms.ts';
@@ -21,7 +21,7 @@ export function claimsAt(statement: Statement, at: number, names: Names): Claim[
   const said = wayOf(terms, at);
   const owner = ownerOf(statement, at, names);
   // In "DIN is 1.8× DeepFM", the first run is the subject.
-  const first = clause.find((place) => place < at && is(terms[place], 'run', 'baseline'));
+  const first = clause.find((place) => place < at && is(terms[place], 'run', 'baseline') && !isAgainst(terms, place));
   const subject = subjectAt(statement, form === 'change' && first !== undefined ? first + 1 : (said?.at ?? at), names);
   const isOurs = (form === 'change' ? subject : owner).isSure && !clause.some((place) => is(terms[place], 'name'));
   if (!isOurs && measured.flat().some(({ run }) => run)) return null;

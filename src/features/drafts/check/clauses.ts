@@ -2,9 +2,13 @@ import { is, skip, type Term } from './terms.ts';
 import type { Way } from './vocabulary.ts';
 
 const MAX_LISTED = 8;
+/** Each figure of a sentence asks for its clause many times. */
+const clauses = new WeakMap<Term[], number[][]>();
 
 /** The places of the clause's terms. "And" ends a clause unless it joins two of a kind. */
 export function clauseAt(terms: Term[], at: number): number[] {
+  const known = clauses.get(terms) ?? [];
+  if (known[at]) return known[at];
   const ends = (place: number): boolean =>
     !terms[place] ||
     is(terms[place], 'end') ||
@@ -12,7 +16,10 @@ export function clauseAt(terms: Term[], at: number): number[] {
   let [from, to] = [at, at];
   while (!ends(from - 1)) from--;
   while (!ends(to + 1)) to++;
-  return Array.from({ length: to - from + 1 }, (_, offset) => from + offset);
+  const clause = Array.from({ length: to - from + 1 }, (_, offset) => from + offset);
+  if (!ends(at)) for (const place of clause) known[place] = clause;
+  clauses.set(terms, known);
+  return clause;
 }
 
 /** The places of the runs, metrics or figures that are listed with this one, as in "A, B and C". */
@@ -38,6 +45,7 @@ export function formOf(terms: Term[], at: number): 'value' | 'change' | null {
   const before = terms[place];
   if (is(before, 'to', 'from', 'against')) return 'value';
   const noun = is(before, 'of') ? terms[place - 1] : before;
+  if (is(before, 'of') && is(noun, 'metric') && !sign) return 'value';
   if (is(before, 'by') || is(noun, 'way', 'gap') || is(terms[skip(terms, at, 1, 'of')], 'way', 'gap')) return 'change';
   // "By 0.0073 (1.1%)" says one thing twice.
   const previous = skip(terms, at, -1, 'filler', 'open', 'pause', 'and');

@@ -60,7 +60,8 @@ export function spelledAt(text: string, at: number): Figure | null {
   if (english) {
     const [written, whole = '', fraction = '', unit] = english;
     // "One" and "the two" mostly point at things, and count nothing.
-    const points = /^one$/i.test(written) || (/^two$/i.test(written) && /\bthe(?:se)? $/i.test(before));
+    const isPeriod = /^ (?:day|week|month|year)\b/.test(text.slice(at + 3, at + 10));
+    const points = (/^one$/i.test(written) && !isPeriod) || (/^two$/i.test(written) && /\bthe(?:se)? $/i.test(before));
     const words = (part: string): string[] => part.toLowerCase().match(/[a-z]+/g) ?? [];
     return points ? null : withUnit(figureOf(written, words(whole), words(fraction)), unit?.toLowerCase());
   }

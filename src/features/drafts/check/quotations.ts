@@ -92,7 +92,8 @@ export class Quotations {
 
   #isSameRun(own: Mention, source: Mention): boolean {
     const [said, given] = [own, source].map(({ statement, at }) => ownerOf(statement, at, this.#names));
-    return !said || !given || said.at < 0 || given.runs.some((run) => said.runs.includes(run));
+    const areUnderRuns = [own, source].every(({ statement }) => runsAbove(statement, this.#names).length > 0);
+    return !said || !given || (said.at < 0 && !areUnderRuns) || given.runs.some((run) => said.runs.includes(run));
   }
 
   #placeOf(statement: Statement): string {

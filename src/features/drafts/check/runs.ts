@@ -15,8 +15,9 @@ export interface Runs {
 const isRun = (term: Term | undefined): boolean => is(term, 'run', 'baseline');
 
 /** Whether the run at this place is the one that another is measured against. */
-function isAgainst(terms: Term[], at: number): boolean {
-  return is(terms[skip(terms, listAt(terms, at)[0] ?? at, -1, 'filler')], 'against', 'from');
+export function isAgainst(terms: Term[], at: number): boolean {
+  const before = terms[skip(terms, listAt(terms, at)[0] ?? at, -1, 'filler')];
+  return is(before, 'against', 'from') || before?.figure?.unit === 'ratio';
 }
 
 /** The runs that the nearest heading or lead-in names. Empty if none does. */
@@ -53,7 +54,7 @@ export function subjectAt(statement: Statement, at: number, names: Names): Runs 
     const leavesClause = place === 0 || is(terms[place], 'pause', 'and', 'end');
     if (is(terms[place], 'name') || (hasWord && leavesClause)) isSure = false;
   }
-  // In "twice the baseline", the run that follows is no subject.
+  // "A gain of 1% for DIN".
   const later = clause.find(
     (place) =>
       place > at && isSubject(place) && is(terms[skip(terms, place, -1, 'filler')], 'preposition', 'of', 'by', 'open'),
@@ -94,7 +95,9 @@ export function ownerOf(statement: Statement, at: number, names: Names): Runs {
   const isAt = terms[at - 1]?.key === 'at' && isRun(terms[at - 2]);
   const relative = terms.findLastIndex(({ key }, place) => place < at && /^(?:which|whose)$/.test(key));
   const antecedent = skip(terms, relative, -1, 'pause');
-  if (isAt || isRun(terms[possessor])) return named(isAt ? at - 2 : possessor);
+  // In "over DeepFM (0.67 vs 0.66)", the brackets are of both runs.
+  const opensPair = is(terms[at - 1], 'open') && is(terms[at + 1], 'against', 'to');
+  if (isAt || (isRun(terms[possessor]) && !opensPair)) return named(isAt ? at - 2 : possessor);
   if (clauseAt(terms, at)[0] === relative + 1 && isRun(terms[antecedent])) return named(antecedent);
 
   // "Up from 0.66", "0.67 vs 0.66" and "0.67 to 0.66".

@@ -119,7 +119,12 @@ function* cellsIn(row: string, line: number, header: Column[], above: Term[][], 
 }
 
 /** Gives the terms of the cell's first words. Any further ones are statements without labels. */
-function* readCell(cell: string, line: number, above: Term[][], reader: TermReader): Generator<Statement | null, Term[]> {
+function* readCell(
+  cell: string,
+  line: number,
+  above: Term[][],
+  reader: TermReader,
+): Generator<Statement | null, Term[]> {
   const parts: Placed[][] = [[]];
   for (const word of wordsIn(cell)) {
     if (parts.at(-1)?.push({ ...word, line }) !== MAX_WORDS) continue;

@@ -110,6 +110,8 @@ function inContext(terms: Term[]): Term[] {
     else if (is(term, 'word') && (is(before, 'against') || next?.key === "'s")) term.role = 'name';
     else if (inPhrase && (is(term, 'word') || (is(term, 'name') && hasRun))) term.role = 'aside';
     else if (is(term, 'metric')) term.metrics = ofSplit(term.metrics ?? [], terms.slice(Math.max(0, at - 2), at));
+    // 达到了 gives a value, as 提升了 gives a change.
+    else if (term.key === '了' && is(before, 'verb', 'to')) term.role = 'filler';
     // "The baseline DeepFM".
     else if (is(term, 'baseline') && is(next, 'run')) term.role = 'filler';
     // 与 DeepFM 相比.
@@ -127,11 +129,12 @@ function inContext(terms: Term[]): Term[] {
 
 /** "In 2026" and "on Python 3.11", but not "2000 users". */
 function isPartOfNameOrDate(terms: Term[], at: number): boolean {
-  const [before, next] = [terms[at - 1], terms[at + 1]];
+  const [before, next] = [terms[at - 1], terms[skip(terms, at, 1, 'way')]];
   const written = terms[at]?.key ?? '';
   const counts = is(next, 'word', 'name', 'metric') || /^[个项条张台块次名位]$/.test(next?.key ?? '');
   if (YEAR.test(written)) {
     const isMeasured = terms.slice(0, at).some((term) => is(term, 'way', 'metric'));
+    if (is(before, 'of')) return /^(?:end|start|half|quarter|middle|rest|as|[qh]\d)$/.test(terms[at - 2]?.key ?? '');
     return /^(?:in|since|until|the|early|late|mid|[qh]\d)$/.test(before?.key ?? '')
       ? before?.key === 'the' || !is(next, 'metric')
       : !counts && !isMeasured && !is(before, 'verb', 'colon', 'word', 'name');

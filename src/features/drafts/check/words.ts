@@ -29,7 +29,7 @@ const NOT_FIGURES = new RegExp(
     String.raw`(?<=\b(?:on|by|due|until|since) )\d\d?/\d\d?\b`,
     String.raw`\b${MONTH}\.? (?:\d{4}|\d\d?(?:st|nd|rd|th)?(?:[-–]\d\d?)?(?:,? \d{4})?)${NO_UNIT}`,
     String.raw`(?<![\d.])\b\d\d?(?:[-–]\d\d?)?(?:st|nd|rd|th)? ${MONTH}\b(?:,? \d{4}\b)?`,
-    String.raw`(?<![\d.])\b\d\d?(?::\d\d){1,2}${NO_UNIT}(?: ?[ap]m\b)?|\b\d\d? ?[ap]m\b`,
+    String.raw`(?<![\d.])\b\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?${NO_UNIT}(?: ?[ap]m\b)?|\b\d\d? ?[ap]m\b`,
     String.raw`(?<![\d.])(?:\d{4} ?年|\d\d? ?月(?: ?\d\d? ?[日号])?|\d\d? ?号)|(?<=[上下中]午|[早晚]上) ?\d\d? ?点(?: ?\d\d? ?分)?`,
     // The numbers of lists, headings and other parts of a document.
     String.raw`^[\s>*+-]{0,20}(?:#{1,6} )?(?:\d{1,3}(?:\.\d\d?){0,4}[.)](?!\d)|\d{1,3}、|Step \d\d?[:.](?!\d))`,
