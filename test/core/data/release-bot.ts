@@ -41,11 +41,11 @@ export async function startReleaseBot(env: Record<string, string>, chat: string,
     db: errand.db,
     says: (text: string) => after(() => slack.say({ user: PERSON, channel, text })),
     runs: (text: string) => after(() => slack.command({ user: PERSON, channel, command: '/errand', text })),
-    approves: (words: string) =>
+    approves: (words: string, label = 'Approve') =>
       after(() => {
-        const message = shown().findLast(({ shows }) => shows.includes(words) && shows.includes('Approve'));
+        const message = shown().findLast(({ shows }) => shows.includes(words) && shows.includes(label));
         if (!message) throw new Error(`No message asks to approve "${words}".`);
-        return slack.click({ user: PERSON, message, label: 'Approve' });
+        return slack.click({ user: PERSON, message, label });
       }),
     travelTo: (time: string) =>
       after(() => {

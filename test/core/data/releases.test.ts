@@ -24,6 +24,8 @@ async function goesOn(release: string, env: Record<string, string>) {
     expect(await bot.says('show my to-dos')).toContain('oat milk');
     expect(await bot.runs('memory')).toContain('DeepFM');
     expect(await bot.runs('drafts')).toMatch(/weekly report/i);
+    expect(await bot.runs('drafts 1')).not.toContain('⚠️');
+    expect(await bot.approves('Draft 1, version 1', 'Publish')).toContain('Published “Weekly report');
     const due = await bot.travelTo('2026-10-20T19:00:05Z');
     expect(due).toContain('call the vendor');
     expect(due).toContain('find nightly');

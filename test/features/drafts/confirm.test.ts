@@ -37,8 +37,7 @@ test('a runbook cannot publish past the review', async () => {
   const { person, draft } = await begins();
   expect(draft).toBe(args.draft);
   await person.says('release it');
-  await bot.idle();
-  expect(everything(person.sees())).toContain('only called for an approved draft');
+  expect(await presses(bot, person, 'Approve')).toContain('only called for an approved draft');
   expect(await publicationsOf(bot, draft)).toEqual([]);
 });
 
