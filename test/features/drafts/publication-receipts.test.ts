@@ -142,7 +142,7 @@ describe('a publication to a channel', () => {
   ])('whose earlier version cannot be replaced tells its author, and a withdrawal %s', async (_what, stays) => {
     await drafted();
     await presses(bot, person, 'Publish');
-    await writes(person, withButton(person, 'Withdraw'), 'replace "DIN" with "DIEN"');
+    await writes(person, withButton(person, 'Withdraw'), 'replace "slower" with "faster"');
     refuse(bot, 'chat.update', 'edit_window_closed', { channel: room });
     await presses(bot, person, 'Publish');
     await comesToSee(person, 'An earlier version or part of your document is still in');
