@@ -27,7 +27,7 @@ import { isRecord } from '../../../lib/record.ts';
 import { joinTodoCalls } from '../../todos/agent-calls.ts';
 import { type Control, type ControlInput, isControl, readControl } from './controls.ts';
 import { excerpt, wholeText } from './findings.ts';
-import { type Conversation, type PendingCall, type Running, toolsInReach } from './job.ts';
+import { type Conversation, type PendingCall, type Running, stepLabel, toolsInReach } from './job.ts';
 import { isPlainRead, leaveUnmade } from './make-calls.ts';
 import { findTools } from './offered-tools.ts';
 import { warnOfRepeat } from './repeats.ts';
@@ -47,7 +47,7 @@ const AT_ONCE: {
   plan({ job }, _work, { steps, current }) {
     const lines = steps.map(({ title, input, output }, index) => {
       const flow = input || output ? ` (${[input, '→', output].filter(Boolean).join(' ')})` : '';
-      return `${index + 1}. ${title}${flow}`;
+      return stepLabel(`${index + 1}. ${title}${flow}`);
     });
     job.outline = lines.slice(Math.min(current, lines.length) - 1);
     return { value: 'It is shown.' };
@@ -76,6 +76,10 @@ const AT_ONCE: {
     }
   },
 };
+
+export function isAnsweredAtOnce(call: RequestedCall | undefined): boolean {
+  return call !== undefined && Object.hasOwn(AT_ONCE, call.name);
+}
 
 /** Answers those of a turn's calls that can be answered at once, wrong ones included, and leaves the rest pending. */
 export async function sortCalls(run: Running, work: Conversation, calls: RequestedCall[]): Promise<void> {
@@ -134,7 +138,7 @@ async function ofControl(
 ): Promise<Message | PendingCall> {
   const input = readControl(name, call.input);
   if ('problem' in input) return toolProblem(call, 'bad_arguments', input.problem);
-  if (!Object.hasOwn(AT_ONCE, name)) return call;
+  if (!isAnsweredAtOnce(call)) return call;
   const answer = await AT_ONCE[name as AtOnce](run, work, input.value as never);
   if ('problem' in answer) return toolProblem(call, 'bad_arguments', answer.problem);
   // A plan that is said again beside useful calls is no sign of going in circles.
