@@ -98,7 +98,7 @@ test('in the review of two uploaded logs, each made-up figure is named before an
   const adds = (text: string) => writes(person, preview, `add "${text}" to Summary`);
   expect(await adds("DIN's AUC is 2% higher than DeepFM's 0.72.")).not.toContain('⚠️');
   await adds('Recall is 0.93');
-  const named = /: 0\.93 does not match[\s\S]*: 50% does not match.*\(\+2%\)/;
+  const named = /: 0\.93 does not match[\s\S]*: 50% does not match.*\(\+2\.00%\)/;
   expect(await adds('DIN improved AUC by 50%')).toMatch(named);
   expect(await presses(bot, person, 'Publish')).toMatch(named);
   expect(await publicationsOf(bot, numberOf(preview))).toEqual([]);

@@ -39,11 +39,10 @@ export function holds(claim: Claim, names: Names): boolean {
 
 /** What the snapshot has in the figure's place, for whoever corrects it. */
 export function truthOf(claim: Claim, names: Names): string[] {
-  const signed = (value: number, digits: number): string =>
-    `${value > 0 ? '+' : ''}${Number(value.toPrecision(digits))}`;
   const changes = pairsOf(claim, names).map(({ from, to }) => {
-    const percent = from.value === 0 ? '' : ` (${signed(shareOf({ from, to }) * 100, 3)}%)`;
-    return `${to.name}, ${to.run} − ${from.run} = ${signed(to.value - from.value, 6)}${percent}`;
+    const sign = to.value > from.value ? '+' : '';
+    const percent = from.value === 0 ? '' : ` (${sign}${(shareOf({ from, to }) * 100).toFixed(2)}%)`;
+    return `${to.name}, ${to.run} − ${from.run} = ${sign}${Number((to.value - from.value).toPrecision(6))}${percent}`;
   });
   const values = comparedValues(claim.metrics)
     .filter(({ run }) => !run || claim.owners.includes(run))
