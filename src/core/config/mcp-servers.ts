@@ -131,7 +131,10 @@ function problemsOf(name: string, entry: Entry): string[] {
     if (meant) problems.push(`has "${key}", which would be ignored. Write ${meant}`);
   }
   for (const [header, value] of entry.disabled || !entry.enabled ? [] : Object.entries(entry.headers)) {
-    const odd = UNSENDABLE.exec(value.replace(/[\r\n]+$/, ''))?.[0].codePointAt(0)?.toString(16).toUpperCase();
+    const odd = UNSENDABLE.exec(value.replace(/[\r\n]+$/, ''))?.[0]
+      .codePointAt(0)
+      ?.toString(16)
+      .toUpperCase();
     if (odd) problems.push(`has the character U+${odd.padStart(4, '0')} in its header ${header}. Remove or replace it`);
   }
   if (entry.oauth && entry.command) problems.push('has "oauth", which needs a url');

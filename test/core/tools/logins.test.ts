@@ -13,8 +13,8 @@ import { logIn, logOut } from '../../../src/core/tools/mcp/oauth/login.ts';
 import { serviceId } from '../../../src/core/types/service-account.ts';
 import { fingerprint } from '../../../src/lib/ids.ts';
 import { until } from '../../support/bot.ts';
-import { CLI } from '../../support/process.ts';
 import { createTestDatabase, type TestDatabase } from '../../support/database.ts';
+import { CLI } from '../../support/process.ts';
 import { authorizationServer } from './fixtures/authorization-server.ts';
 import { caller, newFolder } from './support.ts';
 import { useHosts } from './use-hosts.ts';
@@ -159,7 +159,8 @@ test('with no bot running, `errand login` writes to the database, and `errand do
     let printed = '';
     for (const stream of [command.stdout, command.stderr]) stream.on('data', (text) => (printed += text));
     const ended = once(command, 'close');
-    if (words[0] === 'login') await fetch(await until(() => /http:\S+(?=\n)/.exec(printed)?.[0], 'the address', 60_000));
+    if (words[0] === 'login')
+      await fetch(await until(() => /http:\S+(?=\n)/.exec(printed)?.[0], 'the address', 60_000));
     await ended;
     return printed;
   }
@@ -205,6 +206,11 @@ test('where each person signs in, each has a session of their own, and only serv
   await logIn(configs[0], { logins, visit: fetch });
   expect((await asService()).outcome).toBe('done');
   await expect(call('wiki.echo', {}, {}, caller('U0C'))).rejects.toMatchObject({ needsLogin: true });
-  expect([...new Set([...seen.values()].map((accounts) => [...accounts].join('+')))]).toEqual(['a', 'b', 'a, again', 'shared']);
+  expect([...new Set([...seen.values()].map((accounts) => [...accounts].join('+')))]).toEqual([
+    'a',
+    'b',
+    'a, again',
+    'shared',
+  ]);
   expect(host.known('wiki.echo')?.personal).toBe(true);
 });

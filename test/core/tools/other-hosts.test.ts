@@ -28,7 +28,10 @@ test.each<[string, string | object]>([
   ['a remote', { $schema: 'x', mcp: { wiki: { type: 'remote', url, enabled: true } } }],
   ['old line ends', `{\r"servers": {\r"wiki": { "url": "${url}" }\r}\r}\r`],
   ['a list', { mcpServers: [{ name: 'wiki', type: 'streamable-http', url }] }],
-  ['comments', `// Team's servers\n{\n\t"servers": { /* it's "ours" */\n\t\t"wiki": { "url": "${url}", }, // the wiki\n\t},\n}`],
+  [
+    'comments',
+    `// Team's servers\n{\n\t"servers": { /* it's "ours" */\n\t\t"wiki": { "url": "${url}", }, // the wiki\n\t},\n}`,
+  ],
 ])('%s gives the same server', (_name, config) => {
   expect(read(config).mcpServers).toEqual(read({ mcpServers: { wiki: { url } } }).mcpServers);
 });

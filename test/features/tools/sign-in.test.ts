@@ -7,8 +7,8 @@ import { erasePerson } from '../../../src/core/data/erase.ts';
 import { hideSecrets } from '../../../src/lib/text/secrets.ts';
 import { authorizationServer } from '../../core/tools/fixtures/authorization-server.ts';
 import { startStateless } from '../../core/tools/fixtures/stateless.ts';
-import { openChromium, withoutChromium } from '../../support/chromium.ts';
 import { type Bot, buttonLabels, everything, type Shown, startBot, type Teammate, until } from '../../support/bot.ts';
+import { openChromium, withoutChromium } from '../../support/chromium.ts';
 import { createTestDatabase, type TestDatabase } from '../../support/database.ts';
 import { CLI } from '../../support/process.ts';
 

@@ -21,6 +21,7 @@ import { readDraft, readRest, skimMessage, skimScheduled, skimTodoCommand } from
 import type { Reading } from '../language/reading.ts';
 import { matchLead } from './lead.ts';
 import { audienceOf, followsUp, matchReading, mentionsIn } from './match.ts';
+import { checkAgainstList } from './whole-message.ts';
 
 const MAX_FOLLOW_UP_LENGTH = 40;
 
@@ -87,6 +88,10 @@ async function matchMessage(db: Db, utterance: Utterance, { topic, alone, leans 
   const followUp = (thread !== null && subject !== null) || (refersBack && isMoreThanTime(text, context));
   const reading = plain && !followUp ? plain : skimMessage(text, { ...context, followUp });
   const { meaning, language } = reading;
+
+  // A question that waits in the thread comes before anything else that the words may mean.
+  const checked = ask && thread ? null : await checkAgainstList(db, reading, utterance, subject);
+  if (checked) return checked;
 
   const actionable = meaning.intent === 'todo.undo' ? subject?.change : subject?.numbers.length;
   if (!addressed && !(actionable && followsUp(meaning))) return ignore('not_for_errand');

@@ -8,6 +8,7 @@ import type { TodoDraft } from '../reading.ts';
 import { findNotice } from './notice.ts';
 import { findPriority } from './priority.ts';
 import { findTags } from './tags.ts';
+import { belongsToTitle } from './title-times.ts';
 
 /** How a to-do was asked for. */
 export interface Framing {
@@ -15,6 +16,8 @@ export interface Framing {
   isReminder?: boolean;
   /** Words that tie the request to the title, which show at its start once the time is taken out: "to", "about". */
   link?: RegExp;
+  /** A time that may belong to the title stays in it. */
+  keepsDoubtfulTimes?: boolean;
 }
 
 /** A title that is too long is cut between words, and never inside a link or a character. */
@@ -37,7 +40,10 @@ export function draftOfLine(whole: Folded, calendar: Calendar, framing: Framing 
   const { tags, spans: tagSpans } = findTags(line);
   const { priority, spans: prioritySpans } = findPriority(line);
   const rest = without(line, [...tagSpans, ...prioritySpans]);
-  const { timing, spans, isDeadline } = findTiming(rest, calendar);
+  const { timing, spans, isDeadline } = findTiming(rest, calendar, (phrase) => {
+    const belongs = belongsToTitle(phrase, rest.text, framing.isReminder === true);
+    return belongs === 'surely' || (belongs === 'perhaps' && framing.keepsDoubtfulTimes === true);
+  });
   const untimed = tidy(without(rest, spans));
   const words = framing.link ? tidy(strip(untimed, framing.link)) : untimed;
   const [title, description] = fitTitle(shown(words));
