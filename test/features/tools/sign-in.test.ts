@@ -11,6 +11,7 @@ import { type Bot, buttonLabels, everything, type Shown, startBot, type Teammate
 import { openChromium, withoutChromium } from '../../support/chromium.ts';
 import { createTestDatabase, type TestDatabase } from '../../support/database.ts';
 import { CLI } from '../../support/process.ts';
+import { setStage } from '../assistant/stage.ts';
 
 const authority = authorizationServer();
 /** Each as `account: tool`. */
@@ -23,7 +24,12 @@ let me: Teammate;
 
 beforeAll(async () => {
   remote = await startStateless({
-    guard: authority.guard,
+    guard(request, response, base) {
+      const account = authority.accounts.get(request.headers.authorization?.replace('Bearer ', '') ?? '');
+      if (account !== 'reader' || request.headers['mcp-name'] !== 'close') return authority.guard(request, response, base);
+      const challenge = 'Bearer error="insufficient_scope", scope="desk:write"';
+      return Boolean(response.writeHead(403, { 'www-authenticate': challenge }).end());
+    },
     onCall({ name, token = '' }) {
       calls.push(`${authority.accounts.get(token)}: ${name}`);
       return `${name} ran as ${authority.accounts.get(token)}`;
@@ -57,11 +63,12 @@ async function linkOf(person: Teammate, label = 'Sign in'): Promise<string> {
 }
 
 /** As far as the address that the authorization server sends the browser back to. */
-async function logInAt(link: string, account: string): Promise<{ callback: string; cookie: string }> {
+async function logInAt(link: string, account: string) {
   const begun = await fetch(link, { method: 'POST', redirect: 'manual' });
   authority.account = account;
   const granted = await fetch(begun.headers.get('location'), { redirect: 'manual' });
-  return { callback: granted.headers.get('location'), cookie: begun.headers.get('set-cookie').split(';')[0] };
+  const scope = new URL(begun.headers.get('location')).searchParams.get('scope');
+  return { scope, callback: granted.headers.get('location'), cookie: begun.headers.get('set-cookie').split(';')[0] };
 }
 
 async function signIn(person: Teammate, account: string, label?: string): Promise<string> {
@@ -156,6 +163,31 @@ test('a login that is revoked while a write waits for approval asks again, and t
   expect(calls).toEqual([]);
   expect(await signIn(me, 'new')).toContain('close ran as new');
   expect(calls).toEqual(['new: close']);
+});
+
+test('a tool that needs a wider scope asks for a sign-in with that scope', async () => {
+  await me.runs('/errand tool desk.close {}');
+  await signIn(me, 'reader');
+  await me.clicks(withButton(me, 'Approve'), 'Approve');
+  const { scope, callback, cookie } = await logInAt(await linkOf(me), 'writer');
+  await me.answersTo(() => fetch(callback, { headers: { cookie } }));
+  expect([scope, calls]).toEqual(['desk:write', ['writer: close']]);
+});
+
+test('the agent waits for the sign-in, and is not asked again for its call', async () => {
+  const stage = await setStage({ config });
+  try {
+    const [first, second] = [stage.bot.newPerson(), stage.bot.newPerson()];
+    await first.runs('/errand tools desk');
+    expect(await signIn(first, 'first')).toContain('desk.echo');
+    stage.model.will({ calls: [{ tool: 'desk.echo' }] }, { expect: 'echo ran as second', text: 'You are second.' });
+    await second.says('Could you find out which account I have there?');
+    expect(await signIn(second, 'second')).toContain('You are second.');
+    expect(calls).toEqual(['second: echo']);
+    stage.model.verify();
+  } finally {
+    await stage.close();
+  }
 });
 
 test('an expired token is refreshed unasked, and an authorization server in trouble costs no login', async () => {
