@@ -19,6 +19,14 @@ function decimalsOf(figure: string): number {
   return Math.min(MAX_DECIMALS, Math.max(0, fraction.length - Number(exponent) + (figure.endsWith('%') ? 2 : 0)));
 }
 
+/** Whether two figures are one value, written to more or fewer places or held in 32 bits. */
+export function agree(a: string, b: string): boolean {
+  if (a === '' || b === '') return false;
+  const [x, y] = [numberOf(a), numberOf(b)];
+  const places = Math.max(2, Math.min(decimalsOf(a), decimalsOf(b)));
+  return Math.abs(x - y) <= 0.5 * 10 ** -places + Math.abs(x) * 1e-7;
+}
+
 export function signed(value: number, decimals: number): string {
   const size = Math.abs(value) >= 1e15 ? Math.abs(value).toExponential(3) : Math.abs(value).toFixed(decimals);
   return Number(size) === 0 ? size : `${value < 0 ? '-' : '+'}${size}`;

@@ -1,7 +1,8 @@
 import { mapGivingWay } from '../../src/lib/async/give-way.ts';
+import { Baselines } from './analysis/baselines.ts';
 import { chartsOf } from './analysis/charts.ts';
 import { type Examined, Examiner } from './analysis/examiner.ts';
-import { byGravity } from './analysis/findings.ts';
+import { byGravity, unjudgedOf } from './analysis/findings.ts';
 import { findRun, inProject } from './analysis/lookup.ts';
 import { Measures } from './analysis/measures.ts';
 import type { ExperimentsConfig } from './contract/settings.ts';
@@ -16,7 +17,8 @@ type Arguments = ExperimentArguments<'report'>;
 export async function report(found: Found, args: Arguments, config: ExperimentsConfig, now: Date): Promise<Report> {
   const measures = new Measures(config, now, args.metrics);
   const { scope, runs } = select(inProject(found.runs, args.project), args, measures, now);
-  const examiner = new Examiner(found.runs, measures, config, args.baseline);
+  const chooser = new Baselines(found.runs, config, { ...args, picksRuns: scope === 'named' });
+  const examiner = new Examiner(measures, chooser);
   const examined: Examined[] = [];
   const taken = runs.slice(0, MAX_REPORTED_RUNS);
   for (let at = 0; at < taken.length; at += AT_ONCE) {
@@ -32,10 +34,10 @@ export async function report(found: Found, args: Arguments, config: ExperimentsC
   examined.sort((a, b) => rank(a) - rank(b));
   return {
     scope,
-    runs: await mapGivingWay(examined, (one) => reported(one, measures, baselines.has(one.run.id))),
+    runs: await mapGivingWay(examined, (one) => reported(one, examined, measures)),
     omitted: runs.length - taken.length,
     findings,
-    missingBaseline: examiner.missingBaseline,
+    missingBaseline: examined.every(({ baseline }) => baseline) ? null : chooser.missing,
     charts: chartsOf(examined, measures),
     problems: [...found.problems, ...examiner.problems],
   };
@@ -54,9 +56,14 @@ function select(runs: Run[], args: Arguments, measures: Measures, now: Date): { 
   return { scope: 'latest', runs: runs.filter((run) => Date.parse(run.updatedAt) > latest - DAY_MS) };
 }
 
-function reported({ run, comparison }: Examined, measures: Measures, isBaseline: boolean): ReportedRun {
+function reported({ run, comparison, findings }: Examined, all: Examined[], measures: Measures): ReportedRun {
   const { params: _params, ...summary } = measures.summary(run);
-  if (!comparison) return { ...summary, isBaseline, comparison };
+  const isBaseline = all.some(({ baseline }) => baseline?.id === run.id);
+  const comparisons = all.flatMap((one) =>
+    one.run === run || one.baseline?.id === run.id ? (one.comparison ?? []) : [],
+  );
+  const unjudged = unjudgedOf(run, findings, comparisons, measures);
+  if (!comparison) return { ...summary, isBaseline, unjudged, comparison };
   const { changedParams: _changed, ...differences } = comparison;
-  return { ...summary, isBaseline, comparison: differences };
+  return { ...summary, isBaseline, unjudged, comparison: differences };
 }

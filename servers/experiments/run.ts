@@ -24,7 +24,7 @@ export interface RunData {
   /** Null when the file holds one run, which its path then names. */
   name: string | null;
   aliases: string[];
-  format: 'log' | 'table' | 'json' | 'mlflow';
+  format: 'log' | 'table' | 'json' | 'mlflow' | 'events';
   state: 'finished' | 'unfinished' | 'failed' | 'unknown';
   failure: string | null;
   axis: RunSummary['axis'];
@@ -37,6 +37,8 @@ export interface RunData {
   parameterCount: string | null;
   commit: string | null;
   log: LogExcerpt | null;
+  /** It had more metrics than a run may keep. */
+  isCut?: boolean;
 }
 
 export interface Run extends RunData {
@@ -45,9 +47,21 @@ export interface Run extends RunData {
   project: string | null;
   source: string;
   updatedAt: string;
+  /** What it belongs with, more narrowly than its project: the message that it was sent in, or an MLflow experiment. */
+  group?: string;
+  /** The folder of a run whose file has a usual name, or the path of any other, without an extension. */
+  location?: { key: string; isNamed: boolean };
+  /** Metrics of its other files, which count epochs where it counts steps, or the other way round. */
+  offAxis?: string[];
   /** Where a listing holds only last values, these fetch the rest. */
   fetchWhole?(): Promise<Run>;
   fetchLog?(): Promise<LogExcerpt | null>;
+}
+
+export const UPLOAD_PREFIX = 'upload-';
+
+export function isUpload({ id }: Run): boolean {
+  return id.startsWith(UPLOAD_PREFIX);
 }
 
 export interface Found<Item = Run> {

@@ -3,7 +3,9 @@ import type { Caller } from '../../src/core/types/tool.ts';
 import { ToolRefusal } from '../../src/lib/errors.ts';
 import type { ServerNeeds } from '../common/built-server.ts';
 import type { ToolCall } from '../common/mcp-server.ts';
+import { Baselines } from './analysis/baselines.ts';
 import { Examiner } from './analysis/examiner.ts';
+import { unjudgedOf } from './analysis/findings.ts';
 import { findRun, inProject } from './analysis/lookup.ts';
 import { Measures } from './analysis/measures.ts';
 import type { ExperimentArguments, ExperimentOutput, ExperimentToolName } from './contract/tools.ts';
@@ -73,13 +75,14 @@ export function createTools({ config: { experiments: config }, clock, bot }: Ser
       const found = await list(caller, call);
       const measures = measure(args.metrics);
       if (args.baseline) pick(found, { run: args.baseline });
-      const examiner = new Examiner(found.runs, measures, config, args.baseline);
+      const examiner = new Examiner(measures, new Baselines(found.runs, config, { ...args, picksRuns: true }));
       const { run, baseline, comparison, findings } = await examiner.examine(pick(found, args));
       return {
         run: measures.summary(run),
         baseline: comparison && baseline && measures.summary(baseline),
         comparison,
         findings,
+        unjudged: unjudgedOf(run, findings, comparison ? [comparison] : [], measures),
       };
     },
     async log(args, caller, call) {

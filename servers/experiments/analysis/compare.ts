@@ -52,6 +52,7 @@ export function compare(run: Run, baseline: Run, measures: Measures): Comparison
   return {
     baseline: baseline.name,
     baselineId: baseline.id,
+    baselineSource: baseline.source,
     metrics,
     speed,
     parameterCount: differInSize(run, baseline, measures),

@@ -1,14 +1,11 @@
 import { giveWay } from '../../../src/lib/async/give-way.ts';
 import type { Comparison, Finding, ReadProblem } from '../contract/experiment.ts';
-import type { ExperimentsConfig } from '../contract/settings.ts';
 import { problemOf } from '../read/index.ts';
 import type { Run } from '../run.ts';
+import type { Baselines } from './baselines.ts';
 import { compare } from './compare.ts';
 import { findingsOf } from './findings.ts';
-import { baselineFor, named } from './lookup.ts';
 import type { Measures } from './measures.ts';
-
-const USUAL_BASELINE = 'baseline';
 
 export interface Examined {
   run: Run;
@@ -21,28 +18,17 @@ export interface Examined {
 /** Sets runs against their baselines, fetching each at most once. */
 export class Examiner {
   readonly problems: ReadProblem[] = [];
-  /** A baseline that was named, and that no run answers to. */
-  missingBaseline: string | null = null;
-  readonly #known: Run[];
   readonly #measures: Measures;
-  readonly #baselineName: (run: Run) => string | undefined;
-  readonly #candidates = new Map<string, Run[]>();
+  readonly #baselines: Baselines;
   readonly #fetched = new Map<Run, Promise<Run>>();
 
-  constructor(known: Run[], measures: Measures, config: ExperimentsConfig, asked: string | undefined) {
-    const ofProject = new Map(Object.entries(config.baselines));
-    this.#known = known;
+  constructor(measures: Measures, baselines: Baselines) {
     this.#measures = measures;
-    this.#baselineName = (run) => asked ?? ofProject.get(run.project ?? '') ?? config.baseline;
+    this.#baselines = baselines;
   }
 
   async examine(listed: Run): Promise<Examined> {
-    const given = this.#baselineName(listed);
-    const name = given ?? USUAL_BASELINE;
-    const candidates = this.#candidates.get(name) ?? named(this.#known, name);
-    this.#candidates.set(name, candidates);
-    if (given && candidates.length === 0) this.missingBaseline = given;
-    const chosen = baselineFor(listed, candidates, name);
+    const chosen = this.#baselines.of(listed);
     const run = await this.#whole(listed);
     const baseline = chosen ? await this.#whole(chosen) : null;
     await giveWay();

@@ -1,14 +1,10 @@
-import { type Comparison, type Finding, findingSchema, type Point } from '../contract/experiment.ts';
-import { isHeldOut, isTrainingLoss } from '../contract/metrics.ts';
+import { type Comparison, type Finding, findingSchema, type Point, type Unjudged } from '../contract/experiment.ts';
+import { isHeldOut, isTrainingLoss, metricKey } from '../contract/metrics.ts';
 import { median, numberOf, rounded } from '../figures.ts';
 import type { Run, Series } from '../run.ts';
+import { MIN_CURVE_POINTS, stuckFrom, turnedCurves } from './curves.ts';
 import { isCalled, type Measures } from './measures.ts';
 
-/** A loss has diverged when it ends this many times as high as it has been, and a score when it ends this much lower. */
-const LOSS_RISE = 1.5;
-const SCORE_FALL = 0.8;
-/** The loss of ground must also be this share of all that was gained, which noise near zero is not. */
-const SHARE_OF_GAIN = 0.2;
 const SLOWING = 1.5;
 const MIN_TIMED_STEPS = 6;
 const GRAVITY = findingSchema.options.map((option) => option.shape.kind.value);
@@ -31,7 +27,19 @@ export function findingsOf(run: Run, comparison: Comparison | null, measures: Me
   if (run.state === 'failed') findings.push({ kind: 'failed', ...about, cause: run.failure });
   if (measures.status(run) === 'stalled') findings.push({ kind: 'stalled', ...about, since: run.updatedAt });
 
-  const turned = first ? [] : series.filter((one) => hasTurned(one, measures));
+  const stuck = series.filter((one) => stuckFrom(one, run, measures) !== null);
+  const [zero, ...alsoZero] = stuck;
+  if (zero) {
+    const from = stuckFrom(zero, run, measures) ?? 0;
+    findings.push({ kind: 'stuck', ...about, metric: zero.name, from, others: alsoZero.map(({ name }) => name) });
+  }
+
+  const turned = first
+    ? []
+    : turnedCurves(
+        series.filter((one) => !stuck.includes(one)),
+        measures,
+      );
   const [worst, ...others] = turned.sort((a, b) => Number(/loss/.test(b.key)) - Number(/loss/.test(a.key)));
   const [best, last] = [worst && measures.best(worst), worst?.points.at(-1)];
   if (worst && best && last) {
@@ -69,6 +77,31 @@ export function findingsOf(run: Run, comparison: Comparison | null, measures: Me
   return findings.sort(byGravity);
 }
 
+/** The metrics that no check could have faulted. `comparisons` are those that the run is on either side of. */
+export function unjudgedOf(run: Run, findings: Finding[], comparisons: Comparison[], measures: Measures): Unjudged[] {
+  const faulted = new Set(findings.flatMap((one) => ('others' in one ? [one.metric, ...one.others] : [])));
+  const bare = (name: string): string => metricKey(name).replace(/^(?:train|val|test)_/, '');
+  const differences = comparisons.flatMap(({ metrics, speed, baselineId }) =>
+    [...metrics, ...speed].flatMap(({ metric, verdict }) => {
+      if (verdict === 'unjudged') return [];
+      // The baseline's file may call it by a shorter or longer name.
+      return baselineId === run.id ? bare(metric) : metric;
+    }),
+  );
+  const compared = new Set(differences);
+  const isBaseline = comparisons.some(({ baselineId }) => baselineId === run.id);
+  const own = measures.ranked(run).flatMap(({ name: metric, key, points }): Unjudged[] => {
+    const { kind, direction } = measures.nature(key);
+    if (faulted.has(metric) || compared.has(isBaseline ? bare(metric) : metric)) return [];
+    if (direction === null) return [{ metric, reason: 'direction' }];
+    const isShort =
+      kind === 'speed' ? points.length < MIN_TIMED_STEPS || isHeldOut(key) : points.length < MIN_CURVE_POINTS;
+    if (isShort) return [{ metric, reason: 'too_few' }];
+    return points.some(({ value }) => numberOf(value) < 0) ? [{ metric, reason: 'negative' }] : [];
+  });
+  return [...own, ...(run.offAxis ?? []).map((metric): Unjudged => ({ metric, reason: 'axis' }))];
+}
+
 function endsBroken({ points, final }: Series): boolean {
   return !Number.isFinite(numberOf(final ?? points.at(-1)?.value ?? '0'));
 }
@@ -77,24 +110,6 @@ function endsBroken({ points, final }: Series): boolean {
 function breakOf(series: Series): { metric: string; at: Point }[] {
   const at = series.broke ?? (series.final !== null && endsBroken(series) ? { step: -1, value: series.final } : null);
   return at ? [{ metric: series.name, at }] : [];
-}
-
-/** Whether a curve ends far on the wrong side of its best. Medians of a few points keep one noisy batch from counting. */
-function hasTurned({ key, points }: Series, measures: Measures): boolean {
-  const { kind, direction } = measures.nature(key);
-  const values = points.map(({ value }) => numberOf(value));
-  const [start = 0, last = 0] = [values[0], values.at(-1)];
-  if (kind !== 'quality' || values.length < 3) return false;
-  if (direction === 'down' && last > 10 * Math.max(...values.slice(0, Math.ceil(values.length / 2)).map(Math.abs)))
-    return true;
-  // A ratio says nothing of a curve that crosses zero.
-  if (values.some((value) => value < 0)) return false;
-  const width = values.length < 20 ? 1 : 2 * Math.ceil(values.length / 40) + 1;
-  const smooth = values.slice(width - 1).map((_value, at) => median(values.slice(at, at + width), Number) ?? 0);
-  const end = smooth.at(-1) ?? 0;
-  const best = direction === 'up' ? Math.max(...smooth) : Math.min(...smooth);
-  const isFar = direction === 'up' ? end < best * SCORE_FALL : end > best * LOSS_RISE;
-  return isFar && Math.abs(end - best) > SHARE_OF_GAIN * Math.abs(start - best);
 }
 
 /** The last third of a run against its first. */

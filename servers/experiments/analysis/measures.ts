@@ -41,6 +41,11 @@ export class Measures {
     return this.#setting(key, 'tolerance') ?? (direction === 'up' ? SCORE_TOLERANCE : forLoss);
   }
 
+  /** Whether the caller or the config names it. */
+  isSingledOut(key: string): boolean {
+    return [...this.wanted, ...Object.keys(this.#config.metrics)].some((name) => isCalled(key, name));
+  }
+
   best(series: Series): Point | null {
     const { direction } = this.nature(series.key);
     return direction && (direction === 'up' ? series.highest : series.lowest);

@@ -56,6 +56,7 @@ const differenceSchema = z.object({
 export const comparisonSchema = z.object({
   baseline: z.string(),
   baselineId: z.string(),
+  baselineSource: z.string().describe('The file or the MLflow page that the baseline was read from'),
   metrics: z.array(differenceSchema),
   speed: z.array(differenceSchema).describe('seconds_per_step or seconds_per_epoch, and the logged speeds'),
   parameterCount: differenceSchema.nullable(),
@@ -71,6 +72,7 @@ export const findingSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('not_finite'), ...about, metric: z.string(), at: pointSchema, others }),
   z.object({ kind: z.literal('failed'), ...about, cause: z.string().nullable() }),
   z.object({ kind: z.literal('diverged'), ...rise }),
+  z.object({ kind: z.literal('stuck'), ...about, metric: z.string(), from: z.number(), others }),
   z.object({ kind: z.literal('stalled'), ...about, since: z.string() }),
   z.object({ kind: z.literal('regression'), ...about, baseline: z.string(), differences: z.array(differenceSchema) }),
   z.object({ kind: z.literal('overfitting'), ...rise }),
@@ -78,6 +80,15 @@ export const findingSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('slowing'), ...about, metric: z.string(), early: digits, late: digits }),
   z.object({ kind: z.literal('missing'), ...about, metrics: z.array(z.string()) }),
 ]);
+
+export const unjudgedSchema = z.object({
+  metric: z.string(),
+  reason: z
+    .enum(['direction', 'too_few', 'negative', 'axis'])
+    .describe(
+      'Which way is better is unknown; too few values and no baseline; below zero; in a file that counts otherwise',
+    ),
+});
 
 const READ_PROBLEMS = [
   'empty',
@@ -93,6 +104,10 @@ const READ_PROBLEMS = [
   'too_many_metrics',
   'long_name',
   'too_intricate',
+  'damaged',
+  'more_metrics',
+  'superseded',
+  'passed_over',
   'unreadable',
   'unreachable',
 ] as const;
@@ -127,5 +142,6 @@ export type Side = z.infer<typeof sideSchema>;
 export type Difference = z.infer<typeof differenceSchema>;
 export type Comparison = z.infer<typeof comparisonSchema>;
 export type Finding = z.infer<typeof findingSchema>;
+export type Unjudged = z.infer<typeof unjudgedSchema>;
 export type ReadProblem = z.infer<typeof problemSchema>;
 export type Chart = z.infer<typeof chartSchema>;

@@ -18,11 +18,11 @@ const SPLITS: Record<string, string> = {
 const words = (list: string): RegExp => new RegExp(`(?:^|_)(?:${list})(?:_|$)`);
 
 const SETTING = words(
-  'lr|learning_rate|weights?|coef|coeff|scale|smoothing|fn|type|threshold|patience|decay|dropout|momentum|seed|' +
+  'lr|learning_rate|weights?|coef|coeff|scale|smoothing|fn|type|thr|thrs|thresh|threshold|patience|decay|dropout|momentum|seed|' +
     'regularizer|size|dim|layers|interval|warmup|std|stderr|grad|norm|k|max|min|num|workers|beta\\d?|eps|alpha|gamma',
 );
 const RATE = words(
-  'throughput|speed|[qstf]ps|ips|per_(?:s|sec|second)|(?:it|samples|tokens|steps|imgs?|images)_(?:s|sec)',
+  'throughput|speed|[qstfw]ps|ips|per_(?:s|sec|second)|(?:it|samples|toks?|tokens|steps|imgs?|images)_(?:s|sec)',
 );
 const DURATION = words(
   '(?:step|iter|iteration|batch|epoch)_(?:time|ms|seconds|duration)|(?:time|ms|s|sec|seconds)_(?:per_)?(?:step|iter|it|batch|epoch)|latency|runtime',

@@ -1,14 +1,28 @@
 import { z } from 'zod';
 import type { Risk } from '../../../src/core/types/tool.ts';
-import { chartSchema, comparisonSchema, findingSchema, problemSchema, runHeadSchema, runSchema } from './experiment.ts';
+import {
+  chartSchema,
+  comparisonSchema,
+  findingSchema,
+  problemSchema,
+  runHeadSchema,
+  runSchema,
+  unjudgedSchema,
+} from './experiment.ts';
 
 export const MAX_REPORTED_RUNS = 100;
 export const MAX_UPLOAD_BYTES = 200_000_000;
+/** TensorBoard knows its own files by this word too. */
+export const EVENT_FILE = /tfevents(?![^/]*\.(?:csv|json|zip|gz)$)[^/]*$/i;
 
 const name = z.string().trim().min(1).max(1000);
 const run = name.describe("A run's name or id. The start of a name will do, such as DIN for DIN_kuaivideo_x1");
 const project = name.optional().describe('Only this MLflow experiment or subfolder');
-const baseline = name.optional().describe("The baseline's name or id; the configured one by default");
+const baseline = name
+  .optional()
+  .describe("The baseline's name, file or id. By default, one among the run's own uploads or project");
+const usualBaseline = name.optional().describe('What that default is called, in place of the configured name');
+const unjudged = z.array(unjudgedSchema).describe('Metrics of which a lack of findings says nothing');
 const metrics = z.array(name).max(50).optional().describe('The metrics that matter: put first, and flagged if missing');
 const problems = z.array(problemSchema).describe('What could not be read');
 
@@ -34,6 +48,7 @@ export const EXPERIMENT_TOOLS = {
       runs: z.array(run).max(MAX_REPORTED_RUNS).optional().describe('These runs, whenever they were active'),
       project,
       baseline,
+      usualBaseline,
       metrics,
     },
     {
@@ -41,7 +56,11 @@ export const EXPERIMENT_TOOLS = {
       runs: z.array(
         runSchema
           .omit({ params: true })
-          .extend({ isBaseline: z.boolean(), comparison: comparisonSchema.omit({ changedParams: true }).nullable() }),
+          .extend({
+            isBaseline: z.boolean(),
+            unjudged,
+            comparison: comparisonSchema.omit({ changedParams: true }).nullable(),
+          }),
       ),
       omitted: z.int().describe(`How many runs past the first ${MAX_REPORTED_RUNS} were not examined`),
       findings: z.array(findingSchema).describe('The gravest first'),
@@ -57,12 +76,13 @@ export const EXPERIMENT_TOOLS = {
   ),
   compare: read(
     'Compare a run with the baseline, and say what is wrong with it.',
-    { run, project, baseline, metrics },
+    { run, project, baseline, usualBaseline, metrics },
     {
       run: runSchema,
       baseline: runSchema.nullable().describe('Null if there is none, or if the run is the baseline'),
       comparison: comparisonSchema.nullable(),
       findings: z.array(findingSchema),
+      unjudged,
     },
   ),
   log: read(

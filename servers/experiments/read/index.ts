@@ -1,12 +1,15 @@
 import { messageOf } from '../../../src/lib/errors.ts';
 import type { ReadProblem } from '../contract/experiment.ts';
+import { EVENT_FILE } from '../contract/tools.ts';
 import { type Found, type RunData, Unreadable } from '../run.ts';
 import { layoutOf, readCsv } from './csv.ts';
+import { readEvents } from './events.ts';
 import { readJsonLines } from './json.ts';
 import { readJson } from './json-file.ts';
 import { parseKeepingDigits } from './json-values.ts';
 import { readLog } from './log.ts';
 import { Rows } from './rows.ts';
+import { MAX_METRICS } from './run-builder.ts';
 import { type Bytes, openText } from './text.ts';
 
 /** The runs in one file. What is wrong with the file is among the problems, and is never thrown. */
@@ -14,13 +17,14 @@ export async function readRuns(source: string, bytes: Bytes): Promise<Found<RunD
   const rows = new Rows();
   const arriving = bytes[Symbol.asyncIterator]();
   try {
-    const runs = await readByKind(source, arriving, rows);
+    const events = EVENT_FILE.test(source) ? await readEvents(arriving) : null;
+    const runs = events?.runs ?? (await readByKind(source, arriving, rows));
     if (runs.length === 0)
       throw rows.badValue ? new Unreadable('bad_value', rows.badValue) : new Unreadable('no_metrics');
-    return {
-      runs: unnamedIfAlone(runs),
-      problems: rows.badValue ? [{ source, code: 'bad_value', detail: rows.badValue }] : [],
-    };
+    const problems: ReadProblem[] = rows.badValue ? [{ source, code: 'bad_value', detail: rows.badValue }] : [];
+    if (events && events.damage !== null) problems.push({ source, code: 'damaged', detail: String(events.damage) });
+    if (runs.some(({ isCut }) => isCut)) problems.push({ source, code: 'more_metrics', detail: String(MAX_METRICS) });
+    return { runs: unnamedIfAlone(runs), problems };
   } catch (error) {
     return { runs: [], problems: [problemOf(source, error)] };
   } finally {
@@ -55,7 +59,7 @@ async function readByKind(source: string, bytes: AsyncIterator<Uint8Array>, rows
   const layout = isTable || /^[^\d:=]+[,;\t][^:=]+$/.test(first) ? await layoutOf(head) : null;
   if (isTable && !layout)
     throw new Unreadable(/\d/.test(head) && !/[a-z]{3}/i.test(first) ? 'no_header' : 'no_metrics');
-  if (!layout || (!isTable && /[:=]\s*\d/.test(second))) return readLog(chunks, source);
+  if (!layout || (!isTable && /[:=]\s*\d/.test(second))) return readLog(chunks, source, head);
   await readCsv(chunks, layout, rows);
   return rows.build('table');
 }

@@ -57,7 +57,7 @@ function readDocument(parsed: Json, rows: Rows): RunData[] {
   if (saved.length > 0) return saved;
   if (isObject(document) && isList(document.log_history)) readTrainerState(document, rows);
   else if (isObject(document)) readObject(document, null, rows);
-  else readList(document, null, rows);
+  else if (!readExportedCurve(document, rows)) readList(document, null, rows);
   return rows.build('json');
 }
 
@@ -79,6 +79,19 @@ export async function readJsonLines(chunks: AsyncIterable<string>, rows: Rows): 
     }
   });
   return rows.build('json');
+}
+
+/** TensorBoard exports a curve as a list of [time, step, value]. */
+function readExportedCurve(document: Json, rows: Rows): boolean {
+  let line = 0;
+  for (const point of isList(document) ? document : []) {
+    if (!Array.isArray(point) || point.length !== 3 || !(Number(point[0]) > 1e9)) break;
+    rows.add(
+      ['Wall time', 'Step', 'Value'].map((heading, at) => [heading, textOf(point[at])]),
+      ++line,
+    );
+  }
+  return line > 0;
 }
 
 /** Hugging Face's `trainer_state.json`. */

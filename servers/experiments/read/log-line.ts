@@ -1,18 +1,35 @@
 import { metricKey, type Nature, natureOf } from '../contract/metrics.ts';
 import { figureOf } from '../figures.ts';
+import { inUsualWords } from './log-dialects.ts';
 
 const STAMP = /^\W{0,2}(?:[A-Z]+\W{1,3})?(\d{4}[-/]\d\d[-/]\d\d[ T_]\d\d:\d\d):(\d\d(?:[.,]\d+)?)/;
-const EPOCH = /(?<![\w-])epoch(?:\(\w+\))?['"]?[\s:=#[]{0,4}(\d+(?:\.\d+)?)(?:\s?\/\s?(\d+))?|第\s?(\d+)\s?轮/i;
+const EPOCH = /(?<![\w-])epoch(?:\(\w+\))?['"]?[\s:=#[]{0,8}(\d+(?:\.\d+)?)(?:\s?\/\s?(\d+))?|第\s?(\d+)\s?轮/i;
 const STEP =
-  /(?<![a-z/-]|[^l]_)(?:step|iter|iteration)['"]?[\s:=#[]{0,12}(\d+(?:,\d{3}(?!\.))*)(?:\s?\/\s{0,8}(\d+))?/i;
+  /(?<![a-z/-]|[^l]_)(?:step|iter|iteration)(?:\(train\))?['"]?[\s:=#[]{0,12}(\d+(?:,\d{3}(?!\.))*)(?:\s?\/\s{0,8}(\d+))?/i;
 /** XGBoost and LightGBM start each line with its round. */
 const ROUND = /^\[(\d+)\]\s+[\w-]+(?:'s \S+)?:/;
 const SPLIT = /(?<![\w/.])(train(?:ing)?|val(?:id(?:ation)?)?|eval|test|dev|best)(?:_\d(?='s))?(?![\w/.])/gi;
-/** Names of several words, which would be known by their last alone. */
-const PHRASES = /learning rate|elapsed time per iteration \(ms\)/gi;
-const PAIR =
-  /(?<![\w@/.\p{sc=Han}-])([a-z\p{sc=Han}][\w@/.\p{sc=Han}-]{0,60})['"]?(\s{0,3}[:=：]\s{0,12}|\s{1,12})['"]?(?:tensor\()?(?:\d+\/\d+ \()?([-+]?(?:(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?%?|nan|inf(?:inity)?))(ms|s)?(?![\w/:]|\.\d)/giu;
+const NAME = String.raw`(?<![\w@/.\p{sc=Han}-])([a-z\p{sc=Han}][\w@/.\p{sc=Han}-]{0,60})`;
+const JOINT = String.raw`['"]?(\s{0,3}[:=：]\s{0,12}|\s{1,12})['"]?(?:tensor\()?(?:\d+\/\d+ \()?`;
+const GROUPED = String.raw`[1-9]\d{0,2}(?:(?:,\d\d){0,3},\d{3}|[_'’ \u00a0\u202f]\d{3}){1,6}`;
+const pairs = (digits: string): RegExp =>
+  new RegExp(
+    String.raw`${NAME}${JOINT}([-+]?(?:(?:${digits})(?:e[-+]?\d+)?%?|nan|inf(?:inity)?))(ms|s|k|m)?(?![\w/:]|\.\d)`,
+    'giu',
+  );
+const PAIR = pairs(String.raw`(?:${GROUPED}|\d+)(?:\.\d+)?|\.\d+`);
+const PAIR_WITH_DECIMAL_COMMA = pairs(String.raw`(?:[1-9]\d{0,2}(?:[. \u00a0\u202f]\d{3}){1,6}|\d+)(?:,\d+)?|\d+\.\d+`);
+const SCALES: Record<string, number> = { k: 1e3, K: 1e3, M: 1e6 };
+const SAMPLE_LENGTH = 65_536;
 const MAX_NAMES = 5000;
+
+const ROLES = [
+  ['counter', /^(?:epoch|(?:global_)?step|iter|iteration|batch)$/i],
+  ['best', /^best/i],
+  ['time', /^(?:time|dt|step_avg)$/i],
+] as const;
+
+type NameKind = Nature & { hasSplit: boolean; role: (typeof ROLES)[number][0] | undefined };
 
 export interface Count {
   at: number;
@@ -30,12 +47,21 @@ export interface LogLine {
 
 /** Reads the numbers in lines of a training log. */
 export class LineReader {
-  readonly #natures = new Map<string, Nature & { hasSplit: boolean }>();
+  readonly #natures = new Map<string, NameKind>();
   /** Many lines share one, and working it out is a sixth of the reading. */
   #minute = { text: '', second: 0 };
 
+  readonly #hasDecimalCommas: boolean;
+
+  /** The start of the log shows whether 1,234 is a thousand or a fraction. */
+  constructor(head: string) {
+    const times = (pattern: RegExp): number => head.slice(0, SAMPLE_LENGTH).match(pattern)?.length ?? 0;
+    const commas = times(/[a-z][:= ] {0,3}-?(?:0,\d+|\d+,(?:\d\d?|\d{4,}))(?![,.]?\d)/gi);
+    this.#hasDecimalCommas = commas > times(/[a-z][:= ] {0,3}-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))(?![,.]?\d)/gi);
+  }
+
   read(given: string): LogLine {
-    const text = given.replace(PHRASES, (phrase) => (phrase.endsWith(')') ? 'step_time_ms' : 'lr'));
+    const text = inUsualWords(given);
     const line: LogLine = {
       second: this.#secondOf(text),
       epoch: count(EPOCH, text),
@@ -44,22 +70,41 @@ export class LineReader {
       others: [],
     };
     const splits = matches(SPLIT, text);
-    for (const { 1: name = '', 2: joint = '', 3: digits = '', 4: unit, index } of matches(PAIR, text)) {
-      const value = figureOf(digits);
+    const isPlaced = line.epoch !== null || line.step !== null;
+    for (const found of matches(this.#hasDecimalCommas ? PAIR_WITH_DECIMAL_COMMA : PAIR, text)) {
+      const { 1: name = '', 2: joint = '', 3: digits = '', 4: unit, index } = found;
+      const { kind, hasSplit, role } = this.#natureOf(name);
+      if (role === 'counter' || role === 'best') continue;
+      const value = this.#figureOf(digits, unit);
       if (value === null) continue;
-      const { kind, hasSplit } = this.#natureOf(name);
-      const split = splits.findLast((found) => found.index < index)?.[1]?.toLowerCase();
-      // "Best so far" repeats an earlier value, and in prose, such as "error 404", a whole number is no metric.
-      if (split === 'best' || /^best/i.test(name) || (joint.trim() === '' && /^\d+$/.test(value))) continue;
-      // Nor is it one in "precision: 16", away from any step.
-      if (kind === 'quality' && /^\d+$/.test(value) && (/^error$/i.test(name) || !(line.epoch || line.step))) continue;
-      if (kind === 'quality') line.metrics.push({ name: split && !hasSplit ? `${split}_${name}` : name, value });
-      else if (kind === 'speed') line.metrics.push({ name, value });
-      else if (unit && /^(?:time|dt)$/i.test(name)) line.metrics.push({ name: `step_time_${unit}`, value });
-      else if (joint.trim() !== '' && !/^(?:epoch|(?:global_)?step|iter|iteration|batch)$/i.test(name))
-        line.others.push({ name, value });
+      const split = splits.findLast((one) => one.index < index)?.[1]?.toLowerCase();
+      // "Best so far" repeats an earlier value.
+      if (split === 'best') continue;
+      const [isProse, isWhole] = [joint.trim() === '', /^\d+$/.test(value)];
+      if (kind === 'quality') {
+        // A whole number is no metric in "error 404", nor in "precision: 16", away from any step.
+        if (isWhole && (isProse || !isPlaced || /^error$/i.test(name))) continue;
+        const own = line.metrics.some((metric) => metric.name === withSplit(name, split, hasSplit))
+          ? wordBefore(text, index) + name
+          : name;
+        line.metrics.push({ name: withSplit(own, split, hasSplit), value });
+      } else if (kind === 'speed') {
+        // Nor is a version a speed, as in "CUDA Runtime 12.1".
+        if (!isProse || isPlaced || line.metrics.length > 0) line.metrics.push({ name, value });
+      } else if (role === 'time' && /^m?s$/.test(unit ?? '')) {
+        if (value !== 'NaN') line.metrics.push({ name: `step_time_${unit}`, value });
+      } else if (!isProse) line.others.push({ name, value });
     }
     return line;
+  }
+
+  #figureOf(digits: string, unit: string | undefined): string | null {
+    const isForeign = this.#hasDecimalCommas && /,|^-?[1-9]\d{0,2}\.\d{3}$/.test(digits);
+    const plain = isForeign ? digits.replace(/[.\s]/g, '').replace(',', '.') : digits;
+    const figure = figureOf(plain) ?? figureOf(plain.replace(/[,_'’\s]/g, ''));
+    if (unit === undefined || /^m?s$/i.test(unit)) return figure;
+    const scale = SCALES[unit];
+    return figure && scale ? String(Number((Number(figure) * scale).toPrecision(12))) : null;
   }
 
   /** Only differences between these are used, so the log's zone does not matter. */
@@ -74,14 +119,28 @@ export class LineReader {
     return this.#minute.second + Number(seconds.replace(',', '.'));
   }
 
-  #natureOf(name: string): Nature & { hasSplit: boolean } {
+  #natureOf(name: string): NameKind {
     const known = this.#natures.get(name);
     if (known) return known;
     const key = metricKey(name);
-    const nature = { ...natureOf(key), hasSplit: /(?:^|_)(?:train|val|test)(?:_|$)/.test(key) };
+    const nature = {
+      ...natureOf(key),
+      hasSplit: /(?:^|_)(?:train|val|test)(?:_|$)/.test(key),
+      role: ROLES.find(([, names]) => names.test(name))?.[0],
+    };
     if (this.#natures.size < MAX_NAMES) this.#natures.set(name, nature);
     return nature;
   }
+}
+
+function withSplit(name: string, split: string | undefined, hasSplit: boolean): string {
+  return split && !hasSplit ? `${split}_${name}` : name;
+}
+
+/** Tells apart two values of one name, as in "lm loss: 1.5 | sop loss: 0.7". */
+function wordBefore(text: string, index: number): string {
+  const [, word] = /(?:^|[\s|,])([a-z]\w*) $/i.exec(text.slice(Math.max(0, index - 40), index)) ?? [];
+  return word ? `${word}_` : '';
 }
 
 /** `matchAll` copies its pattern on every call, which tells over a million lines. */

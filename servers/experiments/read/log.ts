@@ -3,6 +3,7 @@ import { rounded } from '../figures.ts';
 import type { RunData } from '../run.ts';
 import { ExcerptBuilder, kept } from './log-excerpt.ts';
 import { LineReader, type LogLine } from './log-line.ts';
+import { Preamble } from './log-preamble.ts';
 import { Progress } from './log-progress.ts';
 import { LogSettings } from './log-settings.ts';
 import { RunBuilder } from './run-builder.ts';
@@ -13,11 +14,11 @@ const FAILURE =
   /Traceback \(most recent|\b[A-Z]\w{2,40}(?:Error|Exception): |out of memory|Segmentation fault|\bKilled\b|DUE TO TIME LIMIT|KeyboardInterrupt|[Tt]raining (?:failed|aborted|crashed)|训练失败/;
 const ENDING =
   /training (?:is |has )?(?:finished|completed?|done|ended)|(?:finished|done|completed?) training|early[ _]?stop(?:ping|ped)?(?:\s*$|[.!]| at| trig| \*)|train_runtime|max_(?:epochs|steps)=\d+` reached|训练(?:完成|结束)|(?:^|INFO\W+)(?:done|finished)[.!]?$/i;
-const RESULTS = /\bfinal[ _:]|train_runtime|最终/i;
+const RESULTS = /\bfinal[ _:]|train_runtime|最终| on (?:test|validation) set \||at the end of training for/i;
 const EVALUATION = /\*{3} (?:Train\/)?(validation|test) evaluation/i;
 
-export async function readLog(chunks: AsyncIterable<string>, source: string): Promise<RunData[]> {
-  const log = new TrainingLog();
+export async function readLog(chunks: AsyncIterable<string>, source: string, head: string): Promise<RunData[]> {
+  const log = new TrainingLog(new LineReader(head));
   const excerpt = new ExcerptBuilder();
   await eachLine(chunks, (raw) => {
     const cut = raw.slice(0, MAX_LINE_LENGTH);
@@ -29,10 +30,21 @@ export async function readLog(chunks: AsyncIterable<string>, source: string): Pr
   return run ? [{ ...run, log: excerpt.build(source) }] : [];
 }
 
+function withoutProgress(line: LogLine): LogLine {
+  return { ...line, epoch: null, step: null, metrics: [] };
+}
+
+function withoutTime(text: string): string {
+  return text.replace(/^.{0,40}?\d\d:\d\d:\d\d[.,\d]*/, '');
+}
+
 /** Follows a log from its settings, through training, to its last evaluation. */
 class TrainingLog {
   readonly #run = new RunBuilder();
-  readonly #reader = new LineReader();
+  readonly #reader: LineReader;
+  #preamble: Preamble | null = new Preamble();
+  /** The config and the script, by length, since a restart prints them again. */
+  readonly #printed = new Map<number, Set<string>>();
   readonly #settings = new LogSettings(this.#run);
   readonly #progress = new Progress();
   #evaluation: string | null = null;
@@ -41,11 +53,33 @@ class TrainingLog {
   #ended = false;
   #seconds: { first: number; last: number } | null = null;
 
+  constructor(reader: LineReader) {
+    this.#reader = reader;
+  }
+
   take(text: string): void {
+    if (this.#printed.get(text.length)?.has(withoutTime(text))) return;
+    const line = this.#reader.read(text);
+    if (!this.#preamble) this.#follow(text, line);
+    else if (!this.#preamble.hold(text, line)) this.#endPreamble();
+  }
+
+  #endPreamble(): void {
+    for (const { text, line, kind } of this.#preamble?.release() ?? []) {
+      if (kind === 'output') {
+        this.#follow(text, line);
+        continue;
+      }
+      this.#printed.set(text.length, (this.#printed.get(text.length) ?? new Set()).add(withoutTime(text)));
+      if (kind !== 'code' && !this.#settings.inBlock(text)) this.#settings.read(text, withoutProgress(line));
+    }
+    this.#preamble = null;
+  }
+
+  #follow(text: string, read: LogLine): void {
     if (this.#settings.inBlock(text)) return;
-    const read = this.#reader.read(text);
     // Among a program's arguments, "epoch=10" and "loss=0.5" are settings.
-    const line = text.includes('Namespace(') ? { ...read, epoch: null, step: null, metrics: [] } : read;
+    const line = text.includes('Namespace(') ? withoutProgress(read) : read;
     if (line.second !== null) this.#seconds = { first: this.#seconds?.first ?? line.second, last: line.second };
     if (!this.#run.hasMetrics) this.#settings.read(text, line);
     if (this.#ended && this.#progress.isPassedBy(line)) this.#resume();
@@ -56,6 +90,7 @@ class TrainingLog {
   }
 
   build(): RunData | null {
+    this.#endPreamble();
     const run = this.#run;
     if (!run.hasMetrics && !(run.failure && (this.#tellsEnd || this.#progress.at !== null))) return null;
     const isComplete = this.#progress.isComplete();

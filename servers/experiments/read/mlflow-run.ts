@@ -19,13 +19,24 @@ export function isResource(metric: string): boolean {
   return RESOURCE.test(key) || /param(?:eter)?s$/.test(key);
 }
 
-/** A run's own metrics are last values. They stand in for a history that was not fetched, but tell no best. */
-export function mlflowRun(run: JsonObject, histories: ReadonlyMap<string, JsonObject[]>): RunData & { name: string } {
+/** Gives the builder all but the metrics, and returns the run's name. */
+export function describeMlflowRun(run: JsonObject, builder: RunBuilder): string {
   const [info, data] = [partOf(run, 'info'), partOf(run, 'data')];
-  const builder = new RunBuilder();
   const tags = new Map(objectsIn(data.tags).map(({ key, value }) => [textOf(key), textOf(value)]));
   for (const { key, value } of objectsIn(data.params)) builder.param(textOf(key), textOf(value));
   for (const [key, value] of tags) if (/commit$/.test(key)) builder.param(key, value);
+  builder.state = stateOf(textOf(info.status));
+  if (info.status === 'KILLED') builder.failure = 'KILLED';
+  const seconds = (Number(info.end_time) - Number(info.start_time)) / 1000;
+  if (seconds > 0) builder.durationSeconds = rounded(seconds);
+  return textOf(info.run_name) || tags.get('mlflow.runName') || idOf(run);
+}
+
+/** A run's own metrics are last values. They stand in for a history that was not fetched, but tell no best. */
+export function mlflowRun(run: JsonObject, histories: ReadonlyMap<string, JsonObject[]>): RunData & { name: string } {
+  const data = partOf(run, 'data');
+  const builder = new RunBuilder();
+  const name = describeMlflowRun(run, builder);
 
   const curves = new Map(
     [...objectsIn(data.metrics).map((last) => [textOf(last.key), [last]] as const)].map(([key, last]) => [
@@ -53,11 +64,6 @@ export function mlflowRun(run: JsonObject, histories: ReadonlyMap<string, JsonOb
   }
   for (const point of longest) builder.clock(stepOf(point), Number(point.timestamp) / 1000);
 
-  builder.state = stateOf(textOf(info.status));
-  if (info.status === 'KILLED') builder.failure = 'KILLED';
-  const seconds = (Number(info.end_time) - Number(info.start_time)) / 1000;
-  if (seconds > 0) builder.durationSeconds = rounded(seconds);
-  const name = textOf(info.run_name) || tags.get('mlflow.runName') || idOf(run);
   const built = builder.build(name, 'mlflow');
   const series = built.series.map((one) =>
     histories.get(one.name)?.length ? one : { ...one, lowest: null, highest: null },
@@ -66,7 +72,7 @@ export function mlflowRun(run: JsonObject, histories: ReadonlyMap<string, JsonOb
 }
 
 /** MLflow's databases store infinity as the largest number there is. */
-function figureIn(point: JsonObject): string | null {
+export function figureIn(point: JsonObject): string | null {
   const text = textOf(point.value ?? '0');
   return Math.abs(Number(text)) === Number.MAX_VALUE ? String(Number(text) * 2) : figureOf(text);
 }

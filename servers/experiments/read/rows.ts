@@ -11,6 +11,7 @@ const TOTAL = /^(?:(?:grand |sub)?totals?|sum|average|avg|mean|合计|总计|平
 
 /** Headings with their values. */
 export type Row = [string, string][];
+type Cell = { column: Column; value: string };
 type Roles = Partial<Record<Role, { value: string; rank: number; column: Column }>>;
 
 /** Turns the rows of any table or list of records into runs: long or wide, curves or results. */
@@ -23,6 +24,8 @@ export class Rows {
   /** Rows with no step. One alone is a run's results; several make a curve. */
   readonly #unplaced = new Map<RunBuilder, (() => void) | null>();
   readonly #latestSteps = new Map<string | null, number>();
+  /** The latest row that had both a step and an epoch. */
+  readonly #trained = new Map<string | null, { step: number; epoch: number; cells: Cell[] }>();
   readonly #stepped = new Set<RunBuilder>();
 
   run(name: string | null): RunBuilder {
@@ -40,7 +43,8 @@ export class Rows {
     );
     const roles = rolesOf(cells);
     const named = owner ?? roles.run?.value ?? null;
-    const [own, epoch] = [position(roles.step?.value), position(roles.epoch?.value)];
+    const epoch = position(roles.epoch?.value);
+    const own = this.#stepOf(named, position(roles.step?.value), epoch, cells);
     if (own !== null) this.#latestSteps.set(named, own);
     else if (roles.step) this.#complain(line, roles.step);
     // Among rows with steps, one with only an epoch belongs to the step before it.
@@ -98,7 +102,18 @@ export class Rows {
     });
   }
 
-  #complain(line: number, { column, value }: { column: Column; value: string }): void {
+  /** mmengine writes the epoch as the step of an evaluation, among rows of training that have both. */
+  #stepOf(run: string | null, step: number | null, epoch: number | null, cells: Cell[]): number | null {
+    if (step !== null && epoch !== null) this.#trained.set(run, { step, epoch, cells });
+    const trained = epoch === null ? this.#trained.get(run) : undefined;
+    if (!trained || step !== trained.epoch || step >= trained.step) return step;
+    const isTraining = cells.some(
+      ({ column }) => column.holds === 'metric' && trained.cells.some((cell) => cell.column === column),
+    );
+    return isTraining ? step : trained.step;
+  }
+
+  #complain(line: number, { column, value }: Cell): void {
     this.badValue ??= `${line}: ${column.name} = ${value.slice(0, 40)}`;
   }
 
@@ -132,7 +147,7 @@ function asResults(run: RunData): RunData {
   return { ...run, series, state: run.state === 'unknown' ? 'finished' : run.state };
 }
 
-function rolesOf(cells: { column: Column; value: string }[]): Roles {
+function rolesOf(cells: Cell[]): Roles {
   const roles: Roles = {};
   for (const { column, value } of cells) {
     const { role, rank, run } = column;

@@ -4,7 +4,7 @@ import { type RunData, Unreadable } from '../run.ts';
 import { CurveBudget, SeriesBuilder, Thinned } from './series-builder.ts';
 import { detached } from './text.ts';
 
-const MAX_METRICS = 500;
+export const MAX_METRICS = 500;
 const MAX_NAME_LENGTH = 500;
 const MAX_PARAMS = 300;
 const MAX_PARAM_LENGTH = 300;
@@ -41,6 +41,7 @@ export class RunBuilder {
   readonly #resources = new Map<string, string>();
   readonly #pace: Thinned<number>;
   readonly #budget: CurveBudget;
+  #isCut = false;
   #firstSecond: number | null = null;
   #latest: { step: number; second: number } | null = null;
 
@@ -63,7 +64,7 @@ export class RunBuilder {
       if (!this.#byKey.has(key)) this.#budget.addCurve();
       this.#byKey.set(key, series);
       this.#byName.set(name, series);
-    }
+    } else if (!this.#byKey.has(key)) this.#isCut = true;
     return series;
   }
 
@@ -108,6 +109,7 @@ export class RunBuilder {
       pace: isTimed ? this.#pace.items : [],
       durationSeconds: this.durationSeconds ?? (isTimed ? rounded(timed) : null),
       log: null,
+      ...(this.#isCut && { isCut: true }),
     };
   }
 }

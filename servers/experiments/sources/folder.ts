@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, posix } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { basename, join, posix } from 'node:path';
 import { parse } from 'yaml';
 import { giveWay } from '../../../src/lib/async/give-way.ts';
 import type { ReadProblem } from '../contract/experiment.ts';
@@ -8,26 +8,16 @@ import { problemOf, readRuns } from '../read/index.ts';
 import { flatten, isObject, type Json } from '../read/json-values.ts';
 import { RunBuilder } from '../read/run-builder.ts';
 import type { Found, Run, RunData } from '../run.ts';
-import { roomForCurves, withLastPoints } from './held-curves.ts';
-import { merge, place, placeOf } from './naming.ts';
+import { roomForCurves, withEndPoints } from './held-curves.ts';
+import { mergeFiles } from './merging.ts';
+import { readStoredRun } from './mlruns.ts';
+import { place, placeOf } from './naming.ts';
+import { type Entry, SETTINGS, walk } from './walk.ts';
 
-const MAX_FILES = 2000;
 const MAX_MEGABYTES = 500;
-const MAX_DEPTH = 8;
 const MAX_SETTINGS_BYTES = 200_000;
-const RESULTS = /\.(?:[ct]sv|json|jsonl|ndjson|log|txt|out|err|xlsx?)$/i;
-const SETTINGS = /^(?:hparams|config|params|args)\.(?:ya?ml|json)$/i;
-const NOT_RESULTS =
-  /^(?:\.|~\$|node_modules$|__MACOSX$|(?:readme|licen[sc]e|notes?|requirements|vocab|merges|tokenizer\w*|special_tokens_map|added_tokens|\w+_config|feature_\w+|wandb-metadata|.*\.index)(?:\.\w+)?$)/i;
 
-interface Entry {
-  /** From the folder down. */
-  path: string;
-  size: number;
-  modified: Date;
-}
-
-/** `whole` is false where only the last point of each curve is held. */
+/** `whole` is false where only the ends of each curve are held. */
 type Reading = Found<RunData> & { whole: boolean };
 
 /** A folder of results, or one file. A file is read again only when it has changed. */
@@ -42,111 +32,87 @@ export class Folder {
   }
 
   async list(signal: AbortSignal): Promise<Found> {
-    const problems: ReadProblem[] = [];
-    const { root, entries } = await this.#entries(problems);
+    const { root, entries, problems } = await walk(this.#path);
+    const results = entries.filter(({ path }) => !SETTINGS.test(path));
+    const readings = await this.#read(root, results, signal);
+    const parts = results.flatMap((entry) => {
+      const { runs, problems: own, whole } = readings.get(entry) as Reading;
+      problems.push(...own);
+      return runs.map((data, at): Run => {
+        const fetchWhole = async (): Promise<Run> =>
+          this.#placed((await readEntry(root, entry)).runs[at] ?? data, root, entry);
+        return { ...this.#placed(data, root, entry), ...(!whole && { fetchWhole }) };
+      });
+    });
+    const byId = new Map(parts.map((part) => [part.id, part]));
+    const runBeside = (path: string): Run | undefined => byId.get(`${this.#id}:${placeOf(path, basename(root)).key}`);
+    for (const entry of entries.filter(({ path }) => SETTINGS.test(path))) {
+      const run = runBeside(posix.join(posix.dirname(entry.path), 'metrics.csv'));
+      const settings = run && (await readSettings(root, entry));
+      if (settings) parts.push({ ...run, ...settings, name: run.name, fetchWhole: undefined });
+    }
+    // Beside a run's metrics, a log with none in it is nothing to complain of.
+    const isHarmless = ({ code, source }: ReadProblem): boolean =>
+      /^(?:no_metrics|empty)$/.test(code) && !!runBeside(source);
+    const merged = mergeFiles(parts);
+    return { runs: merged.runs, problems: [...problems.filter((problem) => !isHarmless(problem)), ...merged.problems] };
+  }
+
+  async #read(root: string, entries: Entry[], signal: AbortSignal): Promise<Map<Entry, Reading>> {
     const cache = new Map<string, Promise<Reading>>();
-    const parts = new Map<string, [Run, ...Run[]]>();
-    const settings = entries.filter(({ path }) => SETTINGS.test(posix.basename(path)));
-    const results = entries.filter((entry) => !settings.includes(entry));
     const readings = new Map<Entry, Reading>();
     const hasRoom = roomForCurves();
-    for (const entry of results.toSorted((a, b) => +b.modified - +a.modified)) {
+    for (const entry of entries.toSorted((a, b) => +b.modified - +a.modified)) {
       signal.throwIfAborted();
       await giveWay();
       const version = `${entry.path}:${entry.size}:${entry.modified.getTime()}`;
       const reading = this.#cache.get(version) ?? readEntry(root, entry);
       this.#cache.set(version, reading);
       const read = await reading;
-      const held = hasRoom(read.runs) ? read : { ...read, runs: read.runs.map(withLastPoints), whole: false };
+      const held = hasRoom(read.runs) ? read : { ...read, runs: read.runs.map(withEndPoints), whole: false };
       this.#cache.set(version, Promise.resolve(held));
       if (held.problems.every(({ code }) => code !== 'unreadable')) cache.set(version, Promise.resolve(held));
       readings.set(entry, held);
     }
-    /** For each part that lacks its curves, what reads them. */
-    const rereads = new Map<Run, () => Promise<Run>>();
-    for (const entry of results) {
-      const { path, modified } = entry;
-      const found = readings.get(entry) as Reading;
-      problems.push(...found.problems);
-      for (const [at, data] of found.runs.entries()) {
-        const run = place(data, placeOf(path, basename(root)), {
-          id: this.#id,
-          source: path,
-          updatedAt: modified.toISOString(),
-        });
-        if (!found.whole) {
-          rereads.set(run, async () => {
-            const { series = run.series, pace = [] } = (await readEntry(root, entry)).runs[at] ?? {};
-            return { ...run, series, pace };
-          });
-        }
-        parts.set(run.id, [run, ...(parts.get(run.id) ?? [])]);
-      }
-    }
     this.#cache = cache;
-    for (const entry of settings) await this.#addSettings(root, entry, parts);
-    // Beside a run's metrics, a log with none in it is nothing to complain of.
-    const isBesideRun = ({ source }: ReadProblem): boolean => parts.has(`${this.#id}:${placeOf(source, '').key}`);
-    const told = problems.filter((problem) => !(/^(?:no_metrics|empty)$/.test(problem.code) && isBesideRun(problem)));
-    return { runs: [...parts.values()].map((files) => mergedLazily(files, rereads)), problems: told };
+    return readings;
   }
 
-  async #entries(problems: ReadProblem[]): Promise<{ root: string; entries: Entry[] }> {
-    const isFile = await stat(this.#path).then(
-      (stats) => stats.isFile(),
-      () => false,
+  #placed(data: RunData, root: string, { path, modified, stored }: Entry): Run {
+    const where = { id: this.#id, source: path, updatedAt: modified.toISOString() };
+    const run = place(data, placeOf(path, basename(root), data), where);
+    if (!stored) return run;
+    // A store that lies in a project's folder stays within that project, and its experiments stay apart.
+    const [above] = path.split('/').slice(0, -3);
+    const placed = { ...run, id: `${this.#id}:${path}` };
+    return above
+      ? { ...placed, project: above, group: posix.dirname(path) }
+      : { ...placed, project: stored.experiment };
+  }
+}
+
+/** Lightning's hparams.yaml and its like. They are extras, so one that cannot be read is passed over. */
+async function readSettings(root: string, { path, size }: Entry): Promise<RunData | null> {
+  if (size > MAX_SETTINGS_BYTES) return null;
+  const read = (text: string): Json => parse(text, { schema: 'failsafe', logLevel: 'error' }) as Json;
+  const document = await readFile(join(root, path), 'utf8')
+    .then(read)
+    .catch(() => null);
+  if (!isObject(document)) return null;
+  const builder = new RunBuilder();
+  for (const [name, value] of flatten(document)) builder.param(name, value);
+  return builder.build(null, 'log');
+}
+
+async function readEntry(root: string, { path: source, size, stored }: Entry): Promise<Reading> {
+  const refused = (problem: ReadProblem): Reading => ({ runs: [], problems: [problem], whole: true });
+  if (size > MAX_MEGABYTES * 1e6) return refused({ source, code: 'too_large', detail: String(MAX_MEGABYTES) });
+  if (stored) {
+    return readStoredRun(root, stored).then(
+      (found) => ({ ...found, whole: true }),
+      (error: unknown) => refused(problemOf(source, error)),
     );
-    const root = isFile ? dirname(this.#path) : this.#path;
-    const entries: Entry[] = [];
-    const seen = new Set<string>();
-    const visit = async (path: string, depth: number): Promise<void> => {
-      try {
-        const stats = await stat(join(root, path));
-        const isWanted = isFile || RESULTS.test(path) || SETTINGS.test(posix.basename(path));
-        if (stats.isFile() && isWanted) entries.push({ path, size: stats.size, modified: stats.mtime });
-        if (!stats.isDirectory() || depth > MAX_DEPTH) return;
-        // Links such as "latest" lead to a folder a second time.
-        const real = await realpath(join(root, path));
-        if (seen.has(real)) return;
-        seen.add(real);
-        const inside = (await readdir(real, { withFileTypes: true })).filter(({ name }) => !NOT_RESULTS.test(name));
-        inside.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || (a.name < b.name ? -1 : 1));
-        for (const { name } of inside) await visit(posix.join(path, name), depth + 1);
-      } catch (error) {
-        problems.push(problemOf(path || basename(root), error));
-      }
-    };
-    await visit(isFile ? basename(this.#path) : '', 0);
-    if (entries.length <= MAX_FILES) return { root, entries };
-    problems.push({ source: basename(root), code: 'too_many', detail: String(MAX_FILES) });
-    return { root, entries: entries.sort((a, b) => +b.modified - +a.modified).slice(0, MAX_FILES) };
   }
-
-  /** Lightning's hparams.yaml and its like. They are extras, so one that cannot be read is passed over. */
-  async #addSettings(root: string, { path, size }: Entry, parts: Map<string, [Run, ...Run[]]>): Promise<void> {
-    const files = parts.get(`${this.#id}:${placeOf(posix.join(posix.dirname(path), 'metrics.csv'), '').key}`);
-    if (!files || size > MAX_SETTINGS_BYTES) return;
-    const read = (text: string): Json => parse(text, { schema: 'failsafe', logLevel: 'error' }) as Json;
-    const document = await readFile(join(root, path), 'utf8')
-      .then(read)
-      .catch(() => null);
-    if (!isObject(document)) return;
-    const builder = new RunBuilder();
-    for (const [name, value] of flatten(document)) builder.param(name, value);
-    files.push({ ...files[0], ...builder.build(null, 'log'), name: files[0].name });
-  }
-}
-
-function mergedLazily(files: [Run, ...Run[]], rereads: Map<Run, () => Promise<Run>>): Run {
-  if (!files.some((file) => rereads.has(file))) return merge(files);
-  const fetchWhole = async (): Promise<Run> =>
-    merge((await Promise.all(files.map((file) => rereads.get(file)?.() ?? file))) as typeof files);
-  return { ...merge(files), fetchWhole };
-}
-
-async function readEntry(root: string, { path: source, size }: Entry): Promise<Reading> {
-  if (size > MAX_MEGABYTES * 1e6)
-    return { runs: [], problems: [{ source, code: 'too_large', detail: String(MAX_MEGABYTES) }], whole: true };
   const stream = createReadStream(join(root, source));
   return { ...(await readRuns(source, stream).finally(() => stream.destroy())), whole: true };
 }

@@ -12,6 +12,13 @@ export function roomForCurves(): (runs: RunData[]) => boolean {
   };
 }
 
-export function withLastPoints<Data extends RunData>(run: Data): Data {
-  return { ...run, pace: [], series: run.series.map((series) => ({ ...series, points: series.points.slice(-1) })) };
+export function withEndPoints<Data extends RunData>(run: Data): Data {
+  return {
+    ...run,
+    pace: [],
+    series: run.series.map((series) => ({
+      ...series,
+      points: series.points.filter((_point, at, all) => at === 0 || at === all.length - 1),
+    })),
+  };
 }

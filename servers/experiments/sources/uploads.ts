@@ -8,8 +8,9 @@ import { ToolRefusal } from '../../../src/lib/errors.ts';
 import { MAX_UPLOAD_BYTES } from '../contract/tools.ts';
 import { readRuns } from '../read/index.ts';
 import type { Bytes } from '../read/text.ts';
-import { type Found, type Run, Unreadable } from '../run.ts';
-import { roomForCurves, withLastPoints } from './held-curves.ts';
+import { type Found, type Run, Unreadable, UPLOAD_PREFIX } from '../run.ts';
+import { roomForCurves, withEndPoints } from './held-curves.ts';
+import { mergeFiles } from './merging.ts';
 import { place, placeOf } from './naming.ts';
 
 const LISTED_FILES = 50;
@@ -27,7 +28,7 @@ export class Uploads {
   }
 
   async add(caller: Caller, id: string, now: Date): Promise<Found> {
-    const file = await this.#sentBy(caller, id);
+    const { file, together } = await this.#sentBy(caller, id);
     const source = file.name;
     let outage: unknown;
     const found = await readRuns(
@@ -36,8 +37,14 @@ export class Uploads {
     );
     // The fault is not the file's, so the call may be tried again.
     if (outage) throw outage;
-    const where = { id: `upload-${id}`, source, updatedAt: now.toISOString() };
-    const runs = found.runs.map((data) => place(data, placeOf(source, ''), where));
+    const group = together[0]?.id ?? id;
+    // Two files of one name come from two runs. Any others of a message may be parts of one.
+    const copy = together.filter(({ name }) => name === source).indexOf(file) + 1;
+    const where = { id: UPLOAD_PREFIX + (copy > 1 ? id : group), source, updatedAt: now.toISOString() };
+    const runs = found.runs.map((data): Run => {
+      const run = { ...place(data, placeOf(source, '', data), where), group };
+      return copy > 1 ? { ...run, name: `${run.name} #${copy}`, location: undefined } : run;
+    });
     if (runs.length > 0) {
       const { workspace, person, channel } = caller;
       await this.#db
@@ -62,21 +69,24 @@ export class Uploads {
         ]),
       )
       .orderBy('uploadedAt', 'desc')
+      .orderBy('file')
       .limit(LISTED_FILES)
       .execute();
-    const listed = new Map<string, Run>();
+    const listed = new Map<string, Run[]>();
     const hasRoom = roomForCurves();
     // One at a time, since each may be megabytes.
     for (const key of rows) {
       const read = (): Promise<Run[]> => this.#runsOf({ workspace, ...key });
       const runs = await read();
       const isHeld = hasRoom(runs);
-      for (const [at, run] of runs.entries()) {
-        if (isHeld) listed.set(run.id, run);
-        else listed.set(run.id, withRestElsewhere(withLastPoints(run), at, read));
-      }
+      const held = runs.map((run, at) => (isHeld ? run : withRestElsewhere(withEndPoints(run), at, read)));
+      // A run that was kept without its message belongs with those of its file.
+      listed.set(
+        key.file,
+        held.map((run) => ({ group: key.file, ...run })),
+      );
     }
-    return [...listed.values()];
+    return mergeFiles([...listed.values()].flat()).runs;
   }
 
   async #runsOf(key: { workspace: string; person: string; place: string; file: string }): Promise<Run[]> {
@@ -104,11 +114,12 @@ export class Uploads {
   }
 
   /** Errand's token can fetch other people's files too, so the file must be in one of the caller's own requests. */
-  async #sentBy({ workspace, person }: Caller, id: string): Promise<Upload> {
+  async #sentBy({ workspace, person }: Caller, id: string): Promise<{ file: Upload; together: Upload[] }> {
     const task = await findTask(this.#db, { workspace, person, requestHas: { body: { files: [{ id }] } } });
-    const file = task?.request.body.kind === 'text' && task.request.body.files.find((sent) => sent.id === id);
+    const together = task?.request.body.kind === 'text' ? task.request.body.files : [];
+    const file = together.find((sent) => sent.id === id);
     if (!file) throw new ToolRefusal('no_such_upload', `You have sent Errand no file with the id ${id}.`);
-    return file;
+    return { file, together };
   }
 }
 

@@ -12,6 +12,8 @@ import { messages } from './wording.ts';
 
 /** What a report is to cover. */
 export interface Brief extends Usual {
+  /** Remembered, and so looked for only among a run's own uploads or project. `baseline` is the request's. */
+  usualBaseline?: string;
   /** Names or ids. Without them it covers the runs active since the last report. */
   runs?: string[];
   since?: string;
@@ -44,7 +46,7 @@ export async function briefOf(db: Db, task: StepContext, text: string, files: Up
   if (brief.runs) usual.project = undefined;
 
   const recalled = (['project', 'baseline', 'metrics'] as const).filter((name) => !brief[name] && usual[name]);
-  for (const name of recalled) Object.assign(brief, { [name]: usual[name] });
+  for (const name of recalled) Object.assign(brief, { [name === 'baseline' ? 'usualBaseline' : name]: usual[name] });
   const told = recalled.map((name) => `${t.usual[name]} ${[usual[name]].flat().join(t.separator)}`);
   if (told.length > 0) brief.notes.push(t.remembered(told.join(' · ')));
   return brief.runs ? brief : { ...brief, since: await lastReport(db, task, brief.project) };
@@ -58,8 +60,9 @@ async function readUploads(task: StepContext, files: Upload[]): Promise<Pick<Bri
     ids.push(...found.runs.map((run) => run.id));
     problems.push(...found.problems);
   }
-  const runs = ids.slice(0, MAX_REPORTED_RUNS);
-  return { runs, uploaded: { problems, omitted: ids.length - runs.length } };
+  const distinct = [...new Set(ids)];
+  const runs = distinct.slice(0, MAX_REPORTED_RUNS);
+  return { runs, uploaded: { problems, omitted: distinct.length - runs.length } };
 }
 
 async function isProject(task: StepContext, name: string): Promise<boolean> {
@@ -68,9 +71,12 @@ async function isProject(task: StepContext, name: string): Promise<boolean> {
 }
 
 export async function fetchReport(task: StepContext, brief: Brief): Promise<Report> {
-  const { runs, since, project, baseline, metrics, uploaded } = brief;
+  const { runs, since, project, baseline, usualBaseline, metrics, uploaded } = brief;
   try {
-    return { ...(await callExperiments(task, 'report', { runs, since, project, baseline, metrics })), ...uploaded };
+    return {
+      ...(await callExperiments(task, 'report', { runs, since, project, baseline, usualBaseline, metrics })),
+      ...uploaded,
+    };
   } catch (error) {
     if (!(error instanceof ToolError && error.code?.startsWith('no_such_'))) throw error;
     const known = await callExperiments(task, 'report', {});

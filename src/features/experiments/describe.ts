@@ -15,9 +15,9 @@ const LISTED = 25;
 
 type Axis = RunSummary['axis'];
 
-export function someNames(names: string[], language: Language): string {
+export function someNames(names: string[], language: Language, most = NAMED): string {
   const distinct = [...new Set(names)];
-  const shown = [...distinct.slice(0, NAMED), ...(distinct.length > NAMED ? ['…'] : [])];
+  const shown = [...distinct.slice(0, most), ...(distinct.length > most ? ['…'] : [])];
   return shown.join(messages(language).experiments.separator);
 }
 
@@ -78,6 +78,8 @@ function whatHappened(finding: Finding, language: Language, zone: string): strin
           describePoint(finding.last, axis, language),
         ) + also
       );
+    case 'stuck':
+      return t.stuck(finding.metric, words.at(words.axis[axis], finding.from)) + also;
     case 'stalled':
       return t.stalled(localTime(finding.since, zone));
     case 'regression':

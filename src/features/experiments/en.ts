@@ -1,4 +1,10 @@
-import type { Finding, ReadProblem, RunStatus, Side } from '../../../servers/experiments/contract/experiment.ts';
+import type {
+  Finding,
+  ReadProblem,
+  RunStatus,
+  Side,
+  Unjudged,
+} from '../../../servers/experiments/contract/experiment.ts';
 
 const runs = (count: number): string => (count === 1 ? '1 run' : `${count} runs`);
 
@@ -19,7 +25,10 @@ export const experimentsEn = {
   unknownUsualProject: (name: string) =>
     `I found no project called "${name}", your usual one, so this covers all projects.`,
   missingBaseline: (name: string) => `I found no run called "${name}", the baseline, so nothing is compared with it.`,
-  noBaseline: 'Nothing was compared with a baseline. To set one, say "Remember that my baseline is NAME".',
+  noBaseline:
+    'Nothing was compared with a baseline: none was named, and none is among the same uploads or project. To name one, add "vs NAME".',
+  notCompared: (names: string) => `Not compared, with no baseline among the same uploads or project: ${names}.`,
+  baselineIs: (name: string, source: string) => `The baseline is ${name}, from ${source}.`,
   noChart: 'The chart could not be drawn.',
   remembered: (what: string) => `From memory: ${what}`,
   usual: { project: 'project', baseline: 'baseline', metrics: 'metrics' },
@@ -32,8 +41,28 @@ export const experimentsEn = {
     named: (count: number) => `${runs(count)}.`,
     omitted: (count: number) => `${runs(count)} more, older than these, were not examined.`,
   },
-  verdict: (findings: number) =>
-    findings === 0 ? 'Nothing looks wrong.' : findings === 1 ? '1 finding.' : `${findings} findings.`,
+  verdict: {
+    findings: (count: number): string => (count === 1 ? '1 finding.' : `${count} findings.`),
+    well: 'Nothing looks wrong.',
+    wellIn: (metrics: string) => `Nothing looks wrong in ${metrics}.`,
+    nothingJudged: 'No metric could be judged.',
+    unread: (files: string) => `Not read, or not in full: ${files}.`,
+  },
+  unjudged: {
+    direction: (metrics: string) => `Not judged, since I do not know which way is better: ${metrics}.`,
+    too_few: (metrics: string) => `Not judged, with too few values and nothing to compare them with: ${metrics}.`,
+    negative: (metrics: string) => `Not judged, since the values go below zero: ${metrics}.`,
+    axis: (metrics: string) => `Not judged, since one of the run's files counts epochs and another steps: ${metrics}.`,
+  } satisfies Record<Unjudged['reason'], (metrics: string) => string>,
+  headline: (
+    run: string,
+    metric: string,
+    percent: string,
+    isHigher: boolean,
+    baseline: string,
+    own: string,
+    base: string,
+  ) => `${run}: ${metric} is ${percent} ${isHigher ? 'higher' : 'lower'} than in ${baseline} (${own} vs ${base}).`,
   more: (count: number) => `…and ${count} more.`,
   moreMetrics: 'Some metrics are left out. For all of them: /errand tool experiments.metrics {"run": "NAME"}',
 
@@ -66,6 +95,7 @@ export const experimentsEn = {
     overfitting: (metric: string, best: string, last: string) =>
       `${metric} went from its best of ${best} to ${last} while the training loss held, which looks like overfitting.`,
     also: (metrics: string) => ` Likewise ${metrics}.`,
+    stuck: (metric: string, at: string) => `${metric} is stuck at zero, from ${at} on.`,
     stalled: (since: string) => `stalled. It has not finished, and has logged nothing since ${since}.`,
     regression: (baseline: string, differences: string[]) =>
       `regression against ${baseline}. ${differences.join('; ')}.`,
@@ -81,6 +111,7 @@ export const experimentsEn = {
       `${names}: check the batches just before the first bad value, then rerun with a lower learning rate or gradient clipping.`,
     failed: (names: string) => `${names}: read the end of the log, fix the cause and resume from the last checkpoint.`,
     diverged: (names: string) => `${names}: go back to the best checkpoint and lower the learning rate.`,
+    stuck: (names: string) => `${names}: check the labels, the masks and the code that works the metric out.`,
     stalled: (names: string) => `${names}: check whether the job is still alive, and restart or close it.`,
     regression: (names: string) =>
       `${names}: compare settings and code with the baseline's, and try another seed before ruling out noise.`,
@@ -96,7 +127,7 @@ export const experimentsEn = {
 
   problem: {
     empty: () => 'the file is empty.',
-    binary: () => 'it is not text. I read CSV, JSON, JSON Lines and logs.',
+    binary: () => 'it is not text. I read CSV, JSON, JSON Lines, logs and TensorBoard event files.',
     spreadsheet: () => 'it is a spreadsheet. Save it as CSV.',
     too_large: (megabytes: string) => `it is over the limit of ${megabytes} MB.`,
     bad_json: (line: string) => `it is not valid JSON${line && ` at line ${line}`}. It may have been cut short.`,
@@ -110,6 +141,11 @@ export const experimentsEn = {
     long_name: (limit: string) => `the name of a run or a metric is over ${limit} characters. Shorten it.`,
     too_intricate: () =>
       'JSON of this size and shape takes too much memory or time to read. Save it as CSV or JSON Lines.',
+    damaged: (offset: string) => `it is damaged at byte ${offset}, so values from there on may be missing.`,
+    more_metrics: (limit: string) => `a run has over ${limit} metrics, and only the first ${limit} were read.`,
+    superseded: (later: string) => `the run was started afresh in ${later}, so this earlier try is left out.`,
+    passed_over: (more: string) =>
+      `passed over${more && `, with ${more} more`}: I do not read files of this kind, or this deep.`,
     unreadable: (cause: string) => (cause === 'ENOENT' ? 'it does not exist.' : `it cannot be read (${cause}).`),
     unreachable: (cause: string) => `MLflow could not be read (${cause}).`,
   } satisfies Record<ReadProblem['code'], (detail: string) => string>,

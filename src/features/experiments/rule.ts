@@ -1,11 +1,13 @@
+import { EVENT_FILE } from '../../../servers/experiments/contract/tools.ts';
 import type { Chat, Rule, Upload } from '../../index.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
 import { looksLikeResults } from './language/experiment-files.ts';
-import { asksForReport, purposeOfUpload } from './language/experiments.ts';
+import { asksForReport, purposeOfUpload, readReportRequest } from './language/experiments.ts';
 
 const HEAD_BYTES = 65_536;
 const TABLE = /\.[ct]sv$/i;
 const TEXT = /\.(?:[ct]sv|txt|json|jsonl|ndjson|log|out)$/i;
+const TENSORBOARD_EXPORT = /^run[-_].*-tag-.*\.(?:csv|json)$/i;
 const RESULTS_NAME = /\.(?:log|out|jsonl|ndjson)$|^(?:trainer_state|metrics|wandb)/i;
 
 export function reportRule(chat: Chat): Rule {
@@ -24,7 +26,10 @@ export function reportRule(chat: Chat): Rule {
 
 /** Any other upload is left for the to-do import, or for a model. */
 async function holdsResults(chat: Chat, file: Upload, text: string): Promise<boolean> {
+  if (EVENT_FILE.test(file.name) || TENSORBOARD_EXPORT.test(file.name)) return true;
   if (!TEXT.test(file.name)) return false;
+  // A printed script may fill the start of a log.
+  if (RESULTS_NAME.test(file.name) && readReportRequest(text).baseline) return true;
   // With no words to say otherwise, its name is enough, and a fault in it is then told as one.
   if (text === '' && (RESULTS_NAME.test(file.name) || /\.json$/i.test(file.name))) return true;
   const bytes = await headOf(chat, file).catch(() => null);

@@ -6,6 +6,7 @@ import type { Brief } from './brief.ts';
 import { bulleted, describeFinding, describeProblem, localTime, nextSteps, someNames } from './describe.ts';
 import type { RunsToReview } from './last-report.ts';
 import { metricTables } from './tables.ts';
+import { baselineLines, headlines, isWhole, judgedMetrics, unjudgedLines, verdictOf } from './verdict.ts';
 import { messages } from './wording.ts';
 
 const REVIEWED = 5;
@@ -14,7 +15,8 @@ const BUTTON_LENGTH = 1800;
 
 type Viewer = Pick<Reader, 'language' | 'person'>;
 
-export function summaryOf({ language, person }: Viewer, { since }: Brief, { scope, runs, findings }: Report): string {
+export function summaryOf({ language, person }: Viewer, { since }: Brief, report: Report): string {
+  const { scope, runs } = report;
   const t = messages(language).experiments;
   const last = since ? localTime(since, person.zone) : null;
   const latest =
@@ -27,25 +29,25 @@ export function summaryOf({ language, person }: Viewer, { since }: Brief, { scop
     active: () => (last ? t.scope.since(runs.length, last) : t.scope.today(runs.length)),
     latest: () => t.scope.latest(runs.length, last, localTime(latest, person.zone)),
   };
-  return [covers[scope](), t.verdict(findings.length)].join(language === 'zh' ? '' : ' ');
+  return [covers[scope](), ...verdictOf(report, language)].join(language === 'zh' ? '' : ' ');
 }
 
 /** What each placeholder of the skill's template stands for. */
 export function sectionsOf(viewer: Viewer, brief: Brief, report: Report): Record<string, Part[]> {
   const { language, person } = viewer;
   const t = messages(language).experiments;
-  const { runs, findings, problems, missingBaseline, omitted } = report;
-  const isUncompared = runs.every(({ comparison, isBaseline }) => !comparison && !isBaseline);
+  const { runs, findings, problems, omitted } = report;
   const notes = [
     ...brief.notes,
-    ...(missingBaseline ? [t.missingBaseline(missingBaseline)] : isUncompared ? [t.noBaseline] : []),
+    ...baselineLines(report, language),
+    ...unjudgedLines(runs, judgedMetrics(runs), language),
     ...(omitted > 0 ? [t.scope.omitted(omitted)] : []),
   ];
   const bullets = (lines: string[]): Part[] =>
     lines.length > 0 ? [{ kind: 'text', text: bulleted(lines, language) }] : [];
   return {
     summary: [
-      { kind: 'text', text: summaryOf(viewer, brief, report) },
+      { kind: 'text', text: [summaryOf(viewer, brief, report), ...headlines(runs, language)].join('\n') },
       { kind: 'note', text: notes.join('\n') },
     ],
     findings: bullets(findings.map((finding) => describeFinding(finding, language, person.zone))),
@@ -74,7 +76,8 @@ function runLines(runs: ReportedRun[], language: Language): string[] {
   return [...names].map(([line, those]) => `${someNames(those, language)} · ${line}`);
 }
 
-function stepsAfter({ runs, findings }: Report, language: Language): string[] {
+function stepsAfter(report: Report, language: Language): string[] {
+  const { runs, findings } = report;
   const t = messages(language).experiments;
   const better = runs.filter(({ id, status, comparison }) => {
     const isSound = findings.every(({ runId, kind }) => runId !== id || kind === 'slowdown');
@@ -92,7 +95,7 @@ function stepsAfter({ runs, findings }: Report, language: Language): string[] {
         ]
       : [];
   const steps = [...nextSteps(findings, language), ...praise];
-  return steps.length > 0 ? steps : [t.nextIfWell];
+  return steps.length > 0 || !isWhole(report) ? steps : [t.nextIfWell];
 }
 
 /** As many as a button can hold. */

@@ -9,9 +9,12 @@ import { type Code, type Examined, type Log, sourceOfRun } from './evidence.ts';
 
 const LOG_LINES = 8;
 
-export async function compareRuns(task: StepContext, { ids, baseline, metrics }: Scope): Promise<Examined[]> {
+export async function compareRuns(
+  task: StepContext,
+  { ids, baseline, usualBaseline, metrics }: Scope,
+): Promise<Examined[]> {
   const runs: Examined[] = [];
-  for (const run of ids) runs.push(await callExperiments(task, 'compare', { run, baseline, metrics }));
+  for (const run of ids) runs.push(await callExperiments(task, 'compare', { run, baseline, usualBaseline, metrics }));
   return runs;
 }
 

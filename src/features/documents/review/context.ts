@@ -31,6 +31,7 @@ export type ReviewInput = z.infer<typeof reviewInput>;
 
 /** What the review is to cover. Given as input again, it writes the same review. */
 export interface Scope extends Chosen, Pick<ReviewInput, 'baseline' | 'metrics' | 'destination'> {
+  usualBaseline?: string;
   runs: string[];
   ids: string[];
   range: CodeRange;
@@ -73,6 +74,7 @@ export async function scopeOf(
     runs: runs.map(({ name }) => name),
     ids: runs.map(({ id }) => id),
     baseline: report.missingBaseline ? undefined : baseline,
+    usualBaseline: brief.usualBaseline,
     metrics,
     paths: given.paths ?? paths,
     pages: given.pages ?? asked.pages,

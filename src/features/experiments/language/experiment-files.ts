@@ -10,7 +10,11 @@ export function looksLikeResults(head: string, isTable: boolean): boolean {
     /(?<![\w@/])([\w@/\p{sc=Han}]{1,40})["']?\s?[:=： ]\s{0,3}\[?\s{0,12}(?:-?\d+\.\d|nan\b)/giu,
   );
   if (!isTable || /^.{0,2000}\[(?:val|test)\] /.test(head)) {
-    if (/"log_history"/.test(head) || [...pairs].some(([, name = '']) => isMetric(name))) return true;
+    if (
+      /"log_history"|^s:\d+ (?:tel|trl):|lm loss value:/m.test(head) ||
+      [...pairs].some(([, name = '']) => isMetric(name))
+    )
+      return true;
   }
   const lines = head.split(/[\r\n]+/, 40);
   for (const [index, line] of lines.entries()) {
