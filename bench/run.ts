@@ -13,12 +13,13 @@ import { startPeer } from './peer.ts';
 import { query, startPostgres } from './postgres.ts';
 import { type BotProcess, startBot } from './processes.ts';
 import { benchRateLimits } from './rate-limits.ts';
+import { benchReaders } from './readers.ts';
 import { benchRunbook, RUNBOOK_CONFIG } from './runbook.ts';
 import { type BenchSlack, startSlack } from './slack.ts';
 import { benchWorstInputs, type DatabaseKind } from './worst/index.ts';
 import { SCENES, type SceneName } from './worst/scenes.ts';
 
-const PARTS = ['add', 'full', 'lists', 'digests', 'limits', 'waiting', 'embedded', 'runbook', 'alerts', 'worst'];
+const PARTS = ['add', 'full', 'lists', 'digests', 'limits', 'waiting', 'embedded', 'runbook', 'alerts', 'worst', 'readers'];
 const DATABASES = ['postgres', 'embedded'];
 const among = (flags: string, description: string, all: string[]): Option =>
   new Option(flags, description).choices(all).default(all);
@@ -122,6 +123,7 @@ try {
         await benchWorstInputs(kind, options.inputs, places);
       }
     },
+    readers: async () => benchReaders(scratch),
     soak: async (url) => benchSoak(slack, await startErrand(url)),
   };
   for (const [part, run] of Object.entries(alone)) {

@@ -33,7 +33,7 @@ export function experimentReport({
 }: Pick<Services, 'db' | 'config' | 'skills' | 'agents'>): Workflow {
   return defineWorkflow<States>({
     name: 'report',
-    version: 1,
+    version: 2,
     title: localized((t) => t.experiments.title),
     command: 'report',
     audience: 'origin',

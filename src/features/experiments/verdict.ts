@@ -6,7 +6,7 @@ import { messages } from './wording.ts';
 const HEADLINES = 5;
 const NAMED_METRICS = 20;
 
-export function judgedMetrics(runs: ReportedRun[]): string[] {
+export function judgedMetrics(runs: Pick<ReportedRun, 'metrics' | 'unjudged'>[]): string[] {
   return runs.flatMap(({ metrics, unjudged }) =>
     metrics.map(({ name }) => name).filter((name) => !unjudged.some(({ metric }) => metric === name)),
   );

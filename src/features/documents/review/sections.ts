@@ -3,6 +3,7 @@ import type { RunSummary, Side } from '../../../../servers/experiments/contract/
 import { shorten } from '../../../index.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
 import { describeChange, describeFinding, localTime, nextSteps } from '../../experiments/describe.ts';
+import { judgedMetrics, unjudgedLines } from '../../experiments/verdict.ts';
 import { commitList, fileTable, sourceOfChange, summaryOfChange } from '../changes/describe.ts';
 import { bullets, codeBlock, paragraphs, plain } from '../markdown.ts';
 import type { Texts } from '../template.ts';
@@ -160,7 +161,12 @@ function risks({ runs, zone, scope: { language } }: Setting): string[] {
   const found = runs.flatMap(({ findings }) => findings.map((one) => plain(describeFinding(one, language, zone))));
   const unfinished = runs.flatMap(({ run }) => (run.status === 'running' ? t.unfinished(plain(run.name)) : []));
   const isCompared = runs.some(({ comparison }) => comparison);
-  return [...(found.length > 0 ? found : [t.none]), ...unfinished, isCompared ? t.oneSeed : t.uncompared];
+  const checked = runs.map(({ run, unjudged = [] }) => ({ ...run, unjudged }));
+  const judged = judgedMetrics(checked);
+  const gaps = unjudgedLines(checked, judged, language).map((line) => plain(line));
+  const { verdict } = messages(language).experiments;
+  const well = gaps.length === 0 ? t.none : judged.length === 0 ? verdict.nothingJudged : verdict.wellIn(namesOf([...new Set(judged)], language));
+  return [...(found.length > 0 ? found : [well]), ...gaps, ...unfinished, isCompared ? t.oneSeed : t.uncompared];
 }
 
 function steps({ runs, scope: { language } }: Setting): string[] {
