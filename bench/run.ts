@@ -19,7 +19,19 @@ import { type BenchSlack, startSlack } from './slack.ts';
 import { benchWorstInputs, type DatabaseKind } from './worst/index.ts';
 import { SCENES, type SceneName } from './worst/scenes.ts';
 
-const PARTS = ['add', 'full', 'lists', 'digests', 'limits', 'waiting', 'embedded', 'runbook', 'alerts', 'worst', 'readers'];
+const PARTS = [
+  'add',
+  'full',
+  'lists',
+  'digests',
+  'limits',
+  'waiting',
+  'embedded',
+  'runbook',
+  'alerts',
+  'worst',
+  'readers',
+];
 const DATABASES = ['postgres', 'embedded'];
 const among = (flags: string, description: string, all: string[]): Option =>
   new Option(flags, description).choices(all).default(all);

@@ -54,13 +54,11 @@ export const EXPERIMENT_TOOLS = {
     {
       scope: z.enum(['active', 'latest', 'named']).describe('`latest`: none was active, so these are the latest'),
       runs: z.array(
-        runSchema
-          .omit({ params: true })
-          .extend({
-            isBaseline: z.boolean(),
-            unjudged,
-            comparison: comparisonSchema.omit({ changedParams: true }).nullable(),
-          }),
+        runSchema.omit({ params: true }).extend({
+          isBaseline: z.boolean(),
+          unjudged,
+          comparison: comparisonSchema.omit({ changedParams: true }).nullable(),
+        }),
       ),
       omitted: z.int().describe(`How many runs past the first ${MAX_REPORTED_RUNS} were not examined`),
       findings: z.array(findingSchema).describe('The gravest first'),

@@ -1,11 +1,11 @@
 import { metricKey, type Nature, natureOf } from '../contract/metrics.ts';
 import { figureOf } from '../figures.ts';
-import { inUsualWords } from './log-dialects.ts';
+import { inUsualWords, llmCLine } from './log-dialects.ts';
 
 const STAMP = /^\W{0,2}(?:[A-Z]+\W{1,3})?(\d{4}[-/]\d\d[-/]\d\d[ T_]\d\d:\d\d):(\d\d(?:[.,]\d+)?)/;
 const EPOCH = /(?<![\w-])epoch(?:\(\w+\))?['"]?[\s:=#[]{0,8}(\d+(?:\.\d+)?)(?:\s?\/\s?(\d+))?|第\s?(\d+)\s?轮/i;
 const STEP =
-  /(?<![a-z/-]|[^l]_)(?:step|iter|iteration)(?:\(train\))?['"]?[\s:=#[]{0,12}(\d+(?:,\d{3}(?!\.))*)(?:\s?\/\s{0,8}(\d+))?/i;
+  /(?<![a-z/-]|[^l]_)(?:step|iter|iteration)(?:\(train\))?['"]?[\s:=#[]{0,12}(\d+(?:,\d{3}(?!\.))*)(?:\s?\/\s{0,8}(\d+(?:,\d{3}(?!\.))*))?/i;
 /** XGBoost and LightGBM start each line with its round. */
 const ROUND = /^\[(\d+)\]\s+[\w-]+(?:'s \S+)?:/;
 const SPLIT = /(?<![\w/.])(train(?:ing)?|val(?:id(?:ation)?)?|eval|test|dev|best)(?:_\d(?='s))?(?![\w/.])/gi;
@@ -57,33 +57,47 @@ export class LineReader {
   constructor(head: string) {
     const times = (pattern: RegExp): number => head.slice(0, SAMPLE_LENGTH).match(pattern)?.length ?? 0;
     const commas = times(/[a-z][:= ] {0,3}-?(?:0,\d+|\d+,(?:\d\d?|\d{4,}))(?![,.]?\d)/gi);
-    this.#hasDecimalCommas = commas > times(/[a-z][:= ] {0,3}-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))(?![,.]?\d)/gi);
+    this.#hasDecimalCommas = commas > times(/[a-z][:= ] {0,3}-?\d+\.\d+(?![,.]?\d)/gi);
   }
 
   read(given: string): LogLine {
+    const terse = given.startsWith('s:') ? llmCLine(given) : null;
+    if (terse)
+      return {
+        second: null,
+        epoch: null,
+        step: { at: terse.at, of: null },
+        metrics: terse.metrics,
+        others: terse.others,
+      };
     const text = inUsualWords(given);
     const line: LogLine = {
       second: this.#secondOf(text),
       epoch: count(EPOCH, text),
-      step: count(STEP, text) ?? count(ROUND, text),
+      step: count(STEP, text) ?? (text.startsWith('[') ? count(ROUND, text) : null),
       metrics: [],
       others: [],
     };
     const splits = matches(SPLIT, text);
     const isPlaced = line.epoch !== null || line.step !== null;
     for (const found of matches(this.#hasDecimalCommas ? PAIR_WITH_DECIMAL_COMMA : PAIR, text)) {
-      const { 1: name = '', 2: joint = '', 3: digits = '', 4: unit, index } = found;
+      const name = found[1] ?? '';
       const { kind, hasSplit, role } = this.#natureOf(name);
       if (role === 'counter' || role === 'best') continue;
-      const value = this.#figureOf(digits, unit);
+      const { 2: joint = '', 3: digits = '', 4: unit, index } = found;
+      // After a score, a space is more likely to lead to the next number than to its thousands.
+      const value = this.#figureOf(
+        kind === 'quality' && digits.includes(' ') ? digits.replace(/ .*/, '') : digits,
+        unit,
+      );
       if (value === null) continue;
-      const split = splits.findLast((one) => one.index < index)?.[1]?.toLowerCase();
+      const split = splits.length > 0 ? splits.findLast((one) => one.index < index)?.[1]?.toLowerCase() : undefined;
       // "Best so far" repeats an earlier value.
       if (split === 'best') continue;
-      const [isProse, isWhole] = [joint.trim() === '', /^\d+$/.test(value)];
+      const isProse = joint.trim() === '';
       if (kind === 'quality') {
         // A whole number is no metric in "error 404", nor in "precision: 16", away from any step.
-        if (isWhole && (isProse || !isPlaced || /^error$/i.test(name))) continue;
+        if (!value.includes('.') && /^\d+$/.test(value) && (isProse || !isPlaced || /^error$/i.test(name))) continue;
         const own = line.metrics.some((metric) => metric.name === withSplit(name, split, hasSplit))
           ? wordBefore(text, index) + name
           : name;
@@ -152,7 +166,10 @@ function matches(pattern: RegExp, text: string): RegExpExecArray[] {
 
 function count(pattern: RegExp, text: string): Count | null {
   const found = pattern.exec(text);
-  return (
-    found && { at: Number((found[1] ?? found[3] ?? '').replaceAll(',', '')), of: found[2] ? Number(found[2]) : null }
-  );
+  if (!found) return null;
+  const digits = found[1] ?? found[3] ?? '';
+  return {
+    at: Number(digits.includes(',') ? digits.replaceAll(',', '') : digits),
+    of: found[2] ? Number(found[2].replaceAll(',', '')) : null,
+  };
 }

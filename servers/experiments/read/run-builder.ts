@@ -70,7 +70,8 @@ export class RunBuilder {
 
   /** Files a setting under what it is: a commit, a size, a resource or a plain parameter. */
   param(name: string, text: string): void {
-    if (name.length > MAX_NAME_LENGTH) return;
+    // A table repeats its settings on every row.
+    if (name.length > MAX_NAME_LENGTH || this.#params.get(name) === text) return;
     const value = text.length > MAX_PARAM_LENGTH ? detached(text.slice(0, MAX_PARAM_LENGTH)) : text;
     const key = metricKey(name);
     if (COMMIT.test(key) && /^[\da-f]{7,64}$/i.test(value)) this.#facts.commit = value;

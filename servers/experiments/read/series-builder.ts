@@ -51,11 +51,16 @@ export class Thinned<Item> {
   }
 }
 
+function detachedPoint({ step, value }: Point): Point {
+  return { step, value: detached(value) };
+}
+
 export class SeriesBuilder {
   readonly #series: Series;
   readonly #kept: Thinned<Point>;
   /** Held back, because a progress bar rewrites its step's value many times. */
   #latest: Point | null = null;
+  #latestNumber = 0;
   #lowest = Number.POSITIVE_INFINITY;
   #highest = Number.NEGATIVE_INFINITY;
   #furthest: Point | null = null;
@@ -78,8 +83,9 @@ export class SeriesBuilder {
     const step = at ?? (this.#latest?.step ?? 0) + 1;
     if (this.#latest && this.#latest.step !== step) this.#keep(this.#latest);
     this.#latest = { step, value };
+    this.#latestNumber = numberOf(value);
     const { broke } = this.#series;
-    if (!Number.isFinite(numberOf(value)) && (!broke || step < broke.step)) this.#series.broke = this.#latest;
+    if (!Number.isFinite(this.#latestNumber) && (!broke || step < broke.step)) this.#series.broke = this.#latest;
   }
 
   build(): Series {
@@ -91,9 +97,9 @@ export class SeriesBuilder {
   }
 
   #keep(point: Point): void {
-    this.#kept.add(point, ({ step, value }) => ({ step, value: detached(value) }));
+    this.#kept.add(point, detachedPoint);
     if (!this.#furthest || point.step >= this.#furthest.step) this.#furthest = point;
-    const value = numberOf(point.value);
+    const value = this.#latestNumber;
     if (!Number.isFinite(value)) return;
     if (value < this.#lowest) [this.#lowest, this.#series.lowest] = [value, point];
     if (value > this.#highest) [this.#highest, this.#series.highest] = [value, point];

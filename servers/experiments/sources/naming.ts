@@ -66,9 +66,13 @@ function folderPlace(folders: string[], atTop: string): RunLocation {
 function placeOfEvents(folders: string[], atTop: string, data?: RunData): RunLocation {
   const last = folders.at(-1) ?? '';
   const above = folderPlace(folders.slice(0, -1), atTop);
-  if (SPLIT_FOLDER.test(last)) return { ...above, rename: (metric) => withSplit(metric, last) };
   const [only, another] = data?.series ?? [];
-  if (!only || another || !last.startsWith(`${only.name.replaceAll('/', '_')}_`)) return folderPlace(folders, atTop);
+  const tag = only && !another ? only.name.split('/') : [];
+  // tensorboardX nests the line's folder in its chart's.
+  if (tag.length > 0 && folders.slice(-tag.length - 1, -1).join('/') === only?.name)
+    return { ...folderPlace(folders.slice(0, -tag.length - 1), atTop), rename: (chart) => `${chart}/${last}` };
+  if (SPLIT_FOLDER.test(last)) return { ...above, rename: (metric) => withSplit(metric, last) };
+  if (tag.length === 0 || !last.startsWith(`${tag.join('_')}_`)) return folderPlace(folders, atTop);
   return { ...above, rename: () => last };
 }
 

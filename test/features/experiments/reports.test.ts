@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { eventFile } from '../../servers/experiments/event-writer.ts';
 import { curve, folderOf, save } from '../../servers/experiments/support.ts';
 import { type Bot, GENERAL, type Shown, startBot, TEAM, type Teammate } from '../../support/bot.ts';
 import { type ModelServer, startModelServer } from '../../support/model-server.ts';
@@ -104,6 +105,71 @@ describe('with a folder of runs and no model', () => {
     save(path, { 'late.csv': curve('loss', [1, 'nan']) }, '2026-10-21T20:00:00Z');
     await bot.travelTo('2026-10-22T01:00:01Z');
     expect(shows(member.sees({ channel: TEAM }))).toContain('late：loss 在第 2 步变为 NaN');
+  });
+});
+
+describe('uploads beside a folder whose baseline is a DeepFM too', () => {
+  const files = (contents: Record<string, string | Buffer>) => ({
+    files: Object.entries(contents).flatMap(([name, content]) => file(name, content).files),
+  });
+  const log = (model: string, auc: string) => `model: ${model}\nepoch 1 AUC: 0.7\nTraining finished\nAUC: ${auc}\n`;
+  const PAIR = files({ 'DIN_x1.log': log('DIN', '0.749537'), 'DeepFM_x1.log': log('DeepFM', '0.745152') });
+  beforeAll(async () => {
+    const experiments = { sources: [{ type: 'files', path: 'samples/runs' }], baseline: 'baseline' };
+    bot = await startBot({ config: { experiments } });
+  });
+  afterAll(() => bot.close());
+
+  test('the named baseline is the one that was sent along, in the review too', async () => {
+    const person = bot.newPerson();
+    const report = await hears(person, 'DIN vs DeepFM', PAIR);
+    expect(report).toContain('DIN_x1: AUC is 0.59% higher than in DeepFM_x1 (0.749537 vs 0.745152).');
+    expect(report).toContain('The baseline is DeepFM_x1, from DeepFM_x1.log.');
+    expect(report).not.toContain('regression');
+    expect(await hears(person, '/errand review DIN_x1 vs DeepFM')).toContain('Better than DeepFM');
+  });
+
+  test('with none among them nothing is compared, whatever is remembered or was sent before', async () => {
+    const person = bot.newPerson();
+    await say(person, '', file('baseline.log', 'step 1 val_loss: 0.1'));
+    expect(await hears(person, '', file('gpt.log', 'step 1 val_loss: 3.2'))).toContain('Nothing was compared');
+    await say(person, 'Remember that my baseline is attention');
+    expect(await hears(person, '', PAIR)).toContain('Nothing was compared');
+    expect(await hears(person, 'vs attention', PAIR)).toContain('The baseline is attention, from attention.json.');
+  });
+
+  test('it speaks well only of what it judged, and names the rest', async () => {
+    const sent = files({ 'a.csv': curve('loss,gain', ['3,1', '2,2', '1,3']), 'b.log': 'hello' });
+    const report = await hears(bot.newPerson(), 'anything wrong?', sent);
+    expect(report).toContain('Nothing looks wrong in loss. Not read, or not in full: b.log.');
+    expect(report).toContain('Not judged, since I do not know which way is better: gain.');
+    expect(report).not.toContain('Nothing needs doing');
+    expect(await hears(bot.newPerson(), '', file('c.log', 'Final AUC: 0.7'))).toContain('No metric could be judged.');
+  });
+
+  const exported = 'Wall time,Step,Value\n1800000000,0,0.5\n1800000060,1,0.4\n';
+  const events = (time: number) => `events.out.tfevents.${time}.host`;
+  const scalars = '{"step": 1, "loss": 0.9}\n{"step": 2, "loss": 0.66667}\n';
+  test.each([
+    ['exports', { 'run-wide-tag-val_loss.csv': exported, 'run-wide-tag-loss.csv': exported }, '1 run.'],
+    [
+      'copies',
+      { 'scalars.json': scalars, 'x.json': scalars, 'x.log': 'step 1 loss 0.9\nstep 2 loss 0.6667' },
+      '1 run.',
+    ],
+    [
+      'a resumed run',
+      { [events(1)]: eventFile('loss', [3, 2, 1]), [events(2)]: eventFile('loss', [0.5], 3) },
+      '1 run.',
+    ],
+    ['two runs', { [events(1)]: eventFile('loss', [3, 2, 1]), [events(2)]: eventFile('loss', [3, 2, 0.5]) }, '2 runs.'],
+  ])('files of one message: %s', async (_kind, contents, count) => {
+    expect(await hears(bot.newPerson(), 'here you go', files(contents))).toContain(count);
+  });
+
+  test('two files of one name are two runs', async () => {
+    const sent = [0.5, 0.4].flatMap((loss) => file('metrics.csv', curve('loss', [1, loss])).files);
+    expect(await hears(bot.newPerson(), '', { files: sent })).toContain('metrics #2');
   });
 });
 

@@ -58,6 +58,65 @@ test('NaN, divergence and overfitting are told from noise', async () => {
   ).toEqual(['nan not_finite', 'blown diverged', 'overfit overfitting']);
 });
 
+test('a side metric that dips is no finding while the main ones hold', async () => {
+  const beside = (names: string, main: number[], side: number[]) =>
+    curve(
+      names,
+      main.map((value, at) => `${value},${side[at]}`),
+    );
+  const [rising, dipping] = [
+    [0.1, 0.3, 0.4, 0.5],
+    [0.02, 0.86, 0.58, 0.51],
+  ];
+  expect(
+    await found({
+      'precision.csv': beside('metrics/mAP_0.5,metrics/precision', rising, dipping),
+      'one-class.csv': beside('val_acc,val_acc_cat', rising, dipping),
+      'one-term.csv': beside('loss,aux_loss', [4, 3, 2, 1], [0.2, 0.1, 0.2, 0.3]),
+      'main.csv': beside('recall,AUC', rising, dipping),
+      'only-score.csv': beside('loss,recall', [4, 3, 2, 1], dipping),
+      'collapsed.csv': beside('accuracy,recall', rising, [0.5, 0.8, 0.3, 0.01]),
+    }).then((all) => all.sort()),
+  ).toEqual(['collapsed diverged', 'main diverged', 'only-score diverged']);
+});
+
+test('a metric stuck at zero is a finding, unless zero is where it belongs', async () => {
+  const { findings } = await reportOn({
+    'a.csv': curve('loss,val_f1', ['3,0', '2,0.0', '1,0']),
+    'b.csv': curve('loss', [2.1, 1.9, 0, 0, 0]),
+    'learnt.csv': curve('loss', [2.1, 0.001, 0, 0, 0]),
+    'late.csv': curve('mAP', [0, 0, 0, 0.1]),
+    'counts.csv': curve('loss,skipped_steps', ['3,0', '2,0', '1,0']),
+  });
+  expect(findings).toMatchObject([
+    { kind: 'stuck', run: 'a', metric: 'val_f1', from: 1 },
+    { kind: 'stuck', run: 'b', metric: 'loss', from: 3 },
+  ]);
+});
+
+test('a metric that no check could fault is named, with the reason', async () => {
+  const { runs } = await reportOn({
+    'a/metrics.csv': curve('loss,gain,gen_loss,AUC', ['3,1,-1,', '2,2,1,', '1,3,-1,0.7']),
+    'a/train.log': 'epoch 1 f1: 0.5',
+  });
+  expect(runs[0]?.unjudged.map(({ metric, reason }) => `${metric} ${reason}`)).toEqual([
+    'AUC too_few',
+    'gen_loss negative',
+    'gain direction',
+    'f1 axis',
+  ]);
+});
+
+test("another project's run is a baseline only when it is asked for, or set for this project", async () => {
+  const files = { 'ads/baseline.csv': curve('AUC', [0.8]), 'feed/new.csv': curve('AUC', [0.6]) };
+  const sourceOf = async (settings: object, args: object = {}) =>
+    (await (await serving(files, settings))('compare', { run: 'new', ...args })).comparison?.baselineSource;
+  expect(await sourceOf({ baseline: 'baseline' })).toBeUndefined();
+  expect(await sourceOf({}, { usualBaseline: 'baseline' })).toBeUndefined();
+  expect(await sourceOf({}, { baseline: 'baseline' })).toBe('ads/baseline.csv');
+  expect(await sourceOf({ baselines: { feed: 'ads/baseline' } })).toBe('ads/baseline.csv');
+});
+
 test('slowdowns, against the baseline and within a run, and missing metrics', async () => {
   const timed = (times: number[]) =>
     curve(

@@ -1,23 +1,8 @@
 import { Readable } from 'node:stream';
 import { describe, expect, test } from '@jest/globals';
 import iconv from 'iconv-lite';
-import type { RunSummary } from '../../../servers/experiments/contract/experiment.ts';
 import { readRuns } from '../../../servers/experiments/read/index.ts';
-import { type Files, reportOn, serving } from './support.ts';
-
-/** Each metric as "final best@step last@step". */
-function brief({ metrics }: Pick<RunSummary, 'metrics'>): Record<string, string> {
-  const at = (point: { value: string; step: number } | null) => (point ? `${point.value}@${point.step}` : '-');
-  return Object.fromEntries(
-    metrics.map(({ name, final, best, last }) => [name, `${final ?? '-'} ${at(best)} ${at(last)}`]),
-  );
-}
-
-async function read(files: Files) {
-  const { runs, problems } = await reportOn(files);
-  expect(problems).toEqual([]);
-  return Object.fromEntries(runs.map((run) => [run.name, brief(run)]));
-}
+import { brief, read, reportOn, serving } from './support.ts';
 
 const TABLE = 'epoch,AUC\n1,0.7100\n2,0.7520\n3,0.7400\n';
 const CURVE = { AUC: '- 0.7520@2 0.7400@3' };

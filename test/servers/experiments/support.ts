@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll } from '@jest/globals';
+import { afterAll, expect } from '@jest/globals';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import type { RunSummary } from '../../../servers/experiments/contract/experiment.ts';
 import type {
   ExperimentInput,
   ExperimentOutput,
@@ -58,4 +59,19 @@ export async function reportOn(files: Files, settings: object = {}) {
 /** A table with a row for each value, from step 1 on. */
 export function curve(metric: string, values: (number | string)[]): string {
   return `step,${metric}\n${values.map((value, index) => `${index + 1},${value}\n`).join('')}`;
+}
+
+/** Each metric as "final best@step last@step". */
+export function brief({ metrics }: Pick<RunSummary, 'metrics'>): Record<string, string> {
+  const at = (point: { value: string; step: number } | null) => (point ? `${point.value}@${point.step}` : '-');
+  return Object.fromEntries(
+    metrics.map(({ name, final, best, last }) => [name, `${final ?? '-'} ${at(best)} ${at(last)}`]),
+  );
+}
+
+/** The metrics of each run, from files that must all be readable. */
+export async function read(files: Files) {
+  const { runs, problems } = await reportOn(files);
+  expect(problems).toEqual([]);
+  return Object.fromEntries(runs.map((run) => [run.name, brief(run)]));
 }

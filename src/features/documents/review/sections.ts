@@ -165,7 +165,12 @@ function risks({ runs, zone, scope: { language } }: Setting): string[] {
   const judged = judgedMetrics(checked);
   const gaps = unjudgedLines(checked, judged, language).map((line) => plain(line));
   const { verdict } = messages(language).experiments;
-  const well = gaps.length === 0 ? t.none : judged.length === 0 ? verdict.nothingJudged : verdict.wellIn(namesOf([...new Set(judged)], language));
+  const well =
+    gaps.length === 0
+      ? t.none
+      : judged.length === 0
+        ? verdict.nothingJudged
+        : verdict.wellIn(namesOf([...new Set(judged)], language));
   return [...(found.length > 0 ? found : [well]), ...gaps, ...unfinished, isCompared ? t.oneSeed : t.uncompared];
 }
 
