@@ -1,4 +1,4 @@
-import { isHeldOut } from '../contract/metrics.ts';
+import { isHeldOut, isSideMetric } from '../contract/metrics.ts';
 import { median, numberOf } from '../figures.ts';
 import type { Run, Series } from '../run.ts';
 import type { Measures } from './measures.ts';
@@ -14,9 +14,6 @@ const SHARE_OF_GAIN = 0.2;
 const NEARLY_ZERO = 0.01;
 export const MIN_CURVE_POINTS = 3;
 
-/** Words that do not make a metric a part of another, as `box` does in `box_loss`. */
-const NO_QUALIFIER =
-  /^(?:train|val|test|metrics?|epoch|step|batch|total|overall|mean|avg|macro|micro|weighted|lm|coco|bbox|segm|score|at|b|top\d*|\d+)$/;
 /** Counts of mishaps, and terms that can be switched off. */
 const RIGHTLY_ZERO =
   /skip|nan|overflow|drop|clip|fail|oom|count|num|zero|time|wait|idle|penalty|kl|ratio|frac|rank|min/;
@@ -40,16 +37,6 @@ export function turnedCurves(series: Series[], measures: Measures): Series[] {
     (one) => !isSide(one) || courses.get(one) === 'collapsed' || !held.some((other) => speaksFor(one, other)),
   );
   return counted.length > 0 ? [...new Set([...counted, ...turned])] : [];
-}
-
-/** One term of a loss, one class's score, or either of precision and recall, which are traded for each other. */
-function isSideMetric(key: string): boolean {
-  // `mAP` has become `m_ap` where a word went before it.
-  const words = key
-    .replace(/m_(ap|iou)/, 'm$1')
-    .split('_')
-    .filter((word) => !NO_QUALIFIER.test(word));
-  return words.length > 1 || /(?:precision|recall|精确率|召回率)(?!_(?:at_)?\d)/.test(key);
 }
 
 /** Null where the curve cannot tell. Medians of a few points keep one noisy batch from counting. */

@@ -1,5 +1,5 @@
 import type { Metric, Point, RunHead, RunStatus, RunSummary } from '../contract/experiment.ts';
-import { isHeldOut, isTrainingLoss, metricKey, type Nature, natureOf } from '../contract/metrics.ts';
+import { isHeldOut, isSideMetric, isTrainingLoss, metricKey, type Nature, natureOf } from '../contract/metrics.ts';
 import type { ExperimentsConfig, Tolerance } from '../contract/settings.ts';
 import { median, rounded } from '../figures.ts';
 import type { Run, Series } from '../run.ts';
@@ -57,7 +57,8 @@ export class Measures {
       const wanted = this.wanted.findIndex((name) => isCalled(key, name));
       const { kind, direction } = this.nature(key);
       const ofTraining = isTrainingLoss(key) || key.startsWith('train_');
-      const quality = (ofTraining ? 4 : 0) + (direction === 'up' ? 0 : 2) + (isHeldOut(key) ? 0 : 1);
+      const quality =
+        (ofTraining ? 4 : 0) + (direction === 'up' ? 0 : 2) + (isHeldOut(key) ? 0 : 1) + (isSideMetric(key) ? 0.5 : 0);
       return (wanted < 0 ? 100 : wanted) * 100 + (kind === 'quality' ? quality : kind === 'speed' ? 10 : 11);
     };
     const ranks = run.series.map((series) => ({ series, rank: rank(series) }));

@@ -70,3 +70,17 @@ export function isHeldOut(key: string): boolean {
 export function isTrainingLoss(key: string): boolean {
   return /(?:^|_)loss(?:_|$)|损失/.test(key) && !isHeldOut(key);
 }
+
+/** Words that do not make a metric a part of another, as `box` does in `box_loss`. */
+const NO_QUALIFIER =
+  /^(?:train|val|test|metrics?|epoch|step|batch|total|overall|mean|avg|macro|micro|weighted|lm|coco|bbox|segm|score|at|b|top\d*|\d+)$/;
+
+/** One term of a loss, one class's score, or either of precision and recall, which are traded for each other. */
+export function isSideMetric(key: string): boolean {
+  // `mAP` has become `m_ap` where a word went before it.
+  const words = key
+    .replace(/m_(ap|iou)/, 'm$1')
+    .split('_')
+    .filter((word) => !NO_QUALIFIER.test(word));
+  return words.length > 1 || /(?:precision|recall|精确率|召回率)(?!_(?:at_)?\d)/.test(key);
+}

@@ -75,7 +75,7 @@ export async function readJsonLines(chunks: AsyncIterable<string>, rows: Rows): 
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       broken ??= `${line}: ${text.slice(0, 40)}`;
-      if (text.trimEnd().endsWith('}')) rows.badValue ??= broken;
+      if (/\},?$/.test(text.trimEnd())) rows.badValue ??= broken;
     }
   });
   return rows.build('json');

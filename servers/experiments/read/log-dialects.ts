@@ -10,6 +10,8 @@ const PHRASES: [RegExp, string][] = [
   [/grad norm(?=:)/, 'grad_norm'],
   [/tokens per sec(?:ond)?(?=:)/, 'tokens_per_second'],
   [/samples per sec(?:ond)?(?=:)/, 'samples_per_second'],
+  // In COCO's summary, this IoU is a threshold.
+  [/@\[ IoU=[^\]]{0,60}\]/, ''],
 ];
 const ANY_PHRASE = new RegExp(PHRASES.map(([phrase]) => `(${phrase.source})`).join('|'), 'gi');
 

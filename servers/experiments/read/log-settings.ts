@@ -7,7 +7,7 @@ const PARAMETER_COUNT =
   /(?:number of|total|trainable)(?: model)? param(?:eter)?s\s?[:=]\s*(\d[\d,]*(?:\.\d+)?(?: ?[KMB]\b)?)|(\d[\d.]* [KMB]) +Total params/i;
 const COMMIT = /\b(?:git[ _]?)?(?:commit|sha|revision)(?:[ _](?:id|hash))?['"]?[\s:=]+['"]?([\da-f]{7,40})\b/i;
 const SETTING_LINE = /^(?:.{0,60}?(?:INFO|\])[\s:-]+|\s*)['"]?([A-Za-z][\w.-]{0,60})['"]?\s?[:=]\s*(\S.*)$/;
-const ASSIGNMENT = /(?<![\w.])([A-Za-z][\w.]{0,60})=('[^']*'|\[[^\]]*\]|[^\s,()]+)/g;
+const ASSIGNMENT = /(?<![\w.])([A-Za-z][\w.]{0,60})=('[^']*'|\[[^\]]{0,300}\]|[^\s,()]+)/g;
 const MAX_NAMES = 1000;
 
 /** Picks a run's settings, size and commit out of its log. */

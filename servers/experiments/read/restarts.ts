@@ -2,7 +2,7 @@ import type { Point } from '../contract/experiment.ts';
 import { numberOf } from '../figures.ts';
 import type { RunData, Series } from '../run.ts';
 
-const MAX_POINTS = 4096;
+const MAX_POINTS = 2048;
 
 /** A run that was started again. What it had logged past the step that it went back to no longer counts. */
 export function resumed<Data extends RunData>(earlier: Data, later: Data): Data {
@@ -33,18 +33,24 @@ export function firstStep({ points }: Series): number {
 }
 
 function continued(earlier: Series, later: Series): Series {
-  const stands = (point: Point | null): point is Point => point !== null && point.step < firstStep(later);
+  const cut = firstStep(later);
+  const stands = (point: Point | null): point is Point => point !== null && point.step < cut;
   const kept = earlier.points.filter(stands);
-  const marks = [...[earlier.lowest, earlier.highest].filter(stands), ...kept, later.lowest, later.highest]
-    .filter((point): point is Point => point !== null && Number.isFinite(numberOf(point.value)))
-    .sort((a, b) => numberOf(a.value) - numberOf(b.value) || a.step - b.step);
-  const top = marks.at(-1);
+  const extreme = (mark: 'lowest' | 'highest', sign: number): Point | null => {
+    const own = earlier[mark];
+    let [found, most]: [Point | null, number] = [null, Number.NEGATIVE_INFINITY];
+    for (const point of [...(stands(own) ? [own] : kept), later[mark]]) {
+      const value = sign * numberOf(point?.value ?? 'NaN');
+      if (Number.isFinite(value) && value > most) [found, most] = [point, value];
+    }
+    return found;
+  };
   const all = [...kept, ...later.points];
   return {
     ...later,
     points: all.length > MAX_POINTS ? all.filter((_point, at) => at % 2 === 0 || at === all.length - 1) : all,
-    lowest: marks[0] ?? null,
-    highest: marks.find(({ value }) => value === top?.value) ?? null,
+    lowest: extreme('lowest', -1),
+    highest: extreme('highest', 1),
     broke: stands(earlier.broke) ? earlier.broke : later.broke,
   };
 }

@@ -34,6 +34,8 @@ describe('what is printed before a run is no part of it', () => {
       'System environment:\n  - CUDA Runtime 12.1\n2027/01/04 09:00:01 - mmengine - INFO - Config:\ntest_cfg = dict(\n    nms=dict(iou=0.5),\n    score_thr=0.05)\n',
     YAML: 'epoch: 100\nmodel:\n  loss: 0.4\n  head:\n    loss: 0.1\ntarget_accuracy: 0.95\n',
     'a printed object': "TrainConfig(name='wide', fused=True, epoch=10, aux_loss=0.3)\n",
+    arguments: 'engine/trainer: task=detect, mode=train, epochs=100, iou=0.7\n',
+    hyperparameters: 'hyperparameters: a=1, b=2, c=3, d=4, e=5, f=6, g=7, iou_t=0.2\n',
     'a table': '| aux_loss | 0.3 |\nINFO   mask_loss : 0.5\n',
     'a Python script': [
       'import torch',
@@ -67,6 +69,14 @@ describe('what is printed before a run is no part of it', () => {
     ['results alone', 'accuracy: 0.91\nf1 = 0.88\n', { accuracy: '- 0.91@1 0.91@1', f1: '- 0.88@1 0.88@1' }],
     ['a value a line', 'aux_loss: 0.3\nEpoch: 1\nloss: 0.5\nEpoch: 2\nloss: 0.9\n', { loss: '- 0.5@1 0.9@2' }],
     ['no counter', 'Config:\n  aux_loss: 0.3\nloss: 0.5\nloss: 0.9\n', { loss: '- 0.5@1 0.9@2' }],
+    ['classes', 'class Cat: accuracy 0.9\n', { accuracy: '- 0.9@1 0.9@1' }],
+    ['assignments, after its script', 'import os\nepoch = 1, loss = 0.5\n', { loss: '- 0.5@1 0.5@1' }],
+    ['stray quotes', '"""\nepoch 1 loss 0.5\n', { loss: '- 0.5@1 0.5@1' }],
+    [
+      "COCO's summaries",
+      'epoch 1 loss 0.5\n Average Precision  (AP) @[ IoU=0.75      | area=   all | maxDets=100 ] = 0.4\n',
+      { loss: '- 0.5@1 0.5@1' },
+    ],
     ['headings', '# Epoch 1 loss 0.5\n# Epoch 2 loss 0.9\n', { loss: '- 0.5@1 0.9@2' }],
     [
       'records with words in them',

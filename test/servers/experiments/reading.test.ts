@@ -224,6 +224,11 @@ test('a step that is missing or mistyped does not turn the steps into epochs', a
   expect(problems).toMatchObject([{ code: 'bad_value', detail: '2: step = about 50' }]);
 });
 
+test('a last record that is whole but wrong is told of', async () => {
+  const { problems } = await reportOn({ 'a.jsonl': '{"step": 1, "loss": 0.5},\n{"step": 2, "loss": 0.4,},' });
+  expect(problems).toMatchObject([{ code: 'bad_value' }]);
+});
+
 test('each unreadable file is named with its cause, and spoils nothing', async () => {
   const { runs, problems } = await reportOn({
     'a.csv': TABLE,
