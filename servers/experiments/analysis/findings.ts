@@ -94,9 +94,8 @@ export function unjudgedOf(run: Run, findings: Finding[], comparisons: Compariso
     const { kind, direction } = measures.nature(key);
     if (faulted.has(metric) || compared.has(isBaseline ? bare(metric) : metric)) return [];
     if (direction === null) return [{ metric, reason: 'direction' }];
-    const isShort =
-      kind === 'speed' ? points.length < MIN_TIMED_STEPS || isHeldOut(key) : points.length < MIN_CURVE_POINTS;
-    if (isShort) return [{ metric, reason: 'too_few' }];
+    if (kind === 'speed' && isHeldOut(key)) return [{ metric, reason: 'timing' }];
+    if (points.length < (kind === 'speed' ? MIN_TIMED_STEPS : MIN_CURVE_POINTS)) return [{ metric, reason: 'too_few' }];
     return points.some(({ value }) => numberOf(value) < 0) ? [{ metric, reason: 'negative' }] : [];
   });
   return [...own, ...(run.offAxis ?? []).map((metric): Unjudged => ({ metric, reason: 'axis' }))];

@@ -84,9 +84,9 @@ export const findingSchema = z.discriminatedUnion('kind', [
 export const unjudgedSchema = z.object({
   metric: z.string(),
   reason: z
-    .enum(['direction', 'too_few', 'negative', 'axis'])
+    .enum(['direction', 'too_few', 'negative', 'axis', 'timing'])
     .describe(
-      'Which way is better is unknown; too few values and no baseline; below zero; in a file that counts otherwise',
+      'Which way is better is unknown; too few values and no baseline; below zero; in a file that counts otherwise; the speed of an evaluation',
     ),
 });
 

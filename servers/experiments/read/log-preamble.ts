@@ -2,7 +2,7 @@ import type { LogLine } from './log-line.ts';
 
 /** Past this, what has been held is sorted out as it stands. */
 const MAX_HELD_LINES = 10_000;
-const MAX_HELD_LENGTH = 2_000_000;
+const MAX_HELD_LENGTH = 500_000;
 
 /** What a logger puts before a message. */
 const PREFIX = /^(?:.{0,80}?\b(?:INFO|DEBUG)\b[\]:| -]{0,4}|\[[^\]]{0,60}\]:? ?)/;

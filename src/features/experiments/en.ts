@@ -52,6 +52,7 @@ export const experimentsEn = {
     direction: (metrics: string) => `Not judged, since I do not know which way is better: ${metrics}.`,
     too_few: (metrics: string) => `Not judged, with too few values and nothing to compare them with: ${metrics}.`,
     negative: (metrics: string) => `Not judged, since the values go below zero: ${metrics}.`,
+    timing: (metrics: string) => `Not judged, since they only time an evaluation: ${metrics}.`,
     axis: (metrics: string) => `Not judged, since one of the run's files counts epochs and another steps: ${metrics}.`,
   } satisfies Record<Unjudged['reason'], (metrics: string) => string>,
   headline: (

@@ -39,6 +39,7 @@ export const experimentsZh: typeof experimentsEn = {
     direction: (metrics) => `未判断（不知道越高还是越低越好）：${metrics}。`,
     too_few: (metrics) => `未判断（数值太少，也没有可对比的基线）：${metrics}。`,
     negative: (metrics) => `未判断（含有负值）：${metrics}。`,
+    timing: (metrics) => `未判断（只是评估的耗时）：${metrics}。`,
     axis: (metrics) => `未判断（同一实验的文件有的按轮、有的按步计数）：${metrics}。`,
   },
   headline: (run, metric, percent, isHigher, baseline, own, base) =>

@@ -32,6 +32,7 @@ test.each([
   ['project ads metrics: AUC, gAUC', { names: [], project: 'ads', metrics: ['AUC', 'gAUC'] }],
   ["today, but only tell me if there's a problem", { names: [], quiet: true }],
   ['以 DeepFM 为基线，只在有异常时', { names: [], baseline: 'DeepFM', quiet: true }],
+  ['compare DIN with DeepFM', { baseline: 'DeepFM' }],
   ['anything wrong?', { names: [], quiet: false }],
 ])('reads %s', (text, expected) => expect(readReportRequest(text)).toMatchObject(expected));
 

@@ -12,7 +12,7 @@ const QUIET = pattern(
   '(?:如果)?有(?:异常|问题)的?(?:时候?)?[才再](?:发送?|通知|告诉|提醒|推送|汇报)?我?',
 );
 const BASELINE = pattern(
-  String.raw`\b(?:against|vs\.?|versus|compared? (?:it |them )?(?:with|to)) (?:the )?(?:baseline )?(?!the\b)${NAME}`,
+  String.raw`\b(?:against|vs\.?|versus|compared? (?:it |them )?(?:with|to)|(?<=\bcompare \S{1,100} )(?:with|to)) (?:the )?(?:baseline )?(?!the\b)${NAME}`,
   String.raw`\b(?:with |using )?(?:the )?baseline(?: is |\s?[=:]\s?| )(?!and\b|only\b)${NAME}`,
   String.raw`[以用]\s*${NAME}\s*(?:为|作为)基线`,
   String.raw`基线\s*(?:是|为|用|[:：])?\s*${NAME}`,
