@@ -225,7 +225,7 @@ test('a step that is missing or mistyped does not turn the steps into epochs', a
 });
 
 test('a last record that is whole but wrong is told of', async () => {
-  const { problems } = await reportOn({ 'a.jsonl': '{"step": 1, "loss": 0.5},\n{"step": 2, "loss": 0.4,},' });
+  const { problems } = await reportOn({ 'a.jsonl': '{"step": 1, "loss": 0.5}\n{"step": 2, "loss": 0.4,},' });
   expect(problems).toMatchObject([{ code: 'bad_value' }]);
 });
 
