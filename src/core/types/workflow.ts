@@ -142,6 +142,8 @@ export interface Progress {
   label?: string;
   /** Labels of the steps after that. They show until another outcome replaces them. */
   ahead?: string[];
+  /** Labels of writes that were meant and are not made yet. If the task stops in the next step, its card lists them. */
+  unmade?: string[];
   /** This step did not do what its label says, and is not ticked. */
   failed?: boolean;
 }
@@ -241,6 +243,8 @@ export type Screen = (reader: Reader, params: Record<string, unknown>) => Promis
 
 /** A modal. Both halves run while Slack waits, so they only read. */
 export interface FormDefinition {
+  /** Its button works on other people's messages too. */
+  anyoneMayClick?: boolean;
   open(reader: Reader, params: Record<string, unknown>): Promise<{ form: Form; state: Record<string, unknown> }>;
   /** Null means that there is nothing to do. */
   submit(

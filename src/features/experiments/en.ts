@@ -30,6 +30,8 @@ export const experimentsEn = {
   notCompared: (names: string) => `Not compared, with no baseline among the same uploads or project: ${names}.`,
   baselineIs: (name: string, source: string) => `The baseline is ${name}, from ${source}.`,
   noChart: 'The chart could not be drawn.',
+  missingFromChart: (characters: string) =>
+    `No font on this server has these characters, so the chart shows boxes for them: ${characters}`,
   remembered: (what: string) => `From memory: ${what}`,
   usual: { project: 'project', baseline: 'baseline', metrics: 'metrics' },
 

@@ -17,6 +17,7 @@ export const experimentsZh: typeof experimentsEn = {
   notCompared: (names) => `未做对比（同批上传或同一项目中没有基线）：${names}。`,
   baselineIs: (name, source) => `基线是 ${name}，来自 ${source}。`,
   noChart: '图表未能生成。',
+  missingFromChart: (characters) => `服务器上的字体都缺少这些字符，图表中显示为方框：${characters}`,
   remembered: (what) => `来自记忆：${what}`,
   usual: { project: '项目', baseline: '基线', metrics: '指标' },
 
