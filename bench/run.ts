@@ -15,6 +15,7 @@ import { startPeer } from './peer.ts';
 import { query, startPostgres } from './postgres.ts';
 import { type BotProcess, startBot } from './processes.ts';
 import { benchRateLimits } from './rate-limits.ts';
+import { benchReaders } from './readers.ts';
 import { benchRunbook, RUNBOOK_CONFIG } from './runbook.ts';
 import { type BenchSlack, startSlack } from './slack.ts';
 import { ESTIMATE, installTokenizer } from './tokenizer.ts';
@@ -33,6 +34,7 @@ const PARTS = [
   'alerts',
   'agent',
   'worst',
+  'readers',
 ];
 const DATABASES = ['postgres', 'embedded'];
 const among = (flags: string, description: string, all: string[]): Option =>
@@ -155,6 +157,7 @@ try {
         await benchWorstInputs(kind, options.inputs, places);
       }
     },
+    readers: async () => benchReaders(scratch),
     soak: async (url) => benchSoak(slack, await startErrand(url)),
   };
   for (const [part, run] of Object.entries(alone)) {
