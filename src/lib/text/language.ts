@@ -1,8 +1,8 @@
 export type Language = 'en' | 'zh';
 
 const SAMPLE_LENGTH = 400;
-/** Mentions, links, code, tags and emoji are the same in any language. */
-const NOT_PROSE = /<[^<>]*>|https?:\S+|`[^`]*`|#\S+|:[a-z0-9_+-]+:/g;
+/** Quotations, mentions, links, code, tags and emoji say nothing of the speaker's language. */
+const NOT_PROSE = /"[^"]*"|<[^<>]*>|https?:\S+|`[^`]*`|#\S+|:[a-z0-9_+-]+:/g;
 /** A word with no digit, dot or slash in it, as the name of a host or a file has. */
 const WORD = /(?<![\w./@'’-])[a-z]{2,}(?:['’][a-z]+)?(?![\w/@]|[.-]\w)/g;
 /** People say these whatever language they speak. */

@@ -26,7 +26,8 @@ beforeAll(async () => {
   remote = await startStateless({
     guard(request, response, base) {
       const account = authority.accounts.get(request.headers.authorization?.replace('Bearer ', '') ?? '');
-      if (account !== 'reader' || request.headers['mcp-name'] !== 'close') return authority.guard(request, response, base);
+      if (account !== 'reader' || request.headers['mcp-name'] !== 'close')
+        return authority.guard(request, response, base);
       const challenge = 'Bearer error="insufficient_scope", scope="desk:write"';
       return Boolean(response.writeHead(403, { 'www-authenticate': challenge }).end());
     },
