@@ -20,8 +20,8 @@ import * as teams from './0018-teams.ts';
 import * as agentReplies from './0019-agent-replies.ts';
 import * as streams from './0020-streams.ts';
 import * as followThrough from './0021-follow-through.ts';
-import * as tracedFigures from './0023-traced-figures.ts';
-import * as logins from './0024-logins.ts';
+import * as tracedFigures from './0022-traced-figures.ts';
+import * as logins from './0023-logins.ts';
 
 /** Listed here, not read from the folder, so that the built package finds them too. Never edit a released one. */
 export const migrations: Record<string, Migration> = {
@@ -46,6 +46,6 @@ export const migrations: Record<string, Migration> = {
   '0019-agent-replies': agentReplies,
   '0020-streams': streams,
   '0021-follow-through': followThrough,
-  '0023-traced-figures': tracedFigures,
-  '0024-logins': logins,
+  '0022-traced-figures': tracedFigures,
+  '0023-logins': logins,
 };
