@@ -7,6 +7,7 @@ import { refuseOldCopy } from './core/database/last-used.ts';
 import type { Db } from './core/database/schema.ts';
 import { setUpFeatures } from './core/features/registry.ts';
 import { warmUp } from './features/todos/language/index.ts';
+import { useProxies } from './lib/proxy/index.ts';
 import { compilePatterns } from './lib/text/pattern.ts';
 import { startEngine } from './wiring/engine.ts';
 import type { ErrandOptions, Start } from './wiring/options.ts';
@@ -48,6 +49,8 @@ export async function startErrand(settings: Start['settings'], options: ErrandOp
 async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   const { settings, onStop } = start;
   refuseOldCopy(settings);
+  const leaveProxies = await useProxies(settings.env);
+  onStop(async () => leaveProxies());
   let listeningAt = '';
   const services = await startServices(start, () => settings.env.ERRAND_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningAt);
   const { db, log, client, installation, sources } = services;

@@ -3,12 +3,9 @@ import { isIP, type LookupFunction } from 'node:net';
 import { domainToASCII } from 'node:url';
 import ipaddr from 'ipaddr.js';
 import { ToolRefusal } from '../../src/lib/errors.ts';
+import { hostOf } from '../../src/lib/proxy/variables.ts';
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
-
-export function hostOf(url: URL): string {
-  return url.hostname.replace(/^\[|\]$|\.$/g, '');
-}
 
 /** A domain covers its subdomains. */
 export function isAllowedHost(host: string, allow: string[]): boolean {
@@ -23,9 +20,20 @@ export function isAllowedHost(host: string, allow: string[]): boolean {
 export function isAllowedAddress(host: string, address: string, allowPrivate: string[]): boolean {
   const parsed = ipaddr.process(address);
   if (parsed.range() === 'unicast' && (parsed.kind() === 'ipv4' || parsed.match(GLOBAL_IPV6))) return true;
-  return allowPrivate.some((entry) =>
-    isIP(entry.replace(/\/.*/, '')) ? isWithin(address, entry) : domainToASCII(entry) === host,
-  );
+  return isListedName(host, allowPrivate) || allowPrivate.some((entry) => isRange(entry) && isWithin(address, entry));
+}
+
+/** Such a name may lead to any address. */
+export function isListedName(host: string, allowPrivate: string[]): boolean {
+  return allowPrivate.some((entry) => !isRange(entry) && domainToASCII(entry) === host);
+}
+
+function isRange(entry: string): boolean {
+  return isIP(entry.replace(/\/.*/, '')) !== 0;
+}
+
+export function privateAddress(host: string): ToolRefusal {
+  return new ToolRefusal('private_address', `${host} is a private address. An admin can add it to web.allowPrivate.`);
 }
 
 function isWithin(address: string, range: string): boolean {
@@ -46,10 +54,7 @@ export function checkUrl(url: URL, allow: string[]): void {
 /** The socket connects to the very addresses that were checked, so a name cannot change its answer in between. */
 export function guardedLookup(url: URL, allowPrivate: string[]): LookupFunction {
   const host = hostOf(url);
-  const refusal = new ToolRefusal(
-    'private_address',
-    `${host} is a private address. An admin can add it to web.allowPrivate.`,
-  );
+  const refusal = privateAddress(host);
   // Node does not look up an address that is written out.
   if (isIP(host) && !isAllowedAddress(host, host, allowPrivate)) throw refusal;
   return (name, options, done) =>

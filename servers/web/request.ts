@@ -4,11 +4,14 @@ import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate } from 'node:zlib';
 import { VERSION } from '../../src/core/version.ts';
 import { messageOf, ToolRefusal } from '../../src/lib/errors.ts';
+import { proxyFor } from '../../src/lib/proxy/index.ts';
 import type { WebConfig } from './contract/settings.ts';
 import { checkUrl, guardedLookup } from './guard.ts';
+import { guardedAgent } from './through-proxy.ts';
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
+const NEVER_SENT = ['ENOTFOUND', 'EAI_AGAIN', 'ECONNREFUSED', 'ERR_PROXY'];
 const DEFAULT_HEADERS = { 'user-agent': `Errand/${VERSION}`, accept: '*/*', 'accept-encoding': 'gzip, br' };
 const UNPACKERS = new Map<string, (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>>([
   ['gzip', promisify(gunzip)],
@@ -39,7 +42,7 @@ export async function send(request: Request, config: WebConfig, cancel: AbortSig
     if (error instanceof ToolRefusal && (request.method === 'GET' || error.code !== 'too_large')) throw error;
     const cause = timeout.aborted ? `no full answer came within ${config.timeoutSeconds} s` : messageOf(error);
     const message = `The request to ${request.url.host} failed: ${cause.replace(/\.$/, '')}.`;
-    const neverSent = ['ENOTFOUND', 'EAI_AGAIN', 'ECONNREFUSED'].includes((error as NodeJS.ErrnoException).code ?? '');
+    const neverSent = NEVER_SENT.includes((error as NodeJS.ErrnoException).code ?? '');
     // A write that may have arrived has an unknown outcome.
     throw request.method === 'GET' || neverSent ? new ToolRefusal('no_answer', message) : new Error(message);
   }
@@ -49,7 +52,7 @@ async function follow(first: Request, config: WebConfig, signal: AbortSignal): P
   let request = first;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     checkUrl(request.url, request.apiHeaders ? ['*'] : config.allow);
-    const response = await open(request, config.allowPrivate, signal);
+    const response = await open(request, config, signal);
     const { statusCode: status = 0, headers } = response;
     // A write is never sent a second time, to an address that nobody approved.
     if (request.method !== 'GET' || !REDIRECTS.includes(status) || !headers.location) {
@@ -63,15 +66,19 @@ async function follow(first: Request, config: WebConfig, signal: AbortSignal): P
   throw new ToolRefusal('redirects', `${first.url.host} redirected more than ${MAX_REDIRECTS} times.`);
 }
 
-function open(request: Request, allowPrivate: string[], signal: AbortSignal): Promise<IncomingMessage> {
+async function open(request: Request, config: WebConfig, signal: AbortSignal): Promise<IncomingMessage> {
   const { url, method, body, apiHeaders } = request;
   const headers = {
     ...DEFAULT_HEADERS,
     ...(body !== undefined && { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) }),
     ...apiHeaders,
   };
-  // With no shared agent, a pooled socket or a proxy cannot go round the look-up.
-  const options = { method, headers, signal, agent: false, lookup: guardedLookup(url, allowPrivate) };
+  const proxy = proxyFor(url);
+  // With no shared agent, a pooled socket cannot go round the look-up.
+  const route = proxy
+    ? { agent: await guardedAgent(proxy, url, config, signal) }
+    : { agent: false, lookup: guardedLookup(url, config.allowPrivate) };
+  const options = { method, headers, signal, ...route };
   return new Promise((resolve, reject) => {
     (url.protocol === 'https:' ? https : http)(url, options, resolve).on('error', reject).end(body);
   });

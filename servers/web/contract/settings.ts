@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { domainToASCII } from 'node:url';
 import { z } from 'zod';
-import { amount, list, named, pairs, risk, section, text } from '../../../src/lib/settings-fields.ts';
+import { amount, flag, list, named, pairs, risk, section, text } from '../../../src/lib/settings-fields.ts';
 
 function isRange(entry: string): boolean {
   const [, address = '', bits = '0'] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(entry) ?? [];
@@ -47,6 +47,7 @@ export const webSettings = section({
     ),
     '[wiki.internal]',
   ).default([]),
+  trustProxy: flag.default(false),
   apis: named(api).default({}),
   timeoutSeconds: amount(20, 600),
   maxMegabytes: amount(5, 50),

@@ -9,6 +9,7 @@ import { FILES, PAGES, SCENARIOS, type Scenario } from '../../dev/evals/scenario
 import { formatVerdict, type Verdict } from '../../dev/evals/tasks.ts';
 import { startSandbox } from '../../dev/sandbox/index.ts';
 import { SetupError } from '../../lib/errors.ts';
+import { reachDirectly } from '../../lib/proxy/index.ts';
 import { startErrand } from '../../main.ts';
 import { checkConfig, readSettings } from '../../wiring/config.ts';
 import { play, type Stage } from './eval-play.ts';
@@ -58,6 +59,7 @@ async function setStage({ env, models }: Settings, onClose: (close: () => unknow
   onClose(() => rm(home, { recursive: true, force: true }));
   const folder = join(home, 'files');
   await layOutFiles(folder);
+  reachDirectly(LOOPBACK);
   const site = await servePages();
   onClose(() => site.close().closeAllConnections());
   const slack = await startSandbox({ limits: false });

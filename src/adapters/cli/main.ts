@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../../core/version.ts';
 import { SetupError } from '../../lib/errors.ts';
+import { useProxies } from '../../lib/proxy/index.ts';
 import { hideSecrets } from '../../lib/text/secrets.ts';
 import { registerAsk } from './ask.ts';
 import { registerBackup } from './backup.ts';
@@ -38,6 +39,12 @@ const commands = [
   registerEval,
 ];
 for (const register of commands) register(program);
+
+// A bad proxy variable must not stop a command that stays on this machine, nor the one that reports it.
+const WITHOUT_PROXY = ['doctor', 'manifest', 'parse', 'skills', 'export', 'import', 'erase'];
+program.hook('preSubcommand', async (_program, command) => {
+  if (!WITHOUT_PROXY.includes(command.name())) await useProxies(process.env);
+});
 
 try {
   await program.parseAsync();

@@ -1,4 +1,5 @@
 import { messageOf, SetupError } from '../../lib/errors.ts';
+import { reachDirectly } from '../../lib/proxy/index.ts';
 import { type BotAddress, readBotAddress } from '../http/bot-address.ts';
 
 const PING_TIMEOUT_MS = 10_000;
@@ -15,6 +16,7 @@ export interface RunningBot {
 export async function botIn(folder: string): Promise<RunningBot | null> {
   const address = readBotAddress(folder);
   if (!address || !isAlive(address.pid)) return null;
+  reachDirectly(new URL(address.url).host);
   const bot = clientOf(address);
   return bot
     .request('/local/ping', { signal: AbortSignal.timeout(PING_TIMEOUT_MS) })

@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Config } from '../../core/config/config-file.ts';
 import { collectLargeGarbage } from '../../lib/async/collect-garbage.ts';
+import { reachDirectly } from '../../lib/proxy/index.ts';
 import { dataFolder } from './data-folder.ts';
 import { openSandbox } from './sandbox.ts';
 import { stopOnSignal } from './signals.ts';
@@ -28,6 +29,7 @@ export function registerStart(program: Command): void {
       if (process.env.DATABASE_URL) console.log('DATABASE_URL is left alone: the sandbox keeps its data apart.');
       const sandbox = await openSandbox(settings);
       const { botToken, appToken, apiUrl } = sandbox;
+      reachDirectly(new URL(apiUrl).host);
       const home = dataFolder(settings);
       const { sampleSections } = await import('./sample-workspace.ts');
       const additions = (given: Config): Partial<Config> => sampleSections(given, home, settings.port);

@@ -22,7 +22,7 @@ class CamelCase extends CamelCasePlugin {
 
 /** Connects, and migrates. */
 export async function openDatabase(settings: DatabaseSettings, log: Logger): Promise<Database> {
-  const database = await connectDatabase(settings, log);
+  const database = await connectDatabase(settings, log, true);
   try {
     await migrate(database.db);
   } catch (error) {
@@ -32,18 +32,18 @@ export async function openDatabase(settings: DatabaseSettings, log: Logger): Pro
   return database;
 }
 
-/** Leaves the tables as they are. */
-export async function connectDatabase(settings: DatabaseSettings, log: Logger): Promise<Database> {
+/** Leaves the tables as they are. A command needs fewer connections than a bot. */
+export async function connectDatabase(settings: DatabaseSettings, log: Logger, forBot = false): Promise<Database> {
   const backend =
     settings.kind === 'embedded'
       ? await (await import('./embedded.ts')).openEmbedded(settings.folder, log)
-      : await (await import('./postgres.ts')).openPostgres(settings.url, log);
+      : await (await import('./postgres.ts')).openPostgres(settings.url, log, forBot);
   const readiness = new Readiness(backend.checkDisk);
   const db = new Kysely<Schema>({
     dialect: backend.dialect,
     plugins: [new CamelCase({ maintainNestedObjectKeys: true })],
     log: (event) => (event.level === 'error' ? readiness.note(event.error) : undefined),
   });
-  const { forQueue, close } = backend;
-  return { db, embedded: settings.kind === 'embedded', forQueue, close, fault: () => readiness.fault(db) };
+  const { forQueue, close, pooled } = backend;
+  return { db, embedded: settings.kind === 'embedded', pooled, forQueue, close, fault: () => readiness.fault(db) };
 }

@@ -1,12 +1,17 @@
 import { PostgresDialect } from 'kysely';
 import pg from 'pg';
+import { withDeadline } from '../../lib/async/deadline.ts';
 import { messageOf, SetupError } from '../../lib/errors.ts';
 import type { Logger } from '../logger.ts';
 import { LOCKS } from './locks.ts';
+import { checkPooler } from './pooler.ts';
 import { PLANNER_SETTINGS, preparedName } from './prepared.ts';
 import type { Backend } from './schema.ts';
 
 const READ_ONLY = '25006';
+const CONNECTIONS = 10;
+/** Under Slack's 3 s, so that a command can still be told that nothing was saved. */
+const CONNECT_MS = 2500;
 
 function prepareStatements(client: pg.PoolClient): void {
   const query = client.query.bind(client) as (...args: unknown[]) => never;
@@ -27,30 +32,37 @@ function endWhenReadOnly(pool: pg.Pool): void {
   pool.on('release', (_error, client) => refused.has(client) && void (client as unknown as pg.Client).end());
 }
 
-export async function openPostgres(url: string, log: Logger): Promise<Backend> {
+async function setUpSession(client: pg.ClientBase): Promise<void> {
+  // A frozen replica must not keep its row locks. PgBouncer refuses this setting as a start-up parameter.
+  await client.query(`${PLANNER_SETTINGS}; set idle_in_transaction_session_timeout = '10s'`);
+  const { rows } = await client.query(`select pg_try_advisory_lock_shared(${LOCKS.inUse}) as free`);
+  if (!rows[0].free) throw new SetupError('DATABASE_URL: an import into this database is under way. Wait for it.');
+}
+
+export async function openPostgres(url: string, log: Logger, forBot: boolean): Promise<Backend> {
+  const connection = { connectionString: url, connectionTimeoutMillis: CONNECT_MS, application_name: 'errand' };
   const pool = new pg.Pool({
-    connectionString: url,
-    max: 10,
-    // Under Slack's 3 s, so that a command can still be told that nothing was saved.
-    connectionTimeoutMillis: 2500,
+    ...connection,
+    max: CONNECTIONS,
     keepAlive: true,
     // A new connection has to prepare its statements again.
     idleTimeoutMillis: 300_000,
-    // A frozen replica must not keep its row locks.
-    idle_in_transaction_session_timeout: 10_000,
-    application_name: 'errand',
-    async onConnect(client) {
-      await client.query(PLANNER_SETTINGS);
-      const { rows } = await client.query(`select pg_try_advisory_lock_shared(${LOCKS.inUse}) as free`);
-      if (!rows[0].free) throw new SetupError('DATABASE_URL: an import into this database is under way. Wait for it.');
-    },
+    // A pooler with no session to give lets its client in, and then keeps it waiting for minutes.
+    onConnect: (client) =>
+      withDeadline(
+        setUpSession(client),
+        CONNECT_MS,
+        () => new Error('the database or its pooler gave no session in time'),
+      ),
   });
   // Without listeners a lost connection ends the process. The query that it breaks reports the loss.
   pool.on('connect', (client) => client.on('error', () => {}));
   pool.on('connect', prepareStatements);
   endWhenReadOnly(pool);
   pool.on('error', (error) => log.warn({ cause: messageOf(error) }, 'lost an idle database connection'));
+  let pooled: boolean;
   try {
+    pooled = await checkPooler(connection, forBot ? CONNECTIONS : 2);
     await pool.query('select 1');
   } catch (error) {
     await pool.end();
@@ -60,6 +72,7 @@ export async function openPostgres(url: string, log: Logger): Promise<Backend> {
     );
   }
   return {
+    pooled,
     dialect: new PostgresDialect({ pool }),
     forQueue: { executeSql: (text, values) => pool.query(text, values) },
     close: () => pool.end(),

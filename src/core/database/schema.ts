@@ -190,6 +190,8 @@ export interface Schema {
 export type Db = Kysely<Schema>;
 
 export interface Backend {
+  /** A pooler such as PgBouncer stands before the server. */
+  pooled?: boolean;
   dialect: Dialect;
   /** The same connections, as pg-boss wants them. */
   forQueue: QueueConnection;

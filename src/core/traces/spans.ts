@@ -1,4 +1,7 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import type { Agent } from 'node:http';
+import type { ConnectionOptions } from 'node:tls';
 import { type Attributes, ROOT_CONTEXT, SpanKind, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
@@ -11,6 +14,8 @@ import {
 } from '@opentelemetry/sdk-trace';
 import { waitAtMost } from '../../lib/async/deadline.ts';
 import { messageOf } from '../../lib/errors.ts';
+import { proxyAgent } from '../../lib/proxy/http-agent.ts';
+import { proxyFor } from '../../lib/proxy/index.ts';
 import type { Environment } from '../config/settings.ts';
 import type { Logger } from '../logger.ts';
 import type { Request } from '../types/request.ts';
@@ -29,7 +34,9 @@ export function exportSpans(url: string, env: Environment, log: Logger): Telemet
   const random = new RandomIdGenerator();
   let root: { traceId: string; spanId: string } | null = null;
   const own = resourceFromAttributes({ 'service.name': 'errand', 'service.version': VERSION });
-  const exporter = reporting(new OTLPTraceExporter({ url }), log);
+  const proxy = proxyFor(new URL(url));
+  const httpAgentOptions = proxy ? (): Agent => proxyAgent(proxy, new URL(url), { tls: collectorTls(env) }) : undefined;
+  const exporter = reporting(new OTLPTraceExporter({ url, httpAgentOptions }), log);
   const provider = new TracerProvider({
     resource: defaultResource()
       .merge(own)
@@ -106,4 +113,13 @@ export interface Telemetry {
   observe(row: TraceRow, request: Request): void;
   /** Sends what is left. */
   close(): Promise<void>;
+}
+
+/** The exporter reads these itself only for an agent of its own making. */
+function collectorTls(env: Environment): ConnectionOptions {
+  const [ca, cert, key] = ['CERTIFICATE', 'CLIENT_CERTIFICATE', 'CLIENT_KEY'].map((name) => {
+    const path = env[`OTEL_EXPORTER_OTLP_TRACES_${name}`] ?? env[`OTEL_EXPORTER_OTLP_${name}`];
+    return path ? readFileSync(path) : undefined;
+  });
+  return { ca, cert, key };
 }

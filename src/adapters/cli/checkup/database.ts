@@ -29,7 +29,8 @@ export async function checkDatabase(variables: Variables): Promise<Finding | Fin
   return withData(data, async (reached) => {
     if ('database' in reached) {
       await refuseLostConfig(reached.database.db, findConfigFile(variables.env));
-      return checkTables(reached.database.db, reached.name);
+      const pooler = reached.database.pooled ? ', through a pooler in session mode' : '';
+      return checkTables(reached.database.db, reached.name + pooler);
     }
     const ready = (await (await fetch(`${reached.bot.url}/readyz`)).json()) as { cause?: string };
     if (ready.cause !== undefined) return [fail(CHECK, `${reached.name}: ${ready.cause}.`, "See the bot's log.")];

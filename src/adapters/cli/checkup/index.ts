@@ -7,6 +7,7 @@ import { checkConfig, readSettings } from '../../../wiring/config.ts';
 import { checkDatabase } from './database.ts';
 import { attempt, type Finding, fail, ok } from './finding.ts';
 import { checkModels } from './models.ts';
+import { checkAuthority, checkProxy } from './proxy.ts';
 import { checkServers } from './servers.ts';
 import { checkAdmins, checkLocalParts, checkNode } from './setup.ts';
 import { checkSlack } from './slack.ts';
@@ -32,6 +33,8 @@ export async function* checkUp(): AsyncGenerator<Finding> {
     rememberSecrets(secretsIn(settings));
     yield fail('Config', messageOf(error), 'Correct the file. The checks below go by the defaults.');
   }
+  yield* await attempt('Proxy', () => checkProxy(variables.env));
+  yield* checkAuthority(variables.env);
   const checks = [
     attempt('Settings', () => checkLocalParts(settings)),
     attempt('Slack', () => checkSlack(settings)),

@@ -4,6 +4,7 @@ import { messageOf } from '../../../lib/errors.ts';
 import { createClient, errorCode, identify } from '../../slack/api.ts';
 import { scopesFor } from '../../slack/manifest.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
+import { checkSocketTunnel } from './proxy.ts';
 
 const log = createLogger('silent', []);
 
@@ -49,8 +50,8 @@ async function checkDelivery(slack: SlackSettings): Promise<Finding> {
   if (slack.mode === 'http') return ok('Slack signing secret', 'set; only a request from Slack can prove it');
   try {
     // This only asks for an address. Connecting to it would take events from a running bot.
-    await createClient({ ...slack, botToken: slack.appToken }, log).apps.connections.open();
-    return ok('Slack app token', 'Socket Mode can connect');
+    const { url } = await createClient({ ...slack, botToken: slack.appToken }, log).apps.connections.open();
+    return (await checkSocketTunnel(url)) ?? ok('Slack app token', 'Socket Mode can connect');
   } catch (error) {
     const code = errorCode(error);
     if (!code)

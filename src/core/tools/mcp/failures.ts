@@ -4,7 +4,7 @@ import { ToolError } from '../../errors.ts';
 import { TOO_LARGE } from './incoming-message.ts';
 
 export const MAX_CAUSE_LENGTH = 2000;
-const NO_CONNECTION = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
+const NO_CONNECTION = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT', 'ERR_PROXY'];
 const BAD_REQUEST = [ErrorCode.ParseError, ErrorCode.InvalidRequest, ErrorCode.MethodNotFound];
 
 /** The call certainly never reached its tool. */

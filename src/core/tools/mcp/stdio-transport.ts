@@ -8,6 +8,7 @@ import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { waitAtMost } from '../../../lib/async/deadline.ts';
+import { networkVariables } from '../../../lib/proxy/index.ts';
 import type { Endpoint } from '../../config/mcp-servers.ts';
 import { lineMessages } from './read-messages.ts';
 
@@ -38,7 +39,8 @@ export class StdioTransport implements Transport {
 
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.#program;
-    const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, windowsHide: true });
+    const variables = { ...getDefaultEnvironment(), ...networkVariables(env), ...env };
+    const child = spawn(command, args, { cwd, env: variables, windowsHide: true });
     this.#child = child;
     const report = (error: Error): void => this.onerror?.(error);
     child.on('error', report).stdin.on('error', report);

@@ -32,10 +32,14 @@ export async function createTransport(
 
 /** Node's own fetch gives up after 300 s of silence, whatever the tool's time-out. */
 async function loadFetch(): Promise<FetchLike> {
-  const { Agent, fetch } = await import('undici');
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-  return async (url, init) =>
-    withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
+  const { fetch, getGlobalDispatcher } = await import('undici');
+  return async (url, init) => {
+    // The global one knows the proxy.
+    const dispatcher = getGlobalDispatcher().compose(
+      (dispatch) => (options, handler) => dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+    );
+    return withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
+  };
 }
 
 /** The SDK would read a body of any size into memory, and parse it. */

@@ -8,6 +8,7 @@ import { defineHook, type Hook, type HookPoint } from '../../../core/types/hook.
 import type { HookEvents } from '../../../core/types/hook-events.ts';
 import { waitAtMost } from '../../../lib/async/deadline.ts';
 import { messageOf } from '../../../lib/errors.ts';
+import { reachDirectly } from '../../../lib/proxy/index.ts';
 import { type Errand, startErrand } from '../../../main.ts';
 import { readSettings } from '../../../wiring/config.ts';
 import type { Point } from '../point.ts';
@@ -110,6 +111,7 @@ async function obey(message: ToBot): Promise<void> {
       const { slack, ...settings } = { ...readSettings(process.env), ...message.config };
       if (!slack) throw new Error('The drill gave no Slack settings.');
       const host = new WitnessedHost(settings.mcpServers.map(({ name }) => name));
+      reachDirectly('127.0.0.1');
       errand = await startErrand({ ...settings, slack }, { hooks, host, clock });
       // It is otherwise written at exit, which a killed bot never reaches.
       flushCompileCache();

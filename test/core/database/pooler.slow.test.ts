@@ -1,0 +1,67 @@
+import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { sql } from 'kysely';
+import { type Postgres, query, startPostgres } from '../../../bench/postgres.ts';
+import { connectDatabase, openDatabase } from '../../../src/core/database/index.ts';
+import { createLogger } from '../../../src/core/logger.ts';
+import { describeWith, startPgBouncer } from '../../support/daemons.ts';
+
+const log = createLogger('silent', []);
+
+describeWith('pgbouncer')('behind a real PgBouncer', () => {
+  const stops: (() => Promise<void>)[] = [];
+  let postgres: Postgres;
+  let direct: string;
+
+  beforeAll(async () => {
+    postgres = await startPostgres();
+    direct = await postgres.createDatabase('pooled');
+  });
+  afterEach(async () => {
+    for (const stop of stops.splice(0).reverse()) await stop();
+  });
+  afterAll(() => postgres?.stop());
+
+  async function pooler(settings: Record<string, string | number>) {
+    const { url, stop } = await startPgBouncer(direct, settings);
+    stops.push(stop);
+    return { kind: 'postgres', url } as const;
+  }
+
+  test.each([
+    { pool_mode: 'transaction' },
+    { pool_mode: 'transaction', default_pool_size: 1 },
+    { pool_mode: 'transaction', server_round_robin: 1 },
+    { pool_mode: 'statement' },
+  ])('%j is refused with the cause, and nothing is left in its sessions', async (settings) => {
+    const database = await pooler(settings);
+    await expect(openDatabase(database, log)).rejects.toThrow(/transaction or statement mode.*pool_mode = session/);
+    // Now with several sessions in its pool, and other clients on them.
+    const others = () => Promise.all([1, 2, 3, 4].map(() => query(database.url, 'select pg_sleep(0.05)')));
+    await others();
+    await Promise.all([expect(openDatabase(database, log)).rejects.toThrow(/pool_mode = session/), others()]);
+    expect(await query(database.url, 'show enable_seqscan')).toEqual([{ enable_seqscan: 'on' }]);
+    expect(await query(direct, `select from pg_locks where locktype = 'advisory'`)).toEqual([]);
+  });
+
+  test('session mode migrates, and keeps the settings of a direct connection', async () => {
+    for (const settings of [await pooler({ pool_mode: 'session' }), { kind: 'postgres', url: direct } as const]) {
+      const database = await openDatabase(settings, log);
+      stops.push(database.close);
+      expect(database.pooled).toBe(settings.url !== direct);
+      const { rows } = await sql`select current_setting('idle_in_transaction_session_timeout') as idle`.execute(
+        database.db,
+      );
+      expect(rows).toEqual([{ idle: '10s' }]);
+      expect(await database.fault()).toBeNull();
+    }
+  });
+
+  test('a pool too small for a bot is refused, and a command is told when it runs out', async () => {
+    const settings = await pooler({ pool_mode: 'session', default_pool_size: 2 });
+    await expect(openDatabase(settings, log)).rejects.toThrow(/gave 2 of the 10 connections.*pool_size/);
+    const { db, close } = await connectDatabase(settings, log);
+    stops.push(close);
+    const third = db.connection().execute(() => db.connection().execute(() => sql`select 1`.execute(db)));
+    await expect(third).rejects.toThrow('gave no session in time');
+  });
+});
