@@ -9,7 +9,7 @@ import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, jest, test } from '@jest/globals';
 import { startPostgres } from '../../bench/postgres.ts';
 import { freePort } from '../../bench/processes.ts';
-import { buttonLabels, type Sandbox, startSandbox, visibleText } from '../../src/dev/sandbox/index.ts';
+import { type Sandbox, startSandbox, visibleText } from '../../src/dev/sandbox/index.ts';
 import { errand } from '../core/data/support.ts';
 import { startRemote } from '../core/tools/fixtures/remote.ts';
 import { RANDOM, until } from '../support/bot.ts';
@@ -73,7 +73,7 @@ describeWith(
     direct = await (await started(startPostgres())).createDatabase('company');
     const tls = await started(createCompanyTls());
     secure = {
-      slack: await tls.secure(slack.apiUrl),
+      slack: await tls.secure(slack.apiUrl, '127.0.0.1'),
       model: await tls.secure(`${model.origin}/v1`),
       ops: await tls.secure((await started(startRemote())).url),
       wiki: await tls.secure(await serve(() => 'The office opens at nine.')),
@@ -159,8 +159,8 @@ describeWith(
     await shows(/water the plants/);
 
     await says('', { files: [{ name: 'list.csv', content: Buffer.from('Title\nRenew the passport\n') }] });
-    const preview = await shows(/Renew the passport/);
-    await slack.click({ user: ME, message: preview, label: buttonLabels(preview)[0] });
+    const preview = await shows(/Renew the passport.*Approve/s);
+    await slack.click({ user: ME, message: preview, label: 'Approve' });
     await shows(/Imported 1 to-do/);
     await runs('/todo', 'export');
     const { files } = await until(() => mine().findLast((message) => message.files), 'the export');

@@ -8,7 +8,7 @@ import { createServer, type Server } from 'node:tls';
 
 export type CompanyTls = ReturnType<typeof createCompanyTls>;
 
-/** A private authority, and TLS under it in front of any plain server on loopback. The certificate names only `localhost`. */
+/** A private authority, and TLS under it in front of any plain server on loopback. */
 export function createCompanyTls() {
   const folder = mkdtempSync(join(tmpdir(), 'errand-tls-'));
   function issue(name: string, ...more: string[]) {
@@ -16,13 +16,14 @@ export function createCompanyTls() {
     execFileSync('openssl', [...args.split(' '), ...more], { cwd: folder, stdio: 'ignore' });
   }
   issue('company');
-  issue('site', '-CA', 'company.pem', '-CAkey', 'company.key', '-addext', 'subjectAltName=DNS:localhost');
-  const [key, cert] = ['site.key', 'site.pem'].map((file) => readFileSync(join(folder, file)));
   const servers: Server[] = [];
   return {
     authority: join(folder, 'company.pem'),
-    /** The same address, over TLS. */
-    async secure(address: string) {
+    /** The same address, over TLS, with a certificate that names only `host`. */
+    async secure(address: string, host: 'localhost' | '127.0.0.1' = 'localhost') {
+      const name = `subjectAltName=${host === 'localhost' ? 'DNS' : 'IP'}:${host}`;
+      issue('site', '-CA', 'company.pem', '-CAkey', 'company.key', '-addext', name);
+      const [key, cert] = ['site.key', 'site.pem'].map((file) => readFileSync(join(folder, file)));
       const url = new URL(address);
       const port = Number(url.port);
       const server = createServer({ key, cert }, (near) => {
@@ -34,7 +35,7 @@ export function createCompanyTls() {
       servers.push(server);
       await once(server.listen(0, '127.0.0.1'), 'listening');
       url.protocol = url.protocol === 'ws:' ? 'wss:' : 'https:';
-      url.host = `localhost:${(server.address() as AddressInfo).port}`;
+      url.host = `${host}:${(server.address() as AddressInfo).port}`;
       return url;
     },
     close() {
