@@ -128,6 +128,9 @@ describeWith(
     expect(output).toMatch(/FAIL {2}Proxy: Socket Mode cannot connect: the proxy .* answered HTTP 403/);
     expect(output).toMatch(/FAIL {2}Database: .*pool_mode = session/);
     expect(code).toBe(1);
+    const waiting = start({ ...bare, http_proxy: apiOnly.url });
+    await waiting.prints(/answered HTTP 403.*Socket Mode cannot get through the proxy/);
+    await waiting.kill('SIGKILL');
 
     for (const [wrong, cause] of [
       [{ DATABASE_URL }, /pooler in transaction or statement mode/],
@@ -172,7 +175,8 @@ describeWith(
     await shows(/The office opens at nine/);
 
     slack.dropSockets();
-    await until(() => slack.connections() > 0, 'a new socket');
+    const sockets = () => proxy.requests().slice(before).filter((line) => line === `CONNECT ${new URL(slack.url).host}`);
+    await until(() => sockets().length > 1 && slack.connections() > 0, 'a new socket through the proxy');
     model.will('Blue.');
     await says('what colour is the sky?');
     await shows(/Blue\./);
@@ -194,8 +198,6 @@ describeWith(
         `POST ${collector}v1/traces`,
       ]),
     );
-    const sockets = requests.filter((line) => line === `CONNECT ${new URL(slack.url).host}`);
-    expect(sockets).toHaveLength(2);
     expect(bot.output()).not.toContain(PROXY_PASSWORD);
     expect(await bot.kill('SIGTERM')).toBe(0);
   });

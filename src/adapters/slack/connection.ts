@@ -11,10 +11,10 @@ import {
 import type { SlackSettings } from '../../core/config/settings.ts';
 import { waitAtMost } from '../../lib/async/deadline.ts';
 import { messageOf, SetupError } from '../../lib/errors.ts';
-import { dispatcherInUse } from '../../lib/proxy/index.ts';
 import { errorCode, slackLogger } from './api.ts';
 import { type EventPayload, saveEvent } from './events.ts';
 import { type InteractionDependencies, Interactions } from './interactions/index.ts';
+import { socketDispatcher } from './socket-proxy.ts';
 
 /** Bolt acknowledges an event before any listener runs, so a crash would lose it. This saves it first. */
 class SavingApp extends App {
@@ -49,7 +49,7 @@ export function createConnection(settings: SlackSettings, deps: InteractionDepen
       ? new HTTPReceiver({ signingSecret: settings.signingSecret, logger })
       : new SocketModeReceiver({
           appToken: settings.appToken,
-          dispatcher: dispatcherInUse(),
+          dispatcher: socketDispatcher(log),
           logger,
           // Its own options, with retries: one failed attempt to reconnect must not be the last.
           installerOptions: {

@@ -1,5 +1,4 @@
 // The proxy holds for the whole process, so that it also covers the `fetch` of any library or extension.
-import type { Dispatcher } from 'undici';
 import { rememberSecrets } from '../text/secrets.ts';
 import { chooseProxy, type Environment, type Proxies, type ProxyServer, readProxies } from './variables.ts';
 
@@ -13,7 +12,7 @@ const AUTHORITIES = [
   'CURL_CA_BUNDLE',
 ];
 
-let inUse: { proxies: Proxies; dispatcher: Dispatcher } | undefined;
+let inUse: Proxies | null = null;
 const own = new Set<string>();
 
 /** Makes this process follow the proxy variables of `env`, until the result is called. */
@@ -25,8 +24,8 @@ export async function useProxies(env: Environment): Promise<() => void> {
   const { Agent, getGlobalDispatcher, setGlobalDispatcher } = await import('undici');
   const { proxyDispatcher } = await import('./dispatcher.ts');
   const before = { inUse, dispatcher: getGlobalDispatcher() };
-  inUse = { proxies, dispatcher: proxyDispatcher(new Agent(), proxyFor) };
-  setGlobalDispatcher(inUse.dispatcher);
+  inUse = proxies;
+  setGlobalDispatcher(proxyDispatcher(new Agent(), proxyFor));
   return () => {
     inUse = before.inUse;
     setGlobalDispatcher(before.dispatcher);
@@ -39,17 +38,16 @@ export function reachDirectly(entry: string): void {
 }
 
 export function proxyFor(url: URL): ProxyServer | null {
-  return inUse ? chooseProxy({ ...inUse.proxies, direct: [...inUse.proxies.direct, ...own] }, url) : null;
+  return inUse ? chooseProxy({ ...inUse, direct: [...inUse.direct, ...own] }, url) : null;
 }
 
-/** For a library that ignores the global dispatcher. Undefined with no proxy. */
-export function dispatcherInUse(): Dispatcher | undefined {
-  return inUse?.dispatcher;
+export function hasProxy(): boolean {
+  return inUse !== null;
 }
 
 /** What a child process needs to reach the network as this one does, less what `given` sets in either case. */
 export function networkVariables(given: Environment): Record<string, string> {
-  const { http, https, direct } = inUse?.proxies ?? {};
+  const { http, https, direct } = inUse ?? {};
   const proxy = { HTTP_PROXY: http?.href, HTTPS_PROXY: https?.href, NO_PROXY: direct?.join(',') };
   const inherited = [
     ...Object.entries(proxy).flatMap(([name, value]) => [

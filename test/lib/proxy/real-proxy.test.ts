@@ -10,8 +10,10 @@ import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { WebSocket } from 'undici';
 import { WebSocketServer } from 'ws';
+import { socketDispatcher } from '../../../src/adapters/slack/socket-proxy.ts';
+import { createLogger } from '../../../src/core/logger.ts';
 import { neverArrived } from '../../../src/core/tools/mcp/failures.ts';
-import { dispatcherInUse, networkVariables, useProxies } from '../../../src/lib/proxy/index.ts';
+import { networkVariables, useProxies } from '../../../src/lib/proxy/index.ts';
 import { hideSecrets } from '../../../src/lib/text/secrets.ts';
 import { useFolder } from '../../servers/files-session.ts';
 import { type CompanyTls, createCompanyTls } from '../../support/company-tls.ts';
@@ -113,7 +115,7 @@ describeWith('tinyproxy', 'openssl')('behind a real proxy', () => {
   test('a WebSocket over TLS is tunnelled', async () => {
     await use({ HTTPS_PROXY: proxy.url });
     const requests = await proxy.requestsDuring(async () => {
-      const socket = new WebSocket(`wss://${secure.host}`, { dispatcher: dispatcherInUse() });
+      const socket = new WebSocket(`wss://${secure.host}`, { dispatcher: socketDispatcher(createLogger('silent', [])) });
       expect((await once(socket, 'message'))[0].data).toBe('hello');
       socket.close();
     });
