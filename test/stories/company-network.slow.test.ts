@@ -175,7 +175,11 @@ describeWith(
     await shows(/The office opens at nine/);
 
     slack.dropSockets();
-    const sockets = () => proxy.requests().slice(before).filter((line) => line === `CONNECT ${new URL(slack.url).host}`);
+    const sockets = () =>
+      proxy
+        .requests()
+        .slice(before)
+        .filter((line) => line === `CONNECT ${new URL(slack.url).host}`);
     await until(() => sockets().length > 1 && slack.connections() > 0, 'a new socket through the proxy');
     model.will('Blue.');
     await says('what colour is the sky?');

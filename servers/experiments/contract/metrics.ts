@@ -18,11 +18,11 @@ const SPLITS: Record<string, string> = {
 const words = (list: string): RegExp => new RegExp(`(?:^|_)(?:${list})(?:_|$)`);
 
 const SETTING = words(
-  'lr|learning_rate|weights?|coef|coeff|scale|smoothing|fn|type|threshold|patience|decay|dropout|momentum|seed|' +
+  'lr|learning_rate|weights?|coef|coeff|scale|smoothing|fn|type|thr|thrs|thresh|threshold|patience|decay|dropout|momentum|seed|' +
     'regularizer|size|dim|layers|interval|warmup|std|stderr|grad|norm|k|max|min|num|workers|beta\\d?|eps|alpha|gamma',
 );
 const RATE = words(
-  'throughput|speed|[qstf]ps|ips|per_(?:s|sec|second)|(?:it|samples|tokens|steps|imgs?|images)_(?:s|sec)',
+  'throughput|speed|[qstfw]ps|ips|per_(?:s|sec|second)|(?:it|samples|toks?|tokens|steps|imgs?|images)_(?:s|sec)',
 );
 const DURATION = words(
   '(?:step|iter|iteration|batch|epoch)_(?:time|ms|seconds|duration)|(?:time|ms|s|sec|seconds)_(?:per_)?(?:step|iter|it|batch|epoch)|latency|runtime',
@@ -69,4 +69,18 @@ export function isHeldOut(key: string): boolean {
 
 export function isTrainingLoss(key: string): boolean {
   return /(?:^|_)loss(?:_|$)|损失/.test(key) && !isHeldOut(key);
+}
+
+/** Words that do not make a metric a part of another, as `box` does in `box_loss`. */
+const NO_QUALIFIER =
+  /^(?:train|val|test|metrics?|epoch|step|batch|total|overall|mean|avg|macro|micro|weighted|lm|coco|bbox|segm|score|at|b|top\d*|\d+)$/;
+
+/** One term of a loss, one class's score, or either of precision and recall, which are traded for each other. */
+export function isSideMetric(key: string): boolean {
+  // `mAP` has become `m_ap` where a word went before it.
+  const words = key
+    .replace(/m_(ap|iou)/, 'm$1')
+    .split('_')
+    .filter((word) => !NO_QUALIFIER.test(word));
+  return words.length > 1 || /(?:precision|recall|精确率|召回率)(?!_(?:at_)?\d)/.test(key);
 }

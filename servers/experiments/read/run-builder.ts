@@ -4,7 +4,7 @@ import { type RunData, Unreadable } from '../run.ts';
 import { CurveBudget, SeriesBuilder, Thinned } from './series-builder.ts';
 import { detached } from './text.ts';
 
-const MAX_METRICS = 500;
+export const MAX_METRICS = 500;
 const MAX_NAME_LENGTH = 500;
 const MAX_PARAMS = 300;
 const MAX_PARAM_LENGTH = 300;
@@ -41,6 +41,7 @@ export class RunBuilder {
   readonly #resources = new Map<string, string>();
   readonly #pace: Thinned<number>;
   readonly #budget: CurveBudget;
+  #isCut = false;
   #firstSecond: number | null = null;
   #latest: { step: number; second: number } | null = null;
 
@@ -63,13 +64,14 @@ export class RunBuilder {
       if (!this.#byKey.has(key)) this.#budget.addCurve();
       this.#byKey.set(key, series);
       this.#byName.set(name, series);
-    }
+    } else if (!this.#byKey.has(key)) this.#isCut = true;
     return series;
   }
 
   /** Files a setting under what it is: a commit, a size, a resource or a plain parameter. */
   param(name: string, text: string): void {
-    if (name.length > MAX_NAME_LENGTH) return;
+    // A table repeats its settings on every row.
+    if (name.length > MAX_NAME_LENGTH || this.#params.get(name) === text) return;
     const value = text.length > MAX_PARAM_LENGTH ? detached(text.slice(0, MAX_PARAM_LENGTH)) : text;
     const key = metricKey(name);
     if (COMMIT.test(key) && /^[\da-f]{7,64}$/i.test(value)) this.#facts.commit = value;
@@ -108,6 +110,7 @@ export class RunBuilder {
       pace: isTimed ? this.#pace.items : [],
       durationSeconds: this.durationSeconds ?? (isTimed ? rounded(timed) : null),
       log: null,
+      ...(this.#isCut && { isCut: true }),
     };
   }
 }

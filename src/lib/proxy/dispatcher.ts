@@ -3,7 +3,11 @@ import { openTunnel } from './tunnel.ts';
 import type { ProxyServer } from './variables.ts';
 
 /** Sends each request of `fetch` or undici through the proxy that `choose` gives for it, or else to `direct`. */
-export function proxyDispatcher(direct: Dispatcher, choose: (url: URL) => ProxyServer | null, onNoTunnel?: (error: Error) => void): Dispatcher {
+export function proxyDispatcher(
+  direct: Dispatcher,
+  choose: (url: URL) => ProxyServer | null,
+  onNoTunnel?: (error: Error) => void,
+): Dispatcher {
   const routes = new Map<ProxyServer, { tunnel: Dispatcher; forward: Dispatcher }>();
   return direct.compose((dispatch) => (options, handler) => {
     const url = new URL(String(options.origin));
@@ -26,9 +30,9 @@ function tunnelAgent(proxy: ProxyServer, onNoTunnel?: (error: Error) => void): D
       openTunnel(proxy, options.hostname, Number(options.port) || (isSecure ? 443 : 80))
         .then((httpSocket) => (isSecure ? secure({ ...options, httpSocket }, done) : done(null, httpSocket)))
         .catch((error: Error) => {
- onNoTunnel?.(error);
- done(error, null);
-});
+          onNoTunnel?.(error);
+          done(error, null);
+        });
     },
   });
 }

@@ -28,7 +28,7 @@ export interface Placed extends TimePhrase {
 const ROUGHLY = part`(?:some ?time|around|about|approximately|approx\.?|roughly|exactly|early|later|next(?= \d)) `;
 const DUE = part`(?:(?:it's|it is|is|that's) )?(?:due(?: date)?|deadline)(?: is| by| on| at| before)?:?`;
 const PREPOSITION = part`
-  (?<deadline>${DUE}|by|before|no later than)|
+  (?<deadline>${DUE}|by|(?:some ?time )?before|no later than)|
   (?<start>(?:start|beginn)ing(?: on| from| at)?|starts(?: on)?|as of|effective)|
   (?<end>until|till|til|through|thru|ending(?: on)?|ends(?: on)?)|
   (?<from>from|since|of|about(?= (?:the )?$)|re|regarding)|
@@ -45,7 +45,7 @@ const LEAD_IN = pattern`(?:(?:\b${PREPOSITION} )?(?:\b${ROUGHLY})?(?:\bthe )?(?:
 const CHINESE_ENDING = part`
   (?<limit>[之以]前|前(?![往台端面景])|截止|到期)|
   (?<start>开始|起(?![床飞草来诉]))|(?<end>为止|结束)|的时候|之?内(?![容部存网核测科推审])`;
-const LEAD_OUT = pattern`^(?: (?:sharp|or so|at the latest|latest|onwards?)\b|
+const LEAD_OUT = pattern`^(?:[ -]?ish\b| (?:sharp|or so|at the latest|latest|onwards?)\b|
   (?:左右|前后|整(?![理合改]))?${CHINESE_ENDING}?)`;
 
 const EXCLUDED_BEFORE =
@@ -56,6 +56,14 @@ const EXCLUDED_AFTER = /^(?:除外|以外|之外|不行)/;
 function withEmphasis(phrase: TimePhrase, text: string): TimePhrase {
   const isMarked = text[phrase.start - 1] === '*' && text[phrase.end] === '*';
   return isMarked ? { ...phrase, start: phrase.start - 1, end: phrase.end + 1 } : phrase;
+}
+
+/** `date` prints the year last: "Thu Oct 26 11:00:09 EDT 2028". */
+function withLateYear(phrase: TimePhrase, text: string): TimePhrase {
+  const { facts, end } = phrase;
+  const year = Number(/^ (20\d\d)(?=$|[,.]| [a-z])/.exec(text.slice(end, end + 7))?.[1]);
+  if (!year || !facts.clock || !facts.dates || facts.dates.some((date) => date.year)) return phrase;
+  return { ...phrase, end: end + 5, facts: { ...facts, dates: facts.dates.map((date) => ({ ...date, year })) } };
 }
 
 function roleOf(phrase: TimePhrase, text: string, hasRepeat: boolean): Placed {
@@ -99,5 +107,5 @@ function roleOf(phrase: TimePhrase, text: string, hasRepeat: boolean): Placed {
 
 export function placePhrases(phrases: TimePhrase[], text: string): Placed[] {
   const hasRepeat = phrases.some(({ facts }) => facts.repeat);
-  return phrases.map((phrase) => roleOf(withEmphasis(phrase, text), text, hasRepeat));
+  return phrases.map((phrase) => roleOf(withEmphasis(withLateYear(phrase, text), text), text, hasRepeat));
 }

@@ -115,7 +115,9 @@ describeWith('tinyproxy', 'openssl')('behind a real proxy', () => {
   test('a WebSocket over TLS is tunnelled', async () => {
     await use({ HTTPS_PROXY: proxy.url });
     const requests = await proxy.requestsDuring(async () => {
-      const socket = new WebSocket(`wss://${secure.host}`, { dispatcher: socketDispatcher(createLogger('silent', [])) });
+      const socket = new WebSocket(`wss://${secure.host}`, {
+        dispatcher: socketDispatcher(createLogger('silent', [])),
+      });
       expect((await once(socket, 'message'))[0].data).toBe('hello');
       socket.close();
     });

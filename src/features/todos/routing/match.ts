@@ -1,9 +1,11 @@
 import {
   type Audience,
+  formatDue,
   type ListSubject,
   languageFor,
   listSubjectOf,
   type Match,
+  type Option,
   type Origin,
   type Part,
   reply,
@@ -14,9 +16,9 @@ import {
 } from '../../../index.ts';
 import type { Language } from '../../../lib/text/language.ts';
 import { readRest } from '../language/index.ts';
-import type { Meaning, Reading, Selection, SharedList } from '../language/reading.ts';
+import type { Meaning, Reading, Selection, SharedList, TodoDraft } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
-import { isPlainlyAboutTodos } from './certainty.ts';
+import { isPlainlyAboutTodos, namesSource } from './certainty.ts';
 
 const MENTION = /<(@[UW]\w+|!here|!channel|!subteam\^\w+)(?:\|[^<>]*)?>/g;
 
@@ -67,10 +69,22 @@ export function matchMeaning(
 
 /** `unsure` lets a model have what the rules could not read, or could only guess at. */
 export async function matchReading(skimmed: Reading, utterance: Utterance, about: Subject | null): Promise<Match> {
-  const { meaning, language } = await readRest(skimmed);
+  const { meaning: read, language } = await readRest(skimmed);
+  const isForAgent =
+    namesSource(read) && !isPlainlyAboutTodos(read, utterance, null) && utterance.origin.via !== 'command';
+  const meaning: Meaning = isForAgent ? { intent: 'unknown', smallTalk: null } : read;
   const { wireText, person } = utterance;
   if (['todo.add', 'unknown'].includes(meaning.intent) && isOverlongCommand(utterance))
     return reply({ kind: 'refused', why: messages(languageFor(person, language)).problem.tooManyNamed });
+  if (meaning.intent === 'todo.add' && meaning.readings && meaning.recipient.kind !== 'unresolved') {
+    const options = meaning.readings.map((drafts) =>
+      optionOf(
+        nameOfReading(drafts, utterance, language),
+        matchMeaning({ ...meaning, drafts }, utterance, about, language),
+      ),
+    );
+    if (options.every(({ workflow }) => workflow !== 'reply')) return { ...askWhich(options), language };
+  }
   if (meaning.intent !== 'unknown')
     return {
       ...matchMeaning(meaning, utterance, about, language),
@@ -87,6 +101,23 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
     language,
     unsure: true,
   };
+}
+
+export function nameOfReading(drafts: TodoDraft[], { person, now }: Utterance, language: Language | null): string {
+  const reader = { zone: person.zone, language: languageFor(person, language), now };
+  const { todo, reading } = messages(reader.language);
+  const describe = ({ title, timing: { due, recurrence } }: TodoDraft): string =>
+    `${title} (${due ? (recurrence ? reading.repeatsFrom : todo.due)(formatDue(due, reader)) : todo.noDue})`;
+  return drafts.map(describe).join(' + ');
+}
+
+export function optionOf(name: string, { workflow, input, audience }: Match): Option {
+  return { name, workflow: workflow ?? 'reply', input, audience };
+}
+
+/** A doubt is a question with a button for each whole reading, or the agent's to settle when there is one. */
+export function askWhich(options: Option[]): Match {
+  return { ...reply({ kind: 'which', options, areReadings: true }), unsure: true };
 }
 
 const MANY_NUMBERS = /^\D{2,40}(?:[#\d ,，、&和-]|and){500}/;

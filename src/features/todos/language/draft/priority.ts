@@ -16,7 +16,7 @@ const OPENS = part`(?<=^|[,;:.!(\[-] ?)`;
 const NO_SIGIL = part`(?<!(?:^|[^a-z0-9!])!(?=important))`;
 const CLOSES = part`(?= ?(?:$|[,;:.!)\]#-]))`;
 
-const LOW_WORDS = part`not (?:very |that |so )?(?:urgent|important)|non-?urgent|no (?:rush|hurry)|
+const LOW_WORDS = part`(?:not|isn't) (?:very |that |so )?(?:urgent|important)|non-?urgent|no (?:rush|hurry)|
   when(?:ever)? (?:i|you) (?:get|have) (?:a chance|time)`;
 const CHINESE_LOW = part`不太?(?:着急|紧急|急|重要)`;
 const CHINESE_HIGH = part`(?:很|非常|十分|特别|比较)?(?:紧急|重要|加急|急)`;
@@ -29,7 +29,7 @@ const MARKS: RegExp[] = [
   pattern`优先[级度](?:[:=是为]|[设改调][置整]?[为成到]?)? ?${LEVEL}(?![的于])`,
   pattern`(?<![提升调降拉抬])${LEVEL}优(?:先[级度]?|${CLOSES})的?`,
   pattern`(?<![a-z0-9!])!${LEVEL}\b`,
-  pattern`(?<![a-z0-9/.#-])(?:(?<high>p[01])|(?<medium>p2)|(?<low>p[34]))(?![a-z0-9/-]|\.\d)`,
+  pattern`(?<![a-z0-9/.#-]|\b(?:the|that|last|our) )(?:(?<high>p[01])|(?<medium>p2)|(?<low>p[34]))(?![a-z0-9/-]|\.\d)`,
   pattern`\b${IT_IS}(?<low>${LOW_WORDS})\b`,
   pattern`(?<low>${CHINESE_LOW})${CLOSES}`,
   pattern`${OPENS}${NO_SIGIL}${IT_IS}(?<high>urgent|important|critical|${CHINESE_HIGH})${CLOSES}!*`,
@@ -38,7 +38,11 @@ const MARKS: RegExp[] = [
 ];
 
 /** These raise the priority and are also part of what there is to do: "fix the urgent bug". */
-const URGENT_WITHIN = /\burgent\b(?! care)|紧急(?!联系|出口|通道|预案|状态)|加急|尽快/;
+export const URGENT_WITHIN =
+  /\b(?:urgent\b(?! care)|high[ -]priority)|(?<![提升调拉抬])高优先级|紧急(?!联系|出口|通道|预案|状态)|加急|尽快/;
+
+/** With `§` for the mark: "close the high priority tickets". */
+const DESCRIBES_NOUN = /[a-z] (?:the|all|any|our|my|these|those|open) § [a-z]|(?:所有|全部|[把将])的?§[\u3400-\u9fff]/;
 
 export interface FoundPriority {
   priority: Priority | null;
@@ -46,7 +50,12 @@ export interface FoundPriority {
 }
 
 export function findPriority({ text }: Folded): FoundPriority {
-  const matches = MARKS.map((mark) => mark.exec(text)).filter((match) => match !== null);
+  const matches = MARKS.flatMap((mark) => {
+    const match = mark.exec(text);
+    return match && !DESCRIBES_NOUN.test(`${text.slice(0, match.index).slice(-30)}§${text.slice(spanOf(match).end)}`)
+      ? [match]
+      : [];
+  });
   const [first] = matches;
   if (!first) return { priority: URGENT_WITHIN.test(text) ? 'high' : null, spans: [] };
   const priorityOf = ({ groups }: RegExpExecArray): Priority =>
