@@ -39,6 +39,7 @@ test('past their limit a person is told until when, keeps the rules, and has the
   );
   expect(await onRecord(bot, person)).toEqual(['refused assistant limit']);
   expect((await person.says('Buy milk tomorrow')).shows).toContain('Buy milk');
+  await person.says('done with buy milk');
   const weekly = await person.answersTo(() => person.says('draft my weekly report'));
   expect(weekly.map(({ shows }) => shows).join()).toMatch(/Your daily limit[\s\S]*Publish/);
 

@@ -32,7 +32,7 @@ describe('help', () => {
     const admin = bot.person('U0NEWYORK');
     const page = await admin.clicks(await admin.runs('/errand help', GENERAL), 'Admin');
     expect(page).toMatchObject({ ephemeralTo: admin.id, shows: expect.stringContaining('freeze') });
-    expect(buttonLabels(await bot.person('U0BERLIN').says('help'))).toEqual(['To-dos']);
+    expect(buttonLabels(await bot.person('U0BERLIN').says('help'))).toEqual(['To-dos', 'Team']);
     expect((await bot.newPerson().runs('/errand help admin')).shows).not.toContain('freeze');
   });
 

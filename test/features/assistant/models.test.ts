@@ -150,8 +150,8 @@ describe.each([
     stage.model.will({ ...calls('files.list'), usage: { input: 10_000, output: 2000 } }, DOWN, 'Blue.');
     await me.says('what colour is the sky?');
     const { shows } = await me.runs('/errand cost');
-    expect(shows).toMatch(/Today\W+openai\/scripted\W+1 \(\+1 failed\)\W+12,000\W+0\.0600/);
-    expect(shows).toMatch(/anthropic\/spare\W+1\W+120\W+no price/);
+    expect(shows).toMatch(/Today.+openai\/scripted.+1 \(\+1 failed\).+12,000.+0\.0600/);
+    expect(shows).toMatch(/anthropic\/spare\W+Calls: 1\W+Tokens: 120\W+Cost: no price/);
     expect(shows).not.toContain('workspace');
     expect((await stage.bot.person('U0BERLIN').runs('/errand cost')).shows).toMatch(
       /The whole workspace[\s\S]*openai\/scripted/,
