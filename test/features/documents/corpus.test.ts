@@ -26,8 +26,8 @@ const AT_ONCE = 5;
       await draftOn(bot, `/errand review "${id}"`);
     for (let at = 0; at < runs.length; at += AT_ONCE) {
       const ids = runs.slice(at, at + AT_ONCE).map(({ id }) => `"${id}"`);
-      for (const words of ['', ' 帮我复盘']) {
-        expect(await draftOn(bot, `/errand review ${ids.join(' ')}${words}`)).toMatch(words ? /^# 实验/ : /^# Exp/);
+      for (const words of ['', '帮我复盘 ']) {
+        expect(await draftOn(bot, `/errand review ${words}${ids.join(' ')}`)).toMatch(words ? /^# 实验/ : /^# Exp/);
       }
     }
   }, 180_000);
