@@ -49,14 +49,14 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   refuseOldCopy(settings);
   let listeningAt = '';
   const services = await startServices(start, () => settings.env.ERRAND_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningAt);
-  const { db, log, client, installation, sources } = services;
+  const { db, log, client, installation, tokenWatch, sources } = services;
   const registry = setUpFeatures(sources, services);
   const { workflows } = registry;
   refuseStrayWorkflows(settings.access, [...workflows.keys()]);
   const { tasks, fireTimers } = await startEngine(start, services, registry);
   startUpkeep(start, services, workflows);
 
-  const connection = createConnection(settings.slack, { tasks, client, installation, log });
+  const connection = createConnection(settings.slack, { tasks, client, installation, tokenWatch, log });
   const app = buildHttpApp(settings, services, { ...registry, tasks }, connection);
   const listener = await listen(settings, app);
   onStop(listener.close);

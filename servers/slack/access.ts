@@ -23,7 +23,7 @@ const UNREADABLE_HERE =
 
 /**
  * The channel, if the caller and everyone who will see the answer can read it. A DM never is: Errand's own hold
- * sign-in links.
+ * sign-in links. A group DM is read only from inside it.
  */
 export async function openChannel(reading: Reading, id: string | null): Promise<Conversation> {
   const { chat, caller } = reading;
@@ -31,6 +31,7 @@ export async function openChannel(reading: Reading, id: string | null): Promise<
   const source = id ? await chat.conversation(id) : null;
   const isOpen =
     source &&
+    (!source.isGroupDm || source.id === caller.channel) &&
     (await callerCanRead(reading, source)) &&
     (!audience || audience === source.id || (await allCanRead(reading, audience, source)));
   // One answer for every cause, so that nobody learns that a private channel exists, or who is in it.

@@ -36,7 +36,7 @@ export async function startEngine(
     answer: (...given) => answerAsk(storage, ...given),
     cancel: (...given) => cancelTask(storage, ...given),
   };
-  const router = new Router({ db, actions, calendar, features, workflows });
+  const router = new Router({ db, chat, actions, calendar, features, workflows });
   const engine = new Engine({
     ...storage,
     access,

@@ -39,15 +39,15 @@ export function idleServices(config: Config): Services {
     publicUrl: () => '',
     commit: absent<Pick<Services, 'commit'>>('The database').commit,
     agents: new AgentRuntime({ ...shared, config: () => noModels, env: {}, agents: [], recalls: [] }),
-    chat: absent('Slack'),
+    chat: absent<Services['chat']>('Slack', { names: async () => new Map() }),
     access: absent('Slack'),
   };
 }
 
-/** Each of its methods throws. */
-function absent<Service extends object>(name: string): Service {
+/** Each of its methods throws, but for those that are `given`. */
+function absent<Service extends object>(name: string, given: Partial<Service> = {}): Service {
   const fail = (): never => {
     throw new Error(`${name} cannot be reached while Errand is not running.`);
   };
-  return new Proxy({} as Service, { get: () => fail });
+  return new Proxy({} as Service, { get: (_target, key) => given[key as keyof Service] ?? fail });
 }

@@ -23,7 +23,8 @@ export function buildHttpApp(
     metrics,
     metricsToken: () => env.ERRAND_METRICS_TOKEN ?? deps.config().metrics.token,
     databaseFault: fault,
-    isSlackConnected: connection.isConnected,
+    slackFault: async () =>
+      (await deps.tokenWatch.refusal(deps.client)) ?? (connection.isConnected() ? null : 'not connected'),
     isConfigOk: () => live.problem === null,
   });
   const app = createApp(deps.log)

@@ -6,6 +6,7 @@ import { createChat } from '../adapters/slack/chat.ts';
 import { Pauses } from '../adapters/slack/outbox/pauses.ts';
 import { Poster } from '../adapters/slack/outbox/poster.ts';
 import { Sender } from '../adapters/slack/outbox/sender.ts';
+import { TokenWatch } from '../adapters/slack/token-watch.ts';
 import { createAccess } from '../core/access/access.ts';
 import { People } from '../core/access/people.ts';
 import { AgentRuntime } from '../core/agents/runtime.ts';
@@ -45,6 +46,7 @@ export interface AllServices extends Services {
   sources: FeatureSource[];
   client: ReturnType<typeof createClient>;
   installation: Installation;
+  tokenWatch: TokenWatch;
   database: Database;
   storage: TaskStorage;
   sender: Sender;
@@ -73,10 +75,11 @@ export async function startServices(start: Start, publicUrl: () => string): Prom
   const telemetry = await startTelemetry(settings.env, log);
   if (telemetry) onStop(telemetry.close);
 
-  const client = createClient(settings.slack, log);
+  const tokenWatch = new TokenWatch(log);
+  const client = createClient(settings.slack, log, (error) => tokenWatch.answered(error));
   const installation = await identify(client);
   const { workspace } = installation;
-  const chat = createChat(client, clock, installation.url);
+  const chat = createChat(client, clock, installation);
 
   const database = await openDatabase(settings.database, log);
   const { db } = database;
@@ -154,6 +157,7 @@ export async function startServices(start: Start, publicUrl: () => string): Prom
     sources,
     client,
     installation,
+    tokenWatch,
     database,
     storage,
     sender,

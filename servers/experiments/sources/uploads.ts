@@ -108,7 +108,8 @@ export class Uploads {
     const task = await findTask(this.#db, { workspace, person, requestHas: { body: { files: [{ id }] } } });
     const file = task?.request.body.kind === 'text' && task.request.body.files.find((sent) => sent.id === id);
     if (!file) throw new ToolRefusal('no_such_upload', `You have sent Errand no file with the id ${id}.`);
-    return file;
+    // If Slack will not describe a stub, its download says why.
+    return this.#chat.describeFile(file).catch(() => file);
   }
 }
 

@@ -11,13 +11,14 @@ export function registerDoctor(program: Command): void {
     .command('doctor')
     .description('check Node, the config, Slack, the models, each server and the database, and name each fix')
     .option('--json', 'print JSON')
+    .option('--live [member]', "also send each kind of message to this member's DM, or the first admin's")
     .addHelpText(
       'after',
       '\nIt stores nothing, and sends each model one short request. It exits with 1 if a check fails.',
     )
-    .action(async ({ json }: { json?: boolean }) => {
+    .action(async ({ json, live }: { json?: boolean; live?: string | true }) => {
       const findings: Finding[] = [];
-      for await (const found of (await import('./checkup/index.ts')).checkUp()) {
+      for await (const found of (await import('./checkup/index.ts')).checkUp(live)) {
         // A server chooses some of these words, and a terminal obeys control characters.
         const safe = (text: string): string => hideSecrets(text).replace(/[^\P{Cc}\n]/gu, ' ');
         const finding = { ...found, detail: safe(found.detail), fix: found.fix && safe(found.fix) };

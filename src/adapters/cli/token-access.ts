@@ -63,5 +63,6 @@ async function workspaceOf({ slack }: Settings, log: Logger): Promise<Pick<Token
     import('../slack/chat.ts'),
   ]);
   const client = createClient(slack, log);
-  return { workspace: (await identify(client)).workspace, chat: createChat(client) };
+  const installation = await identify(client);
+  return { workspace: installation.workspace, chat: createChat(client, undefined, installation) };
 }

@@ -16,7 +16,8 @@ interface MonitoringDependencies extends AuthDependencies {
   metrics: Metrics;
   metricsToken(): string | undefined;
   databaseFault: Database['fault'];
-  isSlackConnected(): boolean;
+  /** Null while Slack delivers requests and takes answers. */
+  slackFault(): Promise<string | null>;
   isConfigOk(): boolean;
 }
 
@@ -26,10 +27,9 @@ export function monitoringRoutes(deps: MonitoringDependencies): HttpApp {
   const app = new Hono<HttpEnv>();
   app.get('/healthz', (c) => c.json({ ok: true }));
   app.get('/readyz', async (c) => {
-    const cause = await deps.databaseFault();
-    const slack = deps.isSlackConnected();
-    const ok = cause === null && slack;
-    return c.json({ ok, database: cause === null, slack, ...(cause && { cause }) }, ok ? 200 : 503);
+    const [database, slack] = await Promise.all([deps.databaseFault(), deps.slackFault()]);
+    const cause = database ?? slack;
+    return c.json({ ok: !cause, database: !database, slack: !slack, ...(cause && { cause }) }, cause ? 503 : 200);
   });
   app.get('/metrics', async (c) => {
     // The configured token needs no database, so a scrape can still tell that it is down.
@@ -41,7 +41,7 @@ export function monitoringRoutes(deps: MonitoringDependencies): HttpApp {
       .servers()
       .filter((server) => server.health().state !== 'disabled')
       .map((server) => ({ name: server.name, ready: server.health().state === 'ready' }));
-    const standing = { slackConnected: deps.isSlackConnected(), configOk: deps.isConfigOk(), backlog, servers };
+    const standing = { slackConnected: !(await deps.slackFault()), configOk: deps.isConfigOk(), backlog, servers };
     const { type, text } = await metrics.render(standing);
     return c.body(text, 200, { 'content-type': type });
   });

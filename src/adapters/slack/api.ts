@@ -1,5 +1,5 @@
 import { format } from 'node:util';
-import type { FetchFunction } from '@slack/web-api';
+import type { FetchFunction, WebAPICallResult } from '@slack/web-api';
 import {
   LogLevel,
   type Logger as SlackLogger,
@@ -17,18 +17,37 @@ const CALL_TIMEOUT_MS = 15_000;
 /** Who Errand is in the workspace. */
 export interface Installation {
   workspace: string;
+  /** The Enterprise Grid organisation, if the workspace is part of one. */
+  enterprise?: string;
   botUserId: string;
   botId: string;
   /** The workspace's own address, which permalinks begin with. */
   url?: string;
 }
 
+/** Tells `onAnswer` of each clear answer: Slack's error, or null for success. */
+class WatchedClient extends WebClient {
+  onAnswer?: (error: string | null) => void;
+
+  override async apiCall(method: string, options?: Record<string, unknown>): Promise<WebAPICallResult> {
+    try {
+      const answer = await super.apiCall(method, options);
+      this.onAnswer?.(null);
+      return answer;
+    } catch (error) {
+      const code = errorCode(error);
+      if (code) this.onAnswer?.(code);
+      throw error;
+    }
+  }
+}
+
 /**
  * The library's own retries post a message twice after a time-out, and one 429 makes it pause every method. The outbox
  * does both jobs with care, so both are off.
  */
-export function createClient(settings: SlackSettings, log: Logger): WebClient {
-  return new WebClient(settings.botToken, {
+export function createClient(settings: SlackSettings, log: Logger, onAnswer?: WatchedClient['onAnswer']): WebClient {
+  const client = new WatchedClient(settings.botToken, {
     slackApiUrl: settings.apiUrl,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
@@ -36,12 +55,19 @@ export function createClient(settings: SlackSettings, log: Logger): WebClient {
     fetch: lightFetch,
     logger: slackLogger(log),
   });
+  return Object.assign(client, { onAnswer });
 }
 
 export async function identify(client: WebClient): Promise<Installation> {
   try {
-    const { team_id: workspace = '', user_id: botUserId = '', bot_id: botId = '', url } = await client.auth.test();
-    return { workspace, botUserId, botId, url };
+    const {
+      team_id: workspace = '',
+      user_id: botUserId = '',
+      bot_id: botId = '',
+      url,
+      enterprise_id,
+    } = await client.auth.test();
+    return { workspace, enterprise: enterprise_id || undefined, botUserId, botId, url };
   } catch (error) {
     const code = errorCode(error);
     throw new SetupError(

@@ -10,6 +10,8 @@ import { tablePieces } from './table.ts';
 import { clip, escapeText, type Names, split, toMrkdwn, toPlain } from './text.ts';
 
 const TEXT_LIMIT = 3000;
+/** An edit fails above this, and a Chinese character takes three. */
+const SUMMARY_BYTES = 4000;
 const BUTTONS_PER_BLOCK = 25;
 /** Block ids are numbered from a multiple of this on each page. */
 const IDS_PER_PAGE = 100;
@@ -35,8 +37,7 @@ export async function renderParts({ parts }: View, names: Names): Promise<Piece[
 }
 
 export function renderSummary({ summary }: View, names: Names): string {
-  // An update fails above 4,000 characters.
-  return clip(toMrkdwn(summary, names), TEXT_LIMIT) || '…';
+  return clip(clip(toMrkdwn(summary, names), TEXT_LIMIT), SUMMARY_BYTES, Buffer.byteLength) || '…';
 }
 
 export function withBlockIds(blocks: KnownBlock[], source: BlockSource, page: number): KnownBlock[] {

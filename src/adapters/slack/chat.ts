@@ -2,29 +2,26 @@ import type { WebClient } from '@slack/web-api';
 import { type Clock, systemClock } from '../../core/clock.ts';
 import type { Chat } from '../../core/types/chat.ts';
 import type { ProfileSource } from '../../core/types/person.ts';
-import type { Upload } from '../../core/types/request.ts';
 import { SlackBusy } from '../../core/types/slack-busy.ts';
 import { messageOf } from '../../lib/errors.ts';
-import { errorCode } from './api.ts';
+import { errorCode, type Installation } from './api.ts';
 import { createConversations, readThread } from './conversations.ts';
-import { toUpload } from './message-content.ts';
+import { describeFile, download, stream } from './downloads.ts';
 import { Names } from './names.ts';
 import { Pauses } from './outbox/pauses.ts';
 import { Patience } from './patience.ts';
 import { Profiles } from './profiles.ts';
 import { SharedReads } from './reads.ts';
 
-const DOWNLOAD_TIMEOUT_MS = 60_000;
-
 export function createChat(
   client: WebClient,
   clock: Clock = systemClock,
-  workspaceUrl = 'https://slack.com/',
+  { url: workspaceUrl = 'https://slack.com/', enterprise }: Partial<Installation> = {},
 ): Chat & ProfileSource {
   const pauses = new Pauses();
   const patience = new Patience();
   const reads = new SharedReads(pauses, patience);
-  const profiles = new Profiles(client, clock);
+  const profiles = new Profiles(client, clock, enterprise);
   const conversations = createConversations(client, pauses);
   const names = new Names(clock, async (id) => {
     if (/^[UW]/.test(id)) return (await profiles.read(id, 'refresh'))?.name ?? null;
@@ -81,7 +78,7 @@ export function createChat(
     },
     async canPost(channel) {
       const found = await reads.read('conversations.info', channel, () => client.conversations.info({ channel }));
-      return found?.channel?.is_member === true;
+      return found?.channel?.is_member === true || found?.channel?.is_mpim === true;
     },
     async quote(channel, ts) {
       const subject = `${channel} ${ts}`;
@@ -100,46 +97,4 @@ export function createChat(
     download: (file, maxBytes) => download(client, file, maxBytes),
     stream: (file, timeoutMs) => stream(client, file, timeoutMs),
   };
-}
-
-async function describeFile(client: WebClient, file: Upload): Promise<Upload> {
-  return file.url ? file : (toUpload((await client.files.info({ file: file.id })).file) ?? file);
-}
-
-async function download(client: WebClient, file: Upload, maxBytes: number): Promise<Uint8Array | null> {
-  if (file.size > maxBytes) return null;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of stream(client, file)) {
-    size += chunk.length;
-    if (size > maxBytes) return null;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-async function* stream(client: WebClient, file: Upload, timeoutMs = DOWNLOAD_TIMEOUT_MS): AsyncGenerator<Uint8Array> {
-  const url = URL.parse((await describeFile(client, file)).url ?? '');
-  if (!url) throw new Error(`Slack gives no address for ${file.name}. It may have been deleted.`);
-  // A file shared from another service has that service's address, which must not get the token.
-  const apiHost = new URL(client.slackApiUrl).hostname;
-  if (url.hostname !== apiHost && !/\.slack(?:-gov)?\.com$/.test(url.hostname)) {
-    throw new Error(`${file.name} is not stored in Slack. Upload the file itself.`);
-  }
-  const response = await fetch(url, {
-    headers: { authorization: `Bearer ${client.token}` },
-    signal: AbortSignal.timeout(timeoutMs),
-  });
-  if (!response.ok || !response.body) throw new Error(`Slack answered ${response.status} for ${file.name}.`);
-  if (isLoginPage(response, file)) {
-    await response.body.cancel();
-    throw new Error(`Slack gave its login page in place of ${file.name}. Check that the app has the scope files:read.`);
-  }
-  yield* response.body;
-}
-
-/** Slack answers a download that it does not allow with its login page, and status 200. */
-function isLoginPage({ headers, redirected }: Response, { name }: Upload): boolean {
-  const isPage = headers.get('content-type')?.startsWith('text/html') && !headers.has('content-disposition');
-  return Boolean(isPage) && (redirected || !/\.html?$/i.test(name));
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   App,
   type AppOptions,
@@ -9,11 +10,14 @@ import {
   SocketModeReceiver,
 } from '@slack/bolt';
 import type { SlackSettings } from '../../core/config/settings.ts';
+import type { Logger } from '../../core/logger.ts';
 import { waitAtMost } from '../../lib/async/deadline.ts';
 import { messageOf, SetupError } from '../../lib/errors.ts';
 import { errorCode, slackLogger } from './api.ts';
-import { type EventPayload, saveEvent } from './events.ts';
+import { type EventDependencies, type EventPayload, saveEvent } from './events.ts';
 import { type InteractionDependencies, Interactions } from './interactions/index.ts';
+
+const REFUSED_SOCKET_RETRY_MS = 30_000;
 
 /** Bolt acknowledges an event before any listener runs, so a crash would lose it. This saves it first. */
 class SavingApp extends App {
@@ -40,8 +44,11 @@ export interface Connection {
   stop(): Promise<void>;
 }
 
-export function createConnection(settings: SlackSettings, deps: InteractionDependencies): Connection {
-  const { tasks, installation, log } = deps;
+export function createConnection(
+  settings: SlackSettings,
+  deps: InteractionDependencies & EventDependencies,
+): Connection {
+  const { installation, log } = deps;
   const logger = slackLogger(log);
   const receiver =
     settings.mode === 'http'
@@ -61,12 +68,12 @@ export function createConnection(settings: SlackSettings, deps: InteractionDepen
   const { botId, botUserId } = installation;
   const app = new SavingApp(
     { receiver, logger, convoStore: false, authorize: async () => ({ botToken: settings.botToken, botId, botUserId }) },
-    (payload) => saveEvent(tasks, installation, payload),
+    (payload) => saveEvent(deps, payload),
   );
   new Interactions(deps).listen(app);
   app.error(async (error) => log.error({ cause: messageOf(error) }, 'a Slack listener failed'));
 
-  if (receiver instanceof SocketModeReceiver) return socketConnection(receiver);
+  if (receiver instanceof SocketModeReceiver) return socketConnection(receiver, log);
   // Errand's one listener serves the route, so this receiver is never started.
   return {
     handleRequest: (request, response) => receive(receiver, request, response),
@@ -89,7 +96,8 @@ async function receive(receiver: HTTPReceiver, request: IncomingMessage, respons
   else receiver.requestListener(buffered, response);
 }
 
-function socketConnection({ client }: SocketModeReceiver): Connection {
+function socketConnection({ client }: SocketModeReceiver, log: Logger): Connection {
+  const stopping = new AbortController();
   return {
     handleRequest: null,
     async start() {
@@ -98,9 +106,33 @@ function socketConnection({ client }: SocketModeReceiver): Connection {
           `SLACK_APP_TOKEN: Socket Mode did not connect (${errorCode(error) ?? messageOf(error)}). Make an app-level token with connections:write, and turn Socket Mode on.`,
         );
       });
+      outlastRefusals(client, log, stopping.signal);
     },
     // The client closes a socket whose pings go unanswered, so a silent one counts as down.
     isConnected: () => client.websocket?.isActive() ?? false,
-    stop: () => waitAtMost(client.disconnect(), 1000),
+    stop() {
+      stopping.abort();
+      return waitAtMost(client.disconnect(), 1000);
+    },
+  };
+}
+
+/** The client reconnects by its own `start`. If Slack refuses the token, that throws where it would end the process. */
+function outlastRefusals(client: SocketModeReceiver['client'], log: Logger, signal: AbortSignal): void {
+  const connect = client.start.bind(client);
+  client.start = async () => {
+    while (!signal.aborted) {
+      try {
+        return await connect();
+      } catch (error) {
+        if (signal.aborted) break;
+        log.error(
+          { cause: errorCode(error) ?? messageOf(error) },
+          'Socket Mode did not reconnect: check SLACK_APP_TOKEN',
+        );
+        await sleep(REFUSED_SOCKET_RETRY_MS, undefined, { signal }).catch(() => {});
+      }
+    }
+    return { ok: false };
   };
 }

@@ -26,14 +26,15 @@ export function createConversations(client: WebClient, pauses: Pauses): Conversa
   return {
     async conversation(id) {
       const found = (await ask('conversations.info', () => client.conversations.info({ channel: id })))?.channel;
-      if (!found || found.is_im || found.is_mpim) return null;
+      if (!found || found.is_im) return null;
       const { is_private, is_ext_shared, is_pending_ext_shared, is_org_shared, is_shared } = found;
       return {
         id,
         name: found.name ?? id,
-        isPublic: is_private === false,
+        isPublic: is_private === false && !found.is_mpim,
         isShared: Boolean(is_ext_shared || is_pending_ext_shared || is_org_shared || is_shared),
-        errandIsIn: found.is_member === true,
+        errandIsIn: found.is_member === true || found.is_mpim === true,
+        ...(found.is_mpim && { isGroupDm: true }),
       };
     },
     async channelNamed(name) {

@@ -6,7 +6,8 @@ import type { Origin, Request } from '../../core/types/request.ts';
 import { fingerprint } from '../../lib/ids.ts';
 import type { Installation } from './api.ts';
 import { readQuoted, uploadsIn } from './message-content.ts';
-import { toProfile } from './profiles.ts';
+import { isSlackItself, toProfile } from './profiles.ts';
+import type { TokenWatch } from './token-watch.ts';
 
 /** The kinds of message that a person wrote. */
 const HUMAN_SUBTYPES = new Set([undefined, 'thread_broadcast', 'file_share', 'me_message']);
@@ -44,6 +45,14 @@ const homeSchema = z.object({ user: z.string(), tab: z.literal('home') });
 
 const stopSchema = z.object({ user: z.string(), channel: z.string(), thread_ts: z.string(), event_ts: z.string() });
 
+const revocationSchema = z.object({ tokens: z.object({ bot: z.array(z.string()) }) });
+
+export interface EventDependencies {
+  tasks: TaskService;
+  installation: Installation;
+  tokenWatch: TokenWatch;
+}
+
 export interface EventPayload {
   event_id?: string;
   is_ext_shared_channel?: boolean;
@@ -51,7 +60,10 @@ export interface EventPayload {
 }
 
 /** Saves what an event asks for. It throws if that fails, and the event must then go without its ack. */
-export async function saveEvent(tasks: TaskService, installation: Installation, payload: EventPayload): Promise<void> {
+export async function saveEvent(
+  { tasks, installation, tokenWatch }: EventDependencies,
+  payload: EventPayload,
+): Promise<void> {
   const { event } = payload;
   const { workspace } = installation;
   if (event.type === 'message' || event.type === 'app_mention') {
@@ -75,20 +87,26 @@ export async function saveEvent(tasks: TaskService, installation: Installation, 
     await tasks.stop({ workspace, person: stop.user }, thread, stop.event_ts);
   } else if (event.type === 'user_change') {
     const user = event.user as Parameters<typeof toProfile>[0] | undefined;
-    if (user?.id) await tasks.people.update({ workspace, person: user.id }, toProfile(user));
+    if (user?.id) await tasks.people.update({ workspace, person: user.id }, toProfile(user, installation.enterprise));
+  } else if (event.type === 'app_uninstalled') {
+    tokenWatch.announced('app_uninstalled');
+  } else if (event.type === 'tokens_revoked') {
+    const revoked = revocationSchema.safeParse(event).data?.tokens.bot;
+    if (revoked?.includes(installation.botUserId)) tokenWatch.announced('token_revoked');
   }
 }
 
 async function readMessageEvent(
   tasks: TaskService,
-  { workspace, botUserId }: Installation,
+  { workspace, botUserId, botId }: Installation,
   event: MessageEvent,
   { is_ext_shared_channel: sharedOutside = false }: EventPayload,
 ): Promise<Omit<Request, 'receivedAt'>[]> {
   const isEdit = event.subtype === 'message_changed';
   const message = isEdit ? event.message : event;
-  // Edits of Errand's own cards come back as events too, and a message without a subtype can still be a bot's.
-  if (!message?.user || message.user === botUserId || message.bot_id || !HUMAN_SUBTYPES.has(message.subtype)) return [];
+  // Edits of Errand's own cards come back as events too.
+  if (!message?.user || message.user === botUserId || message.bot_id === botId) return [];
+  if (isSlackItself(message.user) || !HUMAN_SUBTYPES.has(message.subtype)) return [];
 
   const { channel } = event;
   const direct = event.channel_type ? event.channel_type === 'im' : channel.startsWith('D');
@@ -96,7 +114,14 @@ async function readMessageEvent(
   const seemsOutside = team ? team !== workspace : sharedOutside;
   const who: Visitor = { workspace, person: message.user, ...(seemsOutside && { seemsOutside }) };
   const threadTs = message.thread_ts === message.ts ? undefined : message.thread_ts;
-  const origin: Origin = { via: 'message', channel, direct, ts: message.ts, threadTs };
+  const origin: Origin = {
+    via: 'message',
+    channel,
+    direct,
+    ts: message.ts,
+    threadTs,
+    ...(message.bot_id && { throughApp: true }),
+  };
   // A mention arrives as both `message` and `app_mention`, with different event ids. This key is the same for both.
   const key = `message:${channel}:${message.ts}`;
   const mention = new RegExp(`<@${botUserId}(?:\\|[^<>]*)?>[,:，：]?`, 'g');

@@ -1,5 +1,8 @@
 import { type AccessConfig, groupsNamed } from '../../core/config/access.ts';
 
+/** An app that lacks these works everywhere else. */
+export const GROUP_DM_SCOPES = ['mpim:history', 'mpim:read'];
+
 /** docs/slack.md says what each is for. */
 const SCOPES = [
   'app_mentions:read',
@@ -13,6 +16,7 @@ const SCOPES = [
   'groups:read',
   'im:history',
   'im:write',
+  ...GROUP_DM_SCOPES,
   'users:read',
 ];
 
@@ -78,9 +82,12 @@ export function buildManifest(name: string, publicUrl: string | null, scopes = S
           ...(agent ? ['agent_session_stopped'] : []),
           'app_home_opened',
           'app_mention',
+          'app_uninstalled',
           'message.channels',
           'message.groups',
           'message.im',
+          'message.mpim',
+          'tokens_revoked',
           'user_change',
         ],
       },

@@ -35,7 +35,8 @@ export function toChatMessage(given: object): ChatMessage {
     ts: textIn(ts) ?? '',
     threadTs: thread_ts === ts ? undefined : textIn(thread_ts),
     author: textIn(user) ?? textIn(bot_id) ?? '',
-    appName: bot_id ? (textIn(username) ?? textIn(isRecord(bot_profile) && bot_profile.name)) : undefined,
+    // An app that posts as a person must not lend them its name.
+    appName: bot_id ? (textIn(username) ?? textIn(!user && isRecord(bot_profile) && bot_profile.name)) : undefined,
     text: drawn || (textIn(text) ?? ''),
     quoted: readQuoted(message),
     files: uploadsIn(message),

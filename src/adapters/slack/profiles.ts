@@ -23,15 +23,23 @@ interface Lookup extends PromiseWithResolvers<Profile | null> {
   askedAt?: number;
 }
 
-export function toProfile(user: SlackUser): Profile {
+/** Slack's own accounts, which write notices into people's conversations. Their profiles do not call them bots. */
+export function isSlackItself(id: string | undefined): boolean {
+  return id === 'USLACKBOT' || id === 'USLACK';
+}
+
+/** `enterprise` is Errand's own Enterprise Grid organisation. */
+export function toProfile(user: SlackUser, enterprise?: string): Profile {
+  const organisations = [user.enterprise_user?.enterprise_id, user.enterprise_id, user.team_id];
   return {
     name: user.profile?.display_name || user.real_name || user.name || user.id || '',
     zone: user.tz ?? null,
     locale: user.locale ?? null,
-    reachable: !user.is_bot && !user.deleted,
+    reachable: !user.is_bot && !user.deleted && !isSlackItself(user.id),
     account: user.is_stranger ? 'stranger' : user.is_restricted || user.is_ultra_restricted ? 'guest' : undefined,
     // On Enterprise Grid, `team_id` is only one of a person's workspaces.
     teams: [user.team_id, ...(user.enterprise_user?.teams ?? [])].filter((team): team is string => Boolean(team)),
+    ...(enterprise && organisations.includes(enterprise) && { inOrganisation: true }),
   };
 }
 
@@ -39,6 +47,7 @@ export function toProfile(user: SlackUser): Profile {
 export class Profiles {
   readonly #client: WebClient;
   readonly #clock: Clock;
+  readonly #enterprise: string | undefined;
   readonly #lookups = new Map<string, Lookup>();
   /** Who has not been asked for yet. Somebody waits for the urgent ones. */
   readonly #queued = { urgent: new Set<string>(), refresh: new Set<string>() };
@@ -52,9 +61,10 @@ export class Profiles {
   #tick: NodeJS.Timeout | undefined;
   #sweep: NodeJS.Timeout | undefined;
 
-  constructor(client: WebClient, clock: Clock) {
+  constructor(client: WebClient, clock: Clock, enterprise?: string) {
     this.#client = client;
     this.#clock = clock;
+    this.#enterprise = enterprise;
   }
 
   /** A crowd that has used up one minute's calls may well go on into the next. */
@@ -118,7 +128,7 @@ export class Profiles {
     this.#inFlight += 1;
     try {
       const found = await unlessHidden(this.#client.users.info({ user: person, include_locale: true }));
-      this.#take(person)?.resolve(found?.user ? toProfile(found.user) : null);
+      this.#take(person)?.resolve(found?.user ? toProfile(found.user, this.#enterprise) : null);
     } catch (error) {
       const ms = retryAfterMs(error);
       if (ms === null) this.#take(person)?.reject(error);
@@ -158,7 +168,7 @@ export class Profiles {
     const page = await this.#client.users.list({ cursor, limit: PAGE_SIZE, include_locale: true });
     for (const user of (page.members ?? []) as SlackUser[]) {
       if (!user.id) continue;
-      const profile = toProfile(user);
+      const profile = toProfile(user, this.#enterprise);
       this.keep(user.id, profile);
       this.#take(user.id)?.resolve(profile);
     }

@@ -1,3 +1,4 @@
+import { withPlainPhones } from '../../lib/text/slack-entities.ts';
 import { posesAsAnother, safeUrl } from './links.ts';
 
 const TOKEN = /<([@#!]?)([^\s<>|]{1,2000})(?:\|([^<>\n]{0,500}))?>/g;
@@ -63,7 +64,7 @@ export function toPlain(text: string, names: Names): string {
     if (sigil === '#' && /^[CG]\w+$/.test(target)) return `#${label || target}`;
     if (sigil === '!' && /^(?:here|channel|everyone)$/.test(target)) return `@${target}`;
     if (sigil === '!' && target.startsWith('subteam^')) return label ?? '@group';
-    return sigil === '' && LINK.test(target) ? label || target : token;
+    return sigil === '' && LINK.test(target) ? label || target : withPlainPhones(token);
   });
 }
 
@@ -92,11 +93,13 @@ function afterLastWord(piece: string): number {
   return space > Math.max(0, piece.lastIndexOf('>')) ? space + 1 : piece.length;
 }
 
-export function clip(text: string, limit: number): string {
-  if (text.length <= limit) return text;
+export function clip(text: string, limit: number, sizeOf = (piece: string): number => piece.length): string {
+  if (sizeOf(text) <= limit) return text;
   let kept = '';
+  let room = limit - sizeOf('…');
   for (const [atom] of text.matchAll(ATOM)) {
-    if (kept.length + atom.length >= limit) break;
+    room -= sizeOf(atom);
+    if (room < 0) break;
     kept += atom;
   }
   return `${kept}…`;

@@ -51,7 +51,9 @@ export class People {
     const row = (await this.#current(visitor)) ?? unknownRow(visitor);
     // A profile with no team rules out a guest, and what came with the request tells an outsider.
     const byRequest = visitor.seemsOutside ? 'outsider' : 'member';
-    return { person: toPerson(row), standing: isEstablished(row) ? (row.standing ?? byRequest) : null };
+    // A colleague has a member's roles. They differ only in the channels that they can read.
+    const standing = row.standing === 'colleague' ? 'member' : (row.standing ?? byRequest);
+    return { person: toPerson(row), standing: isEstablished(row) ? standing : null };
   }
 
   /** Whether a request of theirs has lately had to wait for their profile. */
@@ -156,11 +158,15 @@ function unknownRow({ workspace, person: id }: Identity): Row {
   return { workspace, id, name: id, preferences: { zone: null, language: null }, ...unknown };
 }
 
-export function standingOf({ reachable, account, teams = [] }: Profile, workspace: string): Standing | null {
+export function standingOf(
+  { reachable, account, teams = [], inOrganisation }: Profile,
+  workspace: string,
+): Standing | null {
   if (!reachable) return 'deactivated';
-  if (account === 'stranger' || (teams.length > 0 && !teams.includes(workspace))) return 'outsider';
+  const isElsewhere = teams.length > 0 && !teams.includes(workspace);
+  if (account === 'stranger' || (isElsewhere && !inOrganisation)) return 'outsider';
   if (account === 'guest') return 'guest';
-  return teams.length > 0 ? 'member' : null;
+  return teams.includes(workspace) ? 'member' : inOrganisation ? 'colleague' : null;
 }
 
 function toPerson(row: Row): Person {

@@ -8,6 +8,7 @@ import { threadKey } from '../outbox/store.ts';
 import type { ActionOutcome } from '../tasks/actions.ts';
 import { findTasks } from '../tasks/store/find.ts';
 import type { Answer } from '../types/ask.ts';
+import type { Chat } from '../types/chat.ts';
 import type { Person } from '../types/person.ts';
 import { languageFor } from '../types/person.ts';
 import { type Identity, quotedIn, type Request, type RequestBody, wordsOf } from '../types/request.ts';
@@ -16,6 +17,7 @@ import { hasEnded } from '../types/task.ts';
 import type { WaitFor, Workflows } from '../types/workflow.ts';
 import { readingContext } from '../wording/view-parts.ts';
 import { editTooLate } from './edit-too-late.ts';
+import { filledFiles, filledText } from './fill-in.ts';
 import { helpAskedBy } from './help.ts';
 import { reply } from './reply.ts';
 import { ignore, type Match, pauseIfLong, type Rule, run, type Utterance } from './rule.ts';
@@ -31,6 +33,7 @@ export interface TaskActions {
 
 interface RouterDependencies {
   db: Db;
+  chat: Chat;
   actions: TaskActions;
   calendar: WorkCalendar;
   features: Feature[];
@@ -79,7 +82,7 @@ export class Router {
   }
 
   async #route(taskId: string, request: Request, person: Person, waitFor: WaitFor): Promise<Match> {
-    const { features, workflows } = this.#deps;
+    const { chat, features, workflows } = this.#deps;
     const { body, origin } = request;
     if (body.kind === 'refused') return reply({ kind: body.reason, limit: body.limit });
     if (body.kind === 'run') {
@@ -92,22 +95,25 @@ export class Router {
     }
     await compilePatterns();
     await pauseIfLong(body.text);
-    const said = (text: string): Utterance => this.#utterance({ taskId, request, person, waitFor }, text);
-    if (body.kind === 'edit') return this.#edited(said(body.text), body);
-    if (body.kind === 'text') return this.#read(said(body.text));
+    const text = await filledText(chat, body.text, waitFor);
+    const files = body.kind === 'text' ? await filledFiles(chat, body.files, waitFor) : [];
+    const said = (words: string): Utterance => this.#utterance({ taskId, request, person, waitFor, files }, words);
+    if (body.kind === 'edit')
+      return this.#edited(said(text), { ...body, previousText: await filledText(chat, body.previousText, waitFor) });
+    if (body.kind === 'text') return this.#read(said(text));
     if (body.command === 'errand') {
       const help = helpAskedBy(body.text);
-      return help ? reply({ kind: 'help', ...help }) : this.#read(said(body.text));
+      return help ? reply({ kind: 'help', ...help }) : this.#read(said(text));
     }
     const command = features.find(({ commands = {} }) => Object.hasOwn(commands, body.command))?.commands?.[
       body.command
     ];
-    if (!command) return this.#read(said(`/${body.command} ${body.text}`));
+    if (!command) return this.#read(said(`/${body.command} ${text}`));
     for (const { subcommands } of features) {
-      const match = await subcommands?.[body.command]?.(said(body.text));
+      const match = await subcommands?.[body.command]?.(said(text));
       if (match) return match;
     }
-    return (await command(said(body.text))) ?? reply({ kind: 'unknown' });
+    return (await command(said(text))) ?? reply({ kind: 'unknown' });
   }
 
   async #read(utterance: Utterance): Promise<Match> {
@@ -132,7 +138,10 @@ export class Router {
     return guess ?? (addressed ? reply({ kind: 'unknown' }) : ignore('not_for_errand'));
   }
 
-  async #edited(utterance: Utterance, { previousText, originalKey }: RequestBody & { kind: 'edit' }): Promise<Match> {
+  async #edited(
+    utterance: Utterance,
+    { text, previousText, originalKey }: RequestBody & { kind: 'edit' },
+  ): Promise<Match> {
     const { request, wireText } = utterance;
     const { workspace, person, origin } = request;
     const thread = threadKey(origin.channel ?? '', origin.threadTs ?? origin.ts ?? '');
@@ -140,7 +149,7 @@ export class Router {
     const earlier = inThread.filter(({ request: { key } }) => key.startsWith(originalKey) && key !== request.key);
     // Slack also sends an edited mention as a message, and that may have been the first that Errand saw of it.
     const latest = earlier.at(-1)?.request.body;
-    if (latest?.kind === 'text' && latest.addressed && latest.text === wireText) return ignore('edit_already_read');
+    if (latest?.kind === 'text' && latest.addressed && latest.text === text) return ignore('edit_already_read');
     for (const feature of this.#deps.features) {
       const match = await feature.onEdit?.(utterance, { previousText, earlier });
       if (match) return match;
@@ -169,7 +178,10 @@ export class Router {
     return null;
   }
 
-  #utterance(given: Pick<Utterance, 'taskId' | 'request' | 'person' | 'waitFor'>, wireText: string): Utterance {
+  #utterance(
+    given: Pick<Utterance, 'taskId' | 'request' | 'person' | 'waitFor' | 'files'>,
+    wireText: string,
+  ): Utterance {
     const { actions, calendar, workflows } = this.#deps;
     const { request, person } = given;
     const { origin, body } = request;
@@ -182,7 +194,6 @@ export class Router {
       // To the rules, a command from a program is a command.
       origin: origin.via === 'api' && body.kind === 'command' ? { ...origin, via: 'command' } : origin,
       now,
-      files: body.kind === 'text' ? body.files : [],
       quoted: quotedIn(request),
       thread: origin.channel && origin.threadTs ? threadKey(origin.channel, origin.threadTs) : null,
       addressed: body.kind !== 'text' || body.addressed,

@@ -21,7 +21,7 @@ export function routeFor(taskId: string, request: Request, wanted: Audience): Ro
   // A command has no message to answer under, so its card starts the thread. Errand may not be in the conversation.
   if (via === 'timer' || direct || audience === 'origin') {
     const lane = direct ? directLane : timer ? taskId : channel;
-    return { card: { kind: 'channel', channel }, quick: null, lane };
+    return { card: { kind: 'channel', channel, responseUrl }, quick: null, lane };
   }
   return { ...inDirect, quick: { kind: 'ephemeral', channel, threadTs, responseUrl, orDirect: true } };
 }

@@ -39,5 +39,7 @@ export function languageOf(request: Request, usual: Language): Language {
 /** A person's own reminders and digests, and talk in a thread are dropped without a word. */
 export function expectsAnswer({ origin, body }: Request): boolean {
   if (origin.timer) return origin.timer.schedule !== undefined;
+  // Another bot might answer a refusal, and so on without end.
+  if (origin.throughApp) return false;
   return origin.via !== 'task' && (body.kind !== 'text' || body.addressed);
 }

@@ -4,8 +4,8 @@ import picomatch from 'picomatch';
 export const ROLES = ['admin', 'approver', 'member', 'guest'] as const;
 export type Role = (typeof ROLES)[number];
 
-/** What Slack says that a person is. */
-export type Standing = 'member' | 'guest' | 'outsider' | 'deactivated';
+/** What Slack says that a person is. A colleague is in another workspace of the same Enterprise Grid organisation. */
+export type Standing = 'member' | 'colleague' | 'guest' | 'outsider' | 'deactivated';
 
 export type Restricted = 'tools' | 'workflows' | 'projects';
 

@@ -34,7 +34,7 @@ export interface Chat extends Conversations {
 
 /** These check nobody's right to read. None waits out a rate limit: each throws a `ToolRefusal` with the cause. */
 export interface Conversations {
-  /** Null if there is none, if Errand may not know of it, and for a DM. */
+  /** Null if there is none, if Errand may not know of it, and for a DM with one person. */
   conversation(channel: string): Promise<Conversation | null>;
   /** The id of the channel of this name, among those that Errand is in. */
   channelNamed(name: string): Promise<string | null>;
@@ -50,6 +50,7 @@ export interface Conversation {
   /** Another organisation or workspace has it too, so its members may not be all of its readers. */
   isShared: boolean;
   errandIsIn: boolean;
+  isGroupDm?: boolean;
 }
 
 export interface MessageRange {
@@ -94,12 +95,20 @@ export interface AgentStatus {
 }
 
 export type Address =
-  /** Where Errand cannot post, the message goes to its owner's DM. */
-  | { kind: 'channel'; channel: string; threadTs?: string }
+  /** Where Errand cannot post, the message goes to its owner's DM. A command's `responseUrl` still reaches the place. */
+  | { kind: 'channel'; channel: string; threadTs?: string; responseUrl?: string }
   | { kind: 'direct'; movedFrom?: { channel: string | null; error: string } }
   /** In the thread of another outbox message. */
   | { kind: 'reply'; parentId: string }
-  | { kind: 'ephemeral'; channel: string; threadTs?: string; responseUrl?: string; orDirect?: boolean }
+  /** With `uninvited`, it was meant for the whole channel, which Errand is not in. */
+  | {
+      kind: 'ephemeral';
+      channel: string;
+      threadTs?: string;
+      responseUrl?: string;
+      orDirect?: boolean;
+      uninvited?: boolean;
+    }
   /** No message: the thread's agent status is refreshed. */
   | ({ kind: 'status' } & Thread)
   | { kind: 'home' };

@@ -37,6 +37,8 @@ export interface Profile {
   account?: 'guest' | 'stranger';
   /** The workspaces that they belong to, as far as Slack says. */
   teams?: string[];
+  /** They are in the same Enterprise Grid organisation as Errand. */
+  inOrganisation?: boolean;
 }
 
 /** Where profiles come from. */

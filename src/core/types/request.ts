@@ -23,6 +23,8 @@ export interface Origin {
   ts?: string;
   threadTs?: string;
   responseUrl?: string;
+  /** An app posted the message, as a person or as its own bot. Only the sender's profile tells which. */
+  throughApp?: boolean;
   /** The outbox row of the clicked message. */
   messageId?: string;
   /** `schedule` is set when this is a schedule's saved request. */

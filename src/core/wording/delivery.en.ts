@@ -29,6 +29,7 @@ export const deliveryEn = {
   mayBeOut: 'It may have reached Slack all the same. If so I am undoing that, though a file cannot be taken back.',
   moved: (channel: string | null, error: string) =>
     `Slack refused this message in ${channel ?? 'its thread'} (${error}), so it is here, and nobody else has seen it.`,
+  uninvited: 'I am not in this conversation, so only you see this. Invite me if everyone should.',
   leftOver: (channel: string, error: string) =>
     `An earlier version or part of your document is still in ${channel}: Slack would not let me take it down (${error}). Ask an admin to delete it.`,
   stillRemoving: (channel: string) =>

@@ -30,6 +30,7 @@ export const deliveryZh: typeof deliveryEn = {
   mayBeOut: '它仍可能已经送达 Slack。若是如此，我正在撤销，但文件无法撤回。',
   moved: (channel, error) =>
     `Slack 拒绝将这条消息发到${channel ? ` ${channel}` : '原话题'}（${error}），所以发在这里，其他人没有看到。`,
+  uninvited: '我不在这个对话里，所以只有你能看到这条消息。想让大家都看到，请先邀请我。',
   leftOver: (channel, error) =>
     `你的文档的旧版本或部分内容仍在 ${channel} 中：Slack 不允许我撤下（${error}）。请让管理员删除。`,
   stillRemoving: (channel) => `旧版本或部分内容仍在 ${channel} 中，我会继续尝试撤下。`,

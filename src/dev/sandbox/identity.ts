@@ -4,6 +4,8 @@ import { randomBytes } from 'node:crypto';
 export const APP = {
   id: 'A0ERRAND',
   teamId: 'T0SANDBOX',
+  /** The organisation, when the workspace is on Enterprise Grid. */
+  enterpriseId: 'E0SANDBOX',
   teamName: 'Errand sandbox',
   teamDomain: 'sandbox',
   botId: 'B0ERRAND',
@@ -13,6 +15,9 @@ export const APP = {
   appToken: 'xapp-sandbox',
   signingSecret: 'sandbox-signing-secret',
 } as const;
+
+/** It writes notices into any conversation, with no `bot_id`, and its profile does not call it a bot. */
+export const SLACKBOT = 'USLACKBOT';
 
 export function randomId(prefix: string): string {
   return prefix + randomBytes(6).toString('hex').toUpperCase();

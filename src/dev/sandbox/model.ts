@@ -7,8 +7,12 @@ export interface Person {
   displayName?: string;
   tz?: string;
   locale?: string;
-  /** Another workspace's id makes this a Slack Connect outsider. */
+  /** Another workspace's id makes this a Slack Connect outsider, unless `enterpriseId` is the sandbox's own. */
   teamId?: string;
+  /** The Enterprise Grid organisation of that other workspace. */
+  enterpriseId?: string;
+  /** Another app's bot user. */
+  bot?: boolean;
   guest?: boolean;
   deactivated?: boolean;
 }
@@ -26,6 +30,7 @@ export interface Channel {
   private?: boolean;
   /** Set on a DM: the person whom the bot talks with. */
   dmWith?: string;
+  groupDm?: boolean;
 }
 
 export interface SandboxFile {
@@ -50,7 +55,10 @@ export interface SandboxMessage {
   /** Set on replies only. */
   thread_ts?: string;
   user: string;
+  /** Set on the app's own messages only. */
   bot_id?: string;
+  /** The name of another app that posted it, as a person or as its own bot user. */
+  app?: string;
   text: string;
   blocks?: Block[];
   metadata?: Metadata;

@@ -20,6 +20,8 @@ export interface Sandbox {
   appToken: string;
   signingSecret: string;
   teamId: string;
+  /** Set with the option `grid`. */
+  enterpriseId?: string;
   botUserId: string;
   /** Sends signed POSTs to a loopback URL in place of Socket Mode; null goes back to sockets. */
   deliverOverHttp(url: string | null): void;
@@ -33,6 +35,13 @@ export interface Sandbox {
   /** Creates a user group, or replaces its members. */
   setGroup(id: string, members: string[]): void;
   dmChannel(user: string): string;
+  /** The id of a DM between two people, or of a group DM. With `botUserId` among the members, the bot is in it. */
+  openConversation(members: string[]): string;
+
+  /** Installs the app afresh, with only the manifest's scopes and events. Its tokens work again. */
+  install(manifest: object): void;
+  revokeToken(which?: 'bot' | 'app'): Promise<void>;
+  uninstall(): Promise<void>;
 
   // What people do. Each resolves once the app has acked or the first attempt has failed.
   say(saying: Saying): Promise<Delivery & { ts: string }>;

@@ -5,11 +5,13 @@ import { RateLimits } from './api/rate-limits.ts';
 import { attachRoutes } from './http/routes.ts';
 import { APP } from './identity.ts';
 import { copy } from './json.ts';
+import { revokeToken, uninstall } from './people/admin.ts';
 import { click } from './people/clicks.ts';
 import { runCommand, runShortcut } from './people/commands.ts';
 import { closeModal, submit } from './people/modals.ts';
 import { edit, openAppTab, pressStop, say, updatePerson } from './people/talk.ts';
 import type { Sandbox, SandboxOptions } from './sandbox.ts';
+import type { Manifest } from './state/installation.ts';
 import { openWorkspace, type Workspace } from './workspace.ts';
 
 export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
@@ -35,6 +37,7 @@ function driverOf(workspace: Workspace, server: Server): Sandbox {
     appToken: APP.appToken,
     signingSecret: APP.signingSecret,
     teamId: APP.teamId,
+    enterpriseId: workspace.enterpriseId,
     botUserId: APP.botUserId,
     deliverOverHttp: (url) => sender.deliverOverHttp(url),
 
@@ -44,6 +47,11 @@ function driverOf(workspace: Workspace, server: Server): Sandbox {
     addChannel: (channel) => roster.addChannel(channel),
     setGroup: (id, members) => roster.groups.set(id, { id, members: [...members] }),
     dmChannel: (user) => roster.dmChannel(user).id,
+    openConversation: (members) => roster.openConversation(members),
+
+    install: (manifest) => workspace.installation.install(manifest as Manifest),
+    revokeToken: (which = 'bot') => revokeToken(which, workspace),
+    uninstall: () => uninstall(workspace),
 
     say: async (saying) => {
       const { ts, delivery } = say(saying, workspace);

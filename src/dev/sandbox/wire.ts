@@ -35,6 +35,7 @@ export function wireMessage(message: SandboxMessage, baseUrl: string): Wire {
     ...(message.stream && { streaming_state: message.stream }),
     attachments: message.attachments,
     ...(bot_id && { bot_id, app_id: APP.id }),
+    ...(message.app && { bot_id: 'B0OTHER', app_id: 'A0OTHER', bot_profile: { id: 'B0OTHER', name: message.app } }),
     ...(files && { subtype: 'file_share', files: files.map((file) => wireFile(file, baseUrl)) }),
     ...(editedTs && { edited: { user, ts: editedTs } }),
   };
@@ -53,7 +54,14 @@ export function wireFile(file: SandboxFile, baseUrl: string): Wire {
   };
 }
 
-export function wireUser(person: Person, now: Date): Wire {
+/** All that an event in a Slack Connect channel says of a file. */
+export function wireFileStub({ id, user }: SandboxFile): Wire {
+  return { id, user, mode: 'file_access', file_access: 'check_file_info' };
+}
+
+/** `homeEnterprise` is the organisation of the sandbox's own workspace, if it has one. */
+export function wireUser(person: Person, now: Date, homeEnterprise?: string): Wire {
+  const enterprise_id = teamOf(person) === APP.teamId ? homeEnterprise : person.enterpriseId;
   const name = person.displayName ?? person.name;
   const local = DateTime.fromJSDate(now, { zone: person.tz }).setLocale('en-US');
   return {
@@ -63,7 +71,8 @@ export function wireUser(person: Person, now: Date): Wire {
     real_name: name,
     profile: { real_name: name, display_name: name, team: teamOf(person) },
     deleted: person.deactivated ?? false,
-    is_bot: person.id === APP.botUserId,
+    is_bot: person.id === APP.botUserId || person.bot === true,
+    ...(enterprise_id && { enterprise_user: { id: person.id, enterprise_id, teams: [teamOf(person)] } }),
     is_restricted: person.guest ?? false,
     is_ultra_restricted: false,
     ...(person.tz && { tz: person.tz, tz_label: local.offsetNameLong, tz_offset: local.offset * 60 }),

@@ -2,10 +2,12 @@ import { Faults } from './api/faults.ts';
 import { RateLimits } from './api/rate-limits.ts';
 import { EventSender } from './delivery/event-sender.ts';
 import { MessageEvents } from './delivery/message-events.ts';
+import { APP } from './identity.ts';
 import { type Call, COMMANDS, type Trouble } from './model.ts';
 import { Files } from './state/files.ts';
 import { Grants } from './state/grants.ts';
 import { History } from './state/history.ts';
+import { Installation } from './state/installation.ts';
 import { Roster } from './state/roster.ts';
 import { Store } from './state/store.ts';
 import { Views } from './state/views.ts';
@@ -23,6 +25,8 @@ export interface WorkspaceOptions {
   limits?: boolean;
   /** False makes it a workspace without Slack's agent features. */
   agentFeatures?: boolean;
+  /** Makes it one workspace of an Enterprise Grid organisation. */
+  grid?: boolean;
 }
 
 /** Where a response URL posts. */
@@ -38,6 +42,8 @@ export interface Workspace {
   now: () => Date;
   store: Store;
   timers: Timers;
+  enterpriseId: string | undefined;
+  installation: Installation;
   /** The app's slash commands. */
   commands: Set<string>;
   roster: Roster;
@@ -64,11 +70,14 @@ export function openWorkspace(baseUrl: string, options: WorkspaceOptions): Works
   const roster = new Roster(store);
   const history = new History(store, roster, now);
   const sender = new EventSender({ store, timers, trouble, retryDelaysMs });
+  const installation = new Installation();
   return {
     baseUrl,
     now,
     store,
     timers,
+    enterpriseId: options.grid ? APP.enterpriseId : undefined,
+    installation,
     commands: new Set(COMMANDS),
     roster,
     history,
@@ -77,7 +86,7 @@ export function openWorkspace(baseUrl: string, options: WorkspaceOptions): Works
     triggers: new Grants({ lifetimeMs: 3000, uses: 1 }, now),
     responseUrls: new Grants({ lifetimeMs: 30 * 60_000, uses: 5 }, now),
     sender,
-    events: new MessageEvents({ roster, history, sender, baseUrl }),
+    events: new MessageEvents({ roster, history, sender, installation, baseUrl }),
     trouble,
     faults: new Faults(trouble),
     rateLimits: limits ? new RateLimits(now) : null,

@@ -33,6 +33,8 @@ export interface BotOptions extends ErrandOptions {
   slackLimits?: boolean;
   /** False gives a workspace without Slack's agent status, streams and feedback buttons. */
   agentFeatures?: boolean;
+  /** Makes the workspace part of an Enterprise Grid organisation. */
+  grid?: boolean;
   settings?: Partial<Settings>;
 }
 
@@ -65,8 +67,8 @@ export async function startBot(options: BotOptions = {}): Promise<Bot> {
   let offset = Date.parse(options.now ?? MONDAY) - Date.now();
   const clock = { now: () => new Date(Date.now() + offset) };
   const scratch = options.env?.ERRAND_HOME ? undefined : await mkdtemp(join(tmpdir(), 'errand-test-'));
-  const { retryDelaysMs = [0, 500, 2000], slackLimits: limits = false } = options;
-  const slack = await startSandbox({ now: clock.now, retryDelaysMs, limits, agentFeatures: options.agentFeatures });
+  const { retryDelaysMs = [0, 500, 2000], slackLimits: limits = false, agentFeatures, grid } = options;
+  const slack = await startSandbox({ now: clock.now, retryDelaysMs, limits, agentFeatures, grid });
   const logs: string[] = [];
   let errand: Errand;
   let people = 0;

@@ -1,4 +1,12 @@
-import { defineWorkflow, Refusal, receiptOnDelivery, type Sent, type Services, type Workflow } from '../../index.ts';
+import {
+  defineWorkflow,
+  Refusal,
+  receiptOnDelivery,
+  type Sent,
+  type Services,
+  type StepContext,
+  type Workflow,
+} from '../../index.ts';
 import { endSessionsOf, issueLink, LINK_MINUTES } from './keys.ts';
 import { localized, messages } from './wording.ts';
 
@@ -39,13 +47,35 @@ export function consoleLink({ db, clock, access, publicUrl }: LinkServices): Wor
               { kind: 'note', text: t.terms(LINK_MINUTES) },
             ],
           });
-          if (task.origin.direct && task.origin.via !== 'api') return { done: null };
+          if (await isInOwnDm(db, task)) return { done: null };
           return { next: 'send', data: { message, receipt: t.sentDirect } };
         },
       },
-      send: receiptOnDelivery,
+      send: {
+        ...receiptOnDelivery,
+        async run(task, sent) {
+          const receipt = await receiptOnDelivery.run(task, sent);
+          return (await isInOwnDm(db, task)) ? { done: null } : receipt;
+        },
+      },
     },
   });
+}
+
+/**
+ * There the link needs no receipt. A command may come from a DM with a colleague, and Errand knows its own once it has
+ * written there.
+ */
+async function isInOwnDm(db: Services['db'], { origin, person }: StepContext): Promise<boolean> {
+  if (!origin.direct || origin.via === 'api') return false;
+  if (origin.via !== 'command') return true;
+  const own = { workspace: person.workspace, id: person.id, directChannel: origin.channel };
+  const found = await db
+    .selectFrom('people')
+    .select('id')
+    .where((where) => where.and(own))
+    .executeTakeFirst();
+  return found !== undefined;
 }
 
 /** "Every interface" can be listened on, but not visited. */

@@ -137,7 +137,7 @@ test('an update needs the DM id, a lasting message and a short text, and erases 
 
   await expect(update({ channel: BERLIN })).rejects.toMatchObject(refusal('channel_not_found'));
   await expect(update({ ts: message_ts })).rejects.toMatchObject(refusal('message_not_found'));
-  await expect(update({ text: 'x'.repeat(4001) })).rejects.toMatchObject(refusal('msg_too_long'));
+  await expect(update({ text: '字'.repeat(1334) })).rejects.toMatchObject(refusal('msg_too_long'));
   await update({});
   expect(only(sandbox.messages({ threadTs: ts }))).not.toHaveProperty('blocks');
 });
@@ -188,5 +188,6 @@ test('files travel both ways byte for byte, and a download needs the token', asy
 
   expect(sandbox.fileContent(sent)).toEqual(content);
   expect(Buffer.from(await download.arrayBuffer())).toEqual(content);
-  expect((await fetch(url)).status).toBe(403);
+  const refused = await fetch(url);
+  expect([refused.status, await refused.text()]).toEqual([200, expect.stringContaining('Sign in')]);
 });

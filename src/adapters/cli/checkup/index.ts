@@ -6,13 +6,14 @@ import { rememberSecrets } from '../../../lib/text/secrets.ts';
 import { checkConfig, readSettings } from '../../../wiring/config.ts';
 import { checkDatabase } from './database.ts';
 import { attempt, type Finding, fail, ok } from './finding.ts';
+import { checkLive } from './live.ts';
 import { checkModels } from './models.ts';
 import { checkServers } from './servers.ts';
 import { checkAdmins, checkLocalParts, checkNode } from './setup.ts';
 import { checkSlack } from './slack.ts';
 
-/** The slow checks run side by side, and their findings come in one order. */
-export async function* checkUp(): AsyncGenerator<Finding> {
+/** The slow checks run side by side, and their findings come in one order. `live` may name whom to write to. */
+export async function* checkUp(live?: string | true): AsyncGenerator<Finding> {
   yield checkNode();
   let variables: Variables;
   try {
@@ -39,6 +40,7 @@ export async function* checkUp(): AsyncGenerator<Finding> {
     attempt('Servers', () => checkServers(settings)),
   ];
   for (const check of checks) yield* await check;
+  if (live) yield* checkLive(settings, live === true ? undefined : live);
   // Last and alone: opening the embedded database holds up this thread, and the others have deadlines.
   yield* await attempt('Database', () => checkDatabase(variables));
 }

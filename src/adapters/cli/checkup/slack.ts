@@ -2,7 +2,7 @@ import type { Settings, SlackSettings } from '../../../core/config/settings.ts';
 import { createLogger } from '../../../core/logger.ts';
 import { messageOf } from '../../../lib/errors.ts';
 import { createClient, errorCode, identify } from '../../slack/api.ts';
-import { scopesFor } from '../../slack/manifest.ts';
+import { GROUP_DM_SCOPES, scopesFor } from '../../slack/manifest.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
 
 const log = createLogger('silent', []);
@@ -37,12 +37,11 @@ async function checkBotToken(slack: SlackSettings, needed: string[]): Promise<Fi
   }
   const missing = needed.filter((scope) => !granted.includes(scope));
   const fix = 'Add them under OAuth & Permissions → Bot Token Scopes, and install the app again.';
-  return [
-    token,
-    missing.length > 0
-      ? fail('Slack scopes', `Missing: ${missing.join(', ')}.`, fix)
-      : ok('Slack scopes', `all ${needed.length} granted`),
-  ];
+  if (missing.length === 0) return [token, ok('Slack scopes', `all ${needed.length} granted`)];
+  const detail = `Missing: ${missing.join(', ')}.`;
+  if (missing.some((scope) => !GROUP_DM_SCOPES.includes(scope))) return [token, fail('Slack scopes', detail, fix)];
+  const update = 'Update the app from "errand manifest", and install it again.';
+  return [token, warn('Slack scopes', `${detail} Errand does not hear group DMs.`, update)];
 }
 
 async function checkDelivery(slack: SlackSettings): Promise<Finding> {

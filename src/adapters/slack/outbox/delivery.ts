@@ -32,12 +32,30 @@ export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> 
     const code = errorCode(error);
     // Text that is still being written is no loss: its last version follows.
     if (row.ts && isUnfinished(row.view) && obstacleOf(code)) return sent(row, { sweeps: row.sweeps });
+    const rerouted = obstacleOf(code) === 'absent' && (await answerFromOutside(poster, row, code).catch(() => null));
+    if (rerouted) return rerouted;
     if (!continuation || !code || obstacleOf(code) !== 'content') return afterError(row, error);
     return poster.simplifyWhole(row, continuation.firstId).then(
       (isReplaced) => (isReplaced ? sent(row, { error: code }) : undelivered(row, code)),
       (cause: unknown) => afterError(row, cause),
     );
   }
+}
+
+/**
+ * A command can be typed where Errand cannot post: in a DM between two people, or a channel that it is not in. Only its
+ * response URL reaches there, and takes no thread and few edits. So a whole answer goes that way, and anything else to
+ * the DM, with a pointer.
+ */
+async function answerFromOutside(poster: Poster, row: OutboxRow, error: string | null): Promise<Attempt | null> {
+  const { address } = row;
+  if (address.kind !== 'channel' || !address.responseUrl || row.ts || row.awaitedBy || row.exact) return null;
+  const { channel, responseUrl } = address;
+  const there: Ephemeral = { kind: 'ephemeral', channel, responseUrl };
+  const uninvited = !channel.startsWith('D');
+  if (await poster.isWholeAnswer(row)) return toDirect(null, { ...there, orDirect: true, uninvited });
+  await poster.queuePointer(row, there);
+  return toDirect(null, { kind: 'direct', ...(uninvited && error && { movedFrom: { channel, error } }) });
 }
 
 /** It counts as sent whatever Slack says. The sweeps try again, so that an outage leaves no thread spinning. */

@@ -6,6 +6,7 @@ import { deliveryOf, isUnfinished, POINTER, saveMessages } from '../../../core/o
 import { summariseTasks } from '../../../core/tasks/store/find.ts';
 import type { Address, Attachment, Chat } from '../../../core/types/chat.ts';
 import { isService, serviceName } from '../../../core/types/service-account.ts';
+import { hasEnded } from '../../../core/types/task.ts';
 import { textView, type View } from '../../../core/types/view.ts';
 import { type Messages, messages } from '../../../core/wording/index.ts';
 import { waitAtMost } from '../../../lib/async/deadline.ts';
@@ -29,7 +30,7 @@ const SEARCHED_PAGES = 10;
 const NAMED_PEOPLE = 20;
 const NAME_WAIT_MS = 1000;
 const LIMITED_BY_CHANNEL = ['chat.postMessage', 'response_url'];
-const NO_UNFURL = { unfurl_links: false, unfurl_media: false } as const;
+export const NO_UNFURL = { unfurl_links: false, unfurl_media: false } as const;
 
 export interface PostedAt {
   channel: string;
@@ -115,6 +116,22 @@ export class Poster {
   async renderAlone(row: OutboxRow): Promise<Rendered | null> {
     const { first, further } = await this.#paginate(row);
     return further.length === 0 ? { ...first, blocks: withoutThumbs(first.blocks) } : null;
+  }
+
+  /** Whether the row's task is over, and has said nothing else. */
+  async isWholeAnswer({ id, taskId, file, version }: OutboxRow): Promise<boolean> {
+    if (!taskId || file) return false;
+    const { db } = this.#deps;
+    const [task] = await summariseTasks(db, { id: taskId });
+    // A failed task's card has Retry, and goes on changing.
+    if (!task || !hasEnded(task.status) || task.status === 'failed') return false;
+    const rows = await db
+      .selectFrom('outbox')
+      .select(['id', 'version'])
+      .where('taskId', '=', taskId)
+      .limit(2)
+      .execute();
+    return rows.every((one) => one.id === id && one.version === version);
   }
 
   /** Adds the message that says that this answer is in the person's DM, once it is. */
@@ -229,9 +246,10 @@ export class Poster {
   /** Its owner would otherwise take it that the channel has seen it. */
   async #withReasonForMove(row: OutboxRow): Promise<View> {
     const { view, address } = row;
-    if (address.kind !== 'direct' || !address.movedFrom) return view;
-    const { channel, error } = address.movedFrom;
-    const text = (await this.#wordsFor(row)).operations.delivery.moved(channel && `<#${channel}>`, error);
+    const moved = address.kind === 'direct' && address.movedFrom;
+    if (!moved && !(address.kind === 'ephemeral' && address.uninvited)) return view;
+    const t = (await this.#wordsFor(row)).operations.delivery;
+    const text = moved ? t.moved(moved.channel && `<#${moved.channel}>`, moved.error) : t.uninvited;
     return { ...view, parts: [...view.parts, { kind: 'note', text }] };
   }
 
@@ -306,6 +324,6 @@ function identified(row: OutboxRow, blocks: KnownBlock[]): KnownBlock[] {
   return withBlockIds(blocks, { messageId, version: row.version, owner: row.shared ? null : row.person }, page);
 }
 
-function metadata({ id }: OutboxRow): { metadata: { event_type: string; event_payload: { id: string } } } {
+export function metadata({ id }: { id: string }): { metadata: { event_type: string; event_payload: { id: string } } } {
   return { metadata: { event_type: EVENT_TYPE, event_payload: { id } } };
 }

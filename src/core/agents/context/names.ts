@@ -5,7 +5,7 @@ import type { Chat, ChatMessage } from '../../types/chat.ts';
 import type { Quoted } from '../../types/request.ts';
 
 const TOKEN = /<([@#])([A-Z]\w+)(?:\|([^<>]*))?>/g;
-const LINK = /<((?:https?|mailto|tel):[^\s<>|]+)(?:\|([^<>]*))?>/g;
+const LINK = /<((?:https?|mailto):[^\s<>|]+)(?:\|([^<>]*))?>/g;
 const CROWD = /<!(here|channel|everyone|subteam\^\w+)(?:\|@?([^<>]*))?>/g;
 const MAX_NAME_LENGTH = 40;
 

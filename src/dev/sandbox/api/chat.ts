@@ -6,7 +6,7 @@ import type { Workspace } from '../workspace.ts';
 import { type Args, joinedChannel, knownChannel, type Method, optional, required } from './arguments.ts';
 import { deleteAsBot, postAsBot, reviseAsBot } from './bot-messages.ts';
 
-const MAX_UPDATED_TEXT = 4000;
+const MAX_UPDATED_BYTES = 4000;
 
 export const chatMethods: Record<string, Method> = {
   'chat.postMessage': (args, workspace) => {
@@ -26,7 +26,7 @@ export const chatMethods: Record<string, Method> = {
     const previous = addressedMessage(args, 'ts', workspace);
     if (!previous.bot_id) throw new SlackError('cant_update_message');
     if (workspace.history.isStreaming(previous)) throw new SlackError('streaming_state_conflict');
-    if ((optional(args, 'text')?.length ?? 0) > MAX_UPDATED_TEXT) throw new SlackError('msg_too_long');
+    if (Buffer.byteLength(optional(args, 'text') ?? '') > MAX_UPDATED_BYTES) throw new SlackError('msg_too_long');
     const message = reviseAsBot(args, addressedMessage(args, 'ts', workspace), workspace);
     const { channel, ts, text } = message;
     return { channel, ts, text, message: wireMessage(message, workspace.baseUrl) };

@@ -1,6 +1,7 @@
 import { APP } from '../identity.ts';
 import type { SandboxMessage } from '../model.ts';
 import { SlackError } from '../slack-error.ts';
+import { kindOf } from '../state/installation.ts';
 import { type Wire, wireMessage } from '../wire.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Args, joinedChannel, knownChannel, type Method, optional, required } from './arguments.ts';
@@ -16,12 +17,20 @@ export const conversationMethods: Record<string, Method> = {
     return { channel: { id: roster.dmChannel(person.id).id } };
   },
 
-  'conversations.info': (args, { roster }) => {
+  'conversations.info': (args, { roster, installation }) => {
     const channel = knownChannel(roster, required(args, 'channel'));
-    const { id, name, dmWith, botIsMember } = channel;
+    const { id, name, dmWith, groupDm = false, botIsMember } = channel;
+    installation.require(`${kindOf(channel)}:read`);
     const kind = dmWith
       ? { is_im: true, user: dmWith }
-      : { is_im: false, is_channel: true, name, is_private: channel.private ?? false, is_member: botIsMember };
+      : {
+          is_im: false,
+          is_channel: true,
+          is_mpim: groupDm,
+          name,
+          is_private: channel.private ?? false,
+          is_member: botIsMember,
+        };
     return { channel: { id, ...kind, is_archived: false, is_ext_shared: roster.isSharedOutside(channel) } };
   },
 
@@ -29,13 +38,15 @@ export const conversationMethods: Record<string, Method> = {
     const withPrivate = optional(args, 'types')?.includes('private_channel');
     const joined = roster.channels
       .all()
-      .filter((one) => one.botIsMember && !one.dmWith && (withPrivate || !one.private));
+      .filter((one) => one.botIsMember && !one.dmWith && !one.groupDm && (withPrivate || !one.private));
     const { items, response_metadata } = page(joined, ({ id }) => id, args);
     return { channels: items.map(({ id, name }) => ({ id, name })), response_metadata };
   },
 
-  'conversations.members': (args, { roster }) => {
-    const { members, botIsMember } = knownChannel(roster, required(args, 'channel'));
+  'conversations.members': (args, { roster, installation }) => {
+    const channel = knownChannel(roster, required(args, 'channel'));
+    installation.require(`${kindOf(channel)}:read`);
+    const { members, botIsMember } = channel;
     const { items, response_metadata } = page(botIsMember ? [...members, APP.botUserId] : members, String, args);
     return { members: items, response_metadata };
   },
@@ -59,9 +70,10 @@ export const conversationMethods: Record<string, Method> = {
   },
 };
 
-function lastingMessages(args: Args, { roster, history }: Workspace): SandboxMessage[] {
-  const channel = joinedChannel(roster, required(args, 'channel')).id;
-  return history.list({ channel }).filter((message) => !message.ephemeralTo);
+function lastingMessages(args: Args, { roster, history, installation }: Workspace): SandboxMessage[] {
+  const channel = joinedChannel(roster, required(args, 'channel'));
+  installation.require(`${kindOf(channel)}:history`);
+  return history.list({ channel: channel.id }).filter((message) => !message.ephemeralTo);
 }
 
 function isInRange(message: SandboxMessage, args: Args): boolean {

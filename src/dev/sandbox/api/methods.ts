@@ -1,4 +1,4 @@
-import { APP } from '../identity.ts';
+import { APP, SLACKBOT } from '../identity.ts';
 import type { Person } from '../model.ts';
 import { SlackError } from '../slack-error.ts';
 import { teamOf } from '../state/roster.ts';
@@ -13,13 +13,28 @@ import { viewMethods } from './views.ts';
 
 const BOT: Person = { id: APP.botUserId, name: APP.botName, displayName: 'Errand' };
 
-function userFor(person: Person, args: Args, now: Date): Wire {
-  return { ...wireUser(person, now), locale: args.include_locale ? localeOf(person) : undefined };
+const BUILT_IN: Person[] = [BOT, { id: SLACKBOT, name: 'slackbot', displayName: 'Slackbot' }];
+
+/** By a method's name, or its start. Those of a conversation depend on its kind. */
+const SCOPES = Object.entries({
+  'agents.': 'assistant:write',
+  'chat.post': 'chat:write',
+  'conversations.open': 'im:write',
+  'files.info': 'files:read',
+  'files.getUploadURLExternal': 'files:write',
+  'usergroups.': 'usergroups:read',
+  'users.info': 'users:read',
+  'users.list': 'users:read',
+});
+
+function userFor(person: Person, args: Args, { now, enterpriseId }: Workspace): Wire {
+  return { ...wireUser(person, now(), enterpriseId), locale: args.include_locale ? localeOf(person) : undefined };
 }
 
 const accountMethods: Record<string, Method> = {
-  'auth.test': (_, { baseUrl }) => ({
+  'auth.test': (_, { baseUrl, enterpriseId }) => ({
     url: baseUrl,
+    enterprise_id: enterpriseId,
     team: APP.teamName,
     team_id: APP.teamId,
     user: APP.botName,
@@ -32,18 +47,18 @@ const accountMethods: Record<string, Method> = {
     url: `${baseUrl.replace('http', 'ws')}link?ticket=${sender.sockets.tickets.issue(null)}`,
   }),
 
-  'users.info': (args, { roster, now }) => {
+  'users.info': (args, workspace) => {
     const id = required(args, 'user');
-    const person = id === BOT.id ? BOT : roster.people.get(id);
+    const person = BUILT_IN.find((one) => one.id === id) ?? workspace.roster.people.get(id);
     if (!person) throw new SlackError('user_not_found');
-    return { user: userFor(person, args, now()) };
+    return { user: userFor(person, args, workspace) };
   },
 
   // It has guests, bots and deactivated accounts, but nobody from another organisation.
-  'users.list': (args, { roster, now }) => {
-    const own = [BOT, ...roster.people.all()].filter((person) => teamOf(person) === APP.teamId);
+  'users.list': (args, workspace) => {
+    const own = [BOT, ...workspace.roster.people.all()].filter((person) => teamOf(person) === APP.teamId);
     const { items, response_metadata } = page(own, ({ id }) => id, args);
-    return { members: items.map((person) => userFor(person, args, now())), response_metadata };
+    return { members: items.map((person) => userFor(person, args, workspace)), response_metadata };
   },
 
   'usergroups.users.list': (args, { roster }) => {
@@ -70,5 +85,9 @@ export function callMethod(name: string, token: string | undefined, args: Args, 
   if (!token) throw new SlackError('not_authed');
   if (token !== APP.botToken && token !== APP.appToken) throw new SlackError('invalid_auth');
   if ((token === APP.appToken) !== (name === 'apps.connections.open')) throw new SlackError('not_allowed_token_type');
+  const { installation } = workspace;
+  const refusal = installation.deadTokens.get(token);
+  if (refusal) throw new SlackError(refusal);
+  for (const [start, scope] of SCOPES) if (name.startsWith(start)) installation.require(scope);
   return method(args, workspace);
 }

@@ -2,16 +2,19 @@ import { APP } from '../identity.ts';
 import type { Channel, Delivery, SandboxMessage } from '../model.ts';
 import { keepNewest } from '../state/grants.ts';
 import type { History } from '../state/history.ts';
+import { type Installation, kindOf } from '../state/installation.ts';
 import { type Roster, teamOf } from '../state/roster.ts';
-import { type Wire, wireMessage } from '../wire.ts';
+import { type Wire, wireFileStub, wireMessage } from '../wire.ts';
 import { type EventCallback, type EventSender, eventCallback, type SlackEvent } from './event-sender.ts';
 
 const MAX_REMEMBERED = 10_000;
+const CHANNEL_TYPES = { im: 'im', mpim: 'mpim', groups: 'group', channels: 'channel' };
 
 interface Parts {
   roster: Roster;
   history: History;
   sender: EventSender;
+  installation: Installation;
   baseUrl: string;
 }
 
@@ -55,7 +58,10 @@ export class MessageEvents {
   #wrap(message: SandboxMessage, events: SlackEvent[]): EventCallback[] {
     const channel = this.#channelOf(message);
     if (!channel.botIsMember || message.ephemeralTo) return [];
-    return events.map((event) => eventCallback(event, this.#parts.roster.isSharedOutside(channel)));
+    const { installation, roster } = this.#parts;
+    return events
+      .filter(({ type }) => installation.hears(type === 'message' ? `message.${kindOf(channel)}` : type))
+      .map((event) => eventCallback(event, roster.isSharedOutside(channel)));
   }
 
   #eventsOfPost(message: SandboxMessage): SlackEvent[] {
@@ -64,7 +70,8 @@ export class MessageEvents {
   }
 
   #mention(message: SandboxMessage): SlackEvent[] {
-    if (message.bot_id || this.#channelOf(message).dmWith || !message.mentions.includes(APP.botUserId)) return [];
+    const { dmWith, groupDm } = this.#channelOf(message);
+    if (message.bot_id || dmWith || groupDm || !message.mentions.includes(APP.botUserId)) return [];
     const { subtype: _, ...content } = this.#wire(message);
     return [{ ...content, type: 'app_mention', channel: message.channel, event_ts: message.editedTs ?? message.ts }];
   }
@@ -82,14 +89,17 @@ export class MessageEvents {
       ...wireMessage(message, baseUrl),
       team,
       parent_user_id: message.thread_ts && history.get(message.thread_ts)?.user,
-      ...(roster.isSharedOutside(this.#channelOf(message)) && { user_team: team, source_team: team }),
+      ...(roster.isSharedOutside(this.#channelOf(message)) && {
+        user_team: team,
+        source_team: team,
+        files: message.files?.map(wireFileStub),
+      }),
     };
   }
 
   #place(message: SandboxMessage): Wire {
     const channel = this.#channelOf(message);
-    const sharedType = channel.private ? 'group' : 'channel';
-    return { channel: channel.id, channel_type: channel.dmWith ? 'im' : sharedType };
+    return { channel: channel.id, channel_type: CHANNEL_TYPES[kindOf(channel)] };
   }
 
   #channelOf(message: SandboxMessage): Channel {

@@ -10,6 +10,8 @@ import { servePageAsset } from './page-assets.ts';
 import { servePageFeed } from './page-feed.ts';
 import { serveMethod, serveResponseUrl } from './web-api.ts';
 
+const LOGIN_PAGE = '<!DOCTYPE html><html><head><title>Slack</title></head><body>Sign in to Slack</body></html>';
+
 type Handler = (exchange: Exchange, workspace: Workspace) => void | Promise<void>;
 
 const ROUTES: [method: string, prefix: string, handler: Handler][] = [
@@ -67,9 +69,12 @@ async function receiveUpload({ request, response, name }: Exchange, { files }: W
   response.end(`OK - ${upload.content.length}`);
 }
 
+/** Without a token that may read it, Slack gives its login page, and status 200. */
 function sendPrivateFile(exchange: Exchange, workspace: Workspace): void {
-  if (bearerToken(exchange.request) !== APP.botToken) throw new HttpError(403, 'A private URL needs the bot token.');
-  sendFile(exchange, workspace);
+  const { installation } = workspace;
+  const hasToken = bearerToken(exchange.request) === APP.botToken && !installation.deadTokens.has(APP.botToken);
+  if (hasToken && installation.has('files:read')) sendFile(exchange, workspace);
+  else exchange.response.setHeader('content-type', 'text/html; charset=utf-8').end(LOGIN_PAGE);
 }
 
 /** Always as a download, so that an uploaded page never runs in the sandbox's origin. */

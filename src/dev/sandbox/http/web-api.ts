@@ -31,6 +31,8 @@ export async function serveMethod(exchange: Exchange, workspace: Workspace): Pro
     perform: () => callMethod(exchange.name, token, args, workspace),
     refusalStatus: () => 200,
   };
+  const { scopes } = workspace.installation;
+  if (scopes) exchange.response.setHeader('x-oauth-scopes', scopes.join());
   serve(call, exchange.response, workspace);
 }
 
@@ -101,8 +103,14 @@ function attempt(call: IncomingCall): Outcome {
   try {
     return { ok: true, ...call.perform() };
   } catch (error) {
-    const { code, details } = error instanceof SlackError ? error : new SlackError('internal_error', [String(error)]);
-    return { ok: false, error: code, ...(details.length > 0 && { response_metadata: { messages: details } }) };
+    const { code, details, fields } =
+      error instanceof SlackError ? error : new SlackError('internal_error', [String(error)]);
+    return {
+      ok: false,
+      error: code,
+      ...fields,
+      ...(details.length > 0 && { response_metadata: { messages: details } }),
+    };
   }
 }
 

@@ -37,7 +37,7 @@ export async function runCommand(typed: Command, workspace: Workspace): Promise<
     team_domain: APP.teamDomain,
     is_enterprise_install: 'false',
     channel_id: channel.id,
-    channel_name: channel.private ? 'privategroup' : channel.name,
+    channel_name: channel.private && !channel.groupDm && !channel.id.startsWith('D') ? 'privategroup' : channel.name,
     user_id: person.id,
     user_name: person.name,
     command: typed.command,

@@ -1,11 +1,13 @@
 import { toWireText } from '../content/typed-text.ts';
 import { eventCallback } from '../delivery/event-sender.ts';
+import { SLACKBOT } from '../identity.ts';
 import type { Delivery, Person } from '../model.ts';
 import { localeOf, wireUser, wireView } from '../wire.ts';
 import type { Workspace } from '../workspace.ts';
 import { attachmentsOf, type Carried } from './attachments.ts';
 
 export interface Saying extends Carried {
+  /** A person's id, or `USLACKBOT`. */
   user: string;
   channel: string;
   /** As typed: `&`, `<` and `>` are escaped, and names and URLs become tokens. */
@@ -14,6 +16,8 @@ export interface Saying extends Carried {
   files?: { name: string; content: Buffer }[];
   /** The text is already in Slack's wire form. */
   raw?: boolean;
+  /** The name of the app through which it is posted. */
+  app?: string;
 }
 
 export interface Edit {
@@ -35,12 +39,13 @@ export type PersonChanges = Partial<Omit<Person, 'id'>>;
 export function say(saying: Saying, workspace: Workspace): { ts: string; delivery: Promise<Delivery> } {
   const { roster, history, files, events } = workspace;
   const { user, channel, threadTs } = saying;
-  roster.enter(user, channel);
+  if (user !== SLACKBOT) roster.enter(user, channel);
   const thread_ts = threadTs && history.threadOf(channel, threadTs);
   if (threadTs && !thread_ts) throw new Error(`There is no message ${threadTs} in ${channel} to reply to.`);
   const message = history.add({
     channel,
     user,
+    app: saying.app,
     thread_ts,
     text: saying.raw ? saying.text : toWireText(saying.text, roster),
     files: saying.files?.length ? saying.files.map((file) => files.add({ ...file, user })) : undefined,
@@ -76,6 +81,6 @@ export function updatePerson(id: string, changes: PersonChanges, workspace: Work
   const { roster, history, sender, now } = workspace;
   const person = { ...roster.person(id), ...changes };
   roster.people.set(id, person);
-  const user = { ...wireUser(person, now()), locale: localeOf(person) };
+  const user = { ...wireUser(person, now(), workspace.enterpriseId), locale: localeOf(person) };
   return sender.publish(eventCallback({ type: 'user_change', user, event_ts: history.nextTs() }));
 }

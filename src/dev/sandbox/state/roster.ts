@@ -1,5 +1,5 @@
 import type { Directory } from '../content/typed-text.ts';
-import { APP } from '../identity.ts';
+import { APP, randomId } from '../identity.ts';
 import type { Channel, Person, UserGroup } from '../model.ts';
 import type { Store } from './store.ts';
 import type { Table } from './table.ts';
@@ -37,7 +37,7 @@ export class Roster implements Directory {
     const dm = dmIdOf(person.id);
     this.addChannel({ id: dm, name: 'directmessage', members: [person.id], botIsMember: true, dmWith: person.id });
     this.people.set(person.id, { ...person });
-    if (!person.guest && !isOutsider(person)) this.enter(person.id, GENERAL);
+    if (!person.guest && teamOf(person) === APP.teamId) this.enter(person.id, GENERAL);
   }
 
   addChannel(channel: Channel): void {
@@ -60,6 +60,16 @@ export class Roster implements Directory {
     return this.channel(dmIdOf(this.person(user).id));
   }
 
+  /** A DM between two people has an id like any other DM's, but does not exist for the bot. */
+  openConversation(ids: string[]): string {
+    const members = ids.filter((id) => id !== APP.botUserId);
+    const groupDm = ids.length > 2;
+    const name = groupDm ? `mpdm-${members.map((id) => this.person(id).name).join('--')}-1` : 'directmessage';
+    const id = randomId(groupDm ? 'C' : 'D');
+    this.addChannel({ id, name, members, botIsMember: groupDm && members.length < ids.length, private: true, groupDm });
+    return id;
+  }
+
   /** Writing in a public channel joins it. */
   enter(user: string, channelId: string): Channel {
     const channel = this.channel(channelId);
@@ -80,7 +90,7 @@ export class Roster implements Directory {
   }
 
   channelIdByName(name: string): string | undefined {
-    return this.channels.all().find((channel) => !channel.dmWith && channel.name === name)?.id;
+    return this.channels.all().find((channel) => !channel.id.startsWith('D') && channel.name === name)?.id;
   }
 }
 
@@ -89,7 +99,7 @@ export function isVisibleTo(channel: Channel, user: string): boolean {
 }
 
 export function isOutsider(person: Person | undefined): boolean {
-  return teamOf(person) !== APP.teamId;
+  return teamOf(person) !== APP.teamId && person?.enterpriseId !== APP.enterpriseId;
 }
 
 export function teamOf(person: Person | undefined): string {

@@ -9,6 +9,7 @@ import { type Calendar, calendarOf } from '../../../lib/time/calendar.ts';
 import type { ReadingContext, Timing } from '../../../lib/time/reading.ts';
 import { findTiming } from '../../../lib/time/timing.ts';
 import { messages } from '../wording/index.ts';
+import { withChannelTags } from './draft/channel-tags.ts';
 import { draftWithEdgeMarks, withEdgeMarks } from './draft/edge-marks.ts';
 import { oneDraft, splitFirstLine } from './draft/lines.ts';
 import { meaningOfCommand } from './intent/command.ts';
@@ -30,7 +31,8 @@ function timingIn(meaning: Meaning): Timing | undefined {
 const LANGUAGE_SAMPLE = 400;
 const WARM_UP_PAUSE_MS = 100;
 
-function skim(text: string, context: ReadingContext, interpret: Interpreter): Reading {
+function skim(wireText: string, context: ReadingContext, interpret: Interpreter): Reading {
+  const text = withChannelTags(wireText);
   const calendar = calendarOf(context);
   const { first, rest } = splitFirstLine(text);
   // A line that is bold or italic as a whole is read without its marks.
@@ -96,7 +98,8 @@ export function readTodoCommand(text: string, context: ReadingContext): Reading 
 }
 
 /** The text as one to-do, whatever it looks like. */
-export function readDraft(text: string, context: ReadingContext): TodoDraft {
+export function readDraft(wireText: string, context: ReadingContext): TodoDraft {
+  const text = withChannelTags(wireText);
   const { first, rest } = splitFirstLine(text);
   return draftWithEdgeMarks(oneDraft(fold(first), rest, calendarOf(context)), text);
 }

@@ -1,10 +1,12 @@
-const LINK = /<((?:https?|mailto|tel):[^\s<>|]+)(?:\|([^<>]*))?>/g;
+import { withPlainPhones } from '../../../lib/text/slack-entities.ts';
+
+const LINK = /<((?:https?|mailto):[^\s<>|]+)(?:\|([^<>]*))?>/g;
 const MENTION = /<([@#!])([^\s<>|]+)(?:\|([^<>]*))?>/g;
 const FLAG_DASH = /(?<=^|[\s"'“‘])[—–](?=[a-z])/gi;
 
 /** What the person typed, before Slack made links and mentions of it. */
 export function unlinked(text: string): string {
-  return text
+  return withPlainPhones(text)
     .replace(LINK, (_link, target: string, label?: string) => (label && target.endsWith(label) ? label : target))
     .replace(MENTION, (_mention, sigil: string, id: string, label?: string) => {
       return `${sigil === '#' ? '#' : '@'}${(label || id).replace(/^@/, '')}`;

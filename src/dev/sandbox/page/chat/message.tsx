@@ -30,7 +30,7 @@ export function Message({ message, onReply, children }: MessageProps): ReactNode
       <div className="message-body">
         <header>
           <strong>{nameOf(user, viewer)}</strong>
-          {message.bot_id && <span className="tag">APP</span>}
+          {(message.bot_id || message.app) && <span className="tag">APP</span>}
           <small>{formatTime(ts, 'time', viewer.me)}</small>
           {message.edits > 0 && !message.bot_id && <small>(edited)</small>}
           {message.stream === 'in_progress' && <small>writing…</small>}
