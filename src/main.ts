@@ -66,7 +66,7 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   await connection.start();
   const stopping = new AbortController();
   onStop(async () => stopping.abort());
-  void warmUp(stopping.signal);
+  void warmUp(stopping.signal, connection.settled);
 
   log.info({ url: listener.url, mode: settings.slack.mode, database: settings.database.kind }, 'Errand is ready');
   return {

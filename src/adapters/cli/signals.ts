@@ -22,7 +22,6 @@ export function stopOnSignal(stop: () => Promise<void>): void {
     exit(0);
   };
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
-  // This is how the Socket Mode client reports that its token was revoked and that it will not reconnect.
   process.on('unhandledRejection', (error) => {
     report(error);
     exit(1);

@@ -7,6 +7,7 @@ import { messageOf } from '../../lib/errors.ts';
 import { errorCode, type Installation } from './api.ts';
 import { createConversations, readThread } from './conversations.ts';
 import { describeFile, download, stream } from './downloads.ts';
+import { wordsIn } from './message-content.ts';
 import { Names } from './names.ts';
 import { Pauses } from './outbox/pauses.ts';
 import { Patience } from './patience.ts';
@@ -87,10 +88,8 @@ export function createChat(
         reads.read('chat.getPermalink', subject, () => client.chat.getPermalink({ channel, message_ts: ts })),
       ]);
       if (!found) throw new Error('Slack gives no link to that message. It may have been deleted.');
-      return {
-        text: thread?.messages?.find((message) => message.ts === ts)?.text ?? null,
-        link: found.permalink ?? '',
-      };
+      const message = thread?.messages?.find((one) => one.ts === ts);
+      return { text: message ? wordsIn(message) : null, link: found.permalink ?? '' };
     },
     thread: (channel, ts, latest) => readThread(client, pauses, { channel, ts, latest }),
     describeFile: (file) => describeFile(client, file),

@@ -41,6 +41,8 @@ export interface Connection {
   handleRequest: ((request: IncomingMessage, response: ServerResponse) => Promise<void>) | null;
   start(): Promise<void>;
   isConnected(): boolean;
+  /** Resolves once no command or click waits for its ack. Slack allows each 3 s, and does not send it again. */
+  settled(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -70,15 +72,18 @@ export function createConnection(
     { receiver, logger, convoStore: false, authorize: async () => ({ botToken: settings.botToken, botId, botUserId }) },
     (payload) => saveEvent(deps, payload),
   );
-  new Interactions(deps).listen(app);
+  const interactions = new Interactions(deps);
+  interactions.listen(app);
+  const settled = (): Promise<void> => interactions.settled();
   app.error(async (error) => log.error({ cause: messageOf(error) }, 'a Slack listener failed'));
 
-  if (receiver instanceof SocketModeReceiver) return socketConnection(receiver, log);
+  if (receiver instanceof SocketModeReceiver) return { ...socketConnection(receiver, log), settled };
   // Errand's one listener serves the route, so this receiver is never started.
   return {
     handleRequest: (request, response) => receive(receiver, request, response),
     start: async () => {},
     isConnected: () => true,
+    settled,
     stop: async () => {},
   };
 }
@@ -96,7 +101,7 @@ async function receive(receiver: HTTPReceiver, request: IncomingMessage, respons
   else receiver.requestListener(buffered, response);
 }
 
-function socketConnection({ client }: SocketModeReceiver, log: Logger): Connection {
+function socketConnection({ client }: SocketModeReceiver, log: Logger): Omit<Connection, 'settled'> {
   const stopping = new AbortController();
   return {
     handleRequest: null,

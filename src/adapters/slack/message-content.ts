@@ -44,6 +44,12 @@ export function toChatMessage(given: object): ChatMessage {
   };
 }
 
+/** What a message says: its own words, or those of the message that it only forwards. */
+export function wordsIn(message: object): string {
+  const fields: Fields = { ...message };
+  return textIn(fields.text) ?? readQuoted(fields).find(({ kind }) => kind === 'message')?.text ?? '';
+}
+
 export function uploadsIn({ files }: Fields): Upload[] {
   return records(files).flatMap((file) => toUpload(file) ?? []);
 }

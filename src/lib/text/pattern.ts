@@ -25,9 +25,10 @@ export function pattern(strings: TemplateStringsArray, ...parts: string[]): RegE
 const COMPILING_TEXTS = ['~'.repeat(1000), '〇'.repeat(1000)];
 
 /** A first reading would compile most patterns in one turn of the event loop, which takes too long. */
-export async function compilePatterns(): Promise<void> {
+export async function compilePatterns(mayGoOn?: () => Promise<void>): Promise<void> {
   while (uncompiled.length > 0) {
     await giveWay();
+    await mayGoOn?.();
     const next = uncompiled.pop();
     if (next) for (const text of COMPILING_TEXTS) text.search(next);
   }

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { buildManifest, scopesFor } from '../../../src/adapters/slack/manifest.ts';
-import { defineWorkflow } from '../../../src/index.ts';
+import { defineWorkflow, textView } from '../../../src/index.ts';
 import { checkConfig } from '../../../src/wiring/config.ts';
 import { type Bot, everything, GENERAL, RANDOM, startBot, TEAM, type Teammate, until } from '../../support/bot.ts';
 
@@ -10,12 +10,13 @@ const LONG = '长'.repeat(2000);
 /** Its card is posted with a question, and then edited into a long answer. */
 const essay = defineWorkflow({
   name: 'essay',
+  version: 1,
   command: 'essay',
   title: 'Essay',
   risk: 'read',
   audience: 'origin',
   async run(task) {
-    await task.ask({ text: 'Begin?', choices: [{ value: 'yes', label: 'Begin' }] });
+    await task.ask({ view: textView('Begin?'), choices: [{ value: 'yes', label: 'Begin' }] });
     return LONG;
   },
 });
@@ -30,8 +31,10 @@ const runs = (line: string, channel: string) => {
   const [command = '', ...words] = line.split(' ');
   return person.answersTo(() => bot.slack.command({ user: person.id, channel, command, text: words.join(' ') }));
 };
-const todos = (list = person.id) =>
-  bot.db.selectFrom('todos').selectAll().where('list', '=', list).orderBy('number').execute();
+async function todos(list = person.id) {
+  const rows = await bot.db.selectFrom('todos').select('todo').where('list', '=', list).orderBy('number').execute();
+  return rows.map(({ todo }) => todo);
+}
 const titles = async (list?: string) => (await todos(list)).map(({ title }) => title);
 
 function newcomer(details: object): Teammate {
@@ -242,12 +245,19 @@ describe('a forwarded message, with no model', () => {
     'remind me about this tomorrow 10am',
     'remind me of this on Friday at 9',
     'add this to my list',
-    'make this a todo',
     '明天上午10点提醒我这件事',
     '明天上午10点提醒我这个',
   ])('is what "%s" means', async (words) => {
     await sends(words, { attachments });
     expect(await todos()).toMatchObject([{ title: text, link }]);
+  });
+
+  test('is what "this" means in its thread, and what the shortcut fills in, if it came without a word', async () => {
+    const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text: '', attachments });
+    await sends('@errand remind me about this tomorrow 10am', { channel: GENERAL, threadTs: ts });
+    expect(await titles()).toEqual([text]);
+    await bot.slack.shortcut({ user: person.id, channel: GENERAL, ts, callbackId: 'make_todo' });
+    expect(JSON.stringify(bot.slack.modal(person.id))).toContain(text);
   });
 
   test('is what "remind me about this" means when no time is given', async () => {

@@ -107,6 +107,27 @@ test.each(['notes.txt', 'page.html'])("Slack's login page is not taken for %s, n
   expect(await readAttachment(chat, file)).toEqual({ kind: 'text', text: 'the file' });
 });
 
+test("a redirect keeps the token on Slack's own hosts, and loses it elsewhere", async () => {
+  const tokens: unknown[] = [];
+  const edge = createServer(({ url, headers }, response) => {
+    tokens.push(headers.authorization);
+    const next = url === '/first' && `http://localhost:${port}/second`;
+    if (next) response.writeHead(302, { location: next });
+    response.end('the file');
+  });
+  await once(edge.listen(0, '127.0.0.1'), 'listening');
+  const { port } = edge.address() as AddressInfo;
+  const front = createServer((_request, response) => {
+    response.writeHead(302, { location: `http://127.0.0.1:${port}/first` }).end();
+  });
+  await once(front.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(front.address() as AddressInfo).port}/`;
+  const reading = await readAttachment(chat, { id: 'FMOVED', name: 'a.txt', size: 8, url });
+  for (const server of [front, edge]) server.close();
+  expect(reading).toEqual({ kind: 'text', text: 'the file' });
+  expect(tokens).toEqual(['Bearer xoxb-test', undefined]);
+});
+
 test('a nameless stub is filled in, and a deleted file is unreadable', async () => {
   const stub = (id: string) => readAttachment(chat, { id, name: id, size: 0, url: null });
   expect(await stub(upload('shared.txt', 'from outside').id)).toEqual({ kind: 'text', text: 'from outside' });

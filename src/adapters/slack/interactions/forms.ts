@@ -8,6 +8,7 @@ import type { Origin } from '../../../core/types/request.ts';
 import { messages } from '../../../core/wording/index.ts';
 import { fingerprint } from '../../../lib/ids.ts';
 import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
+import { wordsIn } from '../message-content.ts';
 import { type FormMemo, readValues, renderForm } from '../modal.ts';
 import type { Notice } from './problems.ts';
 
@@ -57,7 +58,7 @@ export function openShortcut(opener: FormOpener, who: Visitor, shortcut: Message
     direct: channel.id.startsWith('D'),
     responseUrl: shortcut.response_url,
   };
-  const params = { text: decodeSlackText(message.text ?? ''), link };
+  const params = { text: decodeSlackText(wordsIn(message)), link };
   return openForm(opener, { ...who, name: 'todo.add', origin }, params, shortcut.trigger_id);
 }
 

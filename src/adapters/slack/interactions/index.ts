@@ -30,6 +30,7 @@ export interface InteractionDependencies {
 /** Commands, buttons, shortcuts and modals. Each is saved first and acknowledged after. */
 export class Interactions {
   readonly #deps: InteractionDependencies;
+  readonly #unacknowledged = new Set<Promise<unknown>>();
 
   constructor(deps: InteractionDependencies) {
     this.#deps = deps;
@@ -65,18 +66,27 @@ export class Interactions {
     });
   }
 
+  /** Resolves once nothing waits for its ack. */
+  async settled(): Promise<void> {
+    while (this.#unacknowledged.size > 0) await Promise.allSettled(this.#unacknowledged);
+  }
+
   #who({ id: person, team_id: team }: { id: string; team_id?: string }): Visitor {
     const { workspace } = this.#deps.installation;
     return { workspace, person, ...(team && team !== workspace && { seemsOutside: true }) };
   }
 
   async #saving<T>(work: Promise<T>): Promise<T | Problem> {
+    const saving = withDeadline(work, SAVE_DEADLINE_MS, () => new SaveIsSlow(`no answer in ${SAVE_DEADLINE_MS} ms`));
+    this.#unacknowledged.add(saving);
     try {
-      return await withDeadline(work, SAVE_DEADLINE_MS, () => new SaveIsSlow(`no answer in ${SAVE_DEADLINE_MS} ms`));
+      return await saving;
     } catch (error) {
       if (error instanceof Refusal) return error;
       this.#deps.log.error({ cause: messageOf(error) }, 'a command or click was not saved in time');
       return error instanceof SaveIsSlow || mayHaveCommitted(error) ? 'notConfirmed' : 'notSaved';
+    } finally {
+      this.#unacknowledged.delete(saving);
     }
   }
 }

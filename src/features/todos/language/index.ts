@@ -104,14 +104,18 @@ export function readDraft(wireText: string, context: ReadingContext): TodoDraft 
   return draftWithEdgeMarks(oneDraft(fold(first), rest, calendarOf(context)), text);
 }
 
-/** Compiles the patterns, which messages would otherwise wait for. It pauses after each sample, so they can go first. */
-export async function warmUp(signal?: AbortSignal): Promise<void> {
+/**
+ * Compiles the patterns, which messages would otherwise wait for. It pauses after each sample, so they can go first, and
+ * awaits `mayGoOn` before each piece of work.
+ */
+export async function warmUp(signal?: AbortSignal, mayGoOn?: () => Promise<void>): Promise<void> {
   const context: ReadingContext = { now: new Date(), zone: 'Europe/Berlin', locale: 'en-US' };
   // V8 compiles a pattern again for text beyond Latin-1, such as a mention.
   for (const sample of [...SAMPLES, ...SAMPLES.map((text) => `${text} <@U0>`)]) {
     await sleep(WARM_UP_PAUSE_MS);
     if (signal?.aborted) return;
-    await compilePatterns();
+    await compilePatterns(mayGoOn);
+    await mayGoOn?.();
     readMessage(sample, context);
     readTodoCommand(sample, context);
   }
