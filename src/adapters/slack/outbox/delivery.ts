@@ -53,6 +53,9 @@ async function answerFromOutside(poster: Poster, row: OutboxRow, error: string |
   const { channel, responseUrl } = address;
   const there: Ephemeral = { kind: 'ephemeral', channel, responseUrl };
   const uninvited = !channel.startsWith('D');
+  // A refusal in Errand's own DM with the person is a fault, which the admins must hear of.
+  const own = uninvited ? null : await poster.locate({ ...row, address: { kind: 'direct' } }).catch(() => null);
+  if (own?.channel === channel) return null;
   if (await poster.isWholeAnswer(row)) return toDirect(null, { ...there, orDirect: true, uninvited });
   await poster.queuePointer(row, there);
   return toDirect(null, { kind: 'direct', ...(uninvited && error && { movedFrom: { channel, error } }) });
