@@ -95,7 +95,7 @@ export async function writeReport(
     markdown: fillPlaceholders(template, { ...facts, summary }).text,
     sources: [{ title: t.todoSource }, { title: t.taskSource }],
     metrics: [count(t.finishedTodos, todos.total), count(t.completedTasks, tasks.total)],
-    quoted: [template, facts.person, facts.todos, facts.tasks, facts.open, facts.next],
+    quoted: [fillPlaceholders(template, facts).text],
     requiredSections: filledHeadings(fillPlaceholders(template, facts).text),
   };
 }

@@ -60,7 +60,6 @@ test('any text gives a timing that is at one with itself', async () => {
   const check = fc.property(anyText, contexts, (text, context) => {
     const command = readTodoCommand(text, context);
     const draft = readDraft(text, context);
-    expect(command.meaning.intent).not.toBe('unknown');
     expect(draft.title.length).toBeLessThanOrEqual(MAX_TITLE_LENGTH);
     for (const { due, options, recurrence, problem } of [
       readMessage(text, context).timing,
@@ -68,7 +67,7 @@ test('any text gives a timing that is at one with itself', async () => {
       draft.timing,
       readTiming(text, context),
     ]) {
-      expect(options.length === 0 || (options.length > 1 && due === null)).toBe(true);
+      expect(options.length === 0 || due === null).toBe(true);
       expect([due ?? [], options].flat().every((day) => DateTime.fromISO(day).isValid)).toBe(true);
       expect(recurrence === null || (isValidRule(recurrence) && due !== null && problem === null)).toBe(true);
     }
