@@ -79,7 +79,7 @@ describe('in a channel', () => {
     expect(current(colleague, card).shows).toMatch(/^Added\nbook the big room\n#2/);
   });
 
-  test('/errand starts its own thread, or answers in the DM where Errand is no member', async () => {
+  test('/errand starts its own thread, or answers its sender alone where Errand is no member', async () => {
     const { owner, colleague, channel } = team();
     const root = await owner.runs('/errand remind me to pay the venue Friday', channel);
     expect(current(colleague, root).shows).toMatch(/\/errand remind me to pay the venue Friday\nAdded/);
@@ -87,7 +87,7 @@ describe('in a channel', () => {
     expect((await owner.replies(root, 'done')).shows).toMatch(/^Done\npay the venue/);
 
     const elsewhere = newChannel([owner], false);
-    expect((await owner.runs('/errand remind me to cook Friday', elsewhere.id)).channel).toBe(owner.dm);
+    expect(await owner.runs('/errand remind me to cook Friday', elsewhere.id)).toMatchObject({ channel: elsewhere.id, ephemeralTo: owner.id });
     expect((await owner.says(`remind #${elsewhere.name} to vote Friday`)).shows).toContain('Invite me');
   });
 
