@@ -87,7 +87,10 @@ describe('in a channel', () => {
     expect((await owner.replies(root, 'done')).shows).toMatch(/^Done\npay the venue/);
 
     const elsewhere = newChannel([owner], false);
-    expect(await owner.runs('/errand remind me to cook Friday', elsewhere.id)).toMatchObject({ channel: elsewhere.id, ephemeralTo: owner.id });
+    expect(await owner.runs('/errand remind me to cook Friday', elsewhere.id)).toMatchObject({
+      channel: elsewhere.id,
+      ephemeralTo: owner.id,
+    });
     expect((await owner.says(`remind #${elsewhere.name} to vote Friday`)).shows).toContain('Invite me');
   });
 
