@@ -40,9 +40,13 @@ export async function refuseIfLocked(db: Db, party: Party, key: string): Promise
   refuse(party, await liveLocks(db, party.person.workspace, party.now, key.toLowerCase()));
 }
 
-/** For one call, which waits while another task holds the key for its whole run. */
+/**
+ * For one call, which waits while another task holds the key for its whole run. Once the call has its lease, the answer is
+ * final: `holdLock` has either finished before this reads, or will see the lease.
+ */
 export async function waitForRuns(db: Db, party: Party, key: string): Promise<void> {
-  const live = await liveLocks(db, party.person.workspace, party.now, key.toLowerCase());
+  const where = { workspace: party.person.workspace, key: key.toLowerCase(), now: party.now };
+  const live = await changeLock(db, where, async (_, all) => all);
   const other = live.find(({ taskId, granted }) => granted && taskId !== null && taskId !== party.taskId);
   if (other) throw new Postponed(messages(party.language).locks.waiting(describeLock(party, other)));
 }

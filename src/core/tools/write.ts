@@ -78,7 +78,12 @@ async function write(
     onWait,
     isAbandoned,
   };
-  return ledger.waitFor(withLock(db, held, make));
+  const makeInTurn = async (lost: AbortSignal): Promise<ToolResult> => {
+    // A run may have taken the key while this call was getting its lease.
+    await waitForRuns(db, party, key);
+    return make(lost);
+  };
+  return ledger.waitFor(withLock(db, held, makeInTurn));
 }
 
 /** A misspelt rule leaves some tool unguarded, and nobody can tell which. */
