@@ -1,0 +1,4 @@
+extensions: [./borrow.ts]
+
+features:
+  borrow: { things: [projector, van] }
