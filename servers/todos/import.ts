@@ -29,8 +29,10 @@ function restored(
   const { person, zone } = draft.access.caller;
   const todo = withFields({ ...BLANK, author: person }, fields, { list: draft.list.zone, caller: zone });
   if (status !== 'open') {
-    const finished = Math.min(completedAt ? Date.parse(completedAt) : Number.POSITIVE_INFINITY, draft.now.getTime());
-    return { ...todo, status, completedAt: new Date(Math.max(0, finished)).toISOString() };
+    // A report counts work by this time, so one that is missing or cannot be true stays unknown.
+    const finished = Date.parse(completedAt ?? '');
+    const isKnown = finished > 0 && finished <= draft.now.getTime();
+    return { ...todo, status, completedAt: isKnown ? new Date(finished).toISOString() : null };
   }
   if (paused && todo.recurrence !== null) return { ...todo, paused };
   return snoozedUntil && new Date(snoozedUntil) > draft.now ? { ...todo, snoozedUntil } : todo;

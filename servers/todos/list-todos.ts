@@ -43,7 +43,8 @@ function* conditions(filter: TodoQuery, zone: string, now: Date): Generator<Cond
   if (dueFrom) yield dueOn('>=', dueFrom, zone);
   if (dueTo) yield dueOn('<=', dueTo, zone);
   if (filter.doneFrom) yield sql`completed_at >= ${inZone(filter.doneFrom, zone).toJSDate()}`;
-  if (filter.doneTo) yield sql`completed_at <= ${inZone(filter.doneTo, zone).endOf('day').toJSDate()}`;
+  if (filter.doneTo)
+    yield sql`completed_at > 'epoch' and completed_at <= ${inZone(filter.doneTo, zone).endOf('day').toJSDate()}`;
   if (priority) yield sql`todo->>'priority' = ${priority}`;
   if (paused !== undefined) yield sql`(todo->>'paused')::boolean = ${paused}`;
   if (tag !== undefined) yield hasTag(tag);

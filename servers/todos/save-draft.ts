@@ -57,12 +57,14 @@ export async function saveDraft(draft: Draft, tool: string, result: object): Pro
   });
 }
 
+/** `completed_at` only orders and filters. A to-do finished at an unknown time gets `epoch`, as null would sort first. */
 function todosSql({ access: { workspace, list } }: Draft, rows: Row[]): RawBuilder<unknown> {
   return sql`
     saved_todos as (
       insert into todos (workspace, list, number, status, deadline, rank, completed_at, title, search, todo)
       select ${workspace}, ${list}, (todo->>'number')::integer, todo->>'status', to_timestamp(deadline / 1000), rank,
-        (todo->>'completedAt')::timestamptz, todo->>'title', search, todo
+        coalesce(todo->>'completedAt', case when todo->>'status' in ('done', 'archived') then 'epoch' end)::timestamptz,
+        todo->>'title', search, todo
       from jsonb_to_recordset(${json(rows)}) as t(todo jsonb, deadline float8, rank smallint, search text)
       on conflict (workspace, list, number) do update
         set status = excluded.status, deadline = excluded.deadline, rank = excluded.rank,

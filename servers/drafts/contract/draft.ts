@@ -17,6 +17,9 @@ export const metricSchema = z.object({
     .nullish()
     .describe('The run that `run` is compared with. Of two runs that do not say, the second'),
   aliases: z.array(z.string().min(1)).optional().describe('Other names that the text may use for it'),
+  basis: z.enum(['final', 'best', 'last']).optional().describe("Which of the run's values it is"),
+  at: z.object({ axis: z.string(), step: z.number() }).optional().describe('When it was logged, such as epoch 9'),
+  dataset: z.string().optional().describe('The data that it was measured on'),
 });
 export type Metric = z.infer<typeof metricSchema>;
 

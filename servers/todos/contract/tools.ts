@@ -20,7 +20,7 @@ const moment = z.iso.datetime({ offset: true });
 const importedTodo = newTodo.extend({
   paused: z.boolean().optional().describe('Of a repeating to-do'),
   snoozedUntil: moment.nullish().describe('When its next reminder comes'),
-  completedAt: moment.nullish().describe('When it was finished; now by default'),
+  completedAt: moment.nullish().describe('When it was finished, if that is known'),
 });
 
 const changeSchema = z.object({

@@ -66,7 +66,7 @@ export const draftsEn = {
   firstVersion: 'No earlier version has been approved or published.',
   changesSince: {
     published: (version: number) => `Changes since version ${version}, which was published:`,
-    approved: (version: number) => `Changes since version ${version}, which was approved:`,
+    approved: (version: number) => `Changes since version ${version}, which was submitted but not published:`,
     first: (version: number) => `Changes since version ${version}, the first draft:`,
   },
   sameAs: (version: number) => `The text is the same as version ${version}.`,

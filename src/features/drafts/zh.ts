@@ -60,7 +60,7 @@ export const draftsZh: typeof draftsEn = {
   firstVersion: '此前没有已批准或已发布的版本。',
   changesSince: {
     published: (version) => `相对已发布的版本 ${version} 的改动：`,
-    approved: (version) => `相对已批准的版本 ${version} 的改动：`,
+    approved: (version) => `相对已提交但未发布的版本 ${version} 的改动：`,
     first: (version) => `相对初稿（版本 ${version}）的改动：`,
   },
   sameAs: (version) => `内容与版本 ${version} 相同。`,

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { strFromU8, unzipSync } from 'fflate';
 import mammoth from 'mammoth';
 import { extractImages, extractText } from 'unpdf';
 import { exportDocument } from '../../../src/lib/markdown/export/index.ts';
@@ -32,6 +33,16 @@ test('Word gets real headings, lists and tables, and HTML stays text', async () 
   expect(html).toContain('<ol><li>third<ul><li>嵌套</li></ul></li><li>fourth</li></ol>');
   expect(html).toContain('<td><p>gAUC</p></td><td><p>0.6674</p></td>');
   expect(html).not.toContain('javascript:');
+});
+
+test('Word is told which paragraphs and runs go right to left', async () => {
+  const mixed = { title: 'Mixed', markdown: '- **שלום** DIN עולם!\n\nHello مرحبا\n\n```\nשלום = 1\n```' };
+  const parts = unzipSync((await exportDocument(mixed, 'docx')).file);
+  const paragraphs = strFromU8(parts['word/document.xml'] ?? new Uint8Array()).match(/<w:p>.*?<\/w:p>/g) ?? [];
+  expect(paragraphs.map((paragraph) => paragraph.includes('<w:bidi/>'))).toEqual([true, false, false]);
+  expect(paragraphs[0]).toContain('</w:numPr><w:bidi/></w:pPr><w:r><w:rPr><w:b/><w:bCs/><w:rtl/>');
+  const leftward = [...paragraphs.join('').matchAll(/<w:rtl\/><\/w:rPr><w:t[^>]*>([^<]*)/g)].map(([, text]) => text);
+  expect(leftward.slice(0, 4)).toEqual(['שלום', ' ', ' עולם!', 'مرحبا']);
 });
 
 test('a PDF holds all the text, Chinese too, over several pages', async () => {

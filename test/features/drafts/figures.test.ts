@@ -69,11 +69,11 @@ async function named(markdown: string, given?: Partial<Evidence>): Promise<strin
 }
 
 /** In each text, the figures in «» must be named, and no other. */
-function cases(title: string, texts: string[]): void {
+function cases(title: string, texts: string[], given?: Partial<Evidence>): void {
   describe(title, () => {
     test.each(texts)('%s', async (text) => {
       const marked = [...text.matchAll(/«(.*?)»/g)].map(([, figure]) => figure?.normalize('NFKC'));
-      expect(await named(text.replace(/[«»]/g, ''))).toEqual(marked);
+      expect(await named(text.replace(/[«»]/g, ''), given)).toEqual(marked);
     });
   });
 }
@@ -258,6 +258,91 @@ cases('a text that was read supports a figure that is said of the same thing', [
   '成本下降了 «20%»。',
   "DeepFM's gAUC peaked at epoch «9».",
 ]);
+
+cases('a bound must hold', [
+  "DIN's AUC is above 0.8, and below 0.82.",
+  'DIN improved AUC by more than 1%.',
+  'Logloss fell by at least 1.5%.',
+  'DIN 的 AUC 超过 0.8。',
+  "DIN's AUC is below «0.8».",
+  "DIN's AUC is below «0.81».",
+  "DeepFM's AUC is under «0.8».",
+  "DeepFM's AUC < «0.8».",
+  "DIN's AUC is above «0.81234».",
+  "DIN's gAUC is at least «0.67».",
+  "DIN's gAUC is «0.67» or higher.",
+  "DeepFM's AUC fell below «0.7».",
+  'DIN improved AUC by more than «1.4%».',
+  'DIN 的 gAUC 在 «0.67» 以上。',
+  'The wait fell by more than «35%».',
+]);
+
+const logged = (basis: Metric['basis'], value: number, step?: number): Metric => ({
+  name: 'AUC',
+  run: DIN,
+  dataset: 'video_x1_dc7a',
+  basis,
+  value,
+  at: step ? { axis: 'epoch', step } : undefined,
+});
+
+cases(
+  'each word that narrows a figure must be traced with it',
+  [
+    "On Video, DIN's test AUC is 0.749.",
+    "DIN's AUC peaked at 0.752 at epoch 9 and ended at 0.747.",
+    "DIN's best validation AUC is 0.752 (last 0.747).",
+    'DIN 第 9 轮的 AUC 为 0.752。',
+    'DIN 最后一轮的 AUC 为 0.747。',
+    'We recommend DIN because its AUC is 0.749.',
+    'DIN uses a dropout of 0.1 in the net.',
+    "DIN's AUC on Criteo is «0.749».",
+    "For new users, DIN's AUC is «0.749».",
+    "DIN's AUC is «0.749», but only on Criteo.",
+    "DIN's cold-start AUC is «0.749».",
+    "DIN's training AUC is «0.749».",
+    'DIN 在训练集上的 AUC 为 «0.749»。',
+    "DIN's test AUC is «0.752».",
+    "DIN's last AUC is «0.752».",
+    "DIN's lowest AUC is «0.752».",
+    "DIN's AUC at epoch 11 is «0.752».",
+    "DIN's best AUC was at epoch «11».",
+    'An AUC of «0.749» was not reached by DIN.',
+    "Without attention, DIN's AUC is «0.749».",
+    'DIN uses a dropout of «0.2» in the net.',
+    'DIN takes 12.45 minutes per epoch.',
+    'An epoch of DIN takes about 12 minutes.',
+    'DIN takes «2.3 hours» per epoch.',
+    'DIN takes «747 seconds» per step.',
+    'DIN used 3 workers.',
+    'DIN trained for 11 epochs.',
+    'DIN trained for «9» epochs.',
+    'DIN ran on «6» GPUs.',
+    'DIN 用了 «6» 张 GPU。',
+    'DIN used «42» seeds.',
+  ],
+  {
+    metrics: [
+      logged('final', 0.749),
+      logged('best', 0.752, 9),
+      logged('last', 0.747, 11),
+      ...both('net_dropout', 0.1, 0.2),
+      ...both('attention_dropout', 0.2, 0.2),
+      ...both('seed', 42, 42),
+      ...both('seconds per epoch', 747, 406),
+      ...both('duration', 8411, 5866),
+    ],
+    quoted: [
+      `### ${DIN}\n\n| Metric | Best | Last |\n|-|-|-|\n| AUC | 0.752 (epoch 9) | 0.747 (epoch 11) |`,
+      `| Run | Resources |\n|-|-|\n| ${DIN} | gpu: 6, num_workers: 3 |`,
+    ],
+  },
+);
+
+test('a figure that looks like a name or a date is still one', async () => {
+  expect(await named('DIN is x3 faster. In May 30 users left. By June 4500 had.')).toEqual(['3×', '30', '4500']);
+  expect(await named('On May 30 we moved video_x1 to x86, as planned in May 2026.')).toEqual([]);
+});
 
 describe('what code wrote', () => {
   test('needs no confirming, even with no snapshot, another title or a sentence added', async () => {

@@ -78,6 +78,15 @@ describe('files', () => {
     expect(await listOf(person)).toContain('Nothing on the list');
   });
 
+  test('only a link to a Slack message is called a message', async () => {
+    const person = bot.newPerson();
+    await imports(person, 'Title,URL\nCard,https://trello.com/c/a1\nAsk,https://a.slack.com/archives/C1/p17');
+    await listOf(person);
+    const blocks = JSON.stringify(last(person.sees()).blocks);
+    expect(blocks).toContain('c/a1|Link>');
+    expect(blocks).toContain('p17|Message>');
+  });
+
   test('a bad or oversized file is refused whole, with the cause', async () => {
     const person = bot.newPerson();
     const bad = await uploads(person, 'bad.csv', 'Title,Due\nFine,2026-11-01\nBroken,2026-02-30');

@@ -1,5 +1,5 @@
 import type { Metric, Source } from '../../../../servers/drafts/contract/draft.ts';
-import type { RunSummary } from '../../../../servers/experiments/contract/experiment.ts';
+import type { RunSummary, Side } from '../../../../servers/experiments/contract/experiment.ts';
 import { isSetting, metricKey } from '../../../../servers/experiments/contract/metrics.ts';
 import type { ExperimentOutput } from '../../../../servers/experiments/contract/tools.ts';
 import type { Change } from '../changes/collect.ts';
@@ -54,26 +54,29 @@ export function citationOf(source: Source, sources: Source[]): number {
 export function snapshotOf(runs: Examined[]): Metric[] {
   const baselines = new Map(runs.map(({ run, comparison }) => [run.name, comparison?.baseline]));
   const snapshot = new Map<string, Metric>();
-  const add = (run: string, name: string, digits: string | null | undefined, aliases?: string[]): void => {
+  const datasets = new Map(everyRun(runs).map((run) => [run.name, datasetOf(run)]));
+  const add = (run: string, name: string, digits: string | null | undefined, more: Partial<Metric> = {}): void => {
     if (!digits) return;
-    const metric = { run, name, value: amountOf(digits), baseline: baselines.get(run) ?? null, aliases };
-    snapshot.set(JSON.stringify([run, name, digits]), metric);
+    const known = { baseline: baselines.get(run) ?? null, dataset: datasets.get(run), ...more };
+    snapshot.set(JSON.stringify([run, name, digits, more.basis]), { run, name, value: amountOf(digits), ...known });
   };
   for (const { run, comparison } of runs) {
     for (const { metric, run: own, baseline } of comparison ? [...comparison.metrics, ...comparison.speed] : []) {
       if (metric.startsWith('seconds_per_')) continue;
-      add(run.name, metric, own.value);
-      add(comparison?.baseline ?? '', metric, baseline.value);
+      add(run.name, metric, own.value, whichOf(own, run));
+      add(comparison?.baseline ?? '', metric, baseline.value, whichOf(baseline, run));
     }
   }
   const changed = new Set(runs.flatMap(({ comparison }) => comparison?.changedParams.map(({ name }) => name) ?? []));
   for (const { name: run, metrics, speed, axis, parameterCount, params } of everyRun(runs)) {
     for (const { name, final, best, last } of metrics) {
-      for (const value of [final, best?.value, last?.value]) add(run, name, value);
+      add(run, name, final, { basis: 'final' });
+      if (best) add(run, name, best.value, { basis: 'best', at: { axis, step: best.step } });
+      if (last) add(run, name, last.value, { basis: 'last', at: { axis, step: last.step } });
     }
-    add(run, `seconds per ${axis}`, speed.secondsPerStep, PACE_NAMES);
-    add(run, 'duration', speed.durationSeconds, ['总时长']);
-    add(run, 'parameters', parameterCount, SIZE_NAMES);
+    add(run, `seconds per ${axis}`, speed.secondsPerStep, { aliases: PACE_NAMES });
+    add(run, 'duration', speed.durationSeconds, { aliases: ['总时长'] });
+    add(run, 'parameters', parameterCount, { aliases: SIZE_NAMES });
     const settings = Object.entries(params).filter(
       ([name, value]) =>
         (changed.has(name) || isSetting(metricKey(name))) && Number.isFinite(Number(settingShown(name, value))),
@@ -81,6 +84,17 @@ export function snapshotOf(runs: Examined[]): Metric[] {
     for (const [name, value] of settings.slice(0, MAX_SETTINGS)) add(run, name, value);
   }
   return [...snapshot.values()].filter(({ value }) => Number.isFinite(value));
+}
+
+function whichOf({ basis, step }: Side, { axis }: RunSummary): Pick<Metric, 'basis' | 'at'> {
+  return {
+    basis: basis === 'step' || basis === 'median' ? undefined : basis,
+    at: step === null ? undefined : { axis, step },
+  };
+}
+
+export function datasetOf({ params }: RunSummary): string | undefined {
+  return params.dataset_id ?? params.dataset ?? params.dataset_name;
 }
 
 export function settingShown(name: string, value: string | null): string | null {

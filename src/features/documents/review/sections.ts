@@ -8,7 +8,7 @@ import { commitList, fileTable, sourceOfChange, summaryOfChange } from '../chang
 import { bullets, codeBlock, paragraphs, plain } from '../markdown.ts';
 import type { Texts } from '../template.ts';
 import { messages } from '../wording.ts';
-import { citationOf, type Dossier, type Examined, settingShown, sourceOfRun } from './evidence.ts';
+import { citationOf, type Dossier, datasetOf, type Examined, settingShown, sourceOfRun } from './evidence.ts';
 import {
   capped,
   comparisonTable,
@@ -82,10 +82,7 @@ function background(all: Setting): string {
   const t = documents.review;
   const about = runs.map(({ run }) => {
     const { project, params, status, updatedAt } = run;
-    const [model, data] = [
-      params.model ?? params.model_name,
-      params.dataset_id ?? params.dataset ?? params.dataset_name,
-    ];
+    const [model, data] = [params.model ?? params.model_name, datasetOf(run)];
     const facts = [
       project && t.about.project(project),
       model && t.about.model(model),

@@ -1,11 +1,13 @@
 import type { Confirmation, Evidence } from '../../../../servers/drafts/contract/draft.ts';
 import type { Line } from '../../../lib/markdown/text.ts';
 import { claimsAt } from './claims.ts';
+import { clauseAt } from './clauses.ts';
 import { Names } from './names.ts';
 import { type Findings, MAX_PROBLEMS } from './problem.ts';
+import { stepAt } from './qualifiers.ts';
 import { Quotations } from './quotations.ts';
 import { holds, truthOf } from './snapshot.ts';
-import { statementsOf } from './statements.ts';
+import { type Statement, statementsOf } from './statements.ts';
 import { TermReader } from './terms.ts';
 
 /**
@@ -29,6 +31,7 @@ export function* checkFigures(lines: Line[], evidence: Evidence, confirmed: Conf
       yield null;
       const text = lines[line - 1]?.text.trim() ?? '';
       if (confirmedOn.get(text)?.some((given) => given.figure === figure.written)) continue;
+      if (isStepOfValue(statement, at, names)) continue;
       const claims = claimsAt(statement, at, names);
       const untrue = claims?.find((claim) => !holds(claim, names));
       if (claims ? !untrue : quotations.supports(statement, at)) continue;
@@ -36,4 +39,15 @@ export function* checkFigures(lines: Line[], evidence: Evidence, confirmed: Conf
       if (named.add(`${line} ${figure.written}`).size === MAX_PROBLEMS) return;
     }
   }
+}
+
+/** The 9 of "0.75 at epoch 9" is traced with the value that was logged there. */
+function isStepOfValue(statement: Statement, at: number, names: Names): boolean {
+  const { terms } = statement;
+  const own = stepAt(terms, at);
+  if (!own) return false;
+  return clauseAt(terms, at).some((place) => {
+    const claims = terms[place]?.figure && !stepAt(terms, place) ? claimsAt(statement, place, names) : null;
+    return claims?.some((claim) => claim.qualifiers.steps.some(({ step }) => step === own.step) && holds(claim, names));
+  });
 }

@@ -1,6 +1,7 @@
 import type { Metric } from '../../../../servers/drafts/contract/draft.ts';
 import { clauseAt, formOf, isDenied, isStart, listAt, wayOf } from './clauses.ts';
 import type { Names } from './names.ts';
+import { axisOf, qualifiersAt } from './qualifiers.ts';
 import { againstAt, isAgainst, ownerOf, type Runs, runsAt, subjectAt } from './runs.ts';
 import { type Claim, isTime } from './snapshot.ts';
 import type { Statement } from './statements.ts';
@@ -39,11 +40,15 @@ export function claimsAt(statement: Statement, at: number, names: Names): Claim[
     stated.find((place) => is(terms[skip(terms, place, -1, 'filler')], 'to') && clause.includes(place)),
   ].map((place) => (place === undefined ? undefined : terms[place]?.figure));
 
+  const metricAt = metricAfter(terms, at) ?? metricBefore(terms, at);
+  const qualifiers = qualifiersAt(terms, at, typeof metricAt === 'number' ? metricAt : at);
+
   return measured.flatMap((metrics) =>
     (form === 'change' ? subjects : owners).map((runs, index) => ({
       figure,
       form,
       metrics,
+      qualifiers,
       owners: runs,
       subjects: subjects[index] ?? subject.runs,
       against,
@@ -73,13 +78,18 @@ function metricsOf({ terms, above }: Statement, at: number, names: Names): Metri
 
   // With no metric named, any other word could be what is measured.
   const others = clause.filter((place) => is(terms[place], 'word', 'aside'));
-  if (others.some((place) => !isOfTime || !/^(?:epoch|step)$/.test(terms[place]?.key ?? ''))) return null;
+  if (others.some((place) => !isOfTime || !isPace(terms[place]))) return null;
   const { metrics } = names;
   const heading = above.flat().find((term) => is(term, 'metric'))?.metrics;
   if (isOfTime) return metrics.some(isTime) ? [metrics.filter(isTime)] : null;
   if (heading) return [heading];
   const leading = metrics.filter(({ name, run }) => run && name === metrics[0]?.name);
   return leading.length > 0 && terms.some((term) => is(term, 'run', 'baseline')) ? [leading] : null;
+}
+
+/** Of "12 minutes per epoch" or "an average step takes 3 s". */
+function isPace(term: Term | undefined): boolean {
+  return axisOf(term) !== undefined || /^(?:每|average)$/.test(term?.key ?? '');
 }
 
 /** "0.75 AUC" and "a 1% gain in AUC". In "64 GPUs" it is something `other`. */
@@ -89,6 +99,7 @@ function metricAfter(terms: Term[], at: number): number | 'other' | null {
   const place = skip(terms, hasJoint ? next : next - 1, 1, 'filler');
   const hasOwnFigure = is(terms[skip(terms, place, 1, 'colon', 'verb', 'of', 'filler')], 'figure');
   if (is(terms[place], 'metric')) return hasOwnFigure ? null : place;
+  if (terms[at]?.figure?.unit === 'time' && isPace(terms[place])) return null;
   const isWhere = is(terms[next], 'preposition') && (next === at + 1 || terms[next]?.key !== 'in');
   return is(terms[place], 'word', 'name', 'aside') && !isWhere ? 'other' : null;
 }
@@ -99,6 +110,7 @@ function metricBefore(terms: Term[], at: number): number | 'other' | null {
   for (let place = at - 1; place >= 0; place--) {
     const term = terms[place];
     if (is(term, 'metric')) return place;
+    if (terms[at]?.figure?.unit === 'time' && isPace(term)) continue;
     if (is(term, 'word', 'name') || (is(term, 'aside') && !passedVerb)) return 'other';
     // In "AUC on the held-out split is 0.75", the verb leads back to the metric.
     passedVerb ||= is(term, 'verb', 'way', 'close', 'pause', 'colon', 'figure');

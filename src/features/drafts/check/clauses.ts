@@ -39,13 +39,15 @@ export function listAt(terms: Term[], at: number): number[] {
 
 /** Whether the figure is given as a value or as a change. Null if its words allow either. */
 export function formOf(terms: Term[], at: number): 'value' | 'change' | null {
-  const { unit, sign } = terms[at]?.figure ?? {};
+  const { unit, sign, bound } = terms[at]?.figure ?? {};
   if (unit === 'ratio' || unit === 'points' || sign === 1) return 'change';
   const place = skip(terms, at, -1, 'filler');
   const before = terms[place];
   if (is(before, 'to', 'from', 'against')) return 'value';
   const noun = is(before, 'of') ? terms[place - 1] : before;
   if (is(before, 'of') && is(noun, 'metric') && !sign) return 'value';
+  // "Fell below 0.7" may limit the value or the fall.
+  if (bound && is(before, 'way')) return null;
   if (is(before, 'by') || is(noun, 'way', 'gap') || is(terms[skip(terms, at, 1, 'of')], 'way', 'gap')) return 'change';
   // "By 0.0073 (1.1%)" says one thing twice.
   const previous = skip(terms, at, -1, 'filler', 'open', 'pause', 'and');

@@ -1,6 +1,8 @@
 /** `points` are percentage points, `ratio` is "twice" or "2×", and a `time` is in seconds. */
 export type Unit = 'plain' | 'percent' | 'points' | 'ratio' | 'time';
 
+export type Bound = '>' | '≥' | '<' | '≤';
+
 export interface Figure {
   written: string;
   /** With its unit applied and without its sign: 15% is 0.15. NaN where the words give no one number. */
@@ -9,6 +11,8 @@ export interface Figure {
   step: number;
   unit: Unit;
   sign: -1 | 0 | 1;
+  /** It is given as a limit, as in "above 0.75". */
+  bound?: Bound;
 }
 
 /** "1%" is no fair rounding of 0.59%, although its digit is right. */
@@ -53,6 +57,15 @@ export function figureOfDigits(written: string, digits: string, sign: string | u
     unit: 'plain',
     sign: sign ? (sign === '+' ? 1 : -1) : 0,
   };
+}
+
+/** Whether the amount's size is what the figure says: within its bound, if it is one. */
+export function admits(figure: Figure, amount: number): boolean {
+  const { bound, value } = figure;
+  if (!bound) return rounds(figure, amount);
+  const size = Math.abs(amount);
+  if (Math.abs(size - value) <= size * 1e-12) return bound === '≥' || bound === '≤';
+  return bound === '>' || bound === '≥' ? size > value : size < value;
 }
 
 /** Whether the figure is the size of the amount, to the digits that it gives. */

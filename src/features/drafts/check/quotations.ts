@@ -1,7 +1,9 @@
 import { linesOf } from '../../../lib/markdown/text.ts';
 import { clauseAt, formOf, isDenied, isStart, wayOf } from './clauses.ts';
 import { type Figure, rounds } from './figures.ts';
+import { COUNTING } from './fit.ts';
 import type { Names } from './names.ts';
+import { type Qualifiers, qualifiersAt } from './qualifiers.ts';
 import { ownerOf, runsAbove } from './runs.ts';
 import { type Statement, statementsOf } from './statements.ts';
 import { is, skip, type Term, type TermReader } from './terms.ts';
@@ -76,12 +78,18 @@ export class Quotations {
     const [counted, before] = [countedBy(terms, at), wordsBefore(terms, at).slice(-1)];
     const labels = counted.length > 0 && figure.unit === 'plain' ? counted : [...counted, ...before];
 
+    const qualifiers = qualifiersAt(terms, at);
+    // Any other word may be a paraphrase, but not one that says where or when.
+    const asides = qualifiers.words.filter((term) => is(term, 'aside', 'name')).flatMap(contentOf);
+
     return labels.some((label) =>
       this.#byLabel.get(label)?.some((source) => {
         if (!isSameAmount(figure, source.statement.terms[source.at]?.figure)) return false;
         const words = new Set([source.statement.terms, ...source.statement.above].flat().flatMap(contentOf));
         return (
-          named.every((word) => words.has(word)) &&
+          [...named, ...asides].every((word) => words.has(word)) &&
+          isQualifiedAlike(qualifiers, source) &&
+          (!qualifiers.isCount || givesCount(source, label)) &&
           near.filter((word) => words.has(word)).length > near.length / 2 &&
           this.#isSameRun({ statement, at }, source) &&
           isSameSense({ statement, at }, source)
@@ -146,10 +154,35 @@ function labelsOf(terms: Term[], at: number): Set<string> {
 }
 
 function isSameAmount(figure: Figure, source: Figure | undefined): boolean {
-  if (!source || (figure.sign && source.sign && figure.sign !== source.sign)) return false;
+  if (!source || figure.bound !== source.bound) return false;
+  if (figure.sign && source.sign && figure.sign !== source.sign) return false;
   if (Number.isNaN(figure.value)) return figure.written.toLowerCase() === source.written.toLowerCase();
   const isShare = ({ unit, value }: Figure): boolean => unit === 'percent' || (unit === 'plain' && value < 1);
   return (figure.unit === source.unit || (isShare(figure) && isShare(source))) && rounds(figure, source.value);
+}
+
+/** Not another split's value or another step's, and not the best for the last. */
+function isQualifiedAlike({ splits, bases, steps }: Qualifiers, { statement: { terms }, at }: Mention): boolean {
+  const given = qualifiersAt(terms, at);
+  const figures = terms.map(({ figure }) => figure?.value);
+  const kindOf = (basis: string): string => (/^(?:last|final|end)$/.test(basis) ? 'last' : 'best');
+  return (
+    splits.every((split) => given.splits.includes(split) || terms.some(({ key }) => key.split(' ').includes(split))) &&
+    bases.every((basis) => given.bases.length === 0 || given.bases.map(kindOf).includes(kindOf(basis))) &&
+    steps.every(({ step }) => figures.includes(step))
+  );
+}
+
+/** "6 GPUs", "gpus: 6" and "n_gpu: 6" say how many. "gpu: 6" says which one, and "epoch 11" counts only if it is the last. */
+function givesCount({ statement: { terms }, at }: Mention, label: string): boolean {
+  if (countedBy(terms, at).includes(label) || qualifiersAt(terms, at).bases.includes('last')) return true;
+  return terms.some(
+    (term, place) =>
+      contentOf(term).includes(label) &&
+      (term.isPlural ||
+        place > at ||
+        terms.slice(Math.max(0, place - 2), place + 2).some(({ key }) => COUNTING.test(key.replaceAll(' ', '_')))),
+  );
 }
 
 /** Not a rise for a fall, a change for a value, "from" for "to", or a denial for a statement. */

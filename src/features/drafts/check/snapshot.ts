@@ -1,7 +1,9 @@
 import type { Metric } from '../../../../servers/drafts/contract/draft.ts';
 import { isTrainingLoss, metricKey, natureOf } from '../../../../servers/experiments/contract/metrics.ts';
-import { type Figure, rounds } from './figures.ts';
+import { admits, type Figure } from './figures.ts';
+import { fitting } from './fit.ts';
 import type { Names } from './names.ts';
+import type { Qualifiers } from './qualifiers.ts';
 import type { Way } from './vocabulary.ts';
 
 /** What a figure says of the snapshot. */
@@ -10,6 +12,7 @@ export interface Claim {
   /** Null if it may be either. */
   form: 'value' | 'change' | null;
   metrics: Metric[];
+  qualifiers: Qualifiers;
   /** The runs that it may be a value of. */
   owners: string[];
   /** The runs that are said to differ, and from which. With none named, it is from their counterparts. */
@@ -29,8 +32,10 @@ interface Pair {
 
 const MAX_HINTS = 2;
 
-export function holds(claim: Claim, names: Names): boolean {
+export function holds(said: Claim, names: Names): boolean {
+  const claim = { ...said, metrics: fitting(said.metrics, said.qualifiers) };
   const pairs = pairsOf(claim, names);
+  if (claim.figure.bound) return holdsAsBound(claim, pairs);
   return (
     (claim.form !== 'change' && holdsAsValue(claim, pairs)) ||
     (claim.form !== 'value' && pairs.some((pair) => holdsAsChange(claim, pair)))
@@ -44,7 +49,8 @@ export function truthOf(claim: Claim, names: Names): string[] {
     const percent = from.value === 0 ? '' : ` (${sign}${(shareOf({ from, to }) * 100).toFixed(2)}%)`;
     return `${to.name}, ${to.run} − ${from.run} = ${sign}${Number((to.value - from.value).toPrecision(6))}${percent}`;
   });
-  const values = comparedValues(claim.metrics)
+  const fit = fitting(claim.metrics, claim.qualifiers);
+  const values = comparedValues(fit.length > 0 ? fit : claim.metrics)
     .filter(({ run }) => !run || claim.owners.includes(run))
     .map(({ name, run, value }) => `${run ? `${name}, ${run}` : name} = ${value}`);
   const isDirection = claim.way !== null && claim.metrics.some((metric) => isValue(claim.figure, metric));
@@ -76,6 +82,15 @@ function pairsOf({ metrics, subjects, against, span }: Claim, names: Names): Pai
   );
 }
 
+/** Many values are within a bound, so it must hold of all that the sentence could mean. */
+function holdsAsBound(claim: Claim, pairs: Pair[]): boolean {
+  const { figure, form, metrics, owners } = claim;
+  const values = comparedValues(metrics).filter(({ run }) => !run || owners.includes(run));
+  if (!form || values.some((metric) => metric.value < 0 || scalesOf(figure, metric).length > 1)) return false;
+  if (form === 'change') return pairs.length > 0 && pairs.every((pair) => holdsAsChange(claim, pair));
+  return values.length > 0 && values.every((metric) => holdsAsValue({ ...claim, metrics: [metric] }, pairs));
+}
+
 function holdsAsValue({ figure, metrics, owners, way, against, span }: Claim, pairs: Pair[]): boolean {
   return metrics.some((metric) => {
     if ((metric.run && !owners.includes(metric.run)) || !isValue(figure, metric)) return false;
@@ -95,24 +110,25 @@ function holdsAsChange({ figure, way, isGap }: Claim, pair: Pair): boolean {
   if ((figure.sign && figure.sign !== sign) || (way && signOf(way, to) !== sign)) return false;
   if (figure.unit === 'ratio') {
     // "Twice as fast" is half the time.
-    return rounds(figure, to.value / from.value) || (way !== null && sign < 0 && rounds(figure, from.value / to.value));
+    if (figure.bound) return admits(figure, way && sign < 0 ? from.value / to.value : to.value / from.value);
+    return admits(figure, to.value / from.value) || (way !== null && sign < 0 && admits(figure, from.value / to.value));
   }
   if (!way && !figure.sign && !isGap) return false;
   if (figure.unit === 'percent') {
-    return rounds(figure, shareOf(pair)) || (way === 'faster' && rounds(figure, shareOf({ from: to, to: from })));
+    return admits(figure, shareOf(pair)) || (way === 'faster' && admits(figure, shareOf({ from: to, to: from })));
   }
   return scalesOf(figure, to).some((scale) => {
     // A reader subtracts the values as they are printed.
     const printed = ({ value }: Metric): number => Math.round((value * scale) / figure.step) * figure.step;
-    const isPrinted = figure.value >= figure.step * 10 && rounds(figure, printed(to) - printed(from));
-    return isPrinted || rounds(figure, difference * scale);
+    const isPrinted = !figure.bound && figure.value >= figure.step * 10 && admits(figure, printed(to) - printed(from));
+    return isPrinted || admits(figure, difference * scale);
   });
 }
 
 function isValue(figure: Figure, metric: Metric): boolean {
   const { value } = metric;
   if (figure.sign < 0 !== value < 0) return false;
-  return scalesOf(figure, metric).some((scale) => rounds(figure, value * scale));
+  return scalesOf(figure, metric).some((scale) => admits(figure, value * scale));
 }
 
 /** What the metric's values are multiplied by to be in the figure's unit. */

@@ -1,9 +1,10 @@
 import type { Metric } from '../../../../servers/drafts/contract/draft.ts';
 import { metricKey, natureOf } from '../../../../servers/experiments/contract/metrics.ts';
+import { markBound } from './bounds.ts';
 import type { Figure } from './figures.ts';
 import type { Names } from './names.ts';
 import { VOCABULARY, type Way, type WordRole } from './vocabulary.ts';
-import { type Word, wordsIn } from './words.ts';
+import { isMonth, type Word, wordsIn } from './words.ts';
 
 /**
  * A `word` is one that the check does not understand, a `name` is such a word that could be some other run or metric,
@@ -23,6 +24,8 @@ export interface Term {
   way?: Way;
   /** It is spelt like Python or iOS, inside a sentence. */
   isProper?: boolean;
+  /** Its key has lost an s. */
+  isPlural?: boolean;
 }
 
 const MAX_PHRASE_WORDS = 16;
@@ -51,8 +54,9 @@ export class TermReader {
       const { written, key, line, figure } = word;
       const known = this.#longestAt(words, at);
       at += known?.length ?? 1;
-      if (known) terms.push(...known.meanings.map((meaning) => ({ ...meaning, key: known.phrase, line })));
-      else if (!figure) terms.push({ ...unknown(written, at === 1), key, line });
+      const isPlural = /s$/i.test(words[at - 1]?.written ?? '') && !(known?.phrase ?? key).endsWith('s');
+      if (known) terms.push(...known.meanings.map((meaning) => ({ ...meaning, key: known.phrase, line, isPlural })));
+      else if (!figure) terms.push({ ...unknown(written, at === 1), key, line, isPlural });
       else {
         terms.push({ role: 'figure', key, line, figure });
         // In "747 seconds per epoch", the unit also begins the metric's name.
@@ -63,6 +67,7 @@ export class TermReader {
         at += rate.length - unit.length;
       }
     }
+    for (const at of terms.keys()) markBound(terms, at);
     return inContext(terms);
   }
 
@@ -96,7 +101,8 @@ export function skip(terms: Term[], from: number, step: 1 | -1, ...roles: Role[]
 function unknown(written: string, isFirst: boolean): Pick<Term, 'role' | 'isProper'> {
   if (/^[a-z]{4,}ly$/i.test(written)) return { role: 'filler' };
   const hasCapital = /\p{Lu}/u.test(written.slice(isFirst ? 1 : 0));
-  const isProper = hasCapital && /\p{Ll}/u.test(written) && natureOf(metricKey(written)).kind === 'other';
+  const isProper =
+    hasCapital && !isMonth(written) && /\p{Ll}/u.test(written) && natureOf(metricKey(written)).kind === 'other';
   return { role: hasCapital || /\d/.test(written) ? 'name' : 'word', isProper };
 }
 

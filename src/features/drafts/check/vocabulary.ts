@@ -37,7 +37,7 @@ const ROLES = {
   by: 'by 了',
   of: "of 's 的",
   /** Opens a phrase such as "on the held-out split". */
-  preposition: 'on in at for with after under using across during 在',
+  preposition: 'on in at for with after under using across during in_terms_of 在',
   verb:
     'is was are were be been has have had reach reached reaching achieve achieved achieving score scored scoring get got ' +
     'hit give gave show showed shown yield yielded deliver delivered obtain obtained record recorded post posted end ' +

@@ -12,6 +12,10 @@ export interface Word {
 
 const MONTH =
   '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)';
+const DAY = String.raw`(?:[0-2]?\d|3[01])`;
+/** After one of these, a number that follows the month is not its day: "In May 30 users left". */
+const WHOLE_MONTH = String.raw`\b(?:[Ii]n|[Dd]uring|[Tt]hroughout|[Ll]ast|[Ee]arly|[Ll]ate|[Mm]id|(?:end|start|middle) of)[ -]`;
+const MONTH_NAME = new RegExp(`^${MONTH}$`);
 const NO_UNIT = String.raw`(?![.,]?\d| ?${UNIT})`;
 const LABEL =
   '[Vv]ersion|[Tt]able|[Ff]ig(?:ure|\\.)|[Ss]ection|[Cc]hapter|[Aa]ppendix|[Pp]hase|[Ss]tage|[Oo]ption|[Ii]ssue|PR|RFC|' +
@@ -27,7 +31,9 @@ const NOT_FIGURES = new RegExp(
     // Dates and times.
     String.raw`\b\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:.]+Z?)?|\b\d\d?[-/.]\d\d?[-/.]\d{4}\b|\b20\d\d-(?:[01]\d|W\d\d)\b`,
     String.raw`(?<=\b(?:on|by|due|until|since) )\d\d?/\d\d?\b`,
-    String.raw`\b${MONTH}\.? (?:\d{4}|\d\d?(?:st|nd|rd|th)?(?:[-–]\d\d?)?(?:,? \d{4})?)${NO_UNIT}`,
+    String.raw`\b${MONTH}\.? (?:19|20)\d\d${NO_UNIT}`,
+    String.raw`(?<!${WHOLE_MONTH})\b${MONTH}\.? ${DAY}(?:st|nd|rd|th)?(?:[-–]\d\d?)?(?:,? \d{4})?${NO_UNIT}`,
+    String.raw`\b${MONTH}\.? ${DAY}(?:[-–]\d\d?)?,? (?:19|20)\d\d${NO_UNIT}`,
     String.raw`(?<![\d.])\b\d\d?(?:[-–]\d\d?)?(?:st|nd|rd|th)? ${MONTH}\b(?:,? \d{4}\b)?`,
     String.raw`(?<![\d.])\b\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?${NO_UNIT}(?: ?[ap]m\b)?|\b\d\d? ?[ap]m\b`,
     String.raw`(?<![\d.])(?:\d{4} ?年|\d\d? ?月(?: ?\d\d? ?[日号])?|\d\d? ?号)|(?<=[上下中]午|[早晚]上) ?\d\d? ?点(?: ?\d\d? ?分)?`,
@@ -51,10 +57,12 @@ const WORD = new RegExp(
     String.raw`(?<otherDigits>\p{Nd}+)`,
     String.raw`n['’]t\b|['’]s\b|\p{sc=Han}`,
     String.raw`(?:(?!\p{sc=Han}|n['’]t\b)[\p{L}\p{N}\p{M}]){1,200}(?:(?<=\d)\.\d+){0,5}`,
-    String.raw`[,:;=()、。!?&→↑↓]|\.(?=\s|$)|->|[—–]|(?<= )[-/](?= )`,
+    String.raw`[,:;=()、。!?&→↑↓]|\.(?=\s|$)|->|[—–]|(?<= )[-/](?= )|[±≠]|(?<!^[\s>]{0,20})[<>≤≥](?==? ?[-+]?\.?\d)`,
   ].join('|'),
   'gu',
 );
+/** "x3" is three times. x86, x264 and video_x1 are names. */
+const TIMES_FIRST = /(?<![\w./-]|\d )[x×](?!(?:64|86|26[45])\b)(\d{1,4}(?:\.\d{1,4})?)(?![\w-]|\.\d)/g;
 const MAY_BE_SPELT = /^(?:[zotfsendhmbq]|an?$|[零一二两三四五六七八九十百千万亿翻加减数几上])/i;
 const SPLITS = new Map(
   ['training', 'valid', 'validation', 'eval', 'dev', 'testing', 'accuracy'].map((word) => [word, metricKey(word)]),
@@ -68,6 +76,7 @@ export function plainLine(line: string): string {
     .normalize('NFKC')
     .replace(/\\(?=[^|\w])|[*`~]|(?<![A-Za-z\d])_+|(?<!_)_+(?![A-Za-z\d_])/g, '')
     .replace(NOT_FIGURES, ' ')
+    .replace(TIMES_FIRST, '$1×')
     .replace(/(?<=[A-Za-z]{2})-?(?=0\.\d{1,20}(?![.\d]\d)|\d{1,9}(?:\.\d{1,9})?%)/g, ' ')
     .replace(/\b(vs|e\.g|i\.e|approx)\./gi, '$1');
 }
@@ -85,6 +94,10 @@ export function* wordsIn(plain: string): Generator<Word> {
     at = found.index + written.length;
     yield { written, key: keyOf(written), ...(figure && { figure }) };
   }
+}
+
+export function isMonth(written: string): boolean {
+  return MONTH_NAME.test(written);
 }
 
 /** The keys of a name or a phrase, between single spaces. */

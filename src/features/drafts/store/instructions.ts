@@ -1,7 +1,10 @@
 import { headingKey, type Line, linesOf, type Section, sectionsOf } from '../../../lib/markdown/text.ts';
 import type { Instruction } from '../language/draft-changes.ts';
+import { messages } from '../wording.ts';
 
 const LIST_ITEM = /^(?:[-*+]|(\d+)[.)]) (?:\[[ x]\] )?/;
+/** What stands in a section that has nothing to list. */
+const PLACEHOLDERS = (['en', 'zh'] as const).map((language) => messages(language).drafts.weekly.nothing);
 
 export type Followed = { markdown: string } | { missing: 'text' | 'section'; name: string };
 
@@ -23,6 +26,9 @@ export function follow(markdown: string, instruction: Instruction): Followed {
     return { markdown: texts.toSpliced(section.from, section.to - section.from).join('\n') };
 
   const last = texts.findLastIndex((text, index) => index < section.to && text.trim() !== '');
+  const before = lines.findLast(({ text }, index) => index < last && text.trim() !== '');
+  if (before?.heading && PLACEHOLDERS.includes(texts[last]?.trim() ?? ''))
+    return { markdown: texts.with(last, instruction.text).join('\n') };
   const item = LIST_ITEM.exec(texts[last] ?? '');
   const marker = item?.[1] ? `${Number(item[1]) + 1}. ` : item?.[0].replace('[x]', '[ ]');
   const added = marker ? [marker + instruction.text.replace(LIST_ITEM, '')] : ['', instruction.text];

@@ -14,8 +14,11 @@ const HEADERS = {
   tags: 'tags tag labels label categories category 标签 標籤 分类 分類 类别 類別',
   status: 'status state 状态 狀態 任务状态 完成状态 完成情况',
   done: 'done completed complete isdone iscompleted duecomplete 是否完成 已完成 完成',
-  completedAt: 'completedat completedon datecompleted completeddate completedtime doneat 实际完成时间 实际完成日期',
-  percent: '%complete percentcomplete 完成百分比',
+  completedAt:
+    'completedat completedon datecompleted completeddate completedtime doneat finishedat finishedon resolved resolvedat resolveddate resolutiondate closedat closedon closeddate 解决时间 解决日期 实际完成时间 实际完成日期',
+  resolution: 'resolution statereason 解决结果',
+  cancelled: 'canceled cancelled canceledat cancelledat 取消时间',
+  percent: '%complete percentcomplete progress 完成百分比 进度 進度',
   archived: 'archived isarchived',
   allDay: 'isallday allday alldayevent 全天 全天事件',
   reminder: 'reminder reminders reminderdate remindat duereminder 提醒 提醒日期',

@@ -1,9 +1,10 @@
 import { DateTime } from 'luxon';
-import { giveWay } from '../../../lib/async/give-way.ts';
+import { giveWay, mapGivingWay } from '../../../lib/async/give-way.ts';
 import { type Due, dayOf, inZone, isValidZone, toDue, today } from '../../../lib/time/due.ts';
 import type { ReadingContext } from '../../../lib/time/reading.ts';
 import type { ImportCell } from '../wording/import-problems.en.ts';
 import { isTicked } from './cells.ts';
+import { endRange } from './date-range.ts';
 import type { Notes } from './notes.ts';
 import { Unreadable } from './problems.ts';
 import type { Row } from './row.ts';
@@ -25,6 +26,7 @@ export class ScheduleReader {
 
   static async of(rows: Row[], context: ReadingContext, notes: Notes): Promise<ScheduleReader> {
     const day = today(context.now, context.zone);
+    await mapGivingWay(rows, (row) => endRange(row, day, notes));
     const written = new Map<string, WrittenDate | null>();
     for (const text of new Set(rows.flatMap((row) => DATE_FIELDS.map((field) => row.text(field).value)))) {
       await giveWay();

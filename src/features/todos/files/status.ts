@@ -7,13 +7,17 @@ import type { Row } from './row.ts';
 import type { ScheduleReader } from './schedule.ts';
 import type { Table } from './table.ts';
 
+/** Closed, and not by being done. */
+const GIVEN_UP =
+  /^(cancell?ed|abandoned|dropped|rejected|declined|discarded|obsolete|duplicate|invalid|notplanned|can(not|['’]?t)reproduce|won['’]?t(do|fix)|已?取消|已?放弃|已拒绝|不做|不予处理)$/;
 const WORDS: Vocabulary<TodoStatus> = [
   [
     'open',
     /^(open|todo|new|pending|active|notstarted|started|inprogress|doing|waiting(onsomeoneelse)?|blocked|onhold|paused|deferred|backlog|incomplete|notdone|needsaction|overdue|no?|f|false|0|☐|未完成|待办|待辦|未开始|未開始|进行中|進行中|待处理|处理中|已逾期|已?暂停|已推迟|否)$/,
   ],
   ['done', /^(done|completed?|finished|closed|resolved|y|yes|t|true|1|[x✓✔✅☑√]|已?完成|已结束|已关闭|是)$/u],
-  ['archived', /^(archived?|cancell?ed|abandoned|won['’]?t(do|fix)|已?归档|已?歸檔|已?封存|已?取消|已放弃)$/],
+  ['archived', /^(archived?|已?归档|已?歸檔|已?封存)$/],
+  ['archived', GIVEN_UP],
 ];
 /** Its legend has called 2 "Archived" and "Completed". Either is a finished task, and -1 one that was given up. */
 const TICKTICK: Partial<Record<number, TodoStatus>> = { 0: 'open', 1: 'done', 2: 'done', [-1]: 'archived' };
@@ -51,6 +55,24 @@ export function statusReader({ app, rows }: Table, dates: ScheduleReader, notes:
     return 'done';
   }
 
+  function progress(row: Row): TodoStatus {
+    const percent = percentOf(row);
+    // Planner gives it in words.
+    if (Number.isNaN(percent)) return stated(row.filled('percent'));
+    return percent === (isFraction ? 1 : 100) ? 'done' : 'open';
+  }
+
+  function isGivenUp(row: Row): boolean {
+    const cancelled = row.filled('cancelled');
+    return (
+      (app === 'ticktick' && Number.parseFloat(row.text('status').value) === -1) ||
+      (cancelled !== null && (DATE.test(cancelled.value) || isTicked(cancelled) || !!dates.momentIn(cancelled, row))) ||
+      (['status', 'resolution', 'done', 'percent'] as const).some((field) =>
+        lookUp([[true, GIVEN_UP]], row.text(field).value),
+      )
+    );
+  }
+
   function statusIn(row: Row): TodoStatus {
     // A repeating task keeps the time at which it was last completed, and is open all the same.
     const coded = app === 'ticktick' && TICKTICK[Number.parseFloat(row.text('status').value)];
@@ -60,7 +82,7 @@ export function statusReader({ app, rows }: Table, dates: ScheduleReader, notes:
     const signs = [
       () => ticked(row.filled('done'), row),
       () => ticked(row.filled('completedAt'), row),
-      (): TodoStatus => (percentOf(row) === (isFraction ? 1 : 100) ? 'done' : 'open'),
+      () => progress(row),
       () => inFinishedList(row.text('list')),
     ];
     if ((statusOf(row.text('status').value) ?? 'open') === 'open') {
@@ -73,6 +95,8 @@ export function statusReader({ app, rows }: Table, dates: ScheduleReader, notes:
   }
 
   return (row) => {
+    // Its date is when it was closed, and would count it as work done.
+    if (isGivenUp(row)) return { status: 'archived' };
     const status = statusIn(row);
     const cell = row.filled('completedAt') ?? row.filled('done');
     if (status === 'open' || !cell || statusOf(cell.value)) return { status };

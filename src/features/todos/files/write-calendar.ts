@@ -17,7 +17,7 @@ const ZONE_YEARS = 20;
 // ical.js does not count the space that starts a continued line towards the limit of 75 bytes.
 ICAL.foldLength = 74;
 
-/** Most calendar apps show only events, so each open to-do with a date is one. The others are VTODOs. */
+/** Most calendar apps show only events, so each open to-do with a date is one. The others, and paused series, are VTODOs. */
 export async function writeTodoCalendar(todos: ExportedTodo[], zone: string, now: Date): Promise<Buffer> {
   const header: Property[] = [
     ['version', {}, 'text', '2.0'],
@@ -36,7 +36,7 @@ export async function writeTodoCalendar(todos: ExportedTodo[], zone: string, now
     );
   }
   const entries = await mapGivingWay(todos, (todo) => {
-    const eventDue = todo.status === 'open' ? todo.due : null;
+    const eventDue = todo.status === 'open' && !todo.paused ? todo.due : null;
     const own = eventDue ? eventProperties(eventDue, todo.recurrence, zone) : taskProperties(todo);
     const entry = new ICAL.Component([eventDue ? 'vevent' : 'vtodo', [...commonProperties(todo, now), ...own], []]);
     return Buffer.from(`${entry.toString()}\r\n`);
@@ -76,9 +76,10 @@ function eventProperties(due: Due, recurrence: string | null, zone: string): Pro
   ];
 }
 
-function taskProperties({ due, status }: ExportedTodo): Property[] {
-  const state: Property = ['status', {}, 'text', status === 'open' ? 'NEEDS-ACTION' : 'COMPLETED'];
-  return due ? [dueProperty('due', due), state] : [state];
+function taskProperties({ due, status, paused, completedAt }: ExportedTodo): Property[] {
+  const closed = status === 'archived' && !completedAt ? 'CANCELLED' : 'COMPLETED';
+  const state: Property = ['status', {}, 'text', status === 'open' ? 'NEEDS-ACTION' : closed];
+  return due && !paused ? [dueProperty('due', due), state] : [state];
 }
 
 function dueProperty(name: string, due: Due): Property {

@@ -61,7 +61,10 @@ function plainText(text: string): string {
     .toLowerCase()
     .replace(/\p{Cf}|^'/gu, '')
     .replace(/[‐-―−]/g, '-')
-    .replace(/\s+/g, ' ');
+    .replace(/\s+/g, ' ')
+    .replace(/\((?:utc|gmt)(?:([+-])(\d\d?)(:\d\d)?)?\)$/, (_zone, sign, hours, minutes = ':00') =>
+      sign ? `${sign}${hours.padStart(2, '0')}${minutes}` : 'z',
+    );
 }
 
 function shapeOf(date: string): { parts: string[]; orders: DateOrder[] } | null {

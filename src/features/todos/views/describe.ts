@@ -25,6 +25,8 @@ export function fullItem(reader: Reader, todo: Describable): Part {
   return { kind: 'item', title: todo.title, detail: facts(reader, todo, true).join(DOT) + notes };
 }
 
+const SLACK_MESSAGE = /\/archives\/\w+\/p\d/;
+
 function facts(reader: Reader, given: Describable, full: boolean): string[] {
   const t = messages(reader.language).todo;
   const todo: Partial<StoredTodo> = given;
@@ -50,7 +52,7 @@ function facts(reader: Reader, given: Describable, full: boolean): string[] {
     ...people(reader, todo),
     open && full && todo.notify?.length && t.notifies(todo.notify.join(' ')),
     tags.map((tag) => `#${tag}`).join(' '),
-    link && (/^https?:\/\/[^\s<>|]+$/.test(link) ? `<${link}|${t.source}>` : link),
+    link && (/^https?:\/\/[^\s<>|]+$/.test(link) ? `<${link}|${SLACK_MESSAGE.test(link) ? t.source : t.link}>` : link),
   ].filter((fact): fact is string => Boolean(fact));
 }
 

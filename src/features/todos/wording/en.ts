@@ -66,6 +66,7 @@ export const todosEn = {
     deleted: 'Deleted',
     skipped: 'Skipped',
     source: 'Message',
+    link: 'Link',
     thisThread: 'Come back to this thread',
     onList: (channel: string) => `On the list of ${channel}`,
     timesIn: (zone: string) => `Times in ${zone}`,
@@ -101,7 +102,8 @@ export const todosEn = {
     youDeclined: (titles: string) => `You declined: ${titles}`,
     offerExpired: (titles: string) => `This offer expired: ${titles}`,
     exported: (count: number) => `Exporting ${todos(count)}. The file is in our DM.`,
-    exportedTasks: 'Undated and finished to-dos are tasks (VTODO) in the file, and some calendar apps hide those.',
+    exportedTasks:
+      'Undated, paused and finished to-dos are tasks (VTODO) in the file, and some calendar apps hide those.',
     settingsSaved: 'Settings saved.',
     ignoredColumns: (names: string) => `Columns that will be left out: ${names}`,
   },

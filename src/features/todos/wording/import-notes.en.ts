@@ -4,6 +4,7 @@ export interface ImportNote {
     | 'date_order'
     | 'unknown_status'
     | 'finished_list'
+    | 'range'
     | 'not_kept'
     | 'untitled'
     | 'sheets_read'
@@ -28,6 +29,7 @@ export const importNotesEn: ImportNoteCatalogue = {
     `The order of day and month in "${column}" follows your Slack language: I read ${value} as ${day}.`,
   unknown_status: (note) => `Statuses that I do not know will be open: ${list(note)}.`,
   finished_list: (note) => `Cards in ${list(note)} will be done.`,
+  range: (note) => `A range in "${note.column}" will be due at its end: ${list(note)}.`,
   not_kept: (note) => `From "${note.column}" I cannot keep ${list(note)}.`,
   untitled: (note) => `Rows with no title will be left out: ${list(note, (row) => row)}.`,
   sheets_read: (note) => `Sheets read: ${list(note, (name, count) => `"${name}" (${count})`)}.`,

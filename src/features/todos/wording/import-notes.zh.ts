@@ -20,6 +20,7 @@ export const importNotesZh: ImportNoteCatalogue = {
     `“${column}”列的月、日顺序按你的 Slack 语言判断：${value} 读作 ${day}。`,
   unknown_status: (note) => `无法识别的状态会按未完成导入：${list(note)}。`,
   finished_list: (note) => `${list(note)}里的卡片会按已完成导入。`,
+  range: (note) => `“${note.column}”列的日期范围以结束日期为截止日期：${list(note)}。`,
   not_kept: (note) => `“${note.column}”列的这些内容无法保留：${list(note)}。`,
   untitled: (note) => `没有标题的行不会导入：第 ${list(note, (row) => row)} 行。`,
   sheets_read: (note) => `读取的工作表：${list(note, (name, count) => `“${name}”（${count} 条）`)}。`,

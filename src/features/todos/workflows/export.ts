@@ -24,7 +24,8 @@ export const exportList: Workflow = defineWorkflow<{ write: { format: 'csv' | 'i
         // After an uncertain upload the outbox looks for this name, so no two exports share one.
         const name = `todos-${inZone(task.now.toISOString(), zone).toFormat('yyyy-MM-dd')}-${task.id.slice(-4)}.${format}`;
         const message = task.post(textView(name), { name, base64: file.toString('base64') });
-        const hasTasks = format === 'ics' && todos.some(({ due, status }) => due === null || status !== 'open');
+        const hasTasks =
+          format === 'ics' && todos.some(({ due, status, paused }) => due === null || paused || status !== 'open');
         const notes = hasTasks ? [t.receipt.exportedTasks] : [];
         // A program fetches the file from the API, whatever Slack makes of it.
         if (task.origin.via === 'api')

@@ -1,4 +1,5 @@
 // The XML is written as text: a library's tree of objects takes hundreds of megabytes for a long table or list.
+import { type Directions, directionsOf } from '../../typeset/direction.ts';
 import type { Block, Run } from './blocks.ts';
 import { escaped, INDENT, LIST_LEVELS, type NumberedList, packWord } from './word-package.ts';
 
@@ -12,6 +13,24 @@ export function writeWord(title: string, blocks: Block[]): Uint8Array {
   const writer = new BodyWriter();
   const body = blocks.map((block) => writer.draw(block)).join('');
   return packWord({ title, body, links: [...writer.links.keys()], lists: writer.lists });
+}
+
+type DirectedRun = Run & { rightToLeft?: boolean };
+
+/** Word takes the direction of punctuation from its run, so each run must go one way. */
+function byDirection(runs: Run[], { levelAt }: Directions): DirectedRun[] {
+  let offset = 0;
+  return runs.flatMap((run) => {
+    const pieces: DirectedRun[] = [];
+    const isLeftward = (at: number): boolean => levelAt(offset + at) % 2 === 1;
+    for (let from = 0, to = 1; to <= run.text.length; to++) {
+      if (to < run.text.length && isLeftward(to) === isLeftward(from)) continue;
+      pieces.push({ ...run, text: run.text.slice(from, to), rightToLeft: isLeftward(from) });
+      from = to;
+    }
+    offset += run.text.length;
+    return pieces;
+  });
 }
 
 /** Word wants the properties of a paragraph and of a run in the order in which they are written here. */
@@ -30,14 +49,14 @@ class BodyWriter {
       case 'heading':
         return this.#paragraph(`<w:pStyle w:val="Heading${block.level}"/>`, block.runs);
       case 'code':
-        return this.#paragraph(SHADED + indent, [{ text: block.text, code: true }]);
+        return this.#paragraph(SHADED, [{ text: block.text, code: true }], indent);
       case 'table':
         // Two tables with nothing between them would become one.
         return `${this.#table(block)}<w:p/>`;
       case 'paragraph': {
         const { marker } = block;
         const runs = block.quoted ? block.runs.map((run) => ({ ...run, italic: true })) : block.runs;
-        if (!marker) return this.#paragraph(indent, runs);
+        if (!marker) return this.#paragraph('', runs, indent);
         const level = Math.min(block.depth, LIST_LEVELS) - 1;
         const list = marker.kind === 'bullet' ? 1 : this.#listFor(level, marker);
         return this.#paragraph(`<w:numPr><w:ilvl w:val="${level}"/><w:numId w:val="${list}"/></w:numPr>`, runs);
@@ -55,7 +74,7 @@ class BodyWriter {
     const cell = (runs: Run[], column: number, isHeader: boolean): string => {
       const side = align[column] === 'left' ? '' : `<w:jc w:val="${align[column]}"/>`;
       const shown = isHeader ? runs.map((run) => ({ ...run, bold: true })) : runs;
-      const paragraph = this.#paragraph(`<w:pStyle w:val="TableText"/>${side}`, shown);
+      const paragraph = this.#paragraph(`<w:pStyle w:val="TableText"/>`, shown, side);
       return `<w:tc>${isHeader ? `<w:tcPr>${SHADED}</w:tcPr>` : ''}${paragraph}</w:tc>`;
     };
     const lines = rows.map((row, index) => {
@@ -67,14 +86,20 @@ class BodyWriter {
     return `<w:tbl>${properties}<w:tblGrid>${columns}</w:tblGrid>${lines.join('')}</w:tbl>`;
   }
 
-  #paragraph(properties: string, runs: Run[]): string {
+  /** The direction goes between `style` and `layout`. Code runs left to right, whatever it starts with. */
+  #paragraph(style: string, runs: Run[], layout = ''): string {
+    const directions = directionsOf(runs.map(({ text }) => text).join(''));
+    const properties = style + (directions.rightToLeft && style !== SHADED ? '<w:bidi/>' : '') + layout;
     const opening = properties ? `<w:p><w:pPr>${properties}</w:pPr>` : '<w:p>';
-    return [opening, ...runs.map((run) => this.#run(run)), '</w:p>'].join('');
+    return [opening, ...byDirection(runs, directions).map((run) => this.#run(run)), '</w:p>'].join('');
   }
 
-  #run({ text, bold, italic, strike, code, link }: Run): string {
-    const styles = [link && '<w:rStyle w:val="Hyperlink"/>', code && CODE_FONT, bold && '<w:b/>', italic && '<w:i/>'];
-    const style = [...styles, strike && '<w:strike/>'].filter(Boolean).join('');
+  #run({ text, bold, italic, strike, code, link, rightToLeft }: DirectedRun): string {
+    const styles = [link && '<w:rStyle w:val="Hyperlink"/>', code && CODE_FONT];
+    // Right-to-left text has a bold and an italic of its own.
+    if (bold) styles.push(rightToLeft ? '<w:b/><w:bCs/>' : '<w:b/>');
+    if (italic) styles.push(rightToLeft ? '<w:i/><w:iCs/>' : '<w:i/>');
+    const style = [...styles, strike && '<w:strike/>', rightToLeft && '<w:rtl/>'].filter(Boolean).join('');
     const lines = text.split('\n').map((line) => `<w:t xml:space="preserve">${escaped(line)}</w:t>`);
     const run = `<w:r>${style && `<w:rPr>${style}</w:rPr>`}${lines.join('<w:br/>')}</w:r>`;
     if (!link) return run;

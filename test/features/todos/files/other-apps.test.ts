@@ -226,3 +226,27 @@ describe('a guess is shown', () => {
     expect(await notesOf('Title,Priority,Status\na,P1,Done ✅\nb,low,open')).toEqual([]);
   });
 });
+
+test.each([
+  ['Status,Resolution,Resolved', 'Closed,Done,05/Jun/26 3:00 PM', 'done', '2026-06-05T15:00:00+08:00'],
+  ['Status,Resolution,Resolved', "Done,Won't Do,05/Jun/26 3:00 PM", 'archived', undefined],
+  ['Status,Completed at', 'Cancelled,2026-06-05', 'archived', undefined],
+  ['Status,Completed,Canceled', 'Stale,,2026-06-03T10:00:00.000Z', 'archived', undefined],
+  ['Status,Completed,Archived', 'Done,2026-06-03,2026-09-03', 'archived', '2026-06-03T00:00:00+08:00'],
+  ['Progress', 'Completed', 'done', undefined],
+  ['Progress', 'In progress', 'open', undefined],
+  ['Progress', '100%', 'done', undefined],
+])('only work that was done has a completion time: %s = %s', async (header, cells, status, completedAt) => {
+  const [read] = await todosOf(`Title,${header}\na,${cells}`);
+  expect([read?.status, read?.completedAt]).toEqual([status, completedAt]);
+});
+
+test.each([
+  ['January 15, 2027 → January 18, 2027', '2027-01-18', 'will be due at its end'],
+  ['2027/1/15 ~ 2027/1/18', '2027-01-18', 'will be due at its end'],
+  ['January 15, 2027 3:00 PM → 4:00 PM (GMT+1)', '2027-01-15T22:00:00+08:00', 'cannot keep "4:00 PM (GMT+1)"'],
+])('the preview says how the range %s is read', async (range, due, note) => {
+  const file = `Name,Due\na,"${range}"`;
+  expect(await todosOf(file)).toEqual([todo({ title: 'a', due })]);
+  expect(await notesOf(file)).toEqual([expect.stringContaining(note)]);
+});

@@ -36,7 +36,7 @@ test('open to-dos with a date are events, and none of the others is lost', async
     { due: '2027-01-15T15:30:00+08:00' },
     {},
     { due: '2026-11-20', status: 'done' },
-    { status: 'archived' },
+    { status: 'archived', completedAt: '2026-06-05T15:00:00Z' },
   ]);
   expect(components.map((it) => ({ kind: it.name, ...valuesOf(it) }))).toMatchObject([
     {
@@ -94,4 +94,19 @@ test('an empty list is still a valid calendar', async () => {
       .getAllSubcomponents()
       .map(({ name }) => name),
   ).toEqual(['vtimezone']);
+});
+
+test('a paused series does not repeat, and a to-do that was given up is not completed', async () => {
+  const [paused, givenUp, finished] = await readBack([
+    { due: '2027-01-15', recurrence: 'FREQ=WEEKLY', paused: true },
+    { status: 'archived' },
+    { status: 'archived', completedAt: '2026-06-05T15:00:00Z' },
+  ]);
+  expect(paused?.name).toBe('vtodo');
+  expect(['rrule', 'due'].filter((name) => paused?.hasProperty(name))).toEqual([]);
+  expect([paused, givenUp, finished].map((one) => valuesOf(one).status)).toEqual([
+    'NEEDS-ACTION',
+    'CANCELLED',
+    'COMPLETED',
+  ]);
 });
