@@ -7,6 +7,7 @@ import { refuseOldCopy } from './core/database/last-used.ts';
 import type { Db } from './core/database/schema.ts';
 import { setUpFeatures } from './core/features/registry.ts';
 import { warmUp } from './features/todos/language/index.ts';
+import { useProxies } from './lib/proxy/index.ts';
 import { compilePatterns } from './lib/text/pattern.ts';
 import { startEngine } from './wiring/engine.ts';
 import type { ErrandOptions, Start } from './wiring/options.ts';
@@ -48,9 +49,11 @@ export async function startErrand(settings: Start['settings'], options: ErrandOp
 async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   const { settings, onStop } = start;
   refuseOldCopy(settings);
+  const leaveProxies = await useProxies(settings.env);
+  onStop(async () => leaveProxies());
   let listeningAt = '';
   const services = await startServices(start, () => settings.env.ERRAND_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningAt);
-  const { db, log, client, installation, sources } = services;
+  const { db, log, client, installation, tokenWatch, sources } = services;
   const registry = setUpFeatures(sources, services);
   const { workflows } = registry;
   refuseStrayWorkflows(settings.access, [...workflows.keys()]);
@@ -60,7 +63,7 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   // The first request would wait for both before its status shows. With no model there is no status, and nothing to load.
   if (services.agents.available()) await Promise.all([services.agents.models.preload(), compilePatterns()]);
 
-  const connection = createConnection(settings.slack, { tasks, client, installation, log });
+  const connection = createConnection(settings.slack, { tasks, client, installation, tokenWatch, log });
   const app = buildHttpApp(settings, services, { ...registry, tasks }, connection);
   const listener = await listen(settings, app);
   onStop(listener.close);
@@ -70,7 +73,7 @@ async function wire(start: Start): Promise<Omit<Errand, 'stop'>> {
   await connection.start();
   const stopping = new AbortController();
   onStop(async () => stopping.abort());
-  void warmUp(stopping.signal);
+  void warmUp(stopping.signal, connection.settled);
 
   log.info({ url: listener.url, mode: settings.slack.mode, database: settings.database.kind }, 'Errand is ready');
   return {

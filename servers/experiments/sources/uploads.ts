@@ -116,7 +116,9 @@ export class Uploads {
   /** Errand's token can fetch other people's files too, so the file must be in one of the caller's own requests. */
   async #sentBy({ workspace, person }: Caller, id: string): Promise<{ file: Upload; together: Upload[] }> {
     const task = await findTask(this.#db, { workspace, person, requestHas: { body: { files: [{ id }] } } });
-    const together = task?.request.body.kind === 'text' ? task.request.body.files : [];
+    const given = task?.request.body.kind === 'text' ? task.request.body.files : [];
+    // If Slack will not describe a stub, its download says why.
+    const together = await Promise.all(given.map((sent) => this.#chat.describeFile(sent).catch(() => sent)));
     const file = together.find((sent) => sent.id === id);
     if (!file) throw new ToolRefusal('no_such_upload', `You have sent Errand no file with the id ${id}.`);
     return { file, together };

@@ -35,12 +35,19 @@ export function toChatMessage(given: object): ChatMessage {
     ts: textIn(ts) ?? '',
     threadTs: thread_ts === ts ? undefined : textIn(thread_ts),
     author: textIn(user) ?? textIn(bot_id) ?? '',
-    appName: bot_id ? (textIn(username) ?? textIn(isRecord(bot_profile) && bot_profile.name)) : undefined,
+    // An app that posts as a person must not lend them its name.
+    appName: bot_id ? (textIn(username) ?? textIn(!user && isRecord(bot_profile) && bot_profile.name)) : undefined,
     text: drawn || (textIn(text) ?? ''),
     quoted: readQuoted(message),
     files: uploadsIn(message),
     replies: typeof reply_count === 'number' ? reply_count : undefined,
   };
+}
+
+/** What a message says: its own words, or those of the message that it only forwards. */
+export function wordsIn(message: object): string {
+  const fields: Fields = { ...message };
+  return textIn(fields.text) ?? readQuoted(fields).find(({ kind }) => kind === 'message')?.text ?? '';
 }
 
 export function uploadsIn({ files }: Fields): Upload[] {

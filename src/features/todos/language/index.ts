@@ -10,6 +10,7 @@ import type { ReadingContext, Timing } from '../../../lib/time/reading.ts';
 import { noTiming } from '../../../lib/time/resolve.ts';
 import { findTiming } from '../../../lib/time/timing.ts';
 import { messages } from '../wording/index.ts';
+import { withChannelTags } from './draft/channel-tags.ts';
 import { draftWithEdgeMarks, withEdgeMarks } from './draft/edge-marks.ts';
 import { oneDraft, splitFirstLine } from './draft/lines.ts';
 import { meaningOfCommand } from './intent/command.ts';
@@ -31,7 +32,8 @@ function timingIn(meaning: Meaning): Timing | undefined {
 const LANGUAGE_SAMPLE = 400;
 const WARM_UP_PAUSE_MS = 100;
 
-function skim(text: string, context: ReadingContext, interpret: Interpreter): Reading {
+function skim(wireText: string, context: ReadingContext, interpret: Interpreter): Reading {
+  const text = withChannelTags(wireText);
   const calendar = calendarOf(context);
   const { first, rest } = splitFirstLine(text);
   // A line that is bold or italic as a whole is read without its marks.
@@ -97,19 +99,24 @@ export function readTodoCommand(text: string, context: ReadingContext): Reading 
 }
 
 /** The text as one to-do, whatever it looks like. */
-export function readDraft(text: string, context: ReadingContext): TodoDraft {
+export function readDraft(wireText: string, context: ReadingContext): TodoDraft {
+  const text = withChannelTags(wireText);
   const { first, rest } = splitFirstLine(text);
   return draftWithEdgeMarks(oneDraft(fold(first), rest, calendarOf(context)), text);
 }
 
-/** Compiles the patterns, which messages would otherwise wait for. It pauses after each sample, so they can go first. */
-export async function warmUp(signal?: AbortSignal): Promise<void> {
+/**
+ * Compiles the patterns, which messages would otherwise wait for. It pauses after each sample, so they can go first, and
+ * awaits `mayGoOn` before each piece of work.
+ */
+export async function warmUp(signal?: AbortSignal, mayGoOn?: () => Promise<void>): Promise<void> {
   const context: ReadingContext = { now: new Date(), zone: 'Europe/Berlin', locale: 'en-US' };
   // V8 compiles a pattern again for text beyond Latin-1, such as a mention.
   for (const sample of [...SAMPLES, ...SAMPLES.map((text) => `${text} <@U0>`)]) {
     await sleep(WARM_UP_PAUSE_MS);
     if (signal?.aborted) return;
-    await compilePatterns();
+    await compilePatterns(mayGoOn);
+    await mayGoOn?.();
     readMessage(sample, context);
     readTodoCommand(sample, context);
   }
