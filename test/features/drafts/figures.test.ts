@@ -294,6 +294,8 @@ cases(
     "DIN's best validation AUC is 0.752 (last 0.747).",
     'DIN 第 9 轮的 AUC 为 0.752。',
     'DIN 最后一轮的 AUC 为 0.747。',
+    'As expected, DIN reaches an AUC of 0.749.',
+    "DIN's AUC is 0.749, so we should ship it.",
     'We recommend DIN because its AUC is 0.749.',
     'DIN uses a dropout of 0.1 in the net.',
     "DIN's AUC on Criteo is «0.749».",

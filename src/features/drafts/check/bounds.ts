@@ -1,5 +1,4 @@
-import type { Bound } from './figures.ts';
-import type { Term } from './terms.ts';
+import type { Bound, Figure } from './figures.ts';
 
 /** By the keys of their terms. A word such as "above" is two terms: a direction, and "than". */
 const BEFORE: [Bound, RegExp][] = [
@@ -18,7 +17,7 @@ const AFTER: [Bound, RegExp][] = [
 const MAX_TERMS = 3;
 
 /** Moves "more than" and its like into the figure beside them, so that they are not read as a comparison of runs. */
-export function markBound(terms: Term[], at: number): void {
+export function markBound(terms: { role: string; key: string; figure?: Figure }[], at: number): void {
   const term = terms[at];
   if (!term?.figure) return;
   const sides = [

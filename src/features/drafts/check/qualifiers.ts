@@ -28,7 +28,7 @@ const BASES: [Basis, RegExp][] = [
   ['lowest', /^(?:lowest|最 低)$/],
   ['last', /^(?:last|latest)$/],
   ['final', /^(?:final|最 终)$/],
-  ['end', /^(?:end|ended|finish|finished|finally)$/],
+  ['end', /^(?:end|ended|finish|finishe|finished|finally)$/],
   ['median', /^median$/],
 ];
 const AXES: [string, RegExp][] = [
@@ -40,11 +40,13 @@ const NEUTRAL = new RegExp(
   `^(?:${(
     'out split dataset benchmark checkpoint performance perform performed performing manage managed attain attained ' +
       'produce produced report reported log logged according found find finding say said term respect comparison ' +
+      'key main takeaway offer offered provide provided bring brought make made return returned obtaining giving yielding showing ' +
+      'recording delivering resulting resulted winner ahead actual same further indeed yet too well quite us ' +
       'can expected table chart indicate confirm ' +
       'switch switching switched move moving replace replacing adopt adopting choosing conclusion contrast fact short strong strongest notable substantial significant marginal impressive respectable ' +
       'respectively approximately exactly precisely slightly clearly notably significantly substantially marginally ' +
       'modestly considerably relatively actually finally specifically importantly additionally similarly currently ' +
-      '可 以 见 表 现 数 据 来 看 说 言 总 之 体 每 第'
+      '明 论 实 际 所 因 此 综 述 可 以 见 表 现 数 据 来 看 说 言 总 之 体 每 第'
   ).replaceAll(' ', '|')})$`,
 );
 const MEASURE_WORD = /^[个项条张台块次名位]$/;
@@ -137,11 +139,19 @@ function phrasesAround(terms: Term[], at: number): number[] {
       // What opens the sentence holds for all of it. What comes later is of the clause before it.
       if (stands && !isCondition && step > 0) break;
       const isJoined = step < 0 && /^(?:but|while|whereas|so|although|though|because)$/.test(terms[joint]?.key ?? '');
-      if (isCondition || !(stands || isJoined)) places.push(...clause);
+      const isRemark = step > 0 && !clause.some((place) => mayNarrow(terms, place));
+      if (isCondition || !(stands || isJoined || isRemark)) places.push(...clause);
       joint = edge(clause);
     }
   }
   return places;
+}
+
+/** A closing clause with none of these is a remark, such as "so we should ship it". */
+function mayNarrow(terms: Term[], at: number): boolean {
+  const isLimit = /^(?:only|except|excluding|alone|[仅只除限])$/.test(terms[at]?.key ?? '');
+  const isKnown = splitAt(terms, at) ?? basisAt(terms, at) ?? stepAt(terms, at);
+  return isLimit || isKnown !== undefined || is(terms[at], 'preposition', 'name', 'not');
 }
 
 function isUnexplained(terms: Term[], at: number): boolean {

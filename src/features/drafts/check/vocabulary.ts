@@ -39,9 +39,9 @@ const ROLES = {
   /** Opens a phrase such as "on the held-out split". */
   preposition: 'on in at for with after under using across during in_terms_of 在',
   verb:
-    'is was are were be been has have had reach reached reaching achieve achieved achieving score scored scoring get got ' +
+    'is was are were be been has have had reach reaches reached reaching achieve achieved achieving score scored scoring get got ' +
     'hit give gave show showed shown yield yielded deliver delivered obtain obtained record recorded post posted end ' +
-    'ended finish finished peak peaked stand stood come came go went sit sat take took use used need needed ran run ' +
+    'ended finishes finish finished peak peaked stand stood come came go goes went sit sat take took use used need needed ran run ' +
     'trained equal land landed remain stay stayed measured see saw 为 是 达 达到 有 取得 获得 得到 使用 用了 用时 耗时 需要',
   not: "not no n't never without neither nor 不 未 没 没有 无",
   and: 'and & 、 和 与 及 跟',
