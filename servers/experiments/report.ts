@@ -3,7 +3,7 @@ import { Baselines } from './analysis/baselines.ts';
 import { chartsOf } from './analysis/charts.ts';
 import { type Examined, Examiner } from './analysis/examiner.ts';
 import { byGravity, unjudgedOf } from './analysis/findings.ts';
-import { findRun, inProject } from './analysis/lookup.ts';
+import { findRuns, inProject } from './analysis/lookup.ts';
 import { Measures } from './analysis/measures.ts';
 import type { ExperimentsConfig } from './contract/settings.ts';
 import { type ExperimentArguments, MAX_REPORTED_RUNS, type Report, type ReportedRun } from './contract/tools.ts';
@@ -44,7 +44,7 @@ export async function report(found: Found, args: Arguments, config: ExperimentsC
 }
 
 function select(runs: Run[], args: Arguments, measures: Measures, now: Date): { scope: Report['scope']; runs: Run[] } {
-  if (args.runs) return { scope: 'named', runs: [...new Set(args.runs.map((name) => findRun(runs, name)))] };
+  if (args.runs) return { scope: 'named', runs: [...new Set(args.runs.flatMap((name) => findRuns(runs, name)))] };
   const since = args.since ? Date.parse(args.since) : now.getTime() - DAY_MS;
   // A run that stalled is news once: in the first report after it did.
   const active = runs.filter((run) => {
@@ -56,14 +56,18 @@ function select(runs: Run[], args: Arguments, measures: Measures, now: Date): { 
   return { scope: 'latest', runs: runs.filter((run) => Date.parse(run.updatedAt) > latest - DAY_MS) };
 }
 
-function reported({ run, comparison, findings }: Examined, all: Examined[], measures: Measures): ReportedRun {
+function reported(
+  { run, comparison, uncompared, findings }: Examined,
+  all: Examined[],
+  measures: Measures,
+): ReportedRun {
   const { params: _params, ...summary } = measures.summary(run);
   const isBaseline = all.some(({ baseline }) => baseline?.id === run.id);
   const comparisons = all.flatMap((one) =>
     one.run === run || one.baseline?.id === run.id ? (one.comparison ?? []) : [],
   );
   const unjudged = unjudgedOf(run, findings, comparisons, measures);
-  if (!comparison) return { ...summary, isBaseline, unjudged, comparison };
+  if (!comparison) return { ...summary, isBaseline, unjudged, comparison, ...(uncompared && { uncompared }) };
   const { changedParams: _changed, ...differences } = comparison;
   return { ...summary, isBaseline, unjudged, comparison: differences };
 }

@@ -39,6 +39,10 @@ export interface RunData {
   log: LogExcerpt | null;
   /** It had more metrics than a run may keep. */
   isCut?: boolean;
+  /** What tells it from others of its name in its file, such as the data set or the seed. */
+  conditions?: Record<string, string>;
+  /** A fold of a cross-validation whose result the file states. That result is compared, and the fold is not. */
+  isSummedUp?: boolean;
 }
 
 export interface Run extends RunData {

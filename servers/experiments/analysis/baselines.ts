@@ -1,5 +1,7 @@
+import { datasetOf } from '../conditions.ts';
 import { isTrainingLoss, natureOf } from '../contract/metrics.ts';
 import type { ExperimentsConfig } from '../contract/settings.ts';
+import type { ReportedRun } from '../contract/tools.ts';
 import { isUpload, type Run, type Series } from '../run.ts';
 import { counterpart } from './compare.ts';
 import { bestBy, fit, named } from './lookup.ts';
@@ -12,6 +14,14 @@ export interface BaselineRequest {
   usualBaseline?: string;
   /** The caller picked the runs too, so they are to be compared however unlike they are. */
   picksRuns: boolean;
+}
+
+export interface Choice {
+  /** It may be the run itself. */
+  baseline: Run | undefined;
+  /** Those with as good a claim to the name. */
+  rivals: Run[];
+  uncompared?: ReportedRun['uncompared'];
 }
 
 /** Picks each run's baseline: the one that was asked for, or else one among its own uploads or project. */
@@ -29,15 +39,42 @@ export class Baselines {
     this.#request = request;
   }
 
-  /** It may be the run itself. */
-  of(run: Run): Run | undefined {
-    const { baseline: asked, usualBaseline, picksRuns } = this.#request;
-    const ofProject = new Map(Object.entries(this.#config.baselines)).get(run.project ?? '');
-    const name = asked ?? usualBaseline ?? ofProject ?? this.#config.baseline;
-    const candidates = this.#called(name);
+  of(run: Run): Choice {
+    if (run.isSummedUp) return { baseline: undefined, rivals: [], uncompared: 'summed_up' };
+    const like = (name: string | undefined): Run[] => underSameConditions(run, this.#called(name));
+    const baseline = this.#pick(run, like);
+    if (!baseline) {
+      const isUnmatched = this.#pick(run, (name) => this.#called(name)) !== undefined;
+      return { baseline, rivals: [], ...(isUnmatched && { uncompared: 'unmatched' }) };
+    }
+    const name = this.#nameFor(run);
+    const called = like(name).includes(baseline) ? name : undefined;
+    const isExact = (one: Run): boolean => fit(one, called ?? DEFAULT_NAME) > 1;
+    // A row in a table of results and a log of just that name are one run, told twice.
+    const isRival = (other: Run): boolean =>
+      other !== baseline &&
+      other !== run &&
+      areTogether(baseline, other) &&
+      datasetOf(other) === datasetOf(baseline) &&
+      (!isExact(baseline) || (isExact(other) && other.format === baseline.format));
+    return { baseline, rivals: like(called).filter(isRival) };
+  }
+
+  #ofProject(run: Run): string | undefined {
+    return new Map(Object.entries(this.#config.baselines)).get(run.project ?? '');
+  }
+
+  #nameFor(run: Run): string | undefined {
+    return this.#request.baseline ?? this.#request.usualBaseline ?? this.#ofProject(run) ?? this.#config.baseline;
+  }
+
+  #pick(run: Run, runsCalled: (name: string | undefined) => Run[]): Run | undefined {
+    const { baseline: asked, picksRuns } = this.#request;
+    const name = this.#nameFor(run);
+    const candidates = runsCalled(name);
     if (asked) return nearest(run, candidates, asked) ?? (picksRuns ? bestOf(run, candidates, asked) : undefined);
     // A project's own setting may point to another project.
-    if (name && name === ofProject) return nearest(run, candidates, name);
+    if (name && name === this.#ofProject(run)) return nearest(run, candidates, name);
     const among = (runs: Run[], called = DEFAULT_NAME): Run | undefined =>
       nearest(
         run,
@@ -48,7 +85,7 @@ export class Baselines {
     return (
       among(candidates, name) ??
       // The usual name is about other work, and says nothing against a baseline that was sent along.
-      (isUpload(run) ? among(this.#called(undefined)) : undefined) ??
+      (isUpload(run) ? among(runsCalled(undefined)) : undefined) ??
       nearest(run, sentEarlier, name ?? DEFAULT_NAME)
     );
   }
@@ -92,8 +129,10 @@ function nearest(run: Run, candidates: Run[], name: string): Run | undefined {
 }
 
 function bestOf(run: Run, candidates: Run[], name: string): Run | undefined {
+  const isInFile = (other: Run): boolean => other.source === run.source && other.updatedAt === run.updatedAt;
+  const hasNeighbour = candidates.some((other) => other !== run && isInFile(other));
   return bestBy(candidates, (other) => [
-    other.source === run.source && other !== run && other.updatedAt === run.updatedAt,
+    hasNeighbour && isInFile(other),
     areTogether(run, other),
     isUpload(other) === isUpload(run),
     fit(other, name) > 1,
@@ -105,7 +144,19 @@ function bestOf(run: Run, candidates: Run[], name: string): Run | undefined {
   ]);
 }
 
-/** FuxiCTR ends a data set's id with a hash of its features. */
-function datasetOf({ params }: Run): string | undefined {
-  return (params.dataset_id ?? params.dataset ?? params.dataset_name)?.replace(/_[\da-f]{8}$/, '');
+/** Of a baseline that was run under several conditions, only the run under the same ones will do. */
+function underSameConditions(run: Run, candidates: Run[]): Run[] {
+  if (run.conditions && candidates.includes(run)) return [run];
+  const dataset = datasetOf(run);
+  const onSameData = candidates.filter((other) => {
+    if (other.isSummedUp) return false;
+    if (!run.conditions && !other.conditions) return true;
+    return dataset === undefined || (datasetOf(other) ?? dataset) === dataset;
+  });
+  const siblings = Map.groupBy(onSameData, ({ source, aliases }) => `${source}\n${aliases[0]}`);
+  return onSameData.filter(
+    ({ conditions = {}, source, aliases }) =>
+      Object.entries(conditions).every(([name, value]) => run.params[name] === value) ||
+      siblings.get(`${source}\n${aliases[0]}`)?.length === 1,
+  );
 }

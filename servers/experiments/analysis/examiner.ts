@@ -2,16 +2,19 @@ import { giveWay } from '../../../src/lib/async/give-way.ts';
 import type { Comparison, Finding, ReadProblem } from '../contract/experiment.ts';
 import { problemOf } from '../read/index.ts';
 import type { Run } from '../run.ts';
-import type { Baselines } from './baselines.ts';
+import type { Baselines, Choice } from './baselines.ts';
 import { compare } from './compare.ts';
 import { findingsOf } from './findings.ts';
 import type { Measures } from './measures.ts';
+
+const MAX_RIVALS = 10;
 
 export interface Examined {
   run: Run;
   /** The run itself, if it is the baseline. */
   baseline: Run | null;
   comparison: Comparison | null;
+  uncompared: Choice['uncompared'];
   findings: Finding[];
 }
 
@@ -28,12 +31,14 @@ export class Examiner {
   }
 
   async examine(listed: Run): Promise<Examined> {
-    const chosen = this.#baselines.of(listed);
+    const { baseline: chosen, rivals, uncompared } = this.#baselines.of(listed);
     const run = await this.#whole(listed);
     const baseline = chosen ? await this.#whole(chosen) : null;
     await giveWay();
     const comparison = baseline && baseline !== run ? compare(run, baseline, this.#measures) : null;
-    return { run, baseline, comparison, findings: findingsOf(run, comparison, this.#measures) };
+    if (comparison && rivals.length > 0)
+      comparison.otherBaselines = rivals.slice(0, MAX_RIVALS).map(({ name }) => name);
+    return { run, baseline, comparison, uncompared, findings: findingsOf(run, comparison, this.#measures) };
   }
 
   /** A run whose history cannot be fetched is still reported, by its last values. */

@@ -36,6 +36,15 @@ export function findRun(runs: Run[], name: string): Run {
   throw new ToolRefusal('no_such_run', `There is no run called "${name}". Runs: ${some(runs.map((run) => run.name))}`);
 }
 
+/** A name that a file gives to several runs, one for each data set or seed, means them all. */
+export function findRuns(runs: Run[], name: string): Run[] {
+  const found = findRun(runs, name);
+  if (!found.conditions || fit(found, name) > 2) return [found];
+  return runs.filter(
+    (run) => run.source === found.source && run.group === found.group && fit(run, name) >= fit(found, name),
+  );
+}
+
 export function inProject(runs: Run[], project: string | undefined): Run[] {
   const found = runs.filter((run) => project === undefined || fold(run.project ?? '') === fold(project));
   if (found.length > 0 || project === undefined) return found;

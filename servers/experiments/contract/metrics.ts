@@ -32,7 +32,7 @@ const LOWER = words(
 );
 const HIGHER = words(
   '[a-z]?auc|au(?:roc|prc?)|acc\\d*|f1|f1score|precision|recall|ndcg|m?ap\\d*|mrr|hr|hits?|hitrate|bleu\\d?|rouge\\w*|' +
-    'm?iou|dice|psnr|ssim|r2|reward|score|em|exact_match|top[15]|mcc|ctr|cvr|pearson|spearman',
+    'm?iou|dice|psnr|ssim|r2|reward|score|em|exact_match|top[15]|mcc|ctr|cvr|pearson|spearman|hella_?swag|mmlu',
 );
 
 /** The same for `train/loss`, `Train Loss` and `trainLoss`, and for `eval_accuracy` and `val_acc`. */

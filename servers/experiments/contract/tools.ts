@@ -57,6 +57,10 @@ export const EXPERIMENT_TOOLS = {
         runSchema.omit({ params: true }).extend({
           isBaseline: z.boolean(),
           unjudged,
+          uncompared: z
+            .enum(['summed_up', 'unmatched'])
+            .optional()
+            .describe('It is a fold of a result that is compared; no one run of the baseline has its data set or seed'),
           comparison: comparisonSchema.omit({ changedParams: true }).nullable(),
         }),
       ),

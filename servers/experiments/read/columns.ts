@@ -1,3 +1,4 @@
+import { isCondition } from '../conditions.ts';
 import { isSetting, metricKey, natureOf } from '../contract/metrics.ts';
 import { RESOURCE } from './run-builder.ts';
 
@@ -32,6 +33,8 @@ export interface Column {
   rank: number;
   /** W&B puts runs side by side, as "run - metric". */
   run: string | null;
+  /** A data set, a seed or a fold. */
+  isCondition: boolean;
   /** `either` is decided by its values. */
   holds: 'metric' | 'param' | 'either' | 'resource' | 'nothing';
 }
@@ -41,7 +44,7 @@ export function columnOf(heading: string): Column {
   const [, group, name = given] =
     /^(metrics|params|config|hparams|hyperparameters|args|summary)\.(.+)$/.exec(given) ?? [];
   const key = metricKey(name);
-  const column = { name, run, role: null, rank: 0 };
+  const column = { name, run, role: null, rank: 0, isCondition: run === null && isCondition(name) };
   // W&B's own columns start with an underscore, and each of its metrics has two twins.
   if (key === '' || /__M(?:IN|AX)$|^_(?!step|timestamp)|^Unnamed: /.test(name) || (run && name === '_step')) {
     return { ...column, holds: 'nothing' };
@@ -51,6 +54,7 @@ export function columnOf(heading: string): Column {
     const rank = patterns.findIndex((pattern) => pattern.test(key));
     if (rank >= 0) return { ...column, role: role as Role, rank, holds: role === 'run' && !run ? 'param' : 'nothing' };
   }
+  if (column.isCondition) return { ...column, holds: 'param' };
   if (natureOf(key).direction) return { ...column, holds: 'metric' };
   if (RESOURCE.test(key) || /param(?:eter)?s$|commit$/.test(key)) return { ...column, holds: 'resource' };
   return { ...column, holds: isSetting(key) && !/grad|norm/.test(key) ? 'param' : 'either' };

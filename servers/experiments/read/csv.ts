@@ -5,6 +5,7 @@ import { giveWay } from '../../../src/lib/async/give-way.ts';
 import { figureOf } from '../figures.ts';
 import { Unreadable } from '../run.ts';
 import { columnOf } from './columns.ts';
+import { isOpen, stackedHeadings, twinColumns } from './headings.ts';
 import type { Row, Rows } from './rows.ts';
 
 const DELIMITERS = [',', '\t', ';', '|', '，'];
@@ -24,6 +25,8 @@ export interface Layout {
   delimiter: string;
   /** Its index among the rows; null when the cells are labelled. */
   header: number | null;
+  /** Set where the header has several rows, of which `header` is the last. */
+  headings?: string[];
   decimalComma: boolean;
 }
 
@@ -43,12 +46,30 @@ function scoredLayout(rows: string[][], delimiter: string): Layout & { score: nu
   }
   const scores = rows.map((row, index) => headerScore(row, rows.slice(index + 1)));
   const score = Math.max(0, ...scores);
-  const header = scores.indexOf(score);
+  const { header, headings } = wholeHeader(rows, scores.indexOf(score));
   const cells = rows.slice(header + 1).flat();
   const count = (pattern: RegExp): number => cells.filter((cell) => pattern.test(cell)).length;
   const [commas, points] = [count(/^-?(?:0,\d+|[\d.]+,(?:\d{1,2}|\d{4,}))(?:e.*|%)?$/i), count(/^-?\d+\.\d/)];
   const decimalComma = commas > 0 || (points === 0 && delimiter === ';');
-  return { delimiter, header, decimalComma, score };
+  return { delimiter, header, headings, decimalComma, score };
+}
+
+/** The row that looks most like a header may be the upper or the lower of two. */
+function wholeHeader(rows: string[][], best: number): { header: number; headings?: string[] } {
+  const isWords = (row: string[] | undefined): row is string[] => row !== undefined && !row.some(isNumber);
+  for (const top of isOpen(rows[best] ?? []) ? [best - 1, best] : [best - 1]) {
+    const [upper, lower, next] = [rows[top], rows[top + 1], rows[top + 2]];
+    const headings = isWords(upper) && isWords(lower) ? stackedHeadings(upper, lower) : null;
+    if (!headings) continue;
+    // pandas names its index in a third row.
+    if (!isWords(next) || next.some((cell, at) => cell && headings[at])) return { header: top + 1, headings };
+    return { header: top + 2, headings: headings.map((heading, at) => heading || (next[at] ?? '')) };
+  }
+  return { header: best };
+}
+
+function isNumber(cell: string): boolean {
+  return figureOf(plainNumber(cell, cell.includes(','))) !== null;
 }
 
 function sample(head: string, delimiter: string): string[][] {
@@ -59,7 +80,6 @@ function sample(head: string, delimiter: string): string[][] {
 /** Titles and notes above the table have fewer cells than its header, and fewer names that mean something. */
 function headerScore(row: string[], below: string[][]): number {
   const headings = row.filter((cell) => cell !== '');
-  const isNumber = (cell: string): boolean => figureOf(plainNumber(cell, cell.includes(','))) !== null;
   if (headings.length === 0 || headings.some(isNumber) || /^#\s|^sep=/.test(row[0] ?? '')) return 0;
   if (!below.some((cells) => cells.length <= row.length + 1 && cells.some(isNumber))) return 0;
   const known = headings.map(columnOf).filter(({ role, holds }) => role !== null || holds === 'metric');
@@ -94,6 +114,7 @@ export async function readCsv(chunks: AsyncIterable<string>, layout: Layout, row
   const parser = source.pipe(parse({ ...OPTIONS, delimiter }));
   source.on('error', (error) => parser.destroy(error));
   let headings: string[] = [];
+  let twins: [number, number][] = [];
   let line = 0;
   let cutShort: { row: Row; line: number } | null = null;
   try {
@@ -101,10 +122,14 @@ export async function readCsv(chunks: AsyncIterable<string>, layout: Layout, row
       const cells = record.map(tidy);
       line++;
       if (header === null) rows.add(labelledRow(cells), line);
-      else if (line === header + 1) headings = cells;
-      else if (line > header && cells.some(Boolean) && !/^#\s/.test(cells[0] ?? '')) {
+      else if (line === header + 1) {
+        headings = layout.headings ?? cells;
+        twins = twinColumns(headings);
+      } else if (line > header && cells.some(Boolean) && !/^#\s/.test(cells[0] ?? '')) {
         if (cells.every((cell, index) => cell === (headings[index] ?? ''))) continue;
         if (cells.slice(headings.length).some(Boolean)) throw new Unreadable('bad_csv', String(line));
+        const clash = twins.find(([a, b]) => cells[a] && cells[b] && cells[a] !== cells[b]);
+        if (clash) throw new Unreadable('repeated_heading', headings[clash[0]]?.slice(0, 100));
         const row: Row = cells.map((cell, index) => [headings[index] ?? '', plainNumber(cell, decimalComma)]);
         if (cutShort) rows.add(cutShort.row, cutShort.line);
         cutShort = cells.length < headings.length ? { row, line } : null;

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../src/lib/errors.ts';
+import { ORDER } from '../conditions.ts';
 import type { ReadProblem } from '../contract/experiment.ts';
 import { EVENT_FILE } from '../contract/tools.ts';
 import { type Found, type RunData, Unreadable } from '../run.ts';
@@ -29,6 +30,8 @@ export async function readRuns(source: string, bytes: Bytes): Promise<Found<RunD
     const problems: ReadProblem[] = rows.badValue ? [{ source, code: 'bad_value', detail: rows.badValue }] : [];
     if (events && events.damage !== null) problems.push({ source, code: 'damaged', detail: String(events.damage) });
     if (runs.some(({ isCut }) => isCut)) problems.push({ source, code: 'more_metrics', detail: String(MAX_METRICS) });
+    const starts = runs.filter(({ format, conditions }) => format === 'log' && conditions?.[ORDER]).length;
+    if (starts > 0) problems.push({ source, code: 'several_starts', detail: String(starts) });
     return { runs: unnamedIfAlone(runs), problems };
   } catch (error) {
     return { runs: [], problems: [problemOf(source, error)] };

@@ -1,6 +1,6 @@
 import { metricKey, type Nature, natureOf } from '../contract/metrics.ts';
 import { figureOf } from '../figures.ts';
-import { inUsualWords, llmCLine } from './log-dialects.ts';
+import { catBoostLine, catBoostMeasure, inUsualWords, llmCLine, unitsFirst } from './log-dialects.ts';
 
 const STAMP = /^\W{0,2}(?:[A-Z]+\W{1,3})?(\d{4}[-/]\d\d[-/]\d\d[ T_]\d\d:\d\d):(\d\d(?:[.,]\d+)?)/;
 const EPOCH = /(?<![\w-])epoch(?:\(\w+\))?['"]?[\s:=#[]{0,8}(\d+(?:\.\d+)?)(?:\s?\/\s?(\d+))?|第\s?(\d+)\s?轮/i;
@@ -10,15 +10,23 @@ const STEP =
 const ROUND = /^\[(\d+)\]\s+[\w-]+(?:'s \S+)?:/;
 const SPLIT = /(?<![\w/.])(train(?:ing)?|val(?:id(?:ation)?)?|eval|test|dev|best)(?:_\d(?='s))?(?![\w/.])/gi;
 const NAME = String.raw`(?<![\w@/.\p{sc=Han}-])([a-z\p{sc=Han}][\w@/.\p{sc=Han}-]{0,60})`;
-const JOINT = String.raw`['"]?(\s{0,3}[:=：]\s{0,12}|\s{1,12})['"]?(?:tensor\()?(?:\d+\/\d+ \()?`;
+const JOINT = String.raw`['"]?(\s{0,3}[:=：]\s{0,12}|\s{1,12})['"]?(?:tensor\()?(\d+\/\d+ (?:\(|= ))?`;
 const GROUPED = String.raw`[1-9]\d{0,2}(?:(?:,\d\d){0,3},\d{3}|[_'’ \u00a0\u202f]\d{3}){1,6}`;
+/** Lightning pads a value that has no point, and so writes `nan.0`. */
 const pairs = (digits: string): RegExp =>
   new RegExp(
-    String.raw`${NAME}${JOINT}([-+]?(?:(?:${digits})(?:e[-+]?\d+)?%?|nan|inf(?:inity)?))(ms|s|k|m)?(?![\w/:]|\.\d)`,
+    String.raw`${NAME}${JOINT}([-+]?(?:(?:${digits})(?:e[-+]?\d+)?%?|nan|inf(?:inity)?))(?:(?<=[nf])\.0+)?(ms|s|k|m)?(?![\w/:]|\.\d)`,
     'giu',
   );
 const PAIR = pairs(String.raw`(?:${GROUPED}|\d+)(?:\.\d+)?|\.\d+`);
 const PAIR_WITH_DECIMAL_COMMA = pairs(String.raw`(?:[1-9]\d{0,2}(?:[. \u00a0\u202f]\d{3}){1,6}|\d+)(?:,\d+)?|\d+\.\d+`);
+/** The batch within an epoch, as in "Epoch: [3][40/5005]" and "Test: [40/196]". */
+const BATCH = /(?<!epoch\W{0,2})\[\s{0,8}(\d+)\s?\/\s{0,8}(\d+)|Averaged stats/i;
+/** On such a line, a batch's value is followed by the average so far. */
+const AVERAGE = /\s{0,3}\(\s{0,8}([-+]?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?%?|nan|inf))\)/iy;
+const COUNTED = /\s(?:epochs|steps|iterations|times|batches|samples|examples|bits?)\b(?!\W{0,3}\d)/iy;
+/** With a whole number, these are more often a status code or a number of bits. */
+const DOUBTFUL = /^(?:err(?:or)?|precision)$/i;
 const SCALES: Record<string, number> = { k: 1e3, K: 1e3, M: 1e6 };
 const SAMPLE_LENGTH = 65_536;
 const MAX_NAMES = 5000;
@@ -29,7 +37,7 @@ const ROLES = [
   ['time', /^(?:time|dt|step_avg)$/i],
 ] as const;
 
-type NameKind = Nature & { hasSplit: boolean; role: (typeof ROLES)[number][0] | undefined };
+type NameKind = Nature & { wasMetric: boolean; hasSplit: boolean; role: (typeof ROLES)[number][0] | undefined };
 
 export interface Count {
   at: number;
@@ -52,16 +60,23 @@ export class LineReader {
   #minute = { text: '', second: 0 };
 
   readonly #hasDecimalCommas: boolean;
+  readonly #catBoostMeasure: string | null;
+  #hasCounted = false;
+  /** The split of the latest line of running averages, which a line that starts with a star sums up. */
+  #averagedSplit: string | undefined;
 
   /** The start of the log shows whether 1,234 is a thousand or a fraction. */
   constructor(head: string) {
     const times = (pattern: RegExp): number => head.slice(0, SAMPLE_LENGTH).match(pattern)?.length ?? 0;
     const commas = times(/[a-z][:= ] {0,3}-?(?:0,\d+|\d+,(?:\d\d?|\d{4,}))(?![,.]?\d)/gi);
     this.#hasDecimalCommas = commas > times(/[a-z][:= ] {0,3}-?\d+\.\d+(?![,.]?\d)/gi);
+    this.#catBoostMeasure = catBoostMeasure(head.slice(0, SAMPLE_LENGTH));
   }
 
   read(given: string): LogLine {
-    const terse = given.startsWith('s:') ? llmCLine(given) : null;
+    const terse = given.startsWith('s:')
+      ? llmCLine(given)
+      : this.#catBoostMeasure && catBoostLine(given, this.#catBoostMeasure);
     if (terse)
       return {
         second: null,
@@ -70,7 +85,7 @@ export class LineReader {
         metrics: terse.metrics,
         others: terse.others,
       };
-    const text = inUsualWords(given);
+    const text = unitsFirst(inUsualWords(given));
     const line: LogLine = {
       second: this.#secondOf(text),
       epoch: count(EPOCH, text),
@@ -80,24 +95,44 @@ export class LineReader {
     };
     const splits = matches(SPLIT, text);
     const isPlaced = line.epoch !== null || line.step !== null;
+    this.#hasCounted ||= isPlaced;
+    const batch = text.includes('(') ? BATCH.exec(text) : null;
+    const summedSplit = this.#averagedSplit && /(?:^|\s)\* /.test(text) ? this.#averagedSplit : undefined;
     for (const found of matches(this.#hasDecimalCommas ? PAIR_WITH_DECIMAL_COMMA : PAIR, text)) {
       const name = found[1] ?? '';
-      const { kind, hasSplit, role } = this.#natureOf(name);
+      const nature = this.#natureOf(name);
+      const { kind, hasSplit, role } = nature;
       if (role === 'counter' || role === 'best') continue;
-      const { 2: joint = '', 3: digits = '', 4: unit, index } = found;
+      const { 2: joint = '', 3: fraction, 4: shown = '', 5: unit, index } = found;
+      const end = index + found[0].length;
+      const average = batch && kind === 'quality' ? matchAt(AVERAGE, text, end)?.[1] : undefined;
+      const digits = average ?? shown;
       // After a score, a space is more likely to lead to the next number than to its thousands.
       const value = this.#figureOf(
         kind === 'quality' && digits.includes(' ') ? digits.replace(/ .*/, '') : digits,
         unit,
       );
       if (value === null) continue;
-      const split = splits.length > 0 ? splits.findLast((one) => one.index < index)?.[1]?.toLowerCase() : undefined;
+      const said = splits.length > 0 ? splits.findLast((one) => one.index < index)?.[1]?.toLowerCase() : undefined;
+      const split = said ?? (average ? 'train' : summedSplit);
       // "Best so far" repeats an earlier value.
       if (split === 'best') continue;
+      if (average) this.#averagedSplit = split;
+      // The first few batches of an evaluation say little about the whole.
+      if (average && !split?.startsWith('train') && Number(batch?.[1]) * 2 < Number(batch?.[2]) - 1) continue;
       const isProse = joint.trim() === '';
       if (kind === 'quality') {
-        // A whole number is no metric in "error 404", nor in "precision: 16", away from any step.
-        if (!value.includes('.') && /^\d+$/.test(value) && (isProse || !isPlaced || /^error$/i.test(name))) continue;
+        if (!value.includes('.') && /^\d+$/.test(value)) {
+          if (isProse && matchAt(COUNTED, text, end)) continue;
+          const isAmongValues = isPlaced || line.metrics.length > 0;
+          const isMetric = DOUBTFUL.test(name)
+            ? (isPlaced && !isProse && !/^error$/i.test(name)) ||
+              line.metrics.length > 0 ||
+              (nature.wasMetric && isPlaced)
+            : isAmongValues || nature.wasMetric || (this.#hasCounted && (!isProse || end === text.trimEnd().length));
+          if (!isMetric) continue;
+        }
+        nature.wasMetric = true;
         const own = line.metrics.some((metric) => metric.name === withSplit(name, split, hasSplit))
           ? wordBefore(text, index) + name
           : name;
@@ -107,7 +142,8 @@ export class LineReader {
         if (!isProse || isPlaced || line.metrics.length > 0) line.metrics.push({ name, value });
       } else if (role === 'time' && /^m?s$/.test(unit ?? '')) {
         if (value !== 'NaN') line.metrics.push({ name: `step_time_${unit}`, value });
-      } else if (!isProse) line.others.push({ name, value });
+      } else if (fraction?.endsWith('= ')) line.metrics.push({ name, value });
+      else if (!isProse) line.others.push({ name, value });
     }
     return line;
   }
@@ -139,6 +175,7 @@ export class LineReader {
     const key = metricKey(name);
     const nature = {
       ...natureOf(key),
+      wasMetric: false,
       hasSplit: /(?:^|_)(?:train|val|test)(?:_|$)/.test(key),
       role: ROLES.find(([, names]) => names.test(name))?.[0],
     };
@@ -162,6 +199,11 @@ function matches(pattern: RegExp, text: string): RegExpExecArray[] {
   const all: RegExpExecArray[] = [];
   for (let found = pattern.exec(text); found; found = pattern.exec(text)) all.push(found);
   return all;
+}
+
+function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
 }
 
 function count(pattern: RegExp, text: string): Count | null {

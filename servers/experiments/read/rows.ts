@@ -1,3 +1,4 @@
+import { toldApart } from '../conditions.ts';
 import { figureOf } from '../figures.ts';
 import { type RunData, Unreadable } from '../run.ts';
 import { type Column, columnOf, type Role } from './columns.ts';
@@ -8,6 +9,7 @@ const MAX_RUNS = 2000;
 const MAX_COLUMNS = 20_000;
 const BLANK = /^(?:[-–—?/]*|n\.?\/?a\.?|#n\/a|none|null|无)$/i;
 const TOTAL = /^(?:(?:grand |sub)?totals?|sum|average|avg|mean|合计|总计|平均值?)[:：]?$/i;
+const SPLIT = /^(?:train(?:ing)?|val(?:id(?:ation)?)?|eval|test|dev)$/i;
 
 /** Headings with their values. */
 export type Row = [string, string][];
@@ -27,6 +29,13 @@ export class Rows {
   /** The latest row that had both a step and an epoch. */
   readonly #trained = new Map<string | null, { step: number; epoch: number; cells: Cell[] }>();
   readonly #stepped = new Set<RunBuilder>();
+  /** For each name in the file, its runs by their conditions, and the run and position of its latest row. */
+  readonly #variants = new Map<
+    string | null,
+    { keys: Map<string, string | null>; key: string | null; at: number | null }
+  >();
+  /** The file's own name for a run that is kept under another, since the name repeats. */
+  readonly #givenNames = new Map<string | null, string | null>();
 
   run(name: string | null): RunBuilder {
     const run = this.#runs.get(name) ?? new RunBuilder(this.#budget);
@@ -57,12 +66,19 @@ export class Rows {
       cells.push({ column: { ...column, holds }, value: roles.value.value });
     }
     const isResult = at === null && (results || named !== null);
-    const run = this.run(isResult && !results && !roles.value && !roles.split ? this.#unused(named) : named);
+    const variant = this.#variantOf(named, cells, at);
+    const isWhole = isResult && !results && !roles.value && !roles.split;
+    const run = this.run(isWhole ? this.#unused(variant, named) : variant);
     const split = /^(?:train|val|eval|test|dev)/i.test(roles.split?.value ?? '') ? `${roles.split?.value}_` : '';
 
     const metrics: [RunBuilder, string, string][] = [];
     for (const { column, value } of cells) {
-      if (column.holds === 'nothing' || (column === roles.run?.column && owner === null)) continue;
+      if (
+        column.holds === 'nothing' ||
+        column === roles.split?.column ||
+        (column === roles.run?.column && owner === null)
+      )
+        continue;
       const target = column.run === null ? run : this.run(column.run);
       const figure = figureOf(value);
       // Among results, a whole number under an unknown heading is a year or a count.
@@ -92,11 +108,13 @@ export class Rows {
     for (const conclude of this.#unplaced.values()) conclude?.();
     const runs = [...this.#runs]
       .filter(([, builder]) => builder.hasMetrics || builder.state === 'failed')
-      .map(([name, builder]) => builder.build(name, format));
+      .map(([name, builder]) =>
+        builder.build(this.#givenNames.has(name) ? (this.#givenNames.get(name) ?? null) : name, format),
+      );
     const isOneRow = ({ series }: RunData): boolean => series.every(({ points }) => points.length <= 1);
     // With one row for each of several runs, a step only says how long the run was.
     const areResults = runs.length > 1 && runs.every(isOneRow);
-    return runs.map((run) => {
+    return toldApart(runs).map((run) => {
       const isStated = isOneRow(run) && run.series.every(({ final }) => final !== null);
       return isStated || (areResults && run.state !== 'unfinished') ? asResults(run) : run;
     });
@@ -123,11 +141,34 @@ export class Rows {
     return column;
   }
 
+  /** Rows of one name are of different runs where their data set, seed or fold differs. */
+  #variantOf(name: string | null, cells: Cell[], at: number | null): string | null {
+    let conditions = '';
+    for (const { column, value } of cells) if (column.isCondition && !SPLIT.test(value)) conditions += `${value}\n`;
+    const known = this.#variants.get(name);
+    if (conditions === '') return known ? known.key : name;
+    if (!known) {
+      this.#variants.set(name, { keys: new Map([[conditions, name]]), key: name, at });
+      return name;
+    }
+    // One training may go on under a new seed, as each episode of an agent does.
+    const goesOn = at !== null && known.at !== null && at > known.at;
+    if (!known.keys.has(conditions) && !goesOn) {
+      const key = `${name ?? ''}\n${known.keys.size}`;
+      known.keys.set(conditions, key);
+      this.#givenNames.set(key, name);
+    }
+    if (known.keys.has(conditions)) known.key = known.keys.get(conditions) ?? null;
+    known.at = at;
+    return known.key;
+  }
+
   /** Two rows of results under one name are two runs. */
-  #unused(name: string | null): string | null {
+  #unused(name: string | null, given: string | null): string | null {
     let unused = name;
     for (let copy = 2; this.#runs.has(unused) && !this.#stepped.has(this.run(unused)); copy++)
       unused = `${name} #${copy}`;
+    if (unused !== name) this.#givenNames.set(unused, given);
     return unused;
   }
 }
@@ -151,6 +192,8 @@ function rolesOf(cells: Cell[]): Roles {
   const roles: Roles = {};
   for (const { column, value } of cells) {
     const { role, rank, run } = column;
+    // Some tables call the split the data set.
+    if (column.isCondition && SPLIT.test(value)) roles.split ??= { value, rank: 1, column };
     if (role && !run && rank < (roles[role]?.rank ?? Number.POSITIVE_INFINITY)) roles[role] = { value, rank, column };
   }
   return roles;

@@ -49,7 +49,7 @@ async function whole(bytes: Bytes): Promise<Buffer> {
 
 function named(read: { sheet: string; runs: RunData[] }[]): RunData[] {
   if (read.length === 1) return read[0]?.runs ?? [];
-  const names = read.flatMap(({ runs }) => runs.map(({ name }) => name));
+  const names = read.flatMap(({ runs }) => [...new Set(runs.map(({ name }) => name))]);
   return read.flatMap(({ sheet, runs }) =>
     runs.map((run) => {
       if (run.name === null) return { ...run, name: sheet };

@@ -5,12 +5,13 @@ import { natureOf } from '../contract/metrics.ts';
 import { agree } from '../figures.ts';
 import { firstStep, resumed, supersedes } from '../read/restarts.ts';
 import type { Found, Run } from '../run.ts';
+import { joinSplitFiles } from './split-files.ts';
 
 type Parts = [Run, ...Run[]];
 
 /** Makes one run of the files that are about the same one. A part that lacks its curves has `fetchWhole`. */
 export function mergeFiles(parts: Run[]): Found {
-  const byId = Map.groupBy(parts, ({ id }) => id);
+  const byId = Map.groupBy(joinSplitFiles(parts), ({ id }) => id);
   const groups = joinCopies([...byId.values()].map((same) => same.reverse() as Parts));
   return { runs: groups.map(mergedLazily), problems: groups.flatMap(supersededIn) };
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { nameUnder } from '../conditions.ts';
 import { metricKey } from '../contract/metrics.ts';
 import { EVENT_FILE } from '../contract/tools.ts';
 import type { Run, RunData } from '../run.ts';
@@ -76,23 +77,25 @@ function placeOfEvents(folders: string[], atTop: string, data?: RunData): RunLoc
   return { ...above, rename: () => last };
 }
 
-function withSplit(metric: string, split: string | undefined): string {
+export function withSplit(metric: string, split: string | undefined): string {
   if (!split || /(?:^|_)(?:train|val|test)(?:_|$)/.test(metricKey(metric))) return metric;
   return `${metricKey(split)}_${metric}`;
 }
 
 export function place(data: RunData, at: RunLocation, where: { id: string; source: string; updatedAt: string }): Run {
-  const alone = data.name === null;
+  const alone = data.name === null && !data.conditions;
+  const given = data.name ?? at.name;
+  const name = nameUnder(given, data.conditions);
   const series = data.series.map((one) => {
-    const name = at.rename?.(one.name) ?? one.name;
-    return name === one.name ? one : { ...one, name, key: metricKey(name) };
+    const metric = at.rename?.(one.name) ?? one.name;
+    return metric === one.name ? one : { ...one, name: metric, key: metricKey(metric) };
   });
   return {
     ...data,
     ...where,
-    id: alone ? `${where.id}:${at.key}` : `${where.id}:${where.source}#${data.name}`,
-    name: data.name ?? at.name,
-    aliases: alone ? [...at.aliases, ...data.aliases] : data.aliases,
+    id: alone ? `${where.id}:${at.key}` : `${where.id}:${where.source}#${name}`,
+    name,
+    aliases: alone ? [...at.aliases, ...data.aliases] : data.conditions ? [given, ...data.aliases] : data.aliases,
     project: at.project,
     series,
     ...(alone && { location: { key: at.key, isNamed: at.isNamed } }),

@@ -29,6 +29,13 @@ export const experimentsEn = {
     'Nothing was compared with a baseline: none was named, and none is among the same uploads or project. To name one, add "vs NAME".',
   notCompared: (names: string) => `Not compared, with no baseline among the same uploads or project: ${names}.`,
   baselineIs: (name: string, source: string) => `The baseline is ${name}, from ${source}.`,
+  otherBaselines: (names: string) => `The baseline could also be ${names}. To choose, add "vs NAME".`,
+  uncompared: {
+    summed_up: (names: string) =>
+      `Folds are compared only through the result that their log states for them all: ${names}.`,
+    unmatched: (names: string) =>
+      `Not compared, since no single run of the baseline has the same data set, seed or settings: ${names}.`,
+  },
   noChart: 'The chart could not be drawn.',
   missingFromChart: (characters: string) =>
     `No font on this server has these characters, so the chart shows boxes for them: ${characters}`,
@@ -144,6 +151,10 @@ export const experimentsEn = {
     bad_csv: (row: string) => `row ${row} has an unclosed quote, or more cells than the header.`,
     bad_value: (where: string) => `I left out what I could not read as numbers, first at line ${where}`,
     no_header: () => 'it has no header row to name its columns.',
+    repeated_heading: (heading: string) =>
+      `two columns are headed "${heading}", and their values differ. Give each its own heading.`,
+    several_starts: (count: string) =>
+      `training starts ${count} times in it, and I cannot tell whether as restarts, folds or other models. Each start is shown as a numbered run.`,
     no_metrics: () => 'I found no metrics in it, such as a loss or an AUC with its value.',
     too_many: (limit: string) => `it is over the limit of ${limit} files or runs, so not all of it was read.`,
     too_many_metrics: (limit: string) =>

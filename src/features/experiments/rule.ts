@@ -11,6 +11,7 @@ const WORKBOOK = /\.xls[xm]$/i;
 const TEXT = /\.(?:[ct]sv|txt|json|jsonl|ndjson|log|out)$/i;
 const TENSORBOARD_EXPORT = /^run[-_].*-tag-.*\.(?:csv|json)$/i;
 const RESULTS_NAME = /\.(?:log|out|jsonl|ndjson)$|^(?:trainer_state|metrics|wandb)/i;
+const SAYS_REPORT = /^\W*(?:(?:a|please) )?(?:report|报表|报告)(?: please| on (?:this|these|it))?[\s.!?。]*$/i;
 
 export function reportRule(chat: Chat): Rule {
   return async ({ text, files, addressed }) => {
@@ -32,7 +33,7 @@ async function holdsResults(chat: Chat, file: Upload, text: string): Promise<boo
   if (EVENT_FILE.test(file.name) || TENSORBOARD_EXPORT.test(file.name)) return true;
   if (!TEXT.test(file.name)) return false;
   // A printed script may fill the start of a log.
-  if (RESULTS_NAME.test(file.name) && readReportRequest(text).baseline) return true;
+  if (RESULTS_NAME.test(file.name) && (SAYS_REPORT.test(text) || readReportRequest(text).baseline)) return true;
   // With no words to say otherwise, its name is enough, and a fault in it is then told as one.
   if (text === '' && (RESULTS_NAME.test(file.name) || /\.json$/i.test(file.name))) return true;
   const bytes = await headOf(chat, file).catch(() => null);

@@ -79,8 +79,18 @@ export function baselineLines({ runs, missingBaseline }: Report, language: Langu
   const used = runs.flatMap(({ comparison }) =>
     comparison ? t.baselineIs(comparison.baseline, comparison.baselineSource) : [],
   );
-  const alone = runs.filter(({ comparison, isBaseline }) => !comparison && !isBaseline).map(({ name }) => name);
-  if (missingBaseline) return [...new Set(used), t.missingBaseline(missingBaseline)];
-  if (used.length === 0) return [t.noBaseline];
-  return [...new Set(used), ...(alone.length > 0 ? [t.notCompared(someNames(alone, language))] : [])];
+  const others = runs.flatMap(({ comparison }) => comparison?.otherBaselines ?? []);
+  const alone = runs.filter(({ comparison, isBaseline }) => !comparison && !isBaseline);
+  const line = (say: (names: string) => string, names: string[]): string[] =>
+    names.length > 0 ? [say(someNames(names, language))] : [];
+  const leftOut = (reason: ReportedRun['uncompared']): string[] =>
+    alone.filter(({ uncompared }) => uncompared === reason).map(({ name }) => name);
+  const told = [
+    ...new Set(used),
+    ...line(t.otherBaselines, others),
+    ...line(t.uncompared.unmatched, leftOut('unmatched')),
+    ...(used.length > 0 ? line(t.uncompared.summed_up, leftOut('summed_up')) : []),
+  ];
+  if (missingBaseline) return [...told, t.missingBaseline(missingBaseline)];
+  return told.length === 0 ? [t.noBaseline] : [...told, ...line(t.notCompared, leftOut(undefined))];
 }

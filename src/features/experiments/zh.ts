@@ -16,6 +16,11 @@ export const experimentsZh: typeof experimentsEn = {
   noBaseline: '没有与基线对比：请求中没有指定，同批上传或同一项目中也没有。要指定基线，请加上“以 名称 为基线”。',
   notCompared: (names) => `未做对比（同批上传或同一项目中没有基线）：${names}。`,
   baselineIs: (name, source) => `基线是 ${name}，来自 ${source}。`,
+  otherBaselines: (names) => `基线也可能是 ${names}。要指定基线，请加上“以 名称 为基线”。`,
+  uncompared: {
+    summed_up: (names) => `各折不单独对比，只对比日志给出的总体结果：${names}。`,
+    unmatched: (names) => `未做对比（基线中没有唯一一个数据集、随机种子或配置相同的实验）：${names}。`,
+  },
   noChart: '图表未能生成。',
   missingFromChart: (characters) => `服务器上的字体都缺少这些字符，图表中显示为方框：${characters}`,
   remembered: (what) => `来自记忆：${what}`,
@@ -102,6 +107,9 @@ export const experimentsZh: typeof experimentsEn = {
     bad_csv: (row) => `第 ${row} 行的引号没有闭合，或单元格比表头多。`,
     bad_value: (where) => `已略过无法读作数字的内容，首次出现在行 ${where}`,
     no_header: () => '缺少说明各列的表头。',
+    repeated_heading: (heading) => `有两列的表头都是“${heading}”，数值却不同。请给每列单独命名。`,
+    several_starts: (count) =>
+      `其中训练从头开始了 ${count} 次，无法判断是重跑、不同的折还是不同的模型。每一次都按编号单独列出。`,
     no_metrics: () => '其中没有找到指标，例如带数值的 loss 或 AUC。',
     too_many: (limit) => `文件或实验超过了 ${limit} 个的上限，未能全部读取。`,
     too_many_metrics: (limit) => `各实验的指标合计超过了 ${limit} 个，请去掉一些列或实验。`,

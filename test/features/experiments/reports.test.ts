@@ -163,8 +163,28 @@ describe('uploads beside a folder whose baseline is a DeepFM too', () => {
       '1 run.',
     ],
     ['two runs', { [events(1)]: eventFile('loss', [3, 2, 1]), [events(2)]: eventFile('loss', [3, 2, 0.5]) }, '2 runs.'],
+    ['training and evaluation', { 'train.log': 'epoch 1 loss 0.9', 'eval.log': 'epoch 1 acc 0.4' }, '1 run.'],
   ])('files of one message: %s', async (_kind, contents, count) => {
     expect(await hears(bot.newPerson(), 'here you go', files(contents))).toContain(count);
+  });
+
+  test('it says what it could not pair, and where the baseline was a choice', async () => {
+    const table = 'model,dataset,acc\nresnet,c10,0.93\nresnet,c100,0.72\nvit,c100,0.75\nvit,svhn,0.5\n';
+    const paired = await hears(bot.newPerson(), 'vit vs resnet', file('results.csv', table));
+    expect(paired).toContain('vit (c100): acc is 4.17% higher than in resnet (c100)');
+    expect(paired).toContain('has the same data set, seed or settings: vit (svhn).');
+    const runs = {
+      'baseline_a.csv': curve('auc', [0.6]),
+      'baseline_b.csv': curve('auc', [0.8]),
+      'ours.csv': curve('auc', [0.7]),
+    };
+    expect(await hears(bot.newPerson(), '', files(runs))).toMatch(/The baseline could also be baseline_[ab]\./);
+  });
+
+  test('a log that is sent with "report" is reported on, or its fault is told', async () => {
+    const rounds = '0:\tlearn: 0.6\ttotal: 5ms\tremaining: 1s\n1:\tlearn: 0.4\ttotal: 9ms\tremaining: 0us\n';
+    expect(await hears(bot.newPerson(), 'report', file('catboost.txt', rounds))).toContain('train_loss');
+    expect(await hears(bot.newPerson(), 'report', file('odd.log', 'nothing here'))).toContain('I found no metrics');
   });
 
   test('two files of one name are two runs', async () => {

@@ -120,3 +120,63 @@ test("llm.c's letters", async () => {
     },
   });
 });
+
+test.each([
+  ['nan.0', 'NaN'],
+  ['inf.0', 'Infinity'],
+])("Lightning's %s is a finding", async (shown, value) => {
+  const { findings } = await reportOn({ 'a.log': `Epoch 1: [v_num=3, loss=1.5]\nEpoch 2: [v_num=3, loss=${shown}]\n` });
+  expect(findings).toMatchObject([{ kind: 'not_finite', at: { step: 2, value } }]);
+});
+
+test.each([
+  ['epoch 1 acc 85.5\nepoch 2 acc 10\n', { acc: '- 85.5@1 10@2' }],
+  ['epoch 1 | bleu 20\nepoch 2 | bleu 2 | best_bleu 20\n', { bleu: '- 20@1 2@2' }],
+  ['Epoch 1\nacc: 60\nEpoch 2\nacc: 30\n', { acc: '- 60@1 30@2' }],
+  [
+    'epoch 1 loss 0.5\nepoch 1 got error 404\nprecision: 16\nepoch 2: same loss 3 epochs running\n',
+    { loss: '- 0.5@1 0.5@1' },
+  ],
+])('whole numbers in %j', async (log, metrics) => {
+  expect(await read({ 'a.log': log })).toEqual({ a: metrics });
+});
+
+test("a running average is read in place of its batch's value", async () => {
+  const log = [
+    'Epoch: [1][5000/5005]\tLoss 2.5e+00 (2.3e+00)\tAcc@1  60.00 ( 61.00)',
+    'Test: [190/196]\tLoss 5.0e-01 (1.1e+00)\tAcc@1  96.00 ( 62.00)',
+    ' *   Acc@1 62.100',
+    'Epoch [2/9] f1 0.85 (0.02)',
+    'Test: [  0/196]\tLoss 1.0e-01 (1.0e-01)\tAcc@1  99.00 ( 99.00)',
+  ];
+  expect((await read({ 'a.log': log.join('\n') })).a).toEqual({
+    train_Loss: '- 2.3e+00@1 2.3e+00@1',
+    'train_Acc@1': '- 61.00@1 61.00@1',
+    test_Loss: '- 1.1e+00@1 1.1e+00@1',
+    'test_Acc@1': '- 62.100@1 62.100@1',
+    f1: '- 0.85@2 0.85@2',
+  });
+});
+
+test("llm.c's speeds and its HellaSwag score", async () => {
+  const line = (step: number) =>
+    `step ${step}/6 | loss 2.3 (+nanz)| ${step > 3 ? '1312.4 ms | 399,000' : '312.4 ms | 1,678,001'} tok/s\n`;
+  const files = { 'a.log': `${[1, 2, 3, 4, 5, 6].map(line).join('')}HellaSwag: 2950/10042 = 0.293766\n` };
+  expect((await reportOn(files)).findings).toMatchObject([{ kind: 'slowing', early: '312.4', late: '1312.4' }]);
+  expect((await read(files)).a).toMatchObject({
+    HellaSwag: '- 0.293766@6 0.293766@6',
+    'tok/s': '- 1678001@1 399000@6',
+  });
+});
+
+test("CatBoost's best value shows which way its metric is better", async () => {
+  const round = (at: number, values: string) => `${at}:\t${values} (${at})\ttotal: 58ms\tremaining: 1.2s\n`;
+  const files = {
+    'a.log': round(0, 'learn: 0.6\ttest: 0.7\tbest: 0.7') + round(1, 'learn: 0.4\ttest: 0.5\tbest: 0.5'),
+    'b.log': round(0, 'test: 0.7\tbest: 0.7') + round(1, 'test: 0.8\tbest: 0.8'),
+  };
+  expect(await read(files)).toEqual({
+    a: { train_loss: '- 0.4@1 0.4@1', test_loss: '- 0.5@1 0.5@1' },
+    b: { test_score: '- 0.8@1 0.8@1' },
+  });
+});

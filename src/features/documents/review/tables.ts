@@ -1,4 +1,5 @@
 import type { RunSummary, Side } from '../../../../servers/experiments/contract/experiment.ts';
+import { metricKey } from '../../../../servers/experiments/contract/metrics.ts';
 import type { Language } from '../../../lib/text/language.ts';
 import { describeBasis, describeChange, describePoint } from '../../experiments/describe.ts';
 import { paragraphs, plain, table } from '../markdown.ts';
@@ -67,20 +68,34 @@ export function speedSection(runs: Examined[], language: Language): string {
   return paragraphs(table(header, everyRun(runs).flatMap(rowsOf)), lacking(untimed, t.noSpeed, language));
 }
 
+const DEVICE_NAME =
+  /(?:^|_)(?:gpu|cuda|device|visible_(?:devices|gpus)|(?:gpu|device)s?_(?:ids?|index|idx|list|rank))$/;
+const DEVICE_COUNT = /(?:^|_)(?:n|num|per|use)_/;
+const DEVICE_INDEX = /^(?:cuda:|gpu:|[-\d,\s[\]()])+$/i;
+
+/** `gpu: 6` says which card a run had, and would be read as six of them. */
+function resourcesUsed(resources: Record<string, string>): string[] {
+  const isIndex = (key: string, value: string): boolean =>
+    DEVICE_NAME.test(key) && !DEVICE_COUNT.test(key) && DEVICE_INDEX.test(value);
+  return Object.entries(resources)
+    .filter(([name, value]) => !isIndex(metricKey(name), value))
+    .map((entry) => entry.join(': '));
+}
+
 export function resourcesSection(runs: Examined[], language: Language): string {
   const { experiments, documents } = messages(language);
   const t = documents.review;
   const all = everyRun(runs);
   const rows = all.flatMap(({ id, name, parameterCount, resources }) => {
     const against = runs.find(({ run }) => run.id === id)?.comparison?.parameterCount;
-    const used = Object.entries(resources).map((entry) => entry.join(': '));
+    const used = resourcesUsed(resources);
     return parameterCount || used.length > 0
       ? [[name, parameterCount, against && describeChange(against), used.join(', ')]]
       : [];
   });
   const [unsized, unequipped] = [
     all.filter(({ parameterCount }) => !parameterCount),
-    all.filter(({ resources }) => Object.keys(resources).length === 0),
+    all.filter(({ resources }) => resourcesUsed(resources).length === 0),
   ];
   return paragraphs(
     table([experiments.column.run, t.column.parameters, t.column.change, t.column.resources], rows),

@@ -11,7 +11,7 @@ export function looksLikeResults(head: string, isTable: boolean): boolean {
   );
   if (!isTable || /^.{0,2000}\[(?:val|test)\] /.test(head)) {
     if (
-      /"log_history"|^s:\d+ (?:tel|trl):|lm loss value:/m.test(head) ||
+      /"log_history"|^s:\d+ (?:tel|trl):|lm loss value:|^\d+:\s+(?:learn|test): /m.test(head) ||
       [...pairs].some(([, name = '']) => isMetric(name))
     )
       return true;
