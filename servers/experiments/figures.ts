@@ -3,14 +3,14 @@ const MAX_DECIMALS = 20;
 
 /** The text as a figure, with its digits untouched; null if it is not a number. */
 export function figureOf(text: string): string | null {
-  if (NUMBER.test(text)) return text.replace(/^\+/, '');
+  if (NUMBER.test(text)) return text[0] === '+' ? text.slice(1) : text;
   if (/^[-+]?nan$/i.test(text)) return 'NaN';
   if (/^[-+]?(?:inf|infinity|∞)$/i.test(text)) return text.startsWith('-') ? '-Infinity' : 'Infinity';
   return null;
 }
 
 export function numberOf(figure: string): number {
-  return figure.endsWith('%') ? Number(figure.slice(0, -1)) / 100 : Number(figure);
+  return figure[figure.length - 1] === '%' ? Number(figure.slice(0, -1)) / 100 : Number(figure);
 }
 
 /** How many decimal places the figure's value was written to. */

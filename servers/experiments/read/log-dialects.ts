@@ -21,12 +21,13 @@ export function inUsualWords(text: string): string {
   return text.replace(ANY_PHRASE, (phrase, ...groups) => PHRASES[groups.indexOf(phrase)]?.[1] ?? phrase);
 }
 
+const SPEED_UNIT = /\/s|[ \d]ms/;
 const BARE_SPEED =
   /(\|\s{0,12}|[,;]\s{1,12})(\d[\d,.]{0,20}[kKM]?) ?(?:(ms)(?=\s{0,12}(?:\||$))|((?:tok(?:en)?|sample|image|img|example)s?\/s(?:ec)?)\b)/g;
 
 /** Names a speed that only its unit names, as in "| 312.45 ms | 1678001 tok/s". */
 export function unitsFirst(text: string): string {
-  if (!text.includes('/s') && !text.includes(' ms')) return text;
+  if (!SPEED_UNIT.test(text)) return text;
   return text.replace(BARE_SPEED, (all, before: string, value: string, ms?: string, rate?: string) =>
     ms && !before.startsWith('|') ? all : `${before}${rate ?? 'step_time_ms'} ${value}`,
   );
@@ -42,7 +43,7 @@ type Named = { name: string; value: string }[];
 export function llmCLine(text: string): { at: number; metrics: Named; others: Named } | null {
   const found = LLM_C_LINE.exec(text);
   if (!found) return null;
-  const others = named('lr', found[4]).concat(named('grad_norm', found[5]));
+  const others = [...named('lr', found[4]), ...named('grad_norm', found[5])];
   return { at: Number(found[1]), metrics: named(LLM_C_NAMES[found[2] ?? ''] ?? '', found[3]), others };
 }
 

@@ -166,7 +166,7 @@ export class LineReader {
       const [year = 0, month = 1, ...rest] = minute.split(/\D/).map(Number);
       this.#minute = { text: minute, second: Date.UTC(year, month - 1, ...rest) / 1000 };
     }
-    return this.#minute.second + Number(seconds.replace(',', '.'));
+    return this.#minute.second + Number(seconds[2] === ',' ? seconds.replace(',', '.') : seconds);
   }
 
   #natureOf(name: string): NameKind {
@@ -212,6 +212,6 @@ function count(pattern: RegExp, text: string): Count | null {
   const digits = found[1] ?? found[3] ?? '';
   return {
     at: Number(digits.includes(',') ? digits.replaceAll(',', '') : digits),
-    of: found[2] ? Number(found[2].replaceAll(',', '')) : null,
+    of: found[2] ? Number(found[2].includes(',') ? found[2].replaceAll(',', '') : found[2]) : null,
   };
 }

@@ -186,3 +186,8 @@ test('a percentage and a size in millions are in the snapshot, so a person can r
   expect(await adds('Its accuracy is 90.1%, with 2,500,000 parameters.')).not.toContain('⚠️');
   expect(await adds('Its accuracy is 91.1%.')).toContain('91.1% does not match');
 });
+
+test("a device's index is no resource", async () => {
+  save(runs, { 'carded.json': run(0.7, { gpu: 6, device: 'cuda:1', n_gpu: 2, gpu_name: 'A100' }) });
+  expect(await draftOn(bot, '/errand review carded')).toContain('| n_gpu: 2, gpu_name: A100 |');
+});
