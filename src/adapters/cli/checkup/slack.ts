@@ -2,8 +2,9 @@ import type { Settings, SlackSettings } from '../../../core/config/settings.ts';
 import { createLogger } from '../../../core/logger.ts';
 import { messageOf } from '../../../lib/errors.ts';
 import { createClient, errorCode, identify } from '../../slack/api.ts';
-import { scopesFor } from '../../slack/manifest.ts';
+import { GROUP_DM_SCOPES, scopesFor } from '../../slack/manifest.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
+import { checkSocketTunnel } from './proxy.ts';
 
 const log = createLogger('silent', []);
 
@@ -37,20 +38,19 @@ async function checkBotToken(slack: SlackSettings, needed: string[]): Promise<Fi
   }
   const missing = needed.filter((scope) => !granted.includes(scope));
   const fix = 'Add them under OAuth & Permissions → Bot Token Scopes, and install the app again.';
-  return [
-    token,
-    missing.length > 0
-      ? fail('Slack scopes', `Missing: ${missing.join(', ')}.`, fix)
-      : ok('Slack scopes', `all ${needed.length} granted`),
-  ];
+  if (missing.length === 0) return [token, ok('Slack scopes', `all ${needed.length} granted`)];
+  const detail = `Missing: ${missing.join(', ')}.`;
+  if (missing.some((scope) => !GROUP_DM_SCOPES.includes(scope))) return [token, fail('Slack scopes', detail, fix)];
+  const update = 'Update the app from "errand manifest", and install it again.';
+  return [token, warn('Slack scopes', `${detail} Errand does not hear group DMs.`, update)];
 }
 
 async function checkDelivery(slack: SlackSettings): Promise<Finding> {
   if (slack.mode === 'http') return ok('Slack signing secret', 'set; only a request from Slack can prove it');
   try {
     // This only asks for an address. Connecting to it would take events from a running bot.
-    await createClient({ ...slack, botToken: slack.appToken }, log).apps.connections.open();
-    return ok('Slack app token', 'Socket Mode can connect');
+    const { url } = await createClient({ ...slack, botToken: slack.appToken }, log).apps.connections.open();
+    return (await checkSocketTunnel(url)) ?? ok('Slack app token', 'Socket Mode can connect');
   } catch (error) {
     const code = errorCode(error);
     if (!code)

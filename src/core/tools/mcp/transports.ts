@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { Endpoint } from '../../config/mcp-servers.ts';
+import type { Endpoint, RemoteEndpoint } from '../../config/mcp-servers.ts';
 import { bodyMessage, checkedEvents } from './read-messages.ts';
 
 let patientFetch: Promise<FetchLike> | undefined;
@@ -20,8 +20,7 @@ export async function createTransport(
     const { StdioTransport } = await import('./stdio-transport.ts');
     return new StdioTransport(endpoint, onStderr);
   }
-  patientFetch ??= loadFetch();
-  const options = { requestInit: { headers: endpoint.headers }, fetch: wrap(await patientFetch) };
+  const options = await httpOptions(endpoint, wrap);
   if (endpoint.kind === 'sse') {
     const { SSEClientTransport } = await import('@modelcontextprotocol/sdk/client/sse.js');
     return new SSEClientTransport(new URL(endpoint.url), options);
@@ -30,12 +29,23 @@ export async function createTransport(
   return new StreamableHTTPClientTransport(new URL(endpoint.url), options);
 }
 
-/** Node's own fetch gives up after 300 s of silence, whatever the tool's time-out. */
+export async function httpOptions(
+  { headers }: RemoteEndpoint,
+  wrap: WrapFetch = (send) => send,
+): Promise<{ requestInit: RequestInit; fetch: FetchLike }> {
+  patientFetch ??= loadFetch();
+  return { requestInit: { headers }, fetch: wrap(await patientFetch) };
+}
+
+/** Requests go the way of all others, through the global dispatcher, but without its limit of 300 s of silence. */
 async function loadFetch(): Promise<FetchLike> {
-  const { Agent, fetch } = await import('undici');
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-  return async (url, init) =>
-    withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
+  const { getGlobalDispatcher, fetch } = await import('undici');
+  return async (url, init) => {
+    const dispatcher = getGlobalDispatcher().compose(
+      (dispatch) => (options, handler) => dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+    );
+    return withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
+  };
 }
 
 /** The SDK would read a body of any size into memory, and parse it. */
