@@ -25,6 +25,8 @@ const { buildPages } = await import('./build-pages.js');
 await buildPages();
 const { buildCli } = await import('./build-cli.js');
 await buildCli();
+const { copyPackages } = await import('./copy-packages.js');
+await copyPackages();
 
 // setup.js reads this. It is written last and dated first, so a failed build or an edit during one counts as stale.
 writeFileSync(STAMP, '');
