@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const BUILD = join(ROOT, 'scripts', 'build.js');
 const { env } = process;
 const isGlobal = env.npm_config_global === 'true' || env.npm_config_location === 'global';
 const isClone = /[\\/]_cacache[\\/]tmp[\\/]git-clone/.test(ROOT);
@@ -30,6 +31,8 @@ function replaceLinkToClone() {
   mkdirSync(target);
 }
 
+// `npm link errand-bot` runs this in the installed package, which is built.
+if (!existsSync(BUILD)) process.exit(0);
 // The second run builds.
 if (isFirstRunInClone) process.exit(0);
 
@@ -38,4 +41,4 @@ if (isGlobal && !existsSync(join(ROOT, 'node_modules', 'typescript'))) {
   const here = ['--global=false', '--location=project', `--prefix=${ROOT}`];
   run([env.npm_execpath, 'ci', ...here, '--include=dev', '--include=optional', '--ignore-scripts', '--no-audit']);
 }
-run([join(ROOT, 'scripts', 'build.js')]);
+run([BUILD]);

@@ -22,6 +22,7 @@ export function launch(args: string[], env: Record<string, string>, cwd?: string
   const exited = once(child, 'close').then(([code, signal]) => signal ?? code);
   return {
     pid: child.pid,
+    stdin: child.stdin,
     exited,
     output: () => output,
     async prints(pattern: RegExp) {

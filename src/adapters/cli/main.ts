@@ -6,8 +6,10 @@ import { registerAsk } from './ask.ts';
 import { registerBackup } from './backup.ts';
 import { registerDoctor } from './doctor.ts';
 import { registerDrill } from './drill.ts';
+import { loadEnvFile } from './env-file.ts';
 import { registerErase } from './erase.ts';
 import { registerEval } from './eval.ts';
+import { registerInit } from './init.ts';
 import { registerLogin } from './login.ts';
 import { registerManifest } from './manifest.ts';
 import { registerMcp } from './mcp.ts';
@@ -21,7 +23,10 @@ const program = new Command('errand')
   .description('A Slack bot that keeps your to-dos, and asks before anything risky.')
   .version(VERSION)
   .showHelpAfterError('Run "errand --help" for the commands.');
+// This comes before any other hook, since those read variables too.
+program.hook('preSubcommand', (_program, command) => loadEnvFile(command.name()));
 const commands = [
+  registerInit,
   registerStart,
   registerSandbox,
   registerManifest,

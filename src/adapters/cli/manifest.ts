@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { SetupError } from '../../lib/errors.ts';
-import { readConfigFile } from '../../wiring/config.ts';
+import { checkConfig, readConfigFile } from '../../wiring/config.ts';
 import { buildManifest, creationLink, scopesFor } from '../slack/manifest.ts';
 
 interface ManifestOptions {
@@ -19,9 +19,7 @@ export function registerManifest(program: Command): void {
     .option('--agent', "declare the app an agent, for Slack's status, Stop button and suggested prompts")
     .option('--json', 'print JSON, with the link on standard error')
     .action(async ({ name, url, json, agent }: ManifestOptions) => {
-      if (url && !(url.startsWith('https://') && URL.canParse(url))) {
-        throw new SetupError('--url must be an https address, such as https://errand.example.com.');
-      }
+      checkPublicUrl(url);
       const manifest = buildManifest(name, url ?? null, scopesNeeded(), agent);
       const link = creationLink(manifest);
       if (json) {
@@ -34,13 +32,19 @@ export function registerManifest(program: Command): void {
     });
 }
 
+export function checkPublicUrl(url: string | undefined): void {
+  if (url && !(url.startsWith('https://') && URL.canParse(url))) {
+    throw new SetupError('--url must be an https address, such as https://errand.example.com.');
+  }
+}
+
 /** The app comes first, so the config may well use a variable that is not set yet. */
-function scopesNeeded(): string[] | undefined {
+export function scopesNeeded(): string[] {
   try {
     return scopesFor(readConfigFile(process.env));
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     console.error(`${error.message}\nGoing on without the config. If it names a user group, add usergroups:read.`);
-    return undefined;
+    return scopesFor(checkConfig({}, 'errand.yaml'));
   }
 }

@@ -25,6 +25,7 @@ export function registerStart(program: Command): void {
       if (settings.slack) return run((await startErrand({ ...settings, slack: settings.slack })).stop);
 
       console.log('No Slack tokens are set, so Errand is starting in its sandbox…');
+      console.log('To connect a workspace, run "errand init".');
       if (process.env.DATABASE_URL) console.log('DATABASE_URL is left alone: the sandbox keeps its data apart.');
       const sandbox = await openSandbox(settings);
       const { botToken, appToken, apiUrl } = sandbox;

@@ -49,7 +49,7 @@ const like = (...patterns: RegExp[]) =>
 
 test('with nothing set it passes, says how to connect, and creates nothing', async () => {
   const { code, output } = await errand(['doctor'], home);
-  expect(output).toMatch(/^ok +Node: [\s\S]*^warn +Slack: .*\n +Fix: .*errand manifest[\s\S]*0 problems, 1 warning/m);
+  expect(output).toMatch(/^ok +Node: [\s\S]*^warn +Slack: .*\n +Fix: .*errand init[\s\S]*0 problems, 1 warning/m);
   expect(code).toBe(0);
   expect(existsSync(home.ERRAND_HOME)).toBe(false);
 });

@@ -11,13 +11,7 @@ export async function checkSlack(settings: Settings): Promise<Finding[]> {
   const { slack, env } = settings;
   if (!slack) {
     const detail = `No Slack variable is set, so "errand start" runs the sandbox${env.DATABASE_URL ? ', and leaves DATABASE_URL alone' : ''}.`;
-    return [
-      warn(
-        'Slack',
-        detail,
-        'To connect a workspace, run "errand manifest", then set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.',
-      ),
-    ];
+    return [warn('Slack', detail, 'To connect a workspace, run "errand init".')];
   }
   const findings = await Promise.all([
     attempt('Slack bot token', () => checkBotToken(slack, scopesFor(settings))),
@@ -26,7 +20,7 @@ export async function checkSlack(settings: Settings): Promise<Finding[]> {
   return findings.flat();
 }
 
-async function checkBotToken(slack: SlackSettings, needed: string[]): Promise<Finding[]> {
+export async function checkBotToken(slack: SlackSettings, needed: string[]): Promise<Finding[]> {
   const client = createClient(slack, log);
   const { workspace, botUserId } = await identify(client);
   const token = ok('Slack bot token', `${botUserId} in the workspace ${workspace}`);
@@ -45,7 +39,7 @@ async function checkBotToken(slack: SlackSettings, needed: string[]): Promise<Fi
   ];
 }
 
-async function checkDelivery(slack: SlackSettings): Promise<Finding> {
+export async function checkDelivery(slack: SlackSettings): Promise<Finding> {
   if (slack.mode === 'http') return ok('Slack signing secret', 'set; only a request from Slack can prove it');
   try {
     // This only asks for an address. Connecting to it would take events from a running bot.
