@@ -18,6 +18,9 @@ function templateHash() {
 }
 
 export default function globalSetup() {
+  if (existsSync(join(ROOT, '.env.errand'))) {
+    throw new Error('Tests run errand in this folder, and would use the Slack and database of .env.errand. Move it.');
+  }
   // CI sets the second, and makes that run itself.
   if (!process.env.ERRAND_TEST_DATABASE_URL && !process.env.ERRAND_TEST_SKIP_NOTHING) {
     console.log(
