@@ -21,6 +21,9 @@ function run(args) {
 /**
  * That inner install inherits `--global`, so it fetches nothing, and puts a link to the clone where Errand is about to be
  * unpacked. Left there, the link would lead nowhere once npm has deleted the clone.
+ *
+ * It would also delete the dependencies that npm is unpacking there meanwhile. That is why package.json bundles one: npm
+ * unpacks a package with `bundleDependencies` first, and alone.
  */
 function replaceLinkToClone() {
   const modules = process.platform === 'win32' ? 'node_modules' : 'lib/node_modules';

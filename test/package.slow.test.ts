@@ -21,7 +21,7 @@ if (sources.length === 0 && !process.env.ERRAND_TEST_SKIP_NOTHING) {
     let installed: string;
     let folder: string;
     let slack: Sandbox;
-    let running: ReturnType<typeof launch>[];
+    let running: ReturnType<typeof launch>[] = [];
 
     const npm = (args: string[], cwd: string) =>
       execFileSync('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], {
@@ -66,8 +66,8 @@ if (sources.length === 0 && !process.env.ERRAND_TEST_SKIP_NOTHING) {
     });
     afterEach(async () => {
       await Promise.all(running.map((bot) => bot.kill('SIGTERM')));
-      await slack.close();
-      rmSync(folder, { recursive: true });
+      await slack?.close();
+      if (folder) rmSync(folder, { recursive: true });
     });
 
     test('it takes under 200 MB of disk', () => {
