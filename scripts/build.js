@@ -23,8 +23,6 @@ for (const font of Object.keys(OWN_FONT_FILES)) cpSync(pathInPackage(font), ownF
 
 const { buildPages } = await import('./build-pages.js');
 await buildPages();
-const { bundleMcpClient } = await import('./bundle-mcp-client.js');
-await bundleMcpClient();
 const { buildCli } = await import('./build-cli.js');
 await buildCli();
 const { copyPackages } = await import('./copy-packages.js');

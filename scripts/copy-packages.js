@@ -6,8 +6,10 @@ import { build } from 'esbuild';
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const DIST = join(ROOT, 'dist');
 const { name: OWN_NAME, dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-/** Node reads package.json to load a file, Errand's types name some of `ai`'s, and a licence travels with the code. */
-const GOES_ALONG = /^(?:package\.json$|index\.d\.ts$|licen[cs]e|notice|copying)/i;
+/** Node reads package.json to load a file, and a licence travels with the code. */
+const GOES_ALONG = /^(?:package\.json$|licen[cs]e|notice|copying)/i;
+/** Errand's public type `Message` comes from these. */
+const KEEPS_TYPES = /^node_modules\/(?:ai|@ai-sdk\/(?:gateway|provider|provider-utils))\//;
 
 /** A package may hold its own version of one that Errand depends on too. */
 function hasOwnCopy(folder, name) {
@@ -57,7 +59,8 @@ export async function copyPackages() {
   const folders = new Set();
   for (const file of files) for (let at = dirname(file); at !== 'node_modules'; at = dirname(at)) folders.add(at);
   for (const folder of folders) {
-    const along = readdirSync(join(ROOT, folder)).filter((name) => GOES_ALONG.test(name));
+    const isNeeded = (name) => GOES_ALONG.test(name) || (name.endsWith('.d.ts') && KEEPS_TYPES.test(folder));
+    const along = readdirSync(join(ROOT, folder)).filter(isNeeded);
     files.push(...along.map((name) => join(folder, name)));
   }
   for (const file of files) cpSync(join(ROOT, file), join(DIST, file), { recursive: true });

@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { buttonLabels, type Sandbox, startSandbox, visibleText } from '../src/dev/sandbox/index.ts';
@@ -89,7 +89,9 @@ if (sources.length === 0 && !process.env.ERRAND_TEST_SKIP_NOTHING) {
 
     test('the packages that the build copied load, with no checkout to fall back on', () => {
       const modules = [
-        ...['traces/spans', 'traces/prometheus', 'models/generate'].map((name) => `./src/core/${name}.js`),
+        ...['traces/spans', 'traces/prometheus', 'models/generate', 'tools/mcp/stateless-protocol'].map(
+          (name) => `./src/core/${name}.js`,
+        ),
         ...['anthropic', 'google', 'openai', 'openai-compatible'].map((name) => `@ai-sdk/${name}`),
       ];
       const script = `for (const name of ${JSON.stringify(modules)}) await import(name); console.log('loaded')`;
@@ -104,6 +106,24 @@ if (sources.length === 0 && !process.env.ERRAND_TEST_SKIP_NOTHING) {
       expect((await fetch(new URL('/main.js', url))).status).toBe(200);
       expect(await bot.kill('SIGTERM')).toBe(0);
     });
+
+    test('the types that come from a copied package still refuse a mistake', () => {
+      mkdirSync(join(folder, 'node_modules'));
+      symlinkSync(installed, join(folder, 'node_modules/errand-bot'));
+      const code = "import type { Message } from 'errand-bot'; export const role: Message['role'] = 'nobody';";
+      writeFileSync(join(folder, 'typed.mts'), code);
+      const args = [
+        resolve('node_modules/typescript/bin/tsc'),
+        '--noEmit',
+        '--skipLibCheck',
+        '--module',
+        'nodenext',
+        'typed.mts',
+      ];
+      expect(spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' }).stdout).toMatch(
+        /"nobody".*not assignable/,
+      );
+    }, 120_000);
 
     test("the stand-up example's own test passes, on errand-bot/testing", () => {
       cpSync(join(installed, 'examples/standup'), join(folder, 'standup'), { recursive: true });
