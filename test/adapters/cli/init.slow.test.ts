@@ -1,13 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { scopesFor } from '../../../src/adapters/slack/manifest.ts';
+import { buildManifest, scopesFor } from '../../../src/adapters/slack/manifest.ts';
 import { type Sandbox, startSandbox, visibleText } from '../../../src/dev/sandbox/index.ts';
 import { checkConfig } from '../../../src/wiring/config.ts';
 import { until } from '../../support/bot.ts';
@@ -47,10 +45,13 @@ async function init(flags: string[], piped?: string[], env: Record<string, strin
 }
 
 test('piped answers give a config and private secrets, from which the bot starts and answers', async () => {
-  const { code, output } = await init([], [` "${slack.botToken}" `, `SLACK_APP_TOKEN=${slack.appToken}`, ADMIN]);
-  expect(code).toBe(0);
-  const link = new URL(output.match(/https:\S+/)[0]);
-  expect(JSON.parse(link.searchParams.get('manifest_json')).settings.socket_mode_enabled).toBe(true);
+  const run = errand(['init'], { SLACK_API_URL: slack.apiUrl });
+  const [link] = await run.prints(/https:\S+(?=\n)/);
+  slack.install(JSON.parse(new URL(link).searchParams.get('manifest_json')));
+  run.stdin.end(` "${slack.botToken}" \r\nSLACK_APP_TOKEN=${slack.appToken}\r\n${ADMIN}`);
+  expect(await run.exited).toBe(0);
+  const output = run.output();
+  expect(output).toMatch(/Slack scopes: all \d+ granted/);
   expect(output + read('errand.yaml')).not.toMatch(/xoxb-sandbox|xapp-sandbox/);
   expect(readdirSync(folder).sort()).toEqual(['.env.errand', 'errand.yaml']);
   expect(statSync(join(folder, '.env.errand')).mode & 0o777).toBe(0o600);
@@ -87,14 +88,8 @@ test('an app token without its scope is refused', async () => {
 
 test('a bot token is refused with the scopes that it lacks', async () => {
   const granted = scopesFor(checkConfig({}, '/errand.yaml')).filter((scope) => !scope.startsWith('files:'));
-  const server = createServer((_request, response) => {
-    response.writeHead(200, { 'content-type': 'application/json', 'x-oauth-scopes': granted.join() });
-    response.end('{"ok": true, "team_id": "T1", "user_id": "U1"}');
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  cleanUps.push(() => server.close());
-  const SLACK_API_URL = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-  const { code, output } = await init(tokenFlags(), undefined, { SLACK_API_URL });
+  slack.install(buildManifest('Errand', null, granted));
+  const { code, output } = await init(tokenFlags());
   expect(output).toMatch(/Missing: files:read, files:write\. Add them/);
   expect([code, readdirSync(folder)]).toEqual([1, []]);
 });
