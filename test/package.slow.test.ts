@@ -125,15 +125,19 @@ if (sources.length === 0 && !process.env.ERRAND_TEST_SKIP_NOTHING) {
       );
     }, 120_000);
 
-    test("the stand-up example's own test passes, on errand-bot/testing", () => {
-      cpSync(join(installed, 'examples/standup'), join(folder, 'standup'), { recursive: true });
-      writeFileSync(join(folder, 'package.json'), '{"private": true, "type": "module"}');
-      npm(['link', 'errand-bot'], folder);
-      const args = ['--test', '--test-reporter=tap', 'standup.test.ts'];
-      expect(execFileSync(process.execPath, args, { cwd: join(folder, 'standup'), encoding: 'utf8' })).toMatch(
-        /^# pass 1$/m,
-      );
-    }, 120_000);
+    test.each(['standup', 'borrow'])(
+      "the %s example's own test passes, on errand-bot/testing",
+      (name) => {
+        cpSync(join(installed, 'examples', name), join(folder, name), { recursive: true });
+        writeFileSync(join(folder, 'package.json'), '{"private": true, "type": "module"}');
+        npm(['link', 'errand-bot'], folder);
+        const args = ['--test', '--test-reporter=tap', `${name}.test.ts`];
+        expect(execFileSync(process.execPath, args, { cwd: join(folder, name), encoding: 'utf8' })).toMatch(
+          /^# pass 1$/m,
+        );
+      },
+      120_000,
+    );
 
     test('it runs the main job, and a report through to its publication', async () => {
       const channel = slack.dmChannel(user);
