@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { startBot } from 'errand-bot/testing';
+import { startBot, until } from 'errand-bot/testing';
 
 test('the next in line is told where the van is, across a restart', async (t) => {
   const config = { extensions: ['./borrow.ts'], features: { borrow: { things: ['van'] } } };
@@ -13,5 +13,6 @@ test('the next in line is told where the van is, across a restart', async (t) =>
   await bot.restart();
   await first.clicks(loan, 'Left at reception');
 
-  assert.match(second.sees().at(-1)?.shows ?? '', /Fetch it from reception/);
+  const turn = await until(() => second.sees().find(({ shows }) => shows.includes('is yours')), 'their turn');
+  assert.match(turn.shows, /Fetch it from reception/);
 });

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
-import { type Bot, buttonLabels, type Shown, startBot, TEAM, type Teammate } from '../support/bot.ts';
+import { type Bot, buttonLabels, type Shown, startBot, TEAM, type Teammate, until } from '../support/bot.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'errand-walk-through-'));
 let bot: Bot;
@@ -113,6 +113,6 @@ test('the author’s extension, in both of its versions', async () => {
   await says('borrow the van', colleague.says);
   await bot.restart();
   await me.clicks(loan, 'Left at reception');
-  sees(latestWith(colleague, 'Left at reception'));
+  sees(await until(() => latestWith(colleague, 'Left at reception'), 'their turn'));
   done();
 });
