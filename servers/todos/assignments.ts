@@ -2,6 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import { isErased } from '../../src/core/data/erase.ts';
 import { json } from '../../src/core/database/json.ts';
 import type { TimerChanges } from '../../src/core/timers/store.ts';
+import { isService } from '../../src/core/types/service-account.ts';
 import { mapGivingWay } from '../../src/lib/async/give-way.ts';
 import { newId } from '../../src/lib/ids.ts';
 import { deadlineOf, hasTime } from '../../src/lib/time/due.ts';
@@ -85,12 +86,18 @@ export async function assignmentChanges(draft: Draft, tool: string): Promise<Tim
     return { ...asked, holder: assignee ?? list, number, state: STATES[status], due, deadline };
   };
 
-  const followed = draft.changed().filter(({ before, after }) => before?.asked || after.asked);
+  const followed = draft.changed().filter(({ before, after }) => before?.asked || before?.assignee || after.asked);
   await mapGivingWay(followed, ({ before, after }) => {
     const { asked, due } = after;
     if (before?.asked && before.asked.id !== asked?.id) {
       changes.rows.push({ ...rowOf(before.asked, before), state: 'withdrawn' });
       changes.cancel.push(overdueKey(before.asked.id));
+    }
+    if (before?.assignee && before.assignee !== after.assignee && before.status === 'open') {
+      const { title, assignee } = after;
+      for (const person of [before.assignee, before.asked?.by])
+        if (person && person !== assignee && !isErased(person))
+          tell(person, { what: 'reassigned', title, due, assignee });
     }
     // Or a change would bring back the row that erasure deleted.
     if (!asked || [asked.by, after.assignee ?? list].some(isErased)) return;
@@ -107,9 +114,11 @@ export async function assignmentChanges(draft: Draft, tool: string): Promise<Tim
   });
 
   const dueAt = draft.now.toISOString();
-  for (const [person, input] of news) {
+  for (const [to, theirs] of news) {
+    const isWatched = !isService(caller.person) && theirs.events.some(({ what }) => what === 'assigned');
+    const [person, input] = isWatched ? [caller.person, { ...theirs, to }] : [to, theirs];
     const action = { kind: 'start', workflow: 'todo.news', input, channel: null, bulk: false } as const;
-    changes.set.push({ key: `news:${draft.id}:${person}`, workspace, person, dueAt, action, repeat: null });
+    changes.set.push({ key: `news:${draft.id}:${to}`, workspace, person, dueAt, action, repeat: null });
   }
   return changes;
 }

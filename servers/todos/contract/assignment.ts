@@ -32,14 +32,18 @@ declare module '../../../src/core/database/schema.ts' {
 }
 
 export interface AssignmentEvent {
-  what: 'assigned' | 'done' | 'doneOnce' | 'moved' | 'dropped' | 'reopened';
+  what: 'assigned' | 'reassigned' | 'done' | 'doneOnce' | 'moved' | 'dropped' | 'reopened';
   title: string;
   due: Due | null;
+  /** Who has it after `reassigned`, if anybody. */
+  assignee?: string | null;
 }
 
 /** What one write has to tell one person. */
 export interface AssignmentNews {
   by: string;
+  /** A new assignee. The notice is then a task of `by`, who has to hear if Slack refuses it. */
+  to?: string;
   channel: string | null;
   events: AssignmentEvent[];
   more: number;

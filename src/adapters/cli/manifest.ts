@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { SetupError } from '../../lib/errors.ts';
-import { readConfigFile } from '../../wiring/config.ts';
-import { buildManifest, creationLink, scopesFor } from '../slack/manifest.ts';
+import { buildManifest, creationLink } from '../slack/manifest.ts';
 
 interface ManifestOptions {
   name: string;
@@ -22,7 +21,7 @@ export function registerManifest(program: Command): void {
       if (url && !(url.startsWith('https://') && URL.canParse(url))) {
         throw new SetupError('--url must be an https address, such as https://errand.example.com.');
       }
-      const manifest = buildManifest(name, url ?? null, scopesNeeded(), agent);
+      const manifest = buildManifest(name, url ?? null, undefined, agent);
       const link = creationLink(manifest);
       if (json) {
         console.log(JSON.stringify(manifest, null, 2));
@@ -32,15 +31,4 @@ export function registerManifest(program: Command): void {
       const { stringify } = await import('yaml');
       console.log(`${stringify(manifest)}\n# Create the app from this manifest:\n# ${link}`);
     });
-}
-
-/** The app comes first, so the config may well use a variable that is not set yet. */
-function scopesNeeded(): string[] | undefined {
-  try {
-    return scopesFor(readConfigFile(process.env));
-  } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
-    console.error(`${error.message}\nGoing on without the config. If it names a user group, add usergroups:read.`);
-    return undefined;
-  }
 }

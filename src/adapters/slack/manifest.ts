@@ -18,7 +18,7 @@ const SCOPES = [
 
 export const MAKE_TODO_SHORTCUT = 'make_todo';
 
-/** The fewest that this config needs. */
+/** The fewest that this config needs. A new app also gets `usergroups:read`, so that people can ask a user group. */
 export function scopesFor(config: { access: AccessConfig }): string[] {
   // Approvals name user groups too, wherever in the config they stand.
   const approvesByGroup = /"(?:by|approvers)":\[[^\]]*"S\w+"/.test(JSON.stringify(config));
@@ -39,7 +39,12 @@ const AGENT_VIEW = {
 };
 
 /** `publicUrl` is where Slack reaches Errand over HTTP; without it the app uses Socket Mode. */
-export function buildManifest(name: string, publicUrl: string | null, scopes = SCOPES, agent = false): object {
+export function buildManifest(
+  name: string,
+  publicUrl: string | null,
+  scopes = [...SCOPES, 'usergroups:read'],
+  agent = false,
+): object {
   const url = publicUrl ? `${publicUrl.replace(/\/$/, '')}/slack/events` : undefined;
   const command = (word: string, description: string, hint: string): object => ({
     command: word,

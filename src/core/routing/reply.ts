@@ -30,7 +30,7 @@ export type Reply =
   /** `parts` say why, or offer what the person may have meant. */
   | { kind: 'unknown'; parts?: Part[] }
   | { kind: 'unknown_command'; name: string }
-  | { kind: 'refused'; why: string }
+  | { kind: 'refused'; why: string; parts?: Part[] }
   | { kind: 'too_long' | 'too_many'; limit: number }
   | { kind: 'cannot'; name: string; undo: boolean; verbs: Verb[] }
   /** `cannotUndo` names what was done last, where that is not among the options. Readings have no threads to reply in. */
@@ -71,7 +71,8 @@ export function replyWorkflow(features: Feature[]): Workflow {
         case 'unknown':
           return { view: { summary: t.unknown, parts: [{ kind: 'text', text: t.unknown }, ...(input.parts ?? [])] } };
         case 'refused':
-          throw new Refusal(input.why);
+          if (!input.parts) throw new Refusal(input.why);
+          return { view: { summary: input.why, parts: [{ kind: 'text', text: input.why }, ...input.parts] } };
         case 'cannot':
           throw new Refusal(cannot(all, input));
         case 'unknown_command':

@@ -205,7 +205,9 @@ function sendAnswer(
   if (notice) checkpoint.failureNotice = notice.id;
   run.showCard(status);
   if (notice) run.send(notice);
-  if (shown && !hasFailed) run.send(...endingNotices(task, status, now));
+  // Whoever let a question lapse that they never asked for is not waiting for its outcome.
+  const isUnwanted = task.request.origin.via === 'task' && status === 'done' && run.asks.at(-1)?.status === 'expired';
+  if (shown && !hasFailed && !isUnwanted) run.send(...endingNotices(task, status, now));
   if (clicked) run.send(redrawnMessage(task, clicked, screen, null));
 }
 

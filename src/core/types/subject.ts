@@ -45,6 +45,8 @@ export interface Thing {
   verbs: Partial<Record<Verb, Start>>;
   /** The things that the message shows with a number, for "pause 2". */
   numbered?: Record<number, Thing>;
+  /** The items of a list that words other than its verbs are about. */
+  items?: ListSubject;
 }
 
 export function isThing(subject: Subject | null | undefined): subject is Thing {
@@ -52,7 +54,7 @@ export function isThing(subject: Subject | null | undefined): subject is Thing {
 }
 
 export function listSubjectOf(subject: Subject | null | undefined): ListSubject | null {
-  return subject && !isThing(subject) ? subject : null;
+  return (isThing(subject) ? subject.items : subject) ?? null;
 }
 
 /** Several verbs that mean the same. */

@@ -107,6 +107,7 @@ async function offerOwn(task: StepContext, request: AssignRequest): Promise<Outc
   if (found.some(({ status }) => status !== 'open')) throw new Refusal(t.not_open);
   return instead({
     to,
+    ownNumbers: numbersOf(found),
     own: found.map(({ title, priority, due, recurrence }) => ({ title, priority, due, recurrence })),
   });
 }

@@ -7,7 +7,7 @@ const OUT =
   /^(?:(?:i['’]?m|i am|i['’]ll be|i will be) )?(?:out of (?:the )?office|out sick|off sick|ooo|out|away|off|on (?:vacation|holiday|(?:[a-z]+ )?leave|pto))\b[ ,:]{0,3}(?<when>.*)$/i;
 const TAKING_OFF = /^(?:(?:i['’]?m|i am|i['’]ll be) )?taking (?<when>.+) off$/i;
 const OUT_CHINESE =
-  /^我?(?:从?(?<from>.{1,20}?)(?:起|开始)?)??(?:要|在)?(?:休假|请假|不在)了?[,，]?(?:(?:直?到|至)(?<until>.{1,20}?)(?:为止)?|(?<back>.{1,20})回来|(?<span>[\d一二两三四五六七八九十]{1,3}[天周]))?$/;
+  /^我?(?:从?(?<from>.{1,20}?)(?:起|开始)?)??(?:要|在)?(?:休假|请假|不在|出差(?=直?到|至))了?[,，]?(?:(?:直?到|至)(?<until>.{1,20}?)(?:为止)?|(?<back>.{1,20})回来|(?<span>[\d一二两三四五六七八九十]{1,3}[天周]))?$/;
 const LINK = /\b(?:until|till|til|back(?: on)?|through|thru|to|for) /i;
 /** Between two times, and not within 2026-10-26. */
 const RANGE = /(?<=\w)(?<!\d{4}|\d{4}-\d\d) ?[-–~] ?(?=\w)| (?:and|&amp;) /i;
@@ -47,8 +47,8 @@ export function readAway(whole: string, context: ReadingContext): Away | null {
   const since = from ? new Date(Math.max(+context.now, +inZone(from, context.zone))) : context.now;
   const isDayOfMonth = from && !hasTime(from) && /^\d\d?$/.test(end);
   const last = timeIn(/^for$/i.test(link) ? `in ${end}` : isDayOfMonth ? `the ${end}th` : end, since);
-  // "Out for delivery" is no absence.
-  if (!last) return /^(?:to|for)$/i.test(link) && !from ? null : 'unclear';
+  // "Out for delivery" and 出差到上海 are no absences.
+  if (!last) return (/^(?:to|for)$/i.test(link) && !from) || text.includes('出差') ? null : 'unclear';
   // The 2 of "2-6 Nov" is no time of day, and "Monday and Friday" is two absences.
   if (/^\d+$/.test(start) && !hasTime(last)) return 'unclear';
   if (/^(?:and|&amp;)$/i.test(link) && (!from || last !== dayAfter(from))) return 'unclear';

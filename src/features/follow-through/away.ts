@@ -21,7 +21,7 @@ const SHOWN = 20;
 
 interface States {
   check: { away: Away | null };
-  save: { away: Exclude<Away, 'unclear'> | null; outSince: string | null };
+  save: { away: Exclude<Away, 'unclear'> | null; outSince: string | null; replaced?: Exclude<Away, 'unclear'> };
 }
 
 /** With `away` null, it ends an absence. */
@@ -42,13 +42,14 @@ export function away(db: Db): Workflow {
           const [earlier] = await absencesOf(db, person.workspace, [person.id], now);
           if (!away && !earlier) return { done: t.wasNotOut };
           const outSince = earlier && covers(earlier, now) ? earlier.startsAt.toISOString() : null;
-          return { next: 'save', data: { away, outSince } };
+          const replaced = earlier && { from: outSince ? null : earlier.startsAt.toISOString(), back: earlier.back };
+          return { next: 'save', data: { away, outSince, replaced } };
         },
       },
       save: {
         label: localized((t) => t.step.update),
         retry: { attempts: 3 },
-        async run(task, { away, outSince }) {
+        async run(task, { away, outSince, replaced }) {
           const { now } = task;
           const { workspace, id: person, zone } = task.person;
           const t = messages(task.language).away;
@@ -96,7 +97,13 @@ export function away(db: Db): Workflow {
             await changeTimers(trx, { set: [backTimer(startsAt.toISOString(), greetAt)] });
           });
           task.start(person, 'rota.absence', { wasOut: outSince !== null });
-          const text = t.out(isLater ? when(task, from) : null, when(task, back));
+          const isRepeated = replaced?.back === back && replaced.from === (isLater ? startsAt.toISOString() : null);
+          const text = [
+            t.out(isLater ? when(task, from) : null, when(task, back)),
+            ...(replaced && !isRepeated
+              ? [t.replaces(replaced.from && when(task, replaced.from), when(task, replaced.back))]
+              : []),
+          ].join('\n');
           const end = { workflow: 'todo.away', input: { away: null } };
           const about = { kind: 'absence', id: task.id, verbs: { undo: end, cancel: end } };
           return { done: { view: { summary: text, parts: [{ kind: 'text', text }] }, about } };

@@ -19,12 +19,16 @@ export const followThroughEn = {
     none: 'You are not waiting for anybody. Try “ask @name to review the draft by Friday”.',
     onlyAsked: (names: string) =>
       `Other people’s lists are private. I can show only what you have asked of ${names || 'them'}.`,
+    noOffer: 'You have no such offer open, so nothing was taken back. /todo assigned shows what you have asked.',
     noneOfThem: 'You are not waiting for anything from them.',
   },
   news: {
     title: 'News of a to-do',
     assigned: (by: string, title: string, due: string | null) =>
       `${by} assigned you: ${title}${due ? ` (due ${due})` : ''}`,
+    reassigned: (by: string, title: string, to: string | null) =>
+      to ? `${by} reassigned to ${to}: ${title}` : `${by} unassigned: ${title}`,
+    notTold: (assignee: string, titles: string) => `${assignee} has not been told of what you assigned: ${titles}`,
     done: (by: string, title: string) => `${by} finished: ${title}`,
     doneOnce: (by: string, title: string, due: string | null) => `${by} finished this time: ${title} (next ${due})`,
     moved: (by: string, title: string, due: string | null) =>
@@ -52,6 +56,8 @@ export const followThroughEn = {
     title: 'Out of office',
     out: (from: string | null, back: string) =>
       `You are out ${from ? `from ${from} ` : ''}until you are back on ${back}. Meanwhile your digest and reminders pause, rotas pass you over, and I tell whoever asks you for something. “I’m back” ends it sooner.`,
+    replaces: (from: string | null, back: string) =>
+      `This replaces your absence ${from ? `from ${from} ` : ''}until ${back}, since I keep one at a time.`,
     back: 'You are no longer marked as out. Your digest, reminders and rotas go on as usual.',
     wasNotOut: 'You were not marked as out, so nothing was changed.',
     unclear: 'I could not tell when you are back, so nothing was changed. Try “out until Monday”.',

@@ -23,7 +23,7 @@ export const followThroughFeature = defineFeature({
         back(db),
         calendar(db),
         late(db),
-        news,
+        news(services),
         nudge(services),
       ]),
       subcommands: { todo: commandRule(db) },

@@ -100,7 +100,7 @@ export function nudge({ db, access }: Pick<Services, 'db' | 'access'>): Workflow
 }
 
 /** A number alone names nothing, since the asker is not shown the holder's numbers. */
-function isNamedBy({ title }: Assignment, words: string): boolean {
+export function isNamedBy({ title }: Assignment, words: string): boolean {
   const wanted = words.toLowerCase().split(/\s+/);
   return !/^#?\d+$/.test(words) && wanted.every((word) => title.toLowerCase().includes(word));
 }

@@ -32,6 +32,7 @@ export function readAssigning(whole: string, me: string): Assigning | null {
 export type Order =
   | { kind: 'assigned'; of?: string[] }
   | { kind: 'nudge'; to: string[]; words: string }
+  | { kind: 'withdraw'; to: string[]; words: string }
   | { kind: 'calendar'; revoke: boolean }
   | { kind: 'back' };
 
@@ -50,6 +51,9 @@ const CALENDAR =
   /^(?<revoke>(?:revoke|stop|turn off|disable|关闭|停用|撤销) ?)?(?:(?:show |get )?(?:my |the )?calendar (?:feed|link|address|url)|日历订阅|订阅日历)(?<off> off| revoke)?$/i;
 const BACK = /^(?:i['’]?m back|i am back|back in (?:the )?office|(?:out|ooo|away) off|我回来了|销假)$/i;
 
+const WITHDRAW =
+  /^(?:(?:cancel|withdraw|retract|take back) (?:(?:my|the) (?:request|offer|ask)s? (?:to|for|of)|what i asked(?: of)?) |(?:撤回|取消|收回)我?[给对] ?(?=.*的(?:请求|转交)$))(?<rest>.+)$/i;
+
 const ANYBODY = /^(?:|them|him|her|everyone|(?:everyone who|whoever|the one who)(?: is|['’]s) (?:late|overdue))$/i;
 
 export function readOrder(whole: string, isCommand: boolean): Order | null {
@@ -66,6 +70,11 @@ export function readOrder(whole: string, isCommand: boolean): Order | null {
   );
   if (calendar) return { kind: 'calendar', revoke: Boolean(calendar.groups?.revoke ?? calendar.groups?.off) };
   if (BACK.test(text) || (isCommand && /^back$/i.test(text))) return { kind: 'back' };
+
+  const asked = leadingNames(WITHDRAW.exec(text)?.groups?.rest ?? '');
+  const what = /^(?:|的(?:请求|转交)|(?:about|to|for) (?:the )?(.+))$/i.exec(asked.rest);
+  if (what && asked.names.length > 0 && asked.names.every(isPerson))
+    return { kind: 'withdraw', to: asked.names, words: what[1] ?? '' };
 
   const nudged = /^(?:nudge\b|催一下|催催|催)\s*(.*?)(?: again| now)?$/i.exec(text)?.[1];
   if (nudged === undefined) return null;

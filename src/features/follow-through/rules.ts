@@ -23,7 +23,10 @@ import type { AssignRequest } from './assign.ts';
 import { readAway } from './away-words.ts';
 import { isWaitingFor } from './nudge.ts';
 import { type Assigning, type Order, readAssigning, readLooseOrder, readOrder } from './orders.ts';
+import { matchWithdrawal } from './withdraw.ts';
 import { messages } from './wording.ts';
+
+type PlainOrder = Exclude<Order, { kind: 'withdraw' }>;
 
 const LIST = /^(?:(?:team|channel|here) |(?:团队|频道) ?|<#(?<channel>[CG]\w+)(?:\|[^<>]{0,200})?> )/i;
 
@@ -104,6 +107,7 @@ async function matchAssigning(db: Db, utterance: Utterance, assigning: Assigning
 async function matchOwn(db: Db, utterance: Utterance, text: string, isCommand: boolean): Promise<Match | null> {
   const { context, person, request } = utterance;
   const order = readOrder(text, isCommand) ?? (await looseOrder(db, utterance, text));
+  if (order?.kind === 'withdraw') return matchWithdrawal(db, utterance, order.to, decodeSlackText(order.words));
   if (order) return matchOrder(await narrowedToThread(db, utterance, order), person.id);
   const away = readAway(text, context);
   if (away) return run('todo.away', { away });
@@ -138,7 +142,7 @@ async function looseOrder(db: Db, utterance: Utterance, text: string): Promise<O
 }
 
 /** Under an offer's receipt, "nudge" means that offer, though another is more pressing. */
-async function narrowedToThread(db: Db, { request, thread }: Utterance, order: Order): Promise<Order> {
+async function narrowedToThread(db: Db, { request, thread }: Utterance, order: PlainOrder): Promise<PlainOrder> {
   if (order.kind !== 'nudge' || order.words !== '' || !thread) return order;
   const offer = offerIn((await topicOfThread(db, request, thread)).thing);
   if (!offer) return order;
@@ -150,7 +154,7 @@ function unclear({ person, wireText }: Utterance): Match {
   return { ...reply({ kind: 'refused', why: messages(language).assign.unclear }), language };
 }
 
-function matchOrder(order: Order, me: string): Match {
+function matchOrder(order: PlainOrder, me: string): Match {
   switch (order.kind) {
     case 'assigned':
       return order.of?.join() === me ? run('todo.list', {}) : run('todo.assigned', { of: order.of });

@@ -19,11 +19,14 @@ export const followThroughZh: typeof followThroughEn = {
     heading: (count) => `你交给别人的事（${count}）`,
     none: '你没有在等任何人。可以试试“请 @某人 周五前审阅草稿”。',
     onlyAsked: (names) => `别人的列表是私密的。我只能显示你交给 ${names || '他们'} 的事。`,
+    noOffer: '没有这样的转交，所以没有收回任何内容。/todo assigned 可查看你交给别人的事。',
     noneOfThem: '你没有在等对方做任何事。',
   },
   news: {
     title: '待办动态',
     assigned: (by, title, due) => `${by} 指派给你：${title}${due ? `（${due} 到期）` : ''}`,
+    reassigned: (by, title, to) => (to ? `${by} 改派给了 ${to}：${title}` : `${by} 取消了指派：${title}`),
+    notTold: (assignee, titles) => `${assignee} 没有收到你的指派通知：${titles}`,
     done: (by, title) => `${by} 已完成：${title}`,
     doneOnce: (by, title, due) => `${by} 完成了这一次：${title}（下次 ${due}）`,
     moved: (by, title, due) => (due ? `${by} 改到了 ${due}：${title}` : `${by} 去掉了截止日期：${title}`),
@@ -49,6 +52,7 @@ export const followThroughZh: typeof followThroughEn = {
     title: '休假',
     out: (from, back) =>
       `已记下：你${from ? `从 ${from} 起` : '现在'}不在，${back} 回来。这期间摘要和提醒暂停，值班会跳过你，有人找你办事我会告诉对方。说“我回来了”可提前结束。`,
+    replaces: (from, back) => `我一次只记一段，所以原来${from ? `从 ${from} ` : ''}到 ${back} 的休假已被替换。`,
     back: '已结束休假。摘要、提醒和值班照常。',
     wasNotOut: '你没有登记休假，所以没有做任何改动。',
     unclear: '我没看懂你什么时候回来，所以没有做任何改动。可以说“休假到下周一”。',

@@ -102,7 +102,7 @@ async function inThread(services: FollowUpServices, words: Words, topic: Topic):
   }
   if (!addressed) return null;
 
-  if (thing) {
+  if (thing && !subject) {
     // "Done 3" names a to-do, unless the thread shows something else under that number.
     if (asked?.number !== undefined && !target) return null;
     // An agent can do things again, and a model reads the thread.

@@ -1,5 +1,7 @@
 // Reads whom a request asks. The text is as Slack sent it, so a mention is a token and a typed "<@U1>" is not.
 
+import { fold } from '../../lib/text/fold.ts';
+import { findPhrases } from '../../lib/time/chrono.ts';
 import type { ReadingContext } from '../../lib/time/reading.ts';
 import { readLeadingTime } from '../../lib/time/time-alone.ts';
 import { hasChineseTaskVerb, startsWithTaskVerb } from './language/intent/task-words.ts';
@@ -70,7 +72,16 @@ const ASKINGS: [opening: RegExp, link: RegExp, fits?: (what: string) => boolean]
 ];
 
 /** A further person is named, who is no mention, is an alternative, or is asked for something else. */
-const OTHERS = /^(?:(?:and|or|&amp;) |或)|(?:[,;]| and) <@\w+(?:\|[^<>]{0,200})?> (?:to|please|too|as well)\b/i;
+const OTHERS =
+  /^(?:\(?(?:and|or|&amp;|except|excluding|but not|other than|apart from) |或|除了)|(?:[,;]| and) <@\w+(?:\|[^<>]{0,200})?> (?:to|please|too|as well)\b/i;
+
+const SOMEBODY = String.raw`(?:<[@!][^<>]+>|@?[\w.'’-]+(?: [\w-]+)?)`;
+const JOINT = String.raw`(?:,? \(?(?:and|or|&amp;|plus|except(?: for)?|excluding|but(?: not)?|not|other than|apart from|without|minus) |, | ?/ ?)`;
+/** Several are named, in a way that `leadingNames` cannot take. */
+const ASKS_SEVERAL = new RegExp(
+  String.raw`^(?:ask|tell|get) (?:either |both |one of )?(?<who>${SOMEBODY}(?:${JOINT}${SOMEBODY}){1,6})[),]? to `,
+  'i',
+);
 
 export interface Asking {
   /** `ME` stands for the asker. */
@@ -104,6 +115,8 @@ export function readAsking(whole: string, context: ReadingContext): Asking | nul
       return asking(names, what, /^(?:remind|提醒)/i.test(lead), text.slice(0, from));
   }
   if (text.length > MAX_ORDER_LENGTH) return null;
+  if (ASKS_SEVERAL.exec(text.slice(from))?.groups?.who?.includes('<'))
+    return { ...asking([], text, false), isUnclear: true };
   const middle = ASSIGN_IN_MIDDLE.exec(text)?.groups;
   const { names, rest } = leadingNames(middle?.to ?? '');
   if (names.length > 0 && !names.includes(ME) && BY.test(rest)) {
@@ -116,7 +129,17 @@ export function readAsking(whole: string, context: ReadingContext): Asking | nul
   const to = tail && onlyNames(tail.to ?? '');
   return to && tail.what && !/remind me|提醒我/i.test(tail.what)
     ? asking(to, tail.what.replace(/^(?:add|添加) ?(?:a to-?do:? )?/i, ''), false)
-    : null;
+    : addressedAtEnd(text, text !== whole.trim());
+}
+
+/** "Please review the plan by Friday @ann". A name that follows the time is the object of nothing. */
+function addressedAtEnd(text: string, isPolite: boolean): Asking | null {
+  const [, what = '', names = ''] = /^(.+?)[ ,?]{1,3}(<[@!].*)$/.exec(text.replace(THANKS, '')) ?? [];
+  const to = onlyNames(names);
+  if (!to) return null;
+  const said = fold(what).text;
+  const isOrder = startsWithTaskVerb(said) && !/^(?:add|remind)\b/.test(said) && (isPolite || BY.test(said));
+  return isOrder && findPhrases(said).at(-1)?.end === said.length ? asking(to, what, false) : null;
 }
 
 const ASSIGN_IN_MIDDLE =

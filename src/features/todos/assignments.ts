@@ -65,7 +65,8 @@ export async function askedBy(
   { person, now }: Pick<Reader, 'person' | 'now'>,
   { id, holders, withEnded, offset = 0, limit }: AssignmentQuery,
 ): Promise<{ rows: Assignment[]; total: number }> {
-  const endedLately = sql<boolean>`state not in ('offered', 'withdrawn') and updated_at > ${new Date(now.getTime() - RECENT_MS)}`;
+  const endedLately = sql<boolean>`state <> 'offered' and (state <> 'withdrawn' or channel is not null)
+    and updated_at > ${new Date(now.getTime() - RECENT_MS)}`;
   let query = db
     .selectFrom('assignments')
     .selectAll()

@@ -74,8 +74,12 @@ function roleOf(phrase: TimePhrase, text: string, hasRepeat: boolean): Placed {
   const words = text.slice(phrase.start, phrase.end);
   // 明天开始写报告 keeps its verb, unless it says where a repeat starts.
   const keepsVerb = (right.start === '开始' || right.end === '结束') && !hasRepeat && !left.since;
+  // 吃药到周五, where 签到 and 收到 are words of their own.
+  const endsThere = hasRepeat || right.end || (after === '' && !/[签报迟收得达冬夏][到至]$/.test(before));
   const extent = {
-    start: phrase.start - (leadIn?.[0].length ?? 0),
+    start:
+      phrase.start -
+      (leadIn?.[0].length || Number(Boolean(endsThere && !phrase.facts.repeat && /[到至]$/.test(before)))),
     end: phrase.end + (keepsVerb ? 0 : (leadOut?.[0].length ?? 0)),
   };
   const place = (role: Role, staysInTitle = false): Placed => ({ ...phrase, role, extent, staysInTitle });
@@ -88,12 +92,7 @@ function roleOf(phrase: TimePhrase, text: string, hasRepeat: boolean): Placed {
     return place(isComing ? 'topic' : 'reference', true);
   }
   if (phrase.facts.repeat) return place('plain');
-  if (hasRepeat && (left.end || left.upTo || right.end || /[到至]$/.test(before))) {
-    return {
-      ...place('end'),
-      extent: { ...extent, start: extent.start - (/(?<![直续])[到至]$/.test(before) ? 1 : 0) },
-    };
-  }
+  if (hasRepeat && (left.end || left.upTo || right.end || /[到至]$/.test(before))) return place('end');
   if (hasRepeat && (left.start || left.from === 'from' || left.since || right.start)) return place('start');
   if (isDeadline) return place('deadline');
   const isTimed = phrase.facts.clock !== undefined;

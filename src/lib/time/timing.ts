@@ -126,6 +126,26 @@ function hasUnreadException({ said, used }: Gathered, phrases: Placed[], text: s
   return isUnread || (isHourly && hasRange) || phrases.some((phrase) => phrase.role === 'excluded' || isLost(phrase));
 }
 
+/** A refusal quotes what cannot be kept, and not the repeat alone. */
+function withExceptions(used: Placed[], phrases: Placed[], folded: Folded): string {
+  const leftOut = DAYS_LEFT_OUT.exec(folded.text);
+  const others = phrases.filter(({ role, facts }) => role === 'excluded' || facts.repeat);
+  const spans = [...used, ...others, ...(leftOut ? [spanOf(leftOut)] : [])];
+  const [start, end] = [Math.min(...spans.map((span) => span.start)), Math.max(...spans.map((span) => span.end))];
+  return decodeSlackText(rawOf(folded, start, end));
+}
+
+/** "Thursday, not Wednesday" has said all that it had to, once the day is read. */
+function contrastsIn(phrases: Placed[], text: string): Span[] {
+  return phrases.flatMap((phrase) => {
+    const { before, after } = surroundings(text, phrase);
+    const lead = phrase.role === 'excluded' && /(?:,? \(?not(?: on| at)? |,?不是)$/.exec(before)?.[0];
+    const close = /^\)?(?=$|[,.;!])/.exec(after)?.[0];
+    if (!lead || close === undefined || /\b(?:but|and|if)$/.test(before.slice(0, -lead.length))) return [];
+    return { start: phrase.start - lead.length, end: phrase.end + close.length };
+  });
+}
+
 function isRuledOut({ due }: Timing, phrases: Placed[], calendar: Calendar): boolean {
   const dayOf = (moment: Due): string => wallClock(moment, calendar.zone).slice(0, 10);
   return phrases.some(({ role, facts }) => {
@@ -139,9 +159,11 @@ function repeating(chosen: Gathered, phrases: Placed[], folded: Folded, calendar
   const { bounds, spans } = boundsOf(phrases, folded.text, calendar);
   const start = phrases.find(({ role }) => role === 'start')?.facts;
   const facts = namesTime(said.facts) ? said.facts : { ...said.facts, clock: start?.clock, part: start?.part };
-  const repeat = hasUnreadException(chosen, phrases, folded.text) ? 'unsupported' : facts.repeat;
+  const isUnsupported = hasUnreadException(chosen, phrases, folded.text);
+  const repeat = isUnsupported ? 'unsupported' : facts.repeat;
+  const words = isUnsupported ? withExceptions(used, phrases, folded) : said.words;
   return {
-    timing: resolveRepeat({ ...said, facts: { ...facts, repeat } }, bounds, calendar),
+    timing: resolveRepeat({ ...said, words, facts: { ...facts, repeat } }, bounds, calendar),
     spans: [...extentsOf(used), ...spans],
   };
 }
@@ -211,5 +233,6 @@ export function findTiming(folded: Folded, calendar: Calendar, isContent?: (phra
     found.timing = recurrence
       ? { ...found.timing, due: null, recurrence: null, problem: { kind: 'unsupported', words: chosen.said.words } }
       : { ...found.timing, due: null, options: [due] };
+  if (found.timing.due) found.spans.push(...contrastsIn(phrases, folded.text));
   return { ...found, isDeadline: chosen.used.some(({ role }) => role === 'deadline') };
 }

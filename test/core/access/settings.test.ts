@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { scopesFor } from '../../../src/adapters/slack/manifest.ts';
+import { buildManifest, scopesFor } from '../../../src/adapters/slack/manifest.ts';
 import { toProfile } from '../../../src/adapters/slack/profiles.ts';
 import { type Allowance, denial, mayCall, mayRun, type Restricted } from '../../../src/core/types/access.ts';
 import { checkConfig } from '../../../src/wiring/config.ts';
@@ -49,7 +49,8 @@ test.each([
   expect(() => read(access)).toThrow(cause);
 });
 
-test('the manifest asks to read user groups only if the config names one', () => {
+test('a new app may read user groups, and an installed one has to only if the config names one', () => {
+  expect(JSON.stringify(buildManifest('Errand', null))).toContain('usergroups:read');
   expect(scopesFor(read({ roles: { approver: { people: ['U012'] } } }))).not.toContain('usergroups:read');
   expect(scopesFor(read({ roles: { approver: { people: ['S012'] } } }))).toContain('usergroups:read');
 });

@@ -74,7 +74,7 @@ export async function topicOfThread(db: Db, who: Identity, thread: string): Prom
   const options = (latest && latest.summary === latest.firstSummary && latest.options) || undefined;
   const open = { ask, underWay, isSending: underWay !== undefined && last?.isSending, options };
   for (const { about, taskId, status, owner, risk, title, summary, firstSummary } of messages) {
-    if (isThing(about)) return { subject: null, thing: { name: summary, ...about }, ...open };
+    if (isThing(about)) return { subject: about.items ?? null, thing: { name: summary, ...about }, ...open };
     if (about) return { subject: about, ...open };
     if (risk !== 'read' && (status === 'done' || status === 'failed')) {
       const name = (owner === who.person && firstSummary) || title;

@@ -6,13 +6,18 @@ const MOST_COMPARED = 100;
 
 export type Known = Pick<StoredTodo, 'number' | 'title' | 'description' | 'status'>;
 
-/** The person's own open to-dos that hold any of the terms, those with the most first. */
-export async function openTodosWith(db: Db, { workspace, person }: Request, terms: string[]): Promise<Known[]> {
+/** The person's own open to-dos that hold at least `least` of the terms, those with the most first. */
+export async function openTodosWith(
+  db: Db,
+  { workspace, person }: Request,
+  terms: string[],
+  least = 1,
+): Promise<Known[]> {
   if (terms.length === 0) return [];
   const { rows } = await sql<{ todo: Known }>`
     select todo from todos,
       lateral (select count(*) as hits from unnest(${terms}::text[]) as term where strpos(search, term) > 0) as found
-    where workspace = ${workspace} and list = ${person} and status = 'open' and hits > 0
+    where workspace = ${workspace} and list = ${person} and status = 'open' and hits >= ${least}
     order by hits desc, number desc limit ${MOST_COMPARED}`.execute(db);
   return rows.map(({ todo }) => todo);
 }

@@ -1,4 +1,4 @@
-import { EMOJI, type Folded, fold, spanOf, strip, tidy, without } from '../../../lib/text/fold.ts';
+import { EMOJI, type Folded, fold, PERSON, spanOf, strip, tidy, without } from '../../../lib/text/fold.ts';
 import { anyOf, HAN, part, pattern, regExp } from '../../../lib/text/pattern.ts';
 import type { Calendar } from '../../../lib/time/calendar.ts';
 import { saysTime } from '../../../lib/time/reading.ts';
@@ -55,6 +55,10 @@ const FILLER = words(
 );
 const TICK = /✅|✔\uFE0F?|☑\uFE0F?|:(?:white_check_mark|heavy_check_mark|ballot_box_with_check|done):/g;
 const TERM = regExp(part`[a-z0-9]+(?:[/.'-][a-z0-9]+)*|${HAN}`, 'g');
+/** A mention, a channel or a link, as folded, is a word too. */
+const WORD = regExp(part`${TERM.source}|[${PERSON}-\ue002]`, 'g');
+/** With no verb of moving, these say where somebody is: "Carol is out until Monday". */
+const WHEREABOUTS = /^(?!.*\b(?:mov|push|bump|slip|shift|punt)).*\b(?:out|back|up)\b/;
 const IS_HAN = pattern`^${HAN}`;
 const IRREGULAR = new Map(
   'sent:send wrote:write written:write paid:pay bought:buy made:make met:meet ran:run built:build told:tell gave:give'
@@ -120,7 +124,7 @@ export function readRemark(line: Folded, { rest, isPast }: Naming, calendar: Cal
   const said = without(unranked, spans).text.replaceAll(EMOJI, ' ');
   const has = (kind: keyof typeof CUES): boolean => rest.text.search(CUES[kind]) >= 0;
   const remark = (kind: Remark['kind'], cue: RegExp, isCued: boolean, changes: TodoChanges = {}): Remark => {
-    const unread = said.replace(cue, ' ').replace(FILLER, ' ').match(TERM)?.length ?? 0;
+    const unread = said.replace(cue, ' ').replace(FILLER, ' ').match(WORD)?.length ?? 0;
     return { kind, changes, isCued, unread };
   };
 
@@ -131,6 +135,6 @@ export function readRemark(line: Folded, { rest, isPast }: Naming, calendar: Cal
     return { kind: 'not done', changes: {}, isCued: true, unread: 0 };
   if (has('done') || isPast) return isTimed && !isBehind ? null : remark('done', CUES.done, true);
   if (PERHAPS_DONE.test(rest.text) && !isTimed && !NEGATION.test(said)) return remark('done', PERHAPS_DONE, false);
-  if ((!isTimed && prioritySpans.length === 0) || timing.problem) return null;
+  if ((!isTimed && prioritySpans.length === 0) || timing.problem || WHEREABOUTS.test(said)) return null;
   return remark('edit', CUES.edit, has('edit'), { ...(isTimed && { timing }), ...(priority && { priority }) });
 }

@@ -1,12 +1,15 @@
+import { searchable } from '../../../../servers/todos/searchable.ts';
 import { type Db, type ListSubject, languageFor, type Match, reply, run, type Utterance } from '../../../index.ts';
 import { type Folded, fold } from '../../../lib/text/fold.ts';
 import { calendarOf } from '../../../lib/time/calendar.ts';
 import { halvesOf, LONGEST_CHECKED } from '../language/draft/leftovers.ts';
 import { isNearDuplicate, skimMessage } from '../language/index.ts';
+import { startsWithTaskVerb } from '../language/intent/task-words.ts';
 import { QUESTION } from '../language/intent/vocabulary.ts';
 import type { Meaning, Reading, Selection } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
-import { askWhich, audienceOf, matchMeaning, optionOf, type TodoMeaning } from './match.ts';
+import { isPlainlyAboutTodos } from './certainty.ts';
+import { askWhich, audienceOf, matchMeaning, offerAsTodo, optionOf, type TodoMeaning } from './match.ts';
 import { type Known, openTodosWith, todoInSight } from './open-todos.ts';
 import { findName, foldRemark, type Naming, type Remark, readRemark, searchTerms } from './remark.ts';
 
@@ -38,7 +41,8 @@ export async function checkAgainstList(
     (addressed
       ? ((await twoRequests(db, meaning, said)) ??
         (await aboutNamedTodo(db, meaning, said)) ??
-        (await questionAboutTodo(db, meaning, said)))
+        (await questionAboutTodo(db, meaning, said)) ??
+        (await choreAfterAll(db, meaning, said)))
       : null);
   return match && { ...match, language };
 }
@@ -71,6 +75,14 @@ async function aboutTodoInSight(
   if (addsNote) {
     const description = `${todo.description}\n${meaning.changes.description}`.trim();
     return meaning.selection.kind === 'context' ? onItsList({ ...meaning, changes: { description } }) : null;
+  }
+
+  if (thread && meaning.intent === 'todo.edit' && meaning.selection.kind === 'words') {
+    // 来不及了，推迟两天: a clause of its own gives the reason, unless it names another to-do.
+    const reason = fold(meaning.selection.words);
+    const isReason = /[了啦不没太]/.test(reason.text) && fold(text).text.startsWith(`${reason.text},`);
+    if (isReason && (await namedIn(db, reason, utterance)).every((named) => named.todo.number === todo.number))
+      return onItsList(meaning);
   }
 
   const line = foldRemark(text);
@@ -146,6 +158,18 @@ async function aboutNamedTodo(db: Db, meaning: Meaning, utterance: Utterance): P
     ...candidates.map((candidate) => optionOf(nameOf(candidate, utterance), matchOf(candidate))),
     optionOf(addLabel, isNew ? matchMeaning(meaning, utterance, null) : run('todo.add', { text: utterance.wireText })),
   ]);
+}
+
+/** "Change the timeout to 30 minutes" is a thing to do, if no to-do goes by that name. */
+async function choreAfterAll(db: Db, meaning: Meaning, utterance: Utterance): Promise<Match | null> {
+  const { wireText, request, origin, person } = utterance;
+  if (!origin.direct || !('selection' in meaning) || meaning.selection.kind !== 'words') return null;
+  if (!startsWithTaskVerb(fold(wireText).text)) return null;
+  const terms = [...new Set(searchable(meaning.selection.words).split(/\s+/))];
+  if ((await openTodosWith(db, request, terms, terms.length)).length > 0) return null;
+  const why = messages(person.language).problem.noSuchWords(meaning.selection.words);
+  const parts = offerAsTodo(person.language, wireText);
+  return { ...reply({ kind: 'refused', why, parts }), unsure: !isPlainlyAboutTodos(meaning, utterance, null) };
 }
 
 function nameOf({ todo, remark }: Candidate, { person }: Utterance): string {

@@ -2,7 +2,7 @@ import type { StoredTodo } from '../../../../servers/todos/contract/list.ts';
 import { type Db, type Part, type Reader, type Result, type Screen, when } from '../../../index.ts';
 import { today } from '../../../lib/time/due.ts';
 import { callTodos } from '../call.ts';
-import { waitingSection } from '../views/assignments.ts';
+import { channelSection, waitingSection } from '../views/assignments.ts';
 import { doneButton, item, sharedNote, totalOf } from '../views/describe.ts';
 import { messages } from '../wording/index.ts';
 import { COUNTED, sectionFilter } from './sections.ts';
@@ -10,6 +10,7 @@ import { COUNTED, sectionFilter } from './sections.ts';
 /** With headings and a click's receipt, this stays under Slack's 50 blocks. */
 const SHOWN = { overdue: 8, today: 12, upcoming: 5, undated: 5 } as const;
 const SHOWN_WAITING = 4;
+const SHOWN_IN_CHANNELS = 8;
 /** Each may come under a heading of its own. */
 const SHOWN_BY_PERSON = 20;
 type Section = keyof typeof SHOWN;
@@ -49,7 +50,11 @@ export async function drawDigest(db: Db, reader: Reader, params: Params): Promis
   const isCut = all.length > SHOWN_BY_PERSON || sections.some(({ page }) => page.total > page.todos.length);
   const body = all.some(({ assignee }) => assignee)
     ? byPerson(reader, list, all.slice(0, SHOWN_BY_PERSON), isCut)
-    : [...byDate, ...(list ? [] : await waitingSection(db, reader, 'note', SHOWN_WAITING))];
+    : [
+        ...byDate,
+        ...(list ? [] : await channelSection(db, reader, SHOWN_IN_CHANNELS)),
+        ...(list ? [] : await waitingSection(db, reader, 'note', SHOWN_WAITING)),
+      ];
 
   const empty = body.length === 0;
   const heading = (list ? t.digest.channelHeading : t.digest.heading)(

@@ -1,7 +1,12 @@
-import { type Db, DOT, type Part, type Reader, runButton, when } from '../../../index.ts';
+import { sql } from 'kysely';
+import { type Db, DOT, type Part, type Reader, Refusal, runButton, shorten, when } from '../../../index.ts';
 import { type Absence, absencesOf, covers } from '../absences.ts';
 import { type Assignment, askedBy, isLate } from '../assignments.ts';
+import { callTodos } from '../call.ts';
+import { COUNTED } from '../screens/sections.ts';
 import { messages } from '../wording/index.ts';
+import { isPast } from './describe.ts';
+import { numbersOf } from './find.ts';
 
 export async function assignmentItems(db: Db, reader: Reader, rows: Assignment[]): Promise<Part[]> {
   const { person, now } = reader;
@@ -15,7 +20,7 @@ export async function assignmentItems(db: Db, reader: Reader, rows: Assignment[]
     const facts = [
       `<@${holder}>`,
       channel && `<#${channel}>`,
-      channel && state === 'open' ? t.assigned : t.state[state],
+      channel && state === 'open' ? t.assigned : channel && state === 'withdrawn' ? t.reassigned : t.state[state],
       isAwaited && due && (isLate(row, now) ? todo.overdue : todo.due)(when(reader, due)),
       isAwaited && away && t.outUntil(when(reader, away.back)),
       isAwaited && nudgedAt && t.nudged(when(reader, nudgedAt.toISOString())),
@@ -32,6 +37,34 @@ export async function waitingSection(db: Db, reader: Reader, kind: 'heading' | '
   if (total === 0) return [];
   const more: Part[] = total > limit ? [{ kind: 'note', text: t.more(total - limit) }] : [];
   return [{ kind, text: `${t.waiting} (${total})` }, ...(await assignmentItems(db, reader, rows)), ...more];
+}
+
+/** The reader's to-dos on channels' lists. It is one part, since a full digest has no blocks to spare. */
+export async function channelSection(db: Db, reader: Reader, limit: number): Promise<Part[]> {
+  const { workspace, id } = reader.person;
+  // A channel's id begins with C or G, and a range of ids leaves people's lists unread.
+  const { rows } = await sql<{ list: string; number: number }>`
+    select list, number from todos
+    where workspace = ${workspace} and list >= 'C' and list < 'H' and status = 'open'
+      and todo->>'assignee' = ${id} and todo->>'paused' <> 'true'
+    order by todo->>'due', list, number limit ${COUNTED}`.execute(db);
+  const { assignments: t, todo } = messages(reader.language);
+  const lines: string[] = [];
+  for (const [list, theirs] of Map.groupBy(rows, (row) => row.list)) {
+    // The server refuses somebody who has left the channel.
+    const page = await callTodos(reader, 'list', {
+      list,
+      filter: { numbers: numbersOf(theirs) },
+      limit: COUNTED,
+    }).catch((error: unknown) => (error instanceof Refusal ? null : Promise.reject(error)));
+    for (const { title, due } of page?.todos ?? []) {
+      const deadline = due && (isPast(reader, due) ? todo.overdue : todo.due)(when(reader, due));
+      lines.push([`• ${shorten(title, 200)}`, `<#${list}>`, deadline].filter(Boolean).join(DOT));
+    }
+  }
+  if (lines.length === 0) return [];
+  const more = lines.length > limit ? [todo.more(String(lines.length - limit))] : [];
+  return [{ kind: 'text', text: [`${t.inChannels} (${lines.length})`, ...lines.slice(0, limit), ...more].join('\n') }];
 }
 
 /** For whoever asks these people for something: who is out now, or will be before it is due. */

@@ -45,6 +45,12 @@ export async function seriesBehind(task: StepContext, list: string | null, todos
   return distinct(todos.map((todo) => (todo.recurrence ? todo : (series.get(todo.fromSeries ?? 0) ?? todo))));
 }
 
+/** Occurrences that were changed by themselves. While they are open, "it" means them, whatever is done to their series. */
+export function openOccurrences(todos: Found[]): number[] | undefined {
+  const areAll = todos.every(({ status, recurrence, fromSeries }) => status === 'open' && !recurrence && fromSeries);
+  return areAll ? numbersOf(todos) : undefined;
+}
+
 /** For "all of them": the series, and those of its occurrences among `todos` that are still open. */
 export function withOccurrences(series: Found[], todos: Found[]): Found[] {
   return distinct([...series, ...todos.filter(({ status }) => status === 'open')]);

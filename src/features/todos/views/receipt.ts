@@ -10,6 +10,7 @@ export function receipt(
   list: string | null,
   headline: string,
   { todos, count, change }: TodoChange,
+  meant?: number[],
 ): Result {
   const t = messages(reader.language);
   const [first] = todos;
@@ -24,7 +25,7 @@ export function receipt(
     { kind: 'buttons', buttons },
   ];
   // "It" must never mean a part of what was touched.
-  const numbers = count === todos.length ? [...new Set(stillMeant(todos))] : [];
+  const numbers = meant ?? (count === todos.length ? [...new Set(stillMeant(todos))] : []);
   return {
     view: { summary: `${headline}: ${titles(todos)}`, parts },
     about: { list, numbers, change: change ?? undefined },

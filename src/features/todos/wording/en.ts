@@ -123,6 +123,8 @@ export const todosEn = {
     addedBy: (person: string) => `Added by ${person}`,
     changedBy: (person: string) => `Changed by ${person}`,
     waiting: 'Waiting for others',
+    inChannels: 'Assigned to you in channels',
+    reassigned: 'No longer assigned to them',
     more: (count: number) => `…and ${count} more. /todo assigned shows them all.`,
     nudge: 'Nudge',
     nudged: (when: string) => `Nudged ${when}`,
@@ -288,6 +290,8 @@ export const todosEn = {
     notInTitle: (words: string, title: string) => `“${words}” is not in the title “${title}”, so nothing was changed.`,
     offer: {
       title: 'Take back an offer',
+      cancelled: (to: string) =>
+        `Cancelled. It had reached ${to} already, so I will try to take it back, and tell you.`,
       takenBack: (to: string, titles: string) => `I took back your offer to ${to}: ${titles}`,
       takenBackBy: (from: string, titles: string) => `${from} took back this offer: ${titles}`,
       accepted: (to: string) =>

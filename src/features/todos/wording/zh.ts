@@ -113,6 +113,8 @@ export const todosZh: typeof todosEn = {
     },
     assigned: '已指派',
     assignedTo: (person) => `负责人 ${person}`,
+    inChannels: '频道里指派给你的',
+    reassigned: '已不再指派给对方',
     unassigned: '未指派',
     askedBy: (person) => `来自 ${person}`,
     addedBy: (person) => `由 ${person} 添加`,
@@ -270,6 +272,7 @@ export const todosZh: typeof todosEn = {
     notInTitle: (words, title) => `标题“${title}”里没有“${words}”，没有做任何改动。`,
     offer: {
       title: '收回转交',
+      cancelled: (to) => `已取消。${to} 已经收到了，我会尝试收回，并告诉你结果。`,
       takenBack: (to, titles) => `已收回给 ${to} 的转交：${titles}`,
       takenBackBy: (from, titles) => `${from} 收回了这次转交：${titles}`,
       accepted: (to) => `${to} 已经接受，无法收回。只有对方能改自己的清单。`,

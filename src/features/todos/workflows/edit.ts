@@ -6,7 +6,15 @@ import { callTodos } from '../call.ts';
 import type { SeriesScope } from '../language/reading.ts';
 import { type Changes, changesSomething, editOf } from '../views/changes.ts';
 import { titles } from '../views/describe.ts';
-import { type Found, findTodos, seriesBehind, seriesScope, type Target, withOccurrences } from '../views/find.ts';
+import {
+  type Found,
+  findTodos,
+  openOccurrences,
+  seriesBehind,
+  seriesScope,
+  type Target,
+  withOccurrences,
+} from '../views/find.ts';
 import { receipt } from '../views/receipt.ts';
 import { settleTiming } from '../views/timing.ts';
 import { localized, messages } from '../wording/index.ts';
@@ -16,11 +24,12 @@ export interface Edits {
   edits: TodoEdit[];
   scope: 'one' | 'all';
   names: string;
+  meant?: number[];
 }
 
 interface States {
   find: Target & { changes: Changes; scope?: SeriesScope };
-  check: { list: string | null; todos: Found[]; changes: Changes; scope?: SeriesScope };
+  check: { list: string | null; todos: Found[]; changes: Changes; scope?: SeriesScope; meant?: number[] };
   update: Edits;
 }
 
@@ -41,10 +50,10 @@ function refuseTooMuch(
 export const applyEdits = {
   label: localized((t) => t.step.update),
   retry: { attempts: 3 },
-  async run(task: StepContext, { list, edits, scope, names }: Edits): Promise<{ done: Result }> {
+  async run(task: StepContext, { list, edits, scope, names, meant }: Edits): Promise<{ done: Result }> {
     const t = messages(task.language);
     const change = await callTodos(task, 'edit', { list, edits, scope }, { label: `${t.title.edit}: ${names}` });
-    return { done: receipt(task, list, t.receipt.edited(change.count), change) };
+    return { done: receipt(task, list, t.receipt.edited(change.count), change, meant) };
   },
 };
 
@@ -66,13 +75,13 @@ export const edit: Workflow = defineWorkflow<States>({
         const series = ofRepeat || scope === 'all' ? await seriesBehind(task, list, named) : named;
         // A new day for both would put two occurrences on it.
         const todos = ofRepeat || changes.timing?.stated.day ? series : withOccurrences(series, named);
-        return { next: 'check', data: { list, todos, changes, scope } };
+        return { next: 'check', data: { list, todos, changes, scope, meant: openOccurrences(named) } };
       },
     },
     check: {
       label: localized((t) => t.step.check),
       repeatable: true,
-      async run(task, { list, todos, changes, scope: said }) {
+      async run(task, { list, todos, changes, scope: said, meant }) {
         refuseTooMuch(task, changes, todos);
         const names = titles(todos);
         const timing = changes.timing && (await settleTiming(task, changes.timing, names));
@@ -80,8 +89,9 @@ export const edit: Workflow = defineWorkflow<States>({
         if (!edits.some(changesSomething)) throw new Refusal(messages(task.language).problem.nothingToChange);
         // A change to the repeat itself can only mean the series.
         const aboutSeries = edits.some(({ recurrence }) => recurrence !== undefined);
-        const scope = aboutSeries ? 'all' : await seriesScope(task, todos, said);
-        return { next: 'update', data: { list, edits, scope, names } };
+        const isLeadAlone = Object.keys(changes).join() === 'remindBefore';
+        const scope = aboutSeries ? 'all' : await seriesScope(task, todos, said ?? (isLeadAlone ? 'all' : null));
+        return { next: 'update', data: { list, edits, scope, names, meant } };
       },
     },
     update: applyEdits,

@@ -1,10 +1,12 @@
 import type { NewTodo } from '../../../../servers/todos/contract/tools.ts';
 import {
   defineWorkflow,
+  NotApproved,
   type Part,
   Refusal,
   type Services,
   type StepContext,
+  textView,
   Undelivered,
   type Workflow,
 } from '../../../index.ts';
@@ -15,6 +17,7 @@ import { hasNoRole } from '../hooks.ts';
 import { awayNotes } from '../views/assignments.ts';
 import { mentions, preview, titles } from '../views/describe.ts';
 import { type Drafted, settleDrafts } from '../views/drafts.ts';
+import { numbersOf } from '../views/find.ts';
 import { localized, messages } from '../wording/index.ts';
 import type { Offer } from './offered.ts';
 import { aboutOffer } from './take-back.ts';
@@ -30,13 +33,14 @@ export interface OfferRequest extends Drafted {
   to: To;
   /** In place of drafts: to-dos from the asker's own list. */
   own?: NewTodo[];
+  ownNumbers?: number[];
   /** The asker is one of those named. */
   alsoOwn?: boolean;
 }
 
 interface States {
   understand: OfferRequest;
-  send: { to: To; todos: NewTodo[]; unreachable?: string[]; isOwn?: boolean; alsoOwn?: boolean };
+  send: { to: To; todos: NewTodo[]; unreachable?: string[]; ownNumbers?: number[]; alsoOwn?: boolean };
 }
 
 type Needs = Pick<Services, 'db' | 'access'>;
@@ -54,7 +58,7 @@ export function offer({ db, access }: Needs): Workflow {
         label: localized((t) => t.step.understand),
         repeatable: true,
         retry: { attempts: 3 },
-        async run(task, { to, own, alsoOwn, ...drafted }) {
+        async run(task, { to, own, ownNumbers, alsoOwn, ...drafted }) {
           const t = messages(task.language);
           const people = typeof to === 'string' ? [to] : await peopleNamed(task, to);
           const todos = own ?? (await settleDrafts(task, drafted));
@@ -67,21 +71,27 @@ export function offer({ db, access }: Needs): Workflow {
           }
           const reachable = people.filter((person) => !unreachable.includes(person));
           if (reachable.length === 0) throw new Refusal(t.problem.unreachable(mentions(unreachable)));
-          return { next: 'send', data: { to: reachable, todos, unreachable, isOwn: own !== undefined, alsoOwn } };
+          return { next: 'send', data: { to: reachable, todos, unreachable, ownNumbers, alsoOwn } };
         },
       },
       send: {
         label: localized((t) => t.step.send),
         retry: { attempts: 3 },
-        async run(task, { to, todos, unreachable = [], isOwn, alsoOwn }) {
+        async run(task, { to, todos, unreachable = [], ownNumbers, alsoOwn }) {
           const t = messages(task.language);
           const people = [to].flat();
-          const { reached, refusals } = await send(task, people, {
+          const { reached, refusals, isCancelled } = await send(task, people, {
             from: task.person.id,
             language: task.language,
             todos,
           });
-          if (alsoOwn) await callTodos(task, 'add', { todos }, { label: t.title.add });
+          const offered = { offer: task.id, to: reached, titles: titles(todos) };
+          if (isCancelled) {
+            task.start(task.person.id, 'todo.take_back', offered);
+            return { done: { view: textView(t.followUps.offer.cancelled(mentions(reached))), calledOff: true } };
+          }
+          const added = alsoOwn && (await callTodos(task, 'add', { todos }, { label: t.title.add }));
+          const kept = added ? (added.count === added.todos.length ? numbersOf(added.todos) : []) : ownNumbers;
           await startDigest(task);
           const missed = [...people.filter((person) => !reached.includes(person)), ...unreachable];
           const total = people.length + unreachable.length;
@@ -92,7 +102,7 @@ export function offer({ db, access }: Needs): Workflow {
           const notes = [
             ...refusals,
             ...(unreachable.length > 0 ? [t.problem.unreachable(mentions(unreachable))] : []),
-            ...(isOwn || alsoOwn ? [t.assignments.staysYours] : []),
+            ...(kept ? [t.assignments.staysYours] : []),
           ];
           const due = todos[0]?.due;
           const parts: Part[] = [
@@ -101,7 +111,7 @@ export function offer({ db, access }: Needs): Workflow {
             ...(await awayNotes(db, task, reached, due ? deadlineOf(due, task.person.zone) : null)),
             ...(notes.length > 0 ? [{ kind: 'note' as const, text: notes.join('\n') }] : []),
           ];
-          const about = aboutOffer({ offer: task.id, to: reached, titles: titles(todos) });
+          const about = aboutOffer(offered, kept);
           return { done: { view: { summary: `${text} ${titles(todos)}`, parts }, about } };
         },
       },
@@ -129,21 +139,23 @@ async function peopleNamed(task: StepContext, names: string[]): Promise<string[]
 /** Waits for Slack's answer about each. If nobody was reached it fails, so that Retry is offered. */
 async function send(task: StepContext, people: string[], offered: Offer) {
   const started = people.map((person) => ({ person, id: task.start(person, 'todo.offered', offered) }));
-  const refusalOf = (...ids: string[]): Promise<Undelivered | null> =>
+  const refusalOf = (...ids: string[]): Promise<Undelivered | NotApproved | null> =>
     task.delivered(...ids).then(
       () => null,
-      (error: unknown) => (error instanceof Undelivered ? error : Promise.reject(error)),
+      (error: unknown) =>
+        error instanceof Undelivered || error instanceof NotApproved ? error : Promise.reject(error),
     );
   const first = await refusalOf(...started.map(({ id }) => id));
-  if (!first) return { reached: people, refusals: [] };
+  if (!first) return { reached: people, refusals: [], isCancelled: false };
   if (people.length === 1) throw first;
   const reached: string[] = [];
-  const refusals: string[] = [];
+  const refusals: Error[] = [];
   for (const { person, id } of started) {
     const refusal = await refusalOf(id);
-    if (refusal) refusals.push(refusal.message);
+    if (refusal) refusals.push(refusal);
     else reached.push(person);
   }
-  if (reached.length === 0) throw first;
-  return { reached, refusals };
+  const cancel = refusals.find((refusal) => refusal instanceof NotApproved);
+  if (reached.length === 0) throw cancel ?? first;
+  return { reached, refusals: refusals.map(({ message }) => message), isCancelled: cancel !== undefined };
 }

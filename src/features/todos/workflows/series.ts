@@ -1,7 +1,7 @@
 import { defineWorkflow, type Workflow } from '../../../index.ts';
 import { callTodos } from '../call.ts';
 import { titles } from '../views/describe.ts';
-import { type Found, findTodos, numbersOf, seriesBehind, type Target } from '../views/find.ts';
+import { type Found, findTodos, numbersOf, openOccurrences, seriesBehind, type Target } from '../views/find.ts';
 import { receipt, skipReceipt } from '../views/receipt.ts';
 import { localized, messages } from '../wording/index.ts';
 
@@ -9,7 +9,7 @@ const RECEIPTS = { pause: 'paused', resume: 'resumed' } as const;
 
 /** Skipping, pausing and resuming a repeating to-do are one process. */
 function changeSeries(verb: 'skip' | keyof typeof RECEIPTS): Workflow {
-  return defineWorkflow<{ find: Target; change: { list: string | null; todos: Found[] } }>({
+  return defineWorkflow<{ find: Target; change: { list: string | null; todos: Found[]; meant?: number[] } }>({
     name: `todo.${verb}`,
     version: 1,
     title: localized((t) => t.title[verb]),
@@ -25,13 +25,14 @@ function changeSeries(verb: 'skip' | keyof typeof RECEIPTS): Workflow {
           const named = await findTodos(task, target);
           // An occurrence that was moved is itself the one to skip, until it is done.
           const isOwn = verb === 'skip' && named.every(({ status }) => status === 'open');
-          return { next: 'change', data: { list, todos: isOwn ? named : await seriesBehind(task, list, named) } };
+          const todos = isOwn ? named : await seriesBehind(task, list, named);
+          return { next: 'change', data: { list, todos, meant: openOccurrences(named) } };
         },
       },
       change: {
         label: localized((t) => t.step.update),
         retry: { attempts: 3 },
-        async run(task, { list, todos }) {
+        async run(task, { list, todos, meant }) {
           const t = messages(task.language);
           const target = { list, numbers: numbersOf(todos) };
           const options = { label: `${t.title[verb]}: ${titles(todos)}` };
@@ -40,7 +41,7 @@ function changeSeries(verb: 'skip' | keyof typeof RECEIPTS): Workflow {
               ? await callTodos(task, 'skip', target, options)
               : await callTodos(task, 'pause', { ...target, paused: verb === 'pause' }, options);
           if (verb === 'skip') return { done: skipReceipt(task, list, change) };
-          return { done: receipt(task, list, t.receipt[RECEIPTS[verb]](change.count), change) };
+          return { done: receipt(task, list, t.receipt[RECEIPTS[verb]](change.count), change, meant) };
         },
       },
     },

@@ -23,9 +23,11 @@ interface Offered {
   titles: string;
 }
 
-export function aboutOffer(input: Offered): Thing {
+/** `kept` are the asker's own copies, which "done" and "delete it" go on meaning. */
+export function aboutOffer(input: Offered, kept?: number[]): Thing {
   const start = { workflow: 'todo.take_back', input };
-  return { kind: 'offer', id: input.offer, verbs: allMean(['undo', 'revert', 'withdraw', 'cancel', 'delete'], start) };
+  const verbs = allMean(['undo', 'revert', 'withdraw', 'cancel', ...(kept ? [] : ['delete' as const])], start);
+  return { kind: 'offer', id: input.offer, verbs, items: kept && { list: null, numbers: kept } };
 }
 
 /** The offer that a message is about, if it is about one. */

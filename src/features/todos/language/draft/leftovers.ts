@@ -1,5 +1,6 @@
 import { type Folded, fold, PERSON, shown, slice, spanOf, strip, tidy, without } from '../../../../lib/text/fold.ts';
 import { anyOf, HAS_HAN, pattern } from '../../../../lib/text/pattern.ts';
+import { isTypoOf } from '../../../../lib/text/typos.ts';
 import type { Calendar } from '../../../../lib/time/calendar.ts';
 import { findPhrases } from '../../../../lib/time/chrono.ts';
 import { saysTime } from '../../../../lib/time/reading.ts';
@@ -37,6 +38,18 @@ const TIME_WORDS = pattern`\b(?:hour|day|week|month)s? (?:before|after|ahead of)
 export function hasUnreadTime({ title }: TodoDraft, { isReminder }: Framing): boolean {
   const { text } = fold(title);
   return TIME_WORDS.test(text) || (isReminder === true && WHEN_FIRST.test(text));
+}
+
+const DAY_NAMES = 'monday tuesday wednesday thursday friday saturday sunday today tonight tomorrow'.split(' ');
+
+/** The line with a word of its title put right, if that is a slip for a day. */
+function withDaySpelt(line: Folded, title: string): Folded | null {
+  for (const [word] of title.matchAll(/\b[a-z]{4,10}\b/gi)) {
+    const typed = word.toLowerCase();
+    const day = DAY_NAMES.find((name) => name[0] === typed[0] && isTypoOf(typed, name));
+    if (day && !DAY_NAMES.includes(typed.replace(/s$/, ''))) return fold(line.raw.replace(word, day));
+  }
+  return null;
 }
 
 const isDated = ({ title, timing }: TodoDraft): boolean => title !== '' && saysTime(timing) && !timing.problem;
@@ -78,6 +91,15 @@ export function readingsOf(line: Folded, draft: TodoDraft, calendar: Calendar, f
     const second = { ...read(without(line, [{ start: a.start, end: b.start }])), title: first.title };
     if (isDated(first) && isDated(second)) return [[first, second], [first], [second]];
   }
+
+  const respelt = draft.timing.stated.day ? null : withDaySpelt(line, draft.title);
+  const meant = respelt && read(respelt);
+  if (meant && isDated(meant)) return [[meant], [draft]];
+  if (
+    /BYDAY/.test(draft.timing.recurrence ?? '') &&
+    /^(?!.*\b(?:every|each|monthly)\b).* of the month\b/.test(line.text)
+  )
+    return [[draft], [{ ...draft, timing: { ...draft.timing, recurrence: null } }]];
 
   const literal = phrases.length > 0 ? read(line, { keepsDoubtfulTimes: true }) : draft;
   if (literal.title !== draft.title || saysTime(literal.timing) !== saysTime(draft.timing))

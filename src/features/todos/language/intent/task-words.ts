@@ -40,7 +40,8 @@ const CHINESE_ERRANDS = part`
   出差|出发|复盘|总结|同步|沟通|生日|联调|评估|调研|设计|开发|实现|优化|分析|演示|答辩|申请|报名|预约|搬|
   值班|培训|运动|睡觉`;
 
-const STARTS_WITH_CHORE = pattern`^(?:${CHORES}\b(?!')|${CHINESE_CHORES}(?!${NOT_AN_OBJECT})|${WITH_SOMEONE})`;
+const STARTS_WITH_CHORE = pattern`^(?:${CHORES}\b(?!')|order (?!(?:by|of|status|number|them|these)\b|#|\d{3})|
+  ${CHINESE_CHORES}(?!${NOT_AN_OBJECT})|${WITH_SOMEONE})`;
 const STARTS_WITH_ERRAND = pattern`^${ERRANDS}\b(?!')`;
 const HAS_CHINESE_ERRAND = new RegExp(CHINESE_ERRANDS);
 
