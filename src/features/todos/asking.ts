@@ -79,7 +79,7 @@ const SOMEBODY = String.raw`(?:<[@!][^<>]+>|@?[\w.'’-]+(?: [\w-]+)?)`;
 const JOINT = String.raw`(?:,? \(?(?:and|or|&amp;|plus|except(?: for)?|excluding|but(?: not)?|not|other than|apart from|without|minus) |, | ?/ ?)`;
 /** Several are named, in a way that `leadingNames` cannot take. */
 const ASKS_SEVERAL = new RegExp(
-  String.raw`^(?:ask|tell|get) (?:either |both |one of )?(?<who>${SOMEBODY}(?:${JOINT}${SOMEBODY}){1,6})[),]? to `,
+  `^(?:ask|tell|get) (?:either |both |one of )?(?<who>${SOMEBODY}(?:${JOINT}${SOMEBODY}){1,6})[),]? to `,
   'i',
 );
 

@@ -241,7 +241,7 @@ describe('a channel’s to-do', () => {
     expect(last(lead.sees({ channel: lead.dm })).shows).toContain(`${at(bob)} finished: order snacks`);
 
     await bob.runs('/todo team unassign 3', id);
-    expect((await lead.runs('/todo assigned')).shows).not.toContain('venue');
+    expect((await lead.runs('/todo assigned')).shows).toMatch(/venue\n.*No longer assigned to them/);
     const stranger = bot.newPerson();
     expect((await lead.runs(`/todo team assign 2 ${at(stranger)}`, id)).shows).toContain('only to one of its members');
     expect(stranger.sees({ channel: stranger.dm })).toEqual([]);

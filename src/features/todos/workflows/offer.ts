@@ -111,7 +111,7 @@ export function offer({ db, access }: Needs): Workflow {
             ...(await awayNotes(db, task, reached, due ? deadlineOf(due, task.person.zone) : null)),
             ...(notes.length > 0 ? [{ kind: 'note' as const, text: notes.join('\n') }] : []),
           ];
-          const about = aboutOffer(offered, kept);
+          const about = aboutOffer({ ...offered, kept });
           return { done: { view: { summary: `${text} ${titles(todos)}`, parts }, about } };
         },
       },

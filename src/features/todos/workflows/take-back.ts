@@ -11,6 +11,7 @@ import {
   type StepContext,
   type TaskRecord,
   type Thing,
+  textView,
   type Workflow,
 } from '../../../index.ts';
 import { mentions } from '../views/describe.ts';
@@ -21,10 +22,12 @@ interface Offered {
   offer: string;
   to: string | string[];
   titles: string;
+  /** The asker's own copies, which "done" and "delete it" go on meaning. */
+  kept?: number[];
 }
 
-/** `kept` are the asker's own copies, which "done" and "delete it" go on meaning. */
-export function aboutOffer(input: Offered, kept?: number[]): Thing {
+export function aboutOffer(input: Offered): Thing {
+  const { kept } = input;
   const start = { workflow: 'todo.take_back', input };
   const verbs = allMean(['undo', 'revert', 'withdraw', 'cancel', ...(kept ? [] : ['delete' as const])], start);
   return { kind: 'offer', id: input.offer, verbs, items: kept && { list: null, numbers: kept } };
@@ -88,7 +91,8 @@ export function takeBack(db: Db): Workflow {
           const withdrawn = all.filter(({ ask }) => ask?.status === 'void');
           const late = tooLate(task, all);
           if (withdrawn.length === 0) throw new Refusal(late ?? t.closed);
-          return { done: [t.takenBack(names(withdrawn), offered.titles), ...(late ? [late] : [])].join('\n') };
+          const view = textView([t.takenBack(names(withdrawn), offered.titles), ...(late ? [late] : [])].join('\n'));
+          return { done: { view, about: offered.kept && { list: null, numbers: offered.kept } } };
         },
       },
     },

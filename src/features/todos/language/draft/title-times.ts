@@ -35,7 +35,7 @@ export function belongsToTitle(phrase: Placed, text: string, isReminder: boolean
   const isMarkedDue = role === 'deadline' && !before.endsWith('before ');
   // 导出3月1日之前的订单.
   if (start > 0 && /^(?:[之以]?[前后]|以来)的/.test(text.slice(end))) return 'surely';
-  if (isMarkedDue || role === 'start' || role === 'end') return null;
+  if (isMarkedDue || role === 'start' || role === 'end' || role === 'excluded') return null;
   // "Tuesday's outage" may be the last one, and "tomorrow's meeting" cannot.
   if (phrase.staysInTitle) return isReminder || FROM_NOW.test(text.slice(start, end)) ? null : 'perhaps';
   if (extent.start === start && !facts.repeat && MODIFIES.test(before) && GOES_ON.test(text.slice(extent.end)))
