@@ -5,8 +5,8 @@ import { giveWayIfSlow } from '../../src/lib/async/give-way.ts';
 import { inZone } from '../../src/lib/time/due.ts';
 import type { Access } from './access.ts';
 import type { StoredTodo } from './contract/list.ts';
+import { searchable } from './contract/searchable.ts';
 import type { TodoArguments, TodoOutput, TodoQuery } from './contract/tools.ts';
-import { searchable } from './searchable.ts';
 
 type Condition = RawBuilder<unknown>;
 

@@ -6,9 +6,9 @@ import { mapGivingWay } from '../../src/lib/async/give-way.ts';
 import { deadlineOf } from '../../src/lib/time/due.ts';
 import { assignmentChanges, assignmentsSql } from './assignments.ts';
 import type { StoredTodo } from './contract/list.ts';
+import { searchable } from './contract/searchable.ts';
 import type { Priority } from './contract/todo.ts';
 import type { Draft } from './draft.ts';
-import { searchable } from './searchable.ts';
 import { timerChanges } from './timers.ts';
 
 const RANKS: Record<Priority, number> = { high: 0, medium: 1, low: 2 };

@@ -122,5 +122,7 @@ test('an offer that expires sends its recipient no new message', async () => {
   const [lead, ann] = three();
   await lead.says(`ask ${at(ann)} to sweep`);
   expect(await hears(lead, () => daysPass(bot, 8))).toContain('did not answer in time');
-  expect(ann.sees({ channel: ann.dm }).map(({ shows }) => shows)).toEqual([expect.stringContaining('This offer expired')]);
+  expect(ann.sees({ channel: ann.dm }).map(({ shows }) => shows)).toEqual([
+    expect.stringContaining('This offer expired'),
+  ]);
 });

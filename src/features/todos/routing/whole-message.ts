@@ -1,4 +1,4 @@
-import { searchable } from '../../../../servers/todos/searchable.ts';
+import { searchable } from '../../../../servers/todos/contract/searchable.ts';
 import { type Db, type ListSubject, languageFor, type Match, reply, run, type Utterance } from '../../../index.ts';
 import { type Folded, fold } from '../../../lib/text/fold.ts';
 import { calendarOf } from '../../../lib/time/calendar.ts';
