@@ -164,12 +164,12 @@ async function aboutNamedTodo(db: Db, meaning: Meaning, utterance: Utterance): P
 async function choreAfterAll(db: Db, meaning: Meaning, utterance: Utterance): Promise<Match | null> {
   const { wireText, request, origin, person } = utterance;
   if (!origin.direct || !('selection' in meaning) || meaning.selection.kind !== 'words') return null;
-  if (!startsWithTaskVerb(fold(wireText).text)) return null;
+  if (!startsWithTaskVerb(fold(wireText).text) || isPlainlyAboutTodos(meaning, utterance, null)) return null;
   const terms = [...new Set(searchable(meaning.selection.words).split(/\s+/))];
   if ((await openTodosWith(db, request, terms, terms.length)).length > 0) return null;
   const why = messages(person.language).problem.noSuchWords(meaning.selection.words);
   const parts = offerAsTodo(person.language, wireText);
-  return { ...reply({ kind: 'refused', why, parts }), unsure: !isPlainlyAboutTodos(meaning, utterance, null) };
+  return { ...reply({ kind: 'refused', why, parts }), unsure: true };
 }
 
 function nameOf({ todo, remark }: Candidate, { person }: Utterance): string {
