@@ -70,7 +70,7 @@ async function walkThrough(options: InitOptions, questions: Questions): Promise<
   }
 
   const scopes = hasConfig ? scopesNeeded() : scopesFor(checkConfig({}, config));
-  const manifest = buildManifest(options.name, options.url ?? null, scopes, options.agent);
+  const manifest = buildManifest(options.name, options.url ?? null, undefined, options.agent);
   if (!given.botToken) {
     if (overHttp && !options.url) throw new SetupError('To create an app for HTTP mode, add --url with its address.');
     console.log(`Open this link, pick your workspace, and create the app:\n\n${creationLink(manifest)}\n`);
