@@ -15,6 +15,7 @@ const CHECK_WAIT_MS = 500;
 export class TokenWatch {
   readonly #log: Logger;
   #refusal: string | null = null;
+  #wasTaken = false;
   #knownUntil = 0;
   #announcedUntil = 0;
 
@@ -45,12 +46,14 @@ export class TokenWatch {
   }
 
   #set(cause: string | null): void {
-    if (cause && !this.#refusal)
+    // A refusal of the very first call stops the start, which says why.
+    if (cause && !this.#refusal && this.#wasTaken)
       this.#log.error(
         { cause },
         'Slack refuses SLACK_BOT_TOKEN: install the app again, and restart with the new token',
       );
     else if (!cause && this.#refusal) this.#log.info('Slack takes the bot token again');
     this.#refusal = cause;
+    this.#wasTaken ||= cause === null;
   }
 }

@@ -57,7 +57,8 @@ test('a child gets its own variables and the few that any program needs', async 
   const person = bot.newPerson();
   const { shows } = await person.runs('/errand tool everything.get-env');
   const names = [...shows.matchAll(/"(\w+)": "/g)].map(([, name]) => name ?? '');
-  expect(names.filter((name) => !/^(?:HOME|LOGNAME|PATH|SHELL|TERM|USER|__CF\w+)$/.test(name))).toEqual(['GREETING']);
+  const usual = /^(?:HOME|LOGNAME|PATH|SHELL|TERM|USER|__CF\w+|NODE_EXTRA_CA_CERTS|SSL_CERT_\w+|\w+_CA_BUNDLE)$/;
+  expect(names.filter((name) => !usual.test(name))).toEqual(['GREETING']);
 });
 
 test('an image is attached', async () => {
