@@ -23,10 +23,10 @@ for (const font of Object.keys(OWN_FONT_FILES)) cpSync(pathInPackage(font), ownF
 
 const { buildPages } = await import('./build-pages.js');
 await buildPages();
-const { bundleMcpClient } = await import('./bundle-mcp-client.js');
-await bundleMcpClient();
 const { buildCli } = await import('./build-cli.js');
 await buildCli();
+const { copyPackages } = await import('./copy-packages.js');
+await copyPackages();
 
 // setup.js reads this. It is written last and dated first, so a failed build or an edit during one counts as stale.
 writeFileSync(STAMP, '');
