@@ -20,7 +20,7 @@ export function registerManifest(program: Command): void {
     .option('--json', 'print JSON, with the link on standard error')
     .action(async ({ name, url, json, agent }: ManifestOptions) => {
       checkPublicUrl(url);
-      const manifest = buildManifest(name, url ?? null, scopesNeeded(), agent);
+      const manifest = buildManifest(name, url ?? null, undefined, agent);
       const link = creationLink(manifest);
       if (json) {
         console.log(JSON.stringify(manifest, null, 2));
