@@ -42,6 +42,7 @@ const PATIENCE_MS = 90_000;
         },
         wrote: (write) => void writes.push(write),
       },
+      standIns: [],
       scriptFor: null,
       log: () => {},
       onFailure: (error) => void crashes.push(error),
