@@ -1,7 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { decodeText } from '../../lib/text/decode-text.ts';
 import { readDeclared, textOf } from './fields.ts';
+import { BUILT_IN_SKILLS } from './folders.ts';
 import { readFrontmatter } from './frontmatter.ts';
 import { readInputs } from './inputs.ts';
 import { type Problem, type Skill, type SkillLocation, type Skipped, unreadable } from './skill.ts';
@@ -39,7 +40,8 @@ export async function readText(path: string): Promise<{ text: string; damaged: b
     // Reading a pipe or a device would never end.
     if (!stats.isFile()) return { reason: (t) => t.notText };
     if (stats.size > MAX_MEGABYTES * 1_000_000) return { reason: (t) => t.tooLarge(MAX_MEGABYTES) };
-    const decoded = decodeText(await readFile(path));
+    // The first guess at an encoding loads models of over 20 MB, which stay. Errand's own files need no guess.
+    const decoded = decodeText(await readFile(path), path.startsWith(BUILT_IN_SKILLS + sep) ? 'utf-8' : undefined);
     return decoded.kind === 'text' ? decoded : { reason: (t) => t.notText };
   } catch (error) {
     return { reason: unreadable(error) };
