@@ -60,12 +60,20 @@ const END_LENGTH = 1000;
 /** A phrase this close to a cut may be half of one. */
 const MARGIN = 100;
 
-/** The phrases about time in a folded text, in order. */
-export function findPhrases(text: string): TimePhrase[] {
+function searched(text: string): TimePhrase[] {
   if (text.length <= 2 * END_LENGTH) return phrasesIn(text, 0);
   const tail = text.length - END_LENGTH;
   return [
     ...phrasesIn(text.slice(0, END_LENGTH), 0).filter(({ end }) => end < END_LENGTH - MARGIN),
     ...phrasesIn(text.slice(tail), tail).filter(({ start }) => start > tail + MARGIN),
   ];
+}
+
+/** One reading of a line asks for its phrases several times in a row. */
+let latest = { text: '', phrases: [] as readonly TimePhrase[] };
+
+/** The phrases about time in a folded text, in order. Callers share them, so none may change one. */
+export function findPhrases(text: string): readonly TimePhrase[] {
+  if (text !== latest.text) latest = { text, phrases: searched(text) };
+  return latest.phrases;
 }

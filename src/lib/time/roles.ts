@@ -104,7 +104,7 @@ function roleOf(phrase: TimePhrase, text: string, hasRepeat: boolean): Placed {
   return place(left.topic ? 'topic' : 'plain');
 }
 
-export function placePhrases(phrases: TimePhrase[], text: string): Placed[] {
+export function placePhrases(phrases: readonly TimePhrase[], text: string): Placed[] {
   const hasRepeat = phrases.some(({ facts }) => facts.repeat);
   return phrases.map((phrase) => roleOf(withEmphasis(withLateYear(phrase, text), text), text, hasRepeat));
 }
