@@ -142,6 +142,22 @@ describe('words about an open to-do', () => {
     expect(list).not.toContain('expenses');
   });
 
+  test('are held against each sender’s own list when several people write at once', async () => {
+    const people = ['expenses', 'invoices', 'payroll'].map((topic) => ({ topic, person: bot.newPerson() }));
+    for (const { topic, person } of people) await person.says(`- submit ${topic}\n- call the bank`);
+    await Promise.all(
+      people.map(({ topic, person }) =>
+        bot.slack.say({ user: person.id, channel: person.dm, text: `submitted the ${topic}` }),
+      ),
+    );
+    await bot.idle();
+    for (const { topic, person } of people) {
+      const list = await listOf(person);
+      expect(list).toContain('call the bank');
+      expect(list).not.toContain(topic);
+    }
+  });
+
   test('need no name in its thread', async () => {
     const person = bot.newPerson();
     const receipt = await person.says('renew the lease friday');
