@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { type Db, languageFor, type Match, reply, type Subject, type Utterance } from '../../../index.ts';
 import { fold } from '../../../lib/text/fold.ts';
-import { pattern } from '../../../lib/text/pattern.ts';
+import { part } from '../../../lib/text/pattern.ts';
 import { calendarOf } from '../../../lib/time/calendar.ts';
 import { saysTime } from '../../../lib/time/reading.ts';
 import { CHINESE_NOTICE, ENGLISH_NOTICE } from '../language/draft/notice.ts';
@@ -11,8 +11,10 @@ import { messages } from '../wording/index.ts';
 import { matchReading } from './match.ts';
 
 const LONGEST_READ = 500;
-const TWO_LEADS = pattern`(?:remind|ping|alert) \S+ (?:${ENGLISH_NOTICE}),? and (?:again |then )?(?:${ENGLISH_NOTICE})|
-  (?:${CHINESE_NOTICE})[和、](?:${CHINESE_NOTICE})各?提醒`;
+/** No `pattern`, which is compiled ahead: this takes 3 MB as machine code, and few messages reach it. */
+const TWO_LEADS =
+  new RegExp(part`(?:remind|ping|alert) \S+ (?:${ENGLISH_NOTICE}),? and (?:again |then )?(?:${ENGLISH_NOTICE})|
+  (?:${CHINESE_NOTICE})[和、](?:${CHINESE_NOTICE})各?提醒`);
 
 /** "Remind me 30 minutes before the dentist" reads as a new to-do with no time, but is about one that is on the list. */
 export async function matchLead(
