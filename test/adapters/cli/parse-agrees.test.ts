@@ -42,8 +42,10 @@ test.each([
   ['delete the template folder', 'todo.delete'],
 ])('errand parse and the bot both read "%s" as %s', async (text, workflow) => {
   const person = bot.newPerson();
+  // With no to-do of that name, the bot offers to add the words as one.
+  if (workflow === 'todo.delete') await person.runs('/todo add tidy the template folder');
   await (text.startsWith('/') ? person.runs(text) : person.says(text));
-  const task = bot.db.selectFrom('tasks').select('decision').where('person', '=', person.id).orderBy('seq');
+  const task = bot.db.selectFrom('tasks').select('decision').where('person', '=', person.id).orderBy('seq', 'desc');
   expect((await task.executeTakeFirstOrThrow()).decision?.workflow).toBe(workflow);
   expect((await summarise(text, { now: bot.clock.now(), zone: 'America/New_York' })).intent).toBe(workflow);
 });
