@@ -19,12 +19,12 @@ type Round = Record<keyof typeof MEASURES, number>;
 
 const TARGETS: Record<string, Partial<Record<keyof Round, string>>> = {
   floor: {
-    answer: 'at most 6×',
-    perSecond: 'at least 0.20×',
+    answer: 'at most 5×',
+    perSecond: 'at least 0.28×',
     ack: 'at most 2×',
     ackP99: 'under 1,000 ms',
     calls: 'at most 2',
-    memory: 'at most 1.5×',
+    memory: 'at most 0.98×',
   },
   eve: { answer: 'at most 0.33×', perSecond: 'at least 6×', memory: 'under 0.5×' },
   Errand: {
