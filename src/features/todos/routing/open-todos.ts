@@ -24,7 +24,8 @@ async function searchLists(db: Db, searches: Search[]): Promise<Known[][]> {
       order by hits desc, number desc limit ${MOST_COMPARED})) as todos
     from jsonb_to_recordset(${json(wanted)}) as w(at int, workspace text, person text, terms text[], "least" int)
     order by w.at`.execute(db);
-  return rows.map(({ todos }) => todos);
+  // `errand parse` has no database, and gets no rows.
+  return searches.map((_, at) => rows[at]?.todos ?? []);
 }
 
 /** Nearly every message searches its sender's list, so those that come together share one statement. */
