@@ -9,6 +9,12 @@ export function messageOf(error: unknown): string {
   return String(error.message || ('code' in error ? error.code : error));
 }
 
+/** For `catch`: a path that does not exist gives null, and any other failure stays one. */
+export function unlessGone(error: NodeJS.ErrnoException): null {
+  if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
+  throw error;
+}
+
 /** A server declines a call, and has changed nothing. */
 export class ToolRefusal<Code extends string = string> extends Error {
   override readonly name = 'ToolRefusal';

@@ -10,7 +10,7 @@ import type { Db } from '../../core/database/schema.ts';
 import { transact } from '../../core/database/transaction.ts';
 import { VERSION } from '../../core/version.ts';
 import { folderPublications } from '../../features/drafts/store/tables.ts';
-import { SetupError } from '../../lib/errors.ts';
+import { SetupError, unlessGone } from '../../lib/errors.ts';
 import {
   Checksum,
   ELSEWHERE,
@@ -141,9 +141,4 @@ async function filesIn(home: string, folder: string): Promise<FileHeading[]> {
     .map(({ parentPath, name }) => join(parentPath, name))
     .sort()
     .map((place) => ({ file: relative(home, place).replaceAll(sep, '/'), place }));
-}
-
-function unlessGone(error: NodeJS.ErrnoException): null {
-  if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
-  throw error;
 }

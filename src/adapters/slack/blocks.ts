@@ -1,13 +1,14 @@
 import type { KnownBlock, MrkdwnElement, PlainTextElement, Button as SlackButton } from '@slack/types';
 import { isService } from '../../core/types/service-account.ts';
 import type { Button, Part, View } from '../../core/types/view.ts';
+import { escapeSlackText } from '../../lib/text/slack-wire.ts';
 import { type BlockSource, decodeBlockId, encodeAction, encodeBlockId } from './action-codec.ts';
 import { feedbackBlock } from './agent/feedback.ts';
 import { couldFormat, literalBlocks, literalRuns } from './literal.ts';
 import type { Piece } from './pages.ts';
 import { preformatted, richBlocks, textOf, textRuns } from './rich-text.ts';
 import { tablePieces } from './table.ts';
-import { clip, escapeText, type Names, split, toMrkdwn, toPlain } from './text.ts';
+import { clip, type Names, split, toMrkdwn, toPlain } from './text.ts';
 
 const TEXT_LIMIT = 3000;
 /** An edit fails above this, and a Chinese character takes three. */
@@ -117,7 +118,7 @@ function note(text: string, names: Names): KnownBlock[] {
 
 function paragraph({ text, strong, basic, notify = [] }: Part & { kind: 'text' }, names: Names): KnownBlock[] {
   if (basic && couldFormat(text, names)) {
-    return split(escapeText(toPlain(text, names)), TEXT_LIMIT).map((piece) => ({
+    return split(escapeSlackText(toPlain(text, names)), TEXT_LIMIT).map((piece) => ({
       type: 'section',
       text: { type: 'plain_text', text: piece, emoji: false },
     }));

@@ -1,18 +1,14 @@
 import { withPlainPhones } from '../../lib/text/slack-entities.ts';
+import { escapeSlackText } from '../../lib/text/slack-wire.ts';
 import { posesAsAnother, safeUrl } from './links.ts';
 
 const TOKEN = /<([@#!]?)([^\s<>|]{1,2000})(?:\|([^<>\n]{0,500}))?>/g;
 const LINK = /^(?:https?:\/\/|mailto:)/i;
 const USER_TOKEN = /<@([UW]\w+)>/g;
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 /** A token, an entity or a character: what must not be cut in two. */
 const ATOM = /<[^<>]*>|&\w+;|[\s\S]/gu;
 
 export type Names = ReadonlyMap<string, string>;
-
-export function escapeText(text: string): string {
-  return text.replace(/[&<>]/g, (character) => ENTITIES[character] ?? character);
-}
 
 export function mentionedPeople(text: string): string[] {
   return [...new Set([...text.matchAll(USER_TOKEN)].flatMap((match) => match[1] ?? []))];
@@ -50,9 +46,9 @@ function linkSpans(target: string, label: string | undefined): Span[] {
 export function toMrkdwn(text: string, names: Names): string {
   return spansOf(text, names)
     .map((span) => {
-      if (span.kind === 'text') return escapeText(span.text);
-      const label = span.label ? `|${escapeText(span.label)}` : '';
-      return `<${span.kind === 'channel' ? '#' : ''}${escapeText(span.target)}${label}>`;
+      if (span.kind === 'text') return escapeSlackText(span.text);
+      const label = span.label ? `|${escapeSlackText(span.label)}` : '';
+      return `<${span.kind === 'channel' ? '#' : ''}${escapeSlackText(span.target)}${label}>`;
     })
     .join('');
 }

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isDeepStrictEqual, parseEnv } from 'node:util';
 import { messageOf, SetupError } from '../../lib/errors.ts';
+import { isRecord } from '../../lib/record.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
 
 // Other MCP hosts' ways to write the same servers, turned into Errand's.
@@ -30,13 +31,9 @@ const TYPES = new Map([
   ['sse', 'sse'],
 ]);
 
-function isMapping(value: unknown): value is Mapping {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** The config with all of its servers under `mcpServers`. What is malformed is left for the schema to name. */
 export function gatherServers(document: unknown, path: string): unknown {
-  if (!isMapping(document)) return document;
+  if (!isRecord(document)) return document;
   const entries = new Map<string, unknown>();
   const others = Object.entries(document).filter(([key]) => !SECTIONS.includes(key) && !EDITORS_OWN.includes(key));
   for (const section of SECTIONS) {
@@ -44,7 +41,7 @@ export function gatherServers(document: unknown, path: string): unknown {
     if (!found) throw new SetupError(`${path}: ${section} must map names to servers.`);
     for (const [name, entry] of found) {
       if (entries.has(name)) throw new SetupError(`${path}: two servers are named ${name}. Rename or remove one.`);
-      entries.set(name, isMapping(entry) ? inOwnWords(entry, `${path}: ${section}.${name}`) : entry);
+      entries.set(name, isRecord(entry) ? inOwnWords(entry, `${path}: ${section}.${name}`) : entry);
     }
   }
   return Object.fromEntries([...others, ['mcpServers', Object.fromEntries(entries)]]);
@@ -52,12 +49,12 @@ export function gatherServers(document: unknown, path: string): unknown {
 
 function entriesIn(section: string, value: unknown): [string, unknown][] | null {
   if (Array.isArray(value)) {
-    const areNamed = value.every((item) => isMapping(item) && typeof item.name === 'string');
+    const areNamed = value.every((item) => isRecord(item) && typeof item.name === 'string');
     return areNamed ? value.map(({ name, ...entry }) => [name, entry]) : null;
   }
-  if (!isMapping(value)) return null;
+  if (!isRecord(value)) return null;
   // VS Code's settings hold its whole mcp.json under this key.
-  return Object.entries(section === 'mcp' && isMapping(value.servers) ? value.servers : value);
+  return Object.entries(section === 'mcp' && isRecord(value.servers) ? value.servers : value);
 }
 
 function inOwnWords(given: Mapping, where: string): Mapping {
@@ -74,7 +71,7 @@ function inOwnWords(given: Mapping, where: string): Mapping {
   }
   if (entry.type) entry.type = typeOf(entry.type);
   const { command, args } = entry;
-  if (isMapping(command)) {
+  if (isRecord(command)) {
     const { path, ...rest } = command;
     return { ...entry, ...rest, command: path };
   }
@@ -89,12 +86,12 @@ function typeOf(given: unknown): unknown {
 /** Adds to each entry's `env` what its `envFile` holds. */
 export function withEnvFiles(entries: unknown, path: string): unknown {
   const fill = (name: string, given: unknown): unknown => {
-    if (!isMapping(given) || typeof given.envFile !== 'string') return given;
+    if (!isRecord(given) || typeof given.envFile !== 'string') return given;
     const { envFile, env = {}, ...entry } = given;
     try {
       const decoded = decodeText(readFileSync(resolve(dirname(path), envFile)));
       if (decoded.kind === 'binary') throw new Error('it is not text');
-      return { ...entry, env: isMapping(env) ? { ...parseEnv(decoded.text), ...env } : env };
+      return { ...entry, env: isRecord(env) ? { ...parseEnv(decoded.text), ...env } : env };
     } catch (error) {
       throw new SetupError(`${path}: mcpServers.${name}.envFile cannot be read: ${messageOf(error)}.`);
     }

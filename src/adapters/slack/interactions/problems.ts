@@ -5,8 +5,8 @@ import type { TaskService } from '../../../core/tasks/task-service.ts';
 import type { Identity } from '../../../core/types/request.ts';
 import { type Messages, messages } from '../../../core/wording/index.ts';
 import { messageOf } from '../../../lib/errors.ts';
+import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
 import { respond } from '../api.ts';
-import { escapeText } from '../text.ts';
 
 export type Notice = keyof Messages['click'];
 
@@ -19,7 +19,7 @@ export function isProblem(value: unknown): value is Problem {
 
 /** With the database down, the person's language cannot be looked up. A refusal is already in it. */
 export function inBothLanguages(problem: Problem): string {
-  if (problem instanceof Refusal) return escapeText(problem.message);
+  if (problem instanceof Refusal) return escapeSlackText(problem.message);
   return `${messages('en').click[problem]}\n${messages('zh').click[problem]}`;
 }
 
@@ -36,7 +36,7 @@ export async function tell(
     const person = databaseDown ? null : await tasks.people.peek(who).catch(() => null);
     const t = messages(person?.language ?? 'en');
     // It can come long after the click, when the person has done other things.
-    const about = databaseDown && button ? `“${escapeText(button)}”: ` : '';
+    const about = databaseDown && button ? `“${escapeSlackText(button)}”: ` : '';
     const text = about + (databaseDown || problem instanceof Refusal ? inBothLanguages(problem) : t.click[problem]);
     // App Home has no response URL.
     if (responseUrl) await respond(responseUrl, { text, mrkdwn: false, replace_original: false });

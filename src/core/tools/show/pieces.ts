@@ -1,3 +1,4 @@
+import { isRecord } from '../../../lib/record.ts';
 import { MAX_PARSED_LENGTH } from '../mcp/result.ts';
 
 const MAX_COLUMNS = 10;
@@ -5,8 +6,6 @@ const MAX_OWN_PIECES = 4;
 const STREAMS = ['stdout', 'stderr'];
 /** The names under which servers wrap a result that is no object. */
 const WRAPPERS = ['content', 'result'];
-
-type Members = Record<string, unknown>;
 
 /** One block of a result, with the name of the member that it was. */
 export type Piece = { name: string | null } & (
@@ -28,7 +27,7 @@ export function readJson(text: string): object | null {
 /** Takes out of a value what JSON shows badly: logs, texts of several lines, and lists of like records. */
 export function piecesOf(value: unknown): Piece[] {
   if (typeof value === 'string') return value === '' ? [] : [{ kind: 'text', name: null, value }];
-  if (!isMembers(value)) return [ownPiece(null, value) ?? { kind: 'json', name: null, value }];
+  if (!isRecord(value)) return [ownPiece(null, value) ?? { kind: 'json', name: null, value }];
   // The database sorts members by name, which would put stderr first.
   const entries = Object.entries(value).sort(([a], [b]) => Number(a === 'stderr') - Number(b === 'stderr'));
   const [only] = entries;
@@ -47,7 +46,7 @@ function ownPiece(name: string | null, value: unknown): Piece | null {
       ? { kind: 'text', name, value }
       : null;
   }
-  if (!Array.isArray(value) || value.length < 2 || !value.every(isMembers)) return null;
+  if (!Array.isArray(value) || value.length < 2 || !value.every(isRecord)) return null;
   const columns = [...new Set(value.flatMap((record) => Object.keys(record)))];
   const isFlat = value.every((record) => Object.values(record).every((cell) => [cell].flat().every(isScalar)));
   if (!isFlat || columns.length === 0 || columns.length > MAX_COLUMNS) return null;
@@ -59,10 +58,6 @@ function ownPiece(name: string | null, value: unknown): Piece | null {
 
 function cellOf(value: unknown): string {
   return Array.isArray(value) ? value.join(', ') : String(value ?? '');
-}
-
-function isMembers(value: unknown): value is Members {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function isScalar(value: unknown): boolean {

@@ -1,13 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { unlessGone } from '../../../../lib/errors.ts';
 import { fingerprint } from '../../../../lib/ids.ts';
 import { type Grant, type LoginId, type LoginStore, SHARED, type StoredLogin } from './store.ts';
-
-function unlessGone(error: NodeJS.ErrnoException): null {
-  if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
-  throw error;
-}
 
 /** Where a shared login waits until there is a database to take it over. Release 0.1.0 kept them all here. */
 export class FileLogins implements LoginStore {
