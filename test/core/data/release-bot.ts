@@ -1,23 +1,44 @@
 import { sql } from 'kysely';
 import { startSandbox, visibleText } from '../../../src/dev/sandbox/index.ts';
-import { startErrand } from '../../../src/main.ts';
-import { readSettings } from '../../../src/wiring/config.ts';
+import { createTeammate } from '../../../src/dev/testing/teammate.ts';
+import { type ErrandOptions, startErrand } from '../../../src/main.ts';
+import { checkConfig, readSettings } from '../../../src/wiring/config.ts';
 import { MONDAY, until } from '../../support/bot.ts';
 import { slackEnv } from '../../support/process.ts';
 import { ticketServer } from '../../support/tickets.ts';
 
 export const RELEASES = 'test/fixtures/releases';
-const PERSON = 'U0NEWYORK';
+export const PERSON = 'U0NEWYORK';
+
+export type ReleaseBot = Awaited<ReturnType<typeof startReleaseBot>>;
+export interface Setup extends Pick<ErrandOptions, 'workflows'> {
+  config?: object;
+}
 
 /** The bot that a release's fixtures are made with, and opened with. `chat` is the folder of its sandbox. */
-export async function startReleaseBot(env: Record<string, string>, chat: string, now = MONDAY) {
+export async function startReleaseBot(
+  env: Record<string, string>,
+  chat: string,
+  now = MONDAY,
+  { config = {}, workflows }: Setup = {},
+) {
   let offset = Date.parse(now) - Date.now();
   const clock = { now: () => new Date(Date.now() + offset) };
   const slack = await startSandbox({ now: clock.now, dataDir: chat });
   const settings = readSettings({ ...slackEnv(slack), ...env, LOG_LEVEL: 'error' });
   const closed: unknown[] = [];
-  const servers = [ticketServer(({ args }) => closed.push(args.title))];
-  const errand = await startErrand({ ...settings, slack: settings.slack }, { clock, servers, cardAfterMs: 20_000 });
+  const failing = new Set<unknown>();
+  const tickets = ticketServer(({ args: { title } }) => {
+    if (failing.has(title)) throw new Error(`No answer about ${title}.`);
+    closed.push(title);
+  });
+  const errand = await startErrand(
+    { ...settings, ...checkConfig(config, '/errand.yaml'), slack: settings.slack },
+    { clock, servers: [tickets], workflows, cardAfterMs: 20_000 },
+  ).catch(async (error: unknown) => {
+    await slack.close();
+    throw error;
+  });
   const channel = slack.dmChannel(PERSON);
   const shown = () =>
     slack
@@ -27,11 +48,14 @@ export async function startReleaseBot(env: Record<string, string>, chat: string,
     select from tasks where status in ('queued', 'running')
     union all select from timers where state = 'pending' and due_at <= ${clock.now()}
     union all select from outbox where due_at is not null and sent_version < version`;
+  async function idle(): Promise<void> {
+    await until(async () => (await busy().execute(errand.db)).rows.length === 0, 'Errand to be idle');
+  }
   /** The text of the messages that `act` made or changed. */
   async function after(act: () => unknown): Promise<string> {
     const before = new Set(shown().map(({ ts, shows }) => ts + shows));
     await act();
-    await until(async () => (await busy().execute(errand.db)).rows.length === 0, 'Errand to be idle');
+    await idle();
     return shown()
       .flatMap(({ ts, shows }) => (before.has(ts + shows) ? [] : shows))
       .join('\n');
@@ -43,8 +67,15 @@ export async function startReleaseBot(env: Record<string, string>, chat: string,
       return slack.click({ user: PERSON, message, label });
     });
   return {
+    /** The titles of the calls to `tickets`. */
     closed,
+    /** Calls with these titles fail. */
+    failing,
+    slack,
+    url: errand.url,
     db: errand.db,
+    idle,
+    person: (id: string) => createTeammate({ slack, idle, logs: [] }, id),
     says: (text: string) => after(() => slack.say({ user: PERSON, channel, text })),
     runs: (text: string) => after(() => slack.command({ user: PERSON, channel, command: '/errand', text })),
     async showsWhenIdle(): Promise<string> {
