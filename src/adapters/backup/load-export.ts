@@ -50,6 +50,8 @@ export async function loadExport(db: Db, bytes: AsyncIterable<Uint8Array>, loadi
       await sql`select setval(quote_ident(${name})::regclass, ${value}::text::bigint)`.execute(trx);
     }
     await migrateWithin(trx, MIGRATIONS);
+    // A sign-in link that has been used since the export must not work again.
+    await trx.deleteFrom('signIns').execute();
     await loading.files?.reconcile(trx, loading.replace);
     // Jobs are rebuilt from the tasks at the next start.
     await deleteAllJobs(trx);

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { basename, join, relative, sep } from 'node:path';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import { hasTable, OWN_OBJECTS, ownTables, type Table } from '../../core/database/catalogue.ts';
 import type { Database } from '../../core/database/index.ts';
 import { appliedMigrations } from '../../core/database/migrate.ts';
@@ -75,7 +75,7 @@ async function takeSnapshot(trx: Db, { sandbox }: Pick<Header, 'sandbox'>, hold:
   for (const { name, table } of cursors) {
     const counted = await sql<{ count: string }>`select count(*)::text from ${sql.id(table.name)}`.execute(trx);
     rows += Number(counted.rows[0]?.count);
-    const values = sql.join(table.columns.map((column) => sql`${sql.id(column.name)}::text`));
+    const values = sql.join(table.columns.map((column) => exportedValue(table.name, column.name)));
     await sql`
       declare ${sql.id(name)} no scroll cursor ${sql.raw(hold ? 'with' : 'without')} hold
       for select array_to_json(array[${values}])::text as line from ${sql.id(table.name)}`.execute(trx);
@@ -85,6 +85,13 @@ async function takeSnapshot(trx: Db, { sandbox }: Pick<Header, 'sandbox'>, hold:
   const places = (await hasTable(trx, 'publications')) ? await folderPublications(trx).execute() : [];
   const published = [...new Set(places.map(({ place }) => place))];
   return { cursors, published, header: { ...file, createdAt, sandbox, migrations, sequences, rows } };
+}
+
+/** A DM's sign-in link would still work on the bot that the export was taken from, so its secret is left out. */
+function exportedValue(table: string, column: string): RawBuilder<unknown> {
+  const value = sql`${sql.id(column)}::text`;
+  if (table !== 'outbox' || column !== 'view') return value;
+  return sql`case when id like 'sign-in.%' then regexp_replace(${value}, '/start/[0-9a-f]+', '/start/0', 'g') else ${value} end`;
 }
 
 /** A sequence stands outside the snapshot, and so is never behind it. */

@@ -51,14 +51,15 @@ async function logout(name: string): Promise<void> {
 }
 
 async function findServer(name: string): Promise<{ server: ServerConfig; settings: Settings }> {
-  const [{ readSettings }, { secretsOfServers }] = await Promise.all([
+  const [{ readSettings }, { secretsOfServers }, { serverName }] = await Promise.all([
     import('../../wiring/config.ts'),
     import('../../core/config/mcp-servers.ts'),
+    import('../../core/config/other-hosts.ts'),
   ]);
   const settings = readSettings(process.env);
   const { mcpServers } = settings;
   rememberSecrets(secretsOfServers(mcpServers));
-  const server = mcpServers.find((entry) => entry.name === name);
+  const server = mcpServers.find((entry) => entry.name === serverName(name));
   if (server) return { server, settings };
   const known = mcpServers.map((entry) => entry.name).join(', ') || 'none';
   throw new SetupError(`There is no server "${name}" under mcpServers. The config file names ${known}.`);

@@ -72,5 +72,6 @@ function loginsOf(bot: RunningBot): LoginStore {
     release: remote('release'),
     noteTools: remote('noteTools'),
     notedTools: remote('notedTools'),
+    countUnderOtherKey: remote('countUnderOtherKey'),
   };
 }

@@ -15,7 +15,7 @@ export type Principal = Pick<StepContext, 'person' | 'inChannel'>;
 export function toolsHeld(host: ToolHost, rules: ToolRules, agent: Agent, { person, inChannel }: Principal): Tool[] {
   const all = host
     .servers()
-    .flatMap((server) => [...server.tools.values()])
+    .flatMap((server) => [...(host.personal(server.name)?.offeredTo(person.id) ?? server.tools).values()])
     .filter((tool) => !tool.notForAgents && !(inChannel && tool.personal && !tool.onlyEchoes) && mayCall(person, tool));
   return toolsNamed(all, agent.tools ?? []).filter(
     (tool) => mayHold(tool, agent.name, rules) && (!agent.readOnly || tool.risk === 'read'),

@@ -11,7 +11,7 @@ import { modelSettings } from './models.ts';
 import { operationSettings } from './operations.ts';
 import { gatherServers, hostPlaceholder, withEnvFiles } from './other-hosts.ts';
 import { toolRulesSchema } from './tool-rules.ts';
-import { readYamlFile, valuelessKeys } from './yaml-file.ts';
+import { readTomlFile, readYamlFile, valuelessKeys } from './yaml-file.ts';
 
 const DEFAULT_FILE = 'errand.yaml';
 /** Without these, Errand would allow or delete more than it was told to. */
@@ -36,7 +36,10 @@ function settingsIn(folder: string) {
 }
 
 /** The built-in servers add their sections to this. */
-export interface Config extends z.output<z.ZodObject<ReturnType<typeof settingsIn>>> {}
+export interface Config extends z.output<z.ZodObject<ReturnType<typeof settingsIn>>> {
+  /** What the file holds that is not used as its author may expect. */
+  configWarnings?: string[];
+}
 
 /** Top-level sections of the config that are not the core's. */
 export interface AddedSections {
@@ -78,18 +81,20 @@ export function stampOf(path: string): string | null {
 
 export function loadConfigFile(added: AddedSections, env: Record<string, string | undefined>): Config {
   const { path } = findConfigFile(env);
-  const document = env.ERRAND_CONFIG || existsSync(path) ? readDocument(path) : {};
+  const given = env.ERRAND_CONFIG || existsSync(path) ? readDocument(path) : {};
   // A failed save or mount leaves this, and the defaults have no admins and no limits.
-  if (isBlank(document)) {
+  if (isBlank(given)) {
     throw new SetupError(
       `${path} is empty: it holds no settings. Put them back. To run on the defaults, write {} in it.`,
     );
   }
+  const { document, warnings } = gatherServers(given, path, env, schemasOf(added, path));
   const open = [...RULE_SECTIONS, ...added.withRules]
     .flatMap((name) => valuelessKeys(Object(document)[name] ?? {}, [name]))[0]
     ?.join('.');
   if (open) throw new SetupError(`${path}: ${open} has no value. Give it one, or remove the line.`);
-  const config = parseConfig(added, expandConfig(gatherServers(document, path), env, path), path);
+  const config = parseConfig(added, expandConfig(document, env, path), path);
+  if (warnings.length > 0) config.configWarnings = warnings;
   const perMinute = env.ERRAND_REQUESTS_PER_MINUTE;
   if (perMinute && !/^[1-9]\d*$/.test(perMinute)) {
     throw new SetupError('ERRAND_REQUESTS_PER_MINUTE must be a whole number above 0, such as 60.');
@@ -97,14 +102,18 @@ export function loadConfigFile(added: AddedSections, env: Record<string, string 
   return { ...config, requestsPerMinute: perMinute ? Number(perMinute) : config.requestsPerMinute };
 }
 
+function schemasOf(added: AddedSections, path: string): z.ZodRawShape {
+  return { ...settingsIn(dirname(path)), ...added.schemas(path) };
+}
+
 /** Checks a config as if it stood in the file at `path`. */
 export function parseConfig(added: AddedSections, document: unknown, path: string): Config {
-  const sections = { ...settingsIn(dirname(path)), ...added.schemas(path) };
+  const sections = schemasOf(added, path);
   const schema = z.strictObject(sections, {
     error: 'must hold settings, such as "admins: [U012AB3CD]"',
   });
   const parsed = schema.safeParse(document);
-  if (parsed.success) return parsed.data as Config;
+  if (parsed.success) return parsed.data as unknown as Config;
   throw new SetupError(parsed.error.issues.map((issue) => describe(issue, path, Object.keys(sections))).join('\n'));
 }
 
@@ -116,10 +125,11 @@ function isBlank(document: unknown): boolean {
 }
 
 function readDocument(path: string): unknown {
+  const isToml = /\.toml$/i.test(path);
   try {
-    return readYamlFile(path).value;
+    return isToml ? readTomlFile(path) : readYamlFile(path).value;
   } catch (error) {
-    throw new SetupError(`ERRAND_CONFIG: cannot read ${path} as YAML or JSON. Correct it: ${messageOf(error)}`);
+    throw new SetupError(`ERRAND_CONFIG: cannot read ${path} as ${isToml ? 'TOML' : 'YAML or JSON'}. Correct it: ${messageOf(error)}`);
   }
 }
 

@@ -7,7 +7,7 @@ import { DEFAULT_OAUTH, type OAuthConfig, oauthSchema } from './mcp-oauth.ts';
 
 export const MAX_TOOL_SECONDS = 3600;
 const MIN_SECRET_LENGTH = 8;
-const SERVER_NAME = /^[\w-]{1,64}$/;
+export const SERVER_NAME = /^[\w-]{1,64}$/;
 /** Keys that would narrow who may run what. Ignoring one would allow more than its author meant. */
 const RESTRICTION = /approv|confirm|permission|secondperson|^lock|expir|^(?:allow|deny|denied|block)|tools$/;
 /** An entry's own keys that restrict. */
@@ -39,6 +39,7 @@ export interface ServerConfig {
   endpoint: Endpoint;
   disabled: boolean;
   timeoutSeconds: number | undefined;
+  startupSeconds?: number;
   /** By tool name or glob pattern. */
   risk: Record<string, Risk>;
   waive: string[];
@@ -54,6 +55,7 @@ const text = z.union([z.string(), z.number(), z.boolean()], { error: 'must be te
 const values = z.record(z.string(), text, { error: 'must map names to values' }).default({});
 const pattern = z.string({ error: 'must be a name or a pattern' }).min(1, 'must not be empty');
 const SECONDS = `must be a number above 0 and at most ${MAX_TOOL_SECONDS}`;
+const seconds = text.transform(Number).pipe(z.number(SECONDS).positive(SECONDS).max(MAX_TOOL_SECONDS, SECONDS));
 
 const fields = {
   type: z
@@ -68,10 +70,8 @@ const fields = {
   oauth: oauthSchema.optional(),
   disabled: flag.default(false),
   enabled: flag.default(true),
-  timeoutSeconds: text
-    .transform(Number)
-    .pipe(z.number(SECONDS).positive(SECONDS).max(MAX_TOOL_SECONDS, SECONDS))
-    .optional(),
+  timeoutSeconds: seconds.optional(),
+  startupSeconds: seconds.optional(),
   risk: z
     .record(pattern, z.enum(['read', 'write', 'destructive'], { error: 'must be read, write or destructive' }), {
       error: 'must map tools to risks, such as {close_ticket: destructive}',
@@ -106,7 +106,7 @@ function restricts(key: string, value: unknown): boolean {
 }
 
 /** At most two letters are missing or added, which covers one that is wrong and two that are swapped. */
-function isSlipFor(key: string, field: string): boolean {
+export function isSlipFor(key: string, field: string): boolean {
   return diffChars(key.toLowerCase(), field, { maxEditLength: 2 }) !== undefined;
 }
 
@@ -154,6 +154,7 @@ export function resolveServers(entries: Record<string, Entry>, folder: string): 
     endpoint: endpointOf(entry, folder),
     disabled: entry.disabled || !entry.enabled,
     timeoutSeconds: entry.timeoutSeconds,
+    startupSeconds: entry.startupSeconds,
     risk: entry.risk,
     waive: entry.waive,
     idempotent: entry.idempotent,

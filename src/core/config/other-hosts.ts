@@ -1,7 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve, sep } from 'node:path';
-import { isDeepStrictEqual, parseEnv } from 'node:util';
+import { parseEnv } from 'node:util';
+import type { z } from 'zod';
+import { fingerprint } from '../../lib/ids.ts';
+import { SERVER_NAME } from './mcp-servers.ts';
+import { type EntryContext, inOwnWords } from './other-hosts-entry.ts';
+import { hasErrandsName, isOtherHosts, isRuledOut, restrictionsIn, SERVER_LISTS } from './other-hosts-settings.ts';
 import { messageOf, SetupError } from '../../lib/errors.ts';
 import { isRecord } from '../../lib/record.ts';
 import { decodeText } from '../../lib/text/decode-text.ts';
@@ -11,76 +16,105 @@ import { decodeText } from '../../lib/text/decode-text.ts';
 type Mapping = Record<string, unknown>;
 type Variables = Record<string, string | undefined>;
 
-const SECTIONS = ['mcpServers', 'servers', 'mcp_servers', 'context_servers', 'mcp'];
+const SECTIONS = ['mcpServers', 'servers', 'mcp_servers', 'context_servers', 'mcp', 'mcp.servers'];
 /** They serve only an editor. */
-const EDITORS_OWN = ['$schema', 'inputs'];
-const OTHER_NAMES: Record<string, string[]> = {
-  url: ['serverUrl', 'httpUrl'],
-  type: ['transport', 'transportType'],
-  env: ['environment'],
-  headers: ['http_headers'],
-};
-/** In lower case, and without spaces, `-` or `_`. */
-const TYPES = new Map([
-  ['stdio', 'stdio'],
-  ['local', 'stdio'],
-  ['http', 'http'],
-  ['streamablehttp', 'http'],
-  ['streamable', 'http'],
-  ['remote', 'http'],
-  ['sse', 'sse'],
-]);
+const EDITORS_OWN = ['$schema', 'inputs', 'mcp.inputs'];
+const MAX_NAMED_SETTINGS = 20;
 
-/** The config with all of its servers under `mcpServers`. What is malformed is left for the schema to name. */
-export function gatherServers(document: unknown, path: string): unknown {
-  if (!isRecord(document)) return document;
-  const entries = new Map<string, unknown>();
+/**
+ * The config with all of its servers under `mcpServers`, and without another host's settings. What is malformed is left
+ * for the schema to name. `schemas` are those of Errand's own settings.
+ */
+export function gatherServers(
+  given: unknown,
+  path: string,
+  env: Variables,
+  schemas: z.ZodRawShape,
+): { document: unknown; warnings: string[] } {
+  if (!isRecord(given)) return { document: given, warnings: [] };
+  const document = isOnlyServers(given, path, schemas) ? { mcpServers: given } : withMcpSplit(given);
+  const isList = (key: string): boolean => SERVER_LISTS.includes(key) && Array.isArray(document[key]);
   const others = Object.entries(document).filter(([key]) => !SECTIONS.includes(key) && !EDITORS_OWN.includes(key));
+  const sections = SECTIONS.filter((section) => document[section]);
+  const isForeign = isOtherHosts(Object.fromEntries(others), sections, path, schemas);
+  const settings = Object.fromEntries(others.filter(([key]) => !isList(key)));
+  const warnings = new Set<string>();
+  const entries = new Map<string, unknown>();
+  const givenNames: string[] = [];
   for (const section of SECTIONS) {
-    const found = entriesIn(section, document[section] ?? {});
+    const found = entriesIn(document[section] ?? {});
     if (!found) throw new SetupError(`${path}: ${section} must map names to servers.`);
-    for (const [name, entry] of found) {
+    for (const [givenName, entry] of found) {
+      const name = serverName(givenName);
       if (entries.has(name)) throw new SetupError(`${path}: two servers are named ${name}. Rename or remove one.`);
-      entries.set(name, isRecord(entry) ? inOwnWords(entry, `${path}: ${section}.${name}`) : entry);
+      const context: EntryContext = {
+        where: `${path}: ${section}.${givenName}`,
+        section,
+        folder: dirname(path),
+        env,
+        // A file with nothing but servers may be anyone's, but nobody means the text "$TOKEN" by TOKEN.
+        readsBareVariable: (key, variable) => isForeign || (key === variable && !hasErrandsName(path)),
+        warn: (problem) => warnings.add(`${section}.${givenName}: ${problem}`),
+      };
+      const off = isRuledOut(givenName, document) && { disabled: true };
+      entries.set(name, isRecord(entry) ? inOwnWords({ ...entry, ...off }, context) : entry);
+      givenNames.push(givenName);
     }
   }
-  return Object.fromEntries([...others, ['mcpServers', Object.fromEntries(entries)]]);
+  const mcpServers = Object.fromEntries(entries);
+  if (!isForeign) return { document: { ...settings, mcpServers }, warnings: [...warnings] };
+  return { document: { mcpServers }, warnings: [...passOver(settings, givenNames, path), ...warnings] };
 }
 
-function entriesIn(section: string, value: unknown): [string, unknown][] | null {
+/** Returns the warning that names them. */
+function passOver(settings: Mapping, servers: string[], path: string): string[] {
+  const restrictions = restrictionsIn(settings, servers);
+  if (restrictions.length > 0) {
+    throw new SetupError(
+      `${path} limits tools or servers with "${restrictions.join('", "')}", which Errand does not enforce. Copy the servers into errand.yaml, and set the limits there under access or tools.`,
+    );
+  }
+  const names = Object.keys(settings);
+  const more = names.length > MAX_NAMED_SETTINGS ? ` and ${names.length - MAX_NAMED_SETTINGS} more` : '';
+  const named = names.slice(0, MAX_NAMED_SETTINGS).join(', ');
+  return named ? [`This is another host's file, so only its servers are read, and not ${named}${more}.`] : [];
+}
+
+/** A tool is called `server.tool`, and a server's name is also part of addresses and file names. */
+export function serverName(given: string): string {
+  if (SERVER_NAME.test(given)) return given;
+  const plain = given.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '');
+  // Where letters are lost, a hash keeps names apart.
+  if (SERVER_NAME.test(plain) && /^[ -~]+$/.test(given)) return plain;
+  return `${plain.slice(0, 50) || 'server'}-${fingerprint(given).slice(0, 6)}`;
+}
+
+/** As a plugin's file is, or an entry that was copied from a README. */
+function isOnlyServers(document: Mapping, path: string, schemas: z.ZodRawShape): boolean {
+  const isServer = ([name, entry]: [string, unknown]): boolean =>
+    !SECTIONS.includes(name) && !Object.hasOwn(schemas, name) && isRecord(entry) && Boolean(entry.command ?? entry.url);
+  return !hasErrandsName(path) && Object.entries(document).every(isServer);
+}
+
+/** `mcp` holds servers in OpenCode, a whole mcp.json in VS Code's settings, and settings in Gemini CLI. */
+function withMcpSplit(document: Mapping): Mapping {
+  const { mcp } = document;
+  if (!isRecord(mcp)) return document;
+  const servers: [string, unknown][] = [];
+  const lifted: [string, unknown][] = [];
+  for (const [key, value] of Object.entries(mcp)) {
+    if (isRecord(value) && !isRecord(mcp.servers)) servers.push([key, value]);
+    else if (value !== null) lifted.push([`mcp.${key}`, value]);
+  }
+  return { ...document, ...Object.fromEntries(lifted), mcp: Object.fromEntries(servers) };
+}
+
+function entriesIn(value: unknown): [string, unknown][] | null {
   if (Array.isArray(value)) {
     const areNamed = value.every((item) => isRecord(item) && typeof item.name === 'string');
     return areNamed ? value.map(({ name, ...entry }) => [name, entry]) : null;
   }
-  if (!isRecord(value)) return null;
-  // VS Code's settings hold its whole mcp.json under this key.
-  return Object.entries(section === 'mcp' && isRecord(value.servers) ? value.servers : value);
-}
-
-function inOwnWords(given: Mapping, where: string): Mapping {
-  const entry = { ...given };
-  for (const [own, names] of Object.entries(OTHER_NAMES)) {
-    for (const name of names.filter((other) => (entry[other] ?? null) !== null)) {
-      const [mine, theirs] = [entry[own], entry[name]].map((value) => (own === 'type' ? typeOf(value) : value));
-      if (!isDeepStrictEqual(mine ?? theirs, theirs)) {
-        throw new SetupError(`${where} has "${name}" beside another value for "${own}". Keep one.`);
-      }
-      entry[own] = theirs;
-      delete entry[name];
-    }
-  }
-  if (entry.type) entry.type = typeOf(entry.type);
-  const { command, args } = entry;
-  if (isRecord(command)) {
-    const { path, ...rest } = command;
-    return { ...entry, ...rest, command: path };
-  }
-  if (Array.isArray(command) && args === undefined) return { ...entry, command: command[0], args: command.slice(1) };
-  return entry;
-}
-
-function typeOf(given: unknown): unknown {
-  return (typeof given === 'string' && TYPES.get(given.toLowerCase().replace(/[\s_-]/g, ''))) || given;
+  return isRecord(value) ? Object.entries(value) : null;
 }
 
 /** Adds to each entry's `env` what its `envFile` holds. */

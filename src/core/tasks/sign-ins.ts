@@ -9,7 +9,7 @@ import type { PersonalServer } from '../tools/mcp/personal-server.ts';
 import { serverOfSignIn } from '../tools/sign-in.ts';
 import { SIGN_IN } from '../types/ask.ts';
 import type { Identity } from '../types/request.ts';
-import type { View } from '../types/view.ts';
+import { textView, type View } from '../types/view.ts';
 import { messages } from '../wording/index.ts';
 import { type ActionOutcome, changeTask } from './actions.ts';
 import { answerAsk, obstacleTo } from './answers.ts';
@@ -114,6 +114,7 @@ export class SignIns {
     if (!(await db.deleteFrom('signIns').where('hash', '=', spent).returning('hash').executeTakeFirst())) return false;
     await personal.keepLogin(row.person, grant, clock.now());
     const who = { workspace: row.workspace, person: row.person };
+    await this.#tellOfSignIn(who, server);
     const waiting = await asksVisibleTo(db, who)
       .where('asks.status', '=', 'pending')
       .where('asks.kind', '=', 'sign_in')
@@ -121,6 +122,16 @@ export class SignIns {
       .execute();
     for (const ask of waiting) if (serverOfSignIn(ask) === server) await this.#goOn(who, ask);
     return true;
+  }
+
+  /** A link works for whoever holds it, so its owner must hear that it was used. */
+  async #tellOfSignIn(who: Identity, server: string): Promise<void> {
+    const { language = 'en' } = (await this.#deps.people.peek(who)) ?? {};
+    const id = `signed-in.${newId()}`;
+    const view = textView(messages(language).tools.signIn.completed(server));
+    await saveMessages(this.#storage.db, [
+      { ...who, id, lane: id, taskId: null, address: { kind: 'direct' }, urgency: 'reply', view },
+    ]);
   }
 
   /** `name` comes from an address, so it may be anything. */

@@ -16,12 +16,13 @@ export function createCallTool(deps: WriteDependencies): CallTool {
   const { host, hooks, config } = deps;
   return async (scope, name, given = {}, options = {}) => {
     const personal = host.personal(name);
+    const isOthers = (): boolean => personal?.listedTo(scope.caller.person)?.has(name) === false;
     // It may be listed only to this person.
-    if (personal && !host.known(name)) await requireSignIn(scope, personal);
+    if (personal && (!host.known(name) || isOthers())) await requireSignIn(scope, personal);
     // Its server may be restarting.
     const finding = host.find(name);
     const tool = await (scope.ledger?.waitFor(finding) ?? finding);
-    if (!tool) throw new FinalError(`There is no tool named ${name}.`);
+    if (!tool || isOthers()) throw new FinalError(`There is no tool named ${name}.`);
     const agent = options.agent ?? null;
     if (agent !== null && !mayHold(tool, agent, config().tools)) {
       throw new ToolError(`The agent ${agent} may not use ${name}.`, { code: 'not_allowed', safeToRepeat: false });

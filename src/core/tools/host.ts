@@ -99,6 +99,11 @@ export class ToolHost {
     return server instanceof PersonalServer && !server.config.disabled ? server : undefined;
   }
 
+  /** Where each person signs in, one person's tools are not shown to another. */
+  shownTo(person: string, server: HostedServer): Tool[] {
+    return [...((server instanceof PersonalServer ? server.listedTo(person) : server.tools)?.values() ?? [])];
+  }
+
   /** Waits briefly for a server that is on its way, before a write is on record. Throws if it never listed its tools. */
   async find(name: string): Promise<Tool | undefined> {
     const server = this.#servers.get(name.split('.', 1)[0] ?? '');

@@ -11,7 +11,8 @@ export async function requireSignIn(scope: CallScope, server: PersonalServer): P
   const { person } = scope.caller;
   if (isService(person)) return;
   const entering = server.enter(person);
-  if (!(await (scope.ledger?.waitFor(entering) ?? entering))) askToSignIn(scope, server.name);
+  if (await (scope.ledger?.waitFor(entering) ?? entering)) return;
+  askToSignIn(scope, server.name, await server.isUnderOtherKey(person));
 }
 
 export function needsSignIn({ caller }: CallScope, error: unknown): boolean {
@@ -19,11 +20,12 @@ export function needsSignIn({ caller }: CallScope, error: unknown): boolean {
 }
 
 /** Makes the task wait. Its step runs again once the person has signed in. */
-export function askToSignIn({ ledger, hookContext }: CallScope, server: string): never {
+export function askToSignIn({ ledger, hookContext }: CallScope, server: string, isUnderOtherKey = false): never {
   const { tools, button } = messages(hookContext.language);
-  if (!ledger) throw new NotSent(tools.signIn.needed(server));
+  const why = isUnderOtherKey ? `${tools.signIn.otherKey(server)}\n` : '';
+  if (!ledger) throw new NotSent(why + tools.signIn.needed(server));
   const question = {
-    view: textView(tools.signIn.ask(server)),
+    view: textView(why + tools.signIn.ask(server)),
     choices: [
       { value: SIGN_IN, label: tools.signIn.button, style: 'primary' as const },
       { value: REJECT, label: button.cancel },

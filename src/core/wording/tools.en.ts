@@ -26,6 +26,10 @@ export const toolsEn = {
     terms: (minutes: number): string =>
       `The link works once, for ${minutes} minutes. Keep it to yourself: I will act for you as whoever signs in there.`,
     done: 'Signed in',
+    otherKey: (server: string): string =>
+      `I cannot read your earlier login to ${server}, because my encryption key has changed. An admin can put the old key back.`,
+    completed: (server: string): string =>
+      `Your sign-in link for ${server} has been used, and I now act for you with that account. If that was not you: /errand tools ${server} signout`,
     needed: (server: string): string =>
       `You are not signed in to ${server}. To sign in: /errand tools ${server} signin`,
     confirm: (server: string, name: string): string =>

@@ -25,6 +25,9 @@ export const toolsZh: typeof toolsEn = {
     terms: (minutes) =>
       `链接只能使用一次，${minutes} 分钟内有效。请勿转发：在那里登录的账号，就是我替你操作时使用的账号。`,
     done: '已登录',
+    otherKey: (server) => `我的加密密钥已更换，无法读取你之前在 ${server} 的登录。管理员可以换回原来的密钥。`,
+    completed: (server) =>
+      `你的 ${server} 登录链接已被使用，此后我会用该账号替你操作。如果不是你本人：/errand tools ${server} signout`,
     needed: (server) => `你尚未登录 ${server}。登录方法：/errand tools ${server} signin`,
     confirm: (server, name) =>
       `每当 ${name} 在 Slack 中提出请求，Errand 都会使用你的 ${server} 账号。如果这不是你本人，请关闭此页面。`,

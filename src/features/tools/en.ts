@@ -23,6 +23,7 @@ export const toolsEn = {
     unknownTool: (server: string, tool: string): string =>
       `The server ${server} has no tool “${tool}”. /errand tools ${server} lists its tools.`,
     disabled: (server: string): string => `The server ${server} is disabled in the config file.`,
+    signInToSee: (server: string): string => `To sign in and see your tools: /errand tools ${server}`,
     noSignIn: (server: string): string => `People do not sign in to ${server} themselves.`,
     signedIn: (server: string): string => `You are signed in to ${server}.`,
     signedOut: (server: string): string =>

@@ -31,6 +31,7 @@ type Words = Messages['tools'];
 interface Listed {
   server: HostedServer;
   tools: Tool[];
+  problem: string;
 }
 
 /** `/errand tools`, `/errand tools SERVER`, and the latter with `signin` or `signout`. */
@@ -51,8 +52,9 @@ export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflo
       const name = asTyped(text);
       const asked = name ? [findServer(host, name, t)] : host.servers();
       await Promise.all(asked.map((server) => server.settle(CONNECTING_WAIT_MS)));
-      if (name && asked[0]?.health().state === 'signed_out') await task.signIn(asked[0].name);
-      const servers = asked.flatMap((server) => listedFor(task.person, server));
+      const personal = host.personal(name);
+      if (personal && mayUse(task.person, personal)) await task.signIn(personal.name);
+      const servers = asked.flatMap((server) => listedFor(host, task.person, server, t));
       if (name && servers.length === 0) throw new Refusal(t.noneAllowed(name));
 
       const shown = servers.slice(0, MAX_SERVERS);
@@ -75,9 +77,16 @@ export function toolList(host: ToolHost, currentRules: () => ToolRules): Workflo
 }
 
 /** A server that is down has no tools to judge by, so it is listed, with its problem. */
-function listedFor(person: Person, server: HostedServer): Listed[] {
-  const tools = [...server.tools.values()].filter((tool) => mayCall(person, tool));
-  return tools.length > 0 || server.tools.size === 0 ? [{ server, tools }] : [];
+function mayUse(person: Person, { tools }: HostedServer): boolean {
+  return tools.size === 0 || [...tools.values()].some((tool) => mayCall(person, tool));
+}
+
+function listedFor(host: ToolHost, person: Person, server: HostedServer, t: Words): Listed[] {
+  if (!mayUse(person, server)) return [];
+  const tools = host.shownTo(person.id, server).filter((tool) => mayCall(person, tool));
+  const personal = host.personal(server.name);
+  const hint = personal && !personal.listedTo(person.id) ? t.signInToSee(server.name) : '';
+  return [{ server, tools, problem: server.health().problem || hint }];
 }
 
 function headline({ server, tools }: Listed, t: Words): string {
@@ -85,8 +94,8 @@ function headline({ server, tools }: Listed, t: Words): string {
   return [server.name, t.state[server.health().state], ...count].join(DOT);
 }
 
-function withProblem({ server }: Listed, tools: string): string {
-  return `${server.health().problem}\n${tools}`.trim();
+function withProblem({ problem }: Listed, tools: string): string {
+  return `${problem}\n${tools}`.trim();
 }
 
 function riskOf(tool: Tool, rules: ToolRules, t: Words): string {

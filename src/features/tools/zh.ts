@@ -24,6 +24,7 @@ export const toolsZh: typeof toolsEn = {
     noneAllowed: (server) => `你不能在这里使用 ${server} 的任何工具。管理员可以修改这项设置。`,
     unknownTool: (server, tool) => `服务器 ${server} 没有工具“${tool}”。/errand tools ${server} 可列出它的工具。`,
     disabled: (server) => `服务器 ${server} 已在配置文件中停用。`,
+    signInToSee: (server) => `登录并查看你的工具：/errand tools ${server}`,
     noSignIn: (server) => `${server} 不需要各自登录。`,
     signedIn: (server) => `你已登录 ${server}。`,
     signedOut: (server) => `我已删除你在 ${server} 的登录。如需同时撤销授权，请到该服务的设置中操作。`,

@@ -64,7 +64,9 @@ async function checkWith(settings: Settings, logins: LoginStore): Promise<Findin
     });
     const findings = (await Promise.all([...builtIn, ...outside])).flat();
     return [
+      ...(settings.configWarnings ?? []).map((warning) => warn('Config', warning)),
       ...findings,
+      ...(await checkKeys(host)),
       ...checkSignIns(settings),
       ...checkRules(settings, host),
       ...(await checkFeatures(settings, host)),
@@ -81,6 +83,17 @@ function checkSignIns({ mcpServers, slack, env }: Settings): Finding[] {
     .map(({ name }) =>
       warn(`Server ${name}`, 'Its sign-in links open only on this machine.', 'Set ERRAND_PUBLIC_URL.'),
     );
+}
+
+async function checkKeys(host: ToolHost): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const server of host.servers().flatMap(({ name }) => host.personal(name) ?? [])) {
+    const count = await server.countUnderOtherKey();
+    if (count === 0) continue;
+    const fix = 'Put back the earlier ERRAND_ENCRYPTION_KEY or encryption.key, or have those people sign in again.';
+    findings.push(warn(`Server ${server.name}`, `${counted(count, 'login')} stored under another key cannot be read.`, fix));
+  }
+  return findings;
 }
 
 /** Errand starts with a rule that only allows more of an outside server, so that one is a warning. */

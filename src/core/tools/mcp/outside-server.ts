@@ -95,6 +95,7 @@ export class OutsideServer implements HostedServer {
     if (endpoint.kind !== 'stdio' && endpoint.oauth)
       this.#bearer = new Bearer(logins, loginId(config.name, endpoint, person), endpoint.url, endpoint.oauth);
     this.#timing = { ...TIMING, ...timing };
+    if (config.startupSeconds) this.#timing.connectMs = config.startupSeconds * 1000;
   }
 
   /** Returns at once. */
@@ -115,7 +116,7 @@ export class OutsideServer implements HostedServer {
   }
 
   async settle(ms: number): Promise<void> {
-    if (this.#state === 'down') this.start();
+    if (this.#state === 'down' || this.#isPausedForLogin) this.start();
     if (this.#state === 'connecting') await waitAtMost(this.#attempt, ms);
   }
 
@@ -131,6 +132,10 @@ export class OutsideServer implements HostedServer {
   async retire(): Promise<void> {
     while (this.#calls.size > 0) await Promise.allSettled(this.#calls);
     await this.close();
+  }
+
+  get #isPausedForLogin(): boolean {
+    return this.#state === 'paused' && this.needsLogin;
   }
 
   get #secrets(): string[] {
@@ -207,7 +212,7 @@ export class OutsideServer implements HostedServer {
   async awaitRestart(signal?: AbortSignal): Promise<void> {
     const until = performance.now() + this.#timing.waitMs;
     // Waiting brings no login, but one may have been made since the last try.
-    if (this.#state === 'down' && this.#unauthorised) this.start();
+    if ((this.#state === 'down' && this.#unauthorised) || this.#isPausedForLogin) this.start();
     const isComing = (): boolean => this.#state === 'connecting' || (this.#state === 'down' && !this.#unauthorised);
     while (isComing() && !signal?.aborted && performance.now() < until) await sleep(READY_POLL_MS);
   }

@@ -24,7 +24,7 @@ interface OwnSession {
 
 /**
  * A remote server that each person signs in to. Each has a session of their own while they use it, and service accounts
- * have that of the shared login. Its tools are those that it has listed to any of them.
+ * have that of the shared login. `tools` are those that it has listed to any of them, and are not for showing to a person.
  */
 export class PersonalServer implements HostedServer {
   readonly name: string;
@@ -35,7 +35,10 @@ export class PersonalServer implements HostedServer {
   readonly #supervision: Supervision;
   readonly #sessions = new Map<string, OwnSession>();
   readonly #retiring = new Set<OutsideServer>();
-  #noted: McpTool[] = [];
+  /** By person, what the server last listed to them. */
+  #noted = new Map<string, McpTool[]>();
+  readonly #described = new WeakMap<McpTool[], ReadonlyMap<string, Tool>>();
+  #common: McpTool[] = [];
   #listed: McpTool[] = [];
   #state: 'disabled' | 'connecting' | 'started' = 'disabled';
   #starting: Promise<void> = Promise.resolve();
@@ -97,6 +100,27 @@ export class PersonalServer implements HostedServer {
     throw new NotSent(describeHealth(this.name, server.health()));
   }
 
+  /** What it has listed to this person. Undefined if it has yet to. */
+  listedTo(caller: string): ReadonlyMap<string, Tool> | undefined {
+    const person = isService(caller) ? SHARED : caller;
+    const own = this.#sessions.get(person)?.server;
+    const listed = own?.health().state === 'ready' ? own.listed : this.#noted.get(person);
+    return listed && this.#describe(listed);
+  }
+
+  /** An agent needs a tool to call before it can lead anyone to sign in, so until then it has those that all others have. */
+  offeredTo(caller: string): ReadonlyMap<string, Tool> {
+    return this.listedTo(caller) ?? this.#describe(this.#common);
+  }
+
+  async isUnderOtherKey(person: string): Promise<boolean> {
+    return (await this.#supervision.logins.read(this.#idOf(person))).underOtherKey ?? false;
+  }
+
+  countUnderOtherKey(): Promise<number> {
+    return this.#supervision.logins.countUnderOtherKey(this.#idOf(SHARED));
+  }
+
   async signedInAt(person: string): Promise<Date | null> {
     const { signedInAt } = await this.#grantOf(person);
     return signedInAt ? new Date(signedInAt) : null;
@@ -116,6 +140,7 @@ export class PersonalServer implements HostedServer {
 
   async signOut(person: string): Promise<void> {
     await this.#supervision.logins.remove(this.#idOf(person));
+    this.#noted.delete(person);
     this.#end(person);
   }
 
@@ -143,6 +168,7 @@ export class PersonalServer implements HostedServer {
   #open(person: string): OutsideServer {
     const { logins, log } = this.#supervision;
     const onTools = (): void => {
+      this.#noted.set(person, server.listed);
       this.#catalogue();
       logins.noteTools(this.#idOf(person), server.listed).catch((err) => log.warn({ err }, 'tools were not noted'));
     };
@@ -172,7 +198,8 @@ export class PersonalServer implements HostedServer {
       if (server.needsLogin || performance.now() - usedAt > IDLE_MS) this.#end(person);
     }
     try {
-      this.#noted = await logins.notedTools(this.#idOf(SHARED));
+      const noted = (await logins.notedTools(this.#idOf(SHARED))).filter(({ tools }) => tools.length > 0);
+      this.#noted = new Map(noted.flatMap(({ people, tools }) => people.map((person) => [person, tools] as const)));
       this.#catalogue();
       await (await this.#sessionOf(SHARED))?.awaitRestart();
     } catch (error) {
@@ -181,12 +208,21 @@ export class PersonalServer implements HostedServer {
   }
 
   #catalogue(): void {
-    const all = [this.#noted, ...[...this.#sessions.values()].map(({ server }) => server.listed)].flat();
-    const listed = [...new Map(all.map((tool) => [tool.name, tool])).values()];
+    const open = [...this.#sessions.values()].map(({ server }) => server.listed).filter(({ length }) => length > 0);
+    const lists = [...new Set([...this.#noted.values(), ...open])];
+    const listed = [...new Map(lists.flat().map((tool) => [tool.name, tool])).values()];
+    const names = lists.map((list) => new Set(list.map(({ name }) => name)));
+    this.#common = listed.filter(({ name }) => names.every((list) => list.has(name)));
     if (isDeepStrictEqual(listed, this.#listed)) return;
     this.#listed = listed;
-    this.tools = outsideTools(this.config, listed, (call) => this.#send(call));
+    this.tools = this.#describe(listed);
     this.#supervision.onTools?.();
+  }
+
+  #describe(listed: McpTool[]): ReadonlyMap<string, Tool> {
+    const tools = this.#described.get(listed) ?? outsideTools(this.config, listed, (call) => this.#send(call));
+    this.#described.set(listed, tools);
+    return tools;
   }
 
   async #send(call: Call): Promise<CallToolResult> {

@@ -23,6 +23,10 @@ export const MAX_PARSED_LENGTH = 1_000_000;
 /** Of an error's structured content, which is kept in the row of its call. */
 const MAX_DETAILS_LENGTH = 100_000;
 
+/** The likeliest first: beside a description, `error` is only a code. In lower case, and without `-` or `_`. */
+const MESSAGE_KEYS = ['message', 'errormessage', 'errordescription', 'msg', 'detail', 'error', 'errors', 'description', 'title', 'result'];
+const MAX_MESSAGE_DEPTH = 4;
+
 /** What stands in for a result that cannot be taken. The tool ran, so it is no refusal. */
 export function tooLarge(why: string): CallToolResult {
   const text = `The tool ran, but its result was dropped. ${why}. Ask it for less.`;
@@ -51,7 +55,9 @@ export function readResult(
   const details = code === COMMAND_FAILED ? undefined : result.structuredContent;
   const json = details && Object.keys(details).length > 0 ? JSON.stringify(details) : '';
   const adds = details && json && !isCopy(text, details) && !isDeepStrictEqual(details, { content: result.content });
-  const said = [text.trim(), adds ? json : ''].filter(Boolean);
+  // A text that only repeats the JSON is no better to read.
+  const worded = details && (!text.trim() || (!adds && text.trim().startsWith('{'))) ? splitMessage(details) : null;
+  const said = (worded ? [worded.message, JSON.stringify(worded.rest)] : [text.trim(), adds ? json : '']).filter(Boolean);
   const cause =
     said.map((part) => shorten(part, MAX_CAUSE_LENGTH / said.length)).join('\n') ||
     'The tool reported an error, and gave no reason.';
@@ -61,6 +67,29 @@ export function readResult(
   const mayHaveChanged = ran && !(risk === 'read' && repeatable);
   const output = json.length <= MAX_DETAILS_LENGTH ? result.structuredContent : null;
   throw new ToolError(cause, { code, safeToRepeat: repeatable, mayHaveChanged, output });
+}
+
+/** The words for people in an error's structured content, and all else that it holds. */
+function splitMessage(value: unknown, depth = 0): { message: string; rest: unknown } | null {
+  if (typeof value === 'string') return value.trim() ? { message: value.trim(), rest: undefined } : null;
+  if (depth > MAX_MESSAGE_DEPTH || typeof value !== 'object' || value === null) return null;
+  if (Array.isArray(value)) {
+    const first = splitMessage(value[0], depth + 1);
+    return first && { ...first, rest: unlessEmpty([first.rest ?? [], value.slice(1)].flat()) };
+  }
+  const entries = Object.entries(value);
+  for (const name of MESSAGE_KEYS) {
+    const [key, inner] = entries.find(([given]) => given.toLowerCase().replace(/[_-]/g, '') === name) ?? [];
+    const found = splitMessage(inner, depth + 1);
+    if (!found) continue;
+    const rest = entries.map(([given, item]) => [given, given === key ? found.rest : item]);
+    return { ...found, rest: unlessEmpty(Object.fromEntries(rest.filter(([, item]) => item !== undefined))) };
+  }
+  return null;
+}
+
+function unlessEmpty(value: object): object | undefined {
+  return Object.keys(value).length > 0 ? value : undefined;
 }
 
 /** Beside structured content, the text is usually a copy of it, or of its only member. */

@@ -14,6 +14,8 @@ export interface HostedServer {
   readonly name: string;
   /** By `server.tool`. Those last listed are kept while the server is down. */
   readonly tools: ReadonlyMap<string, Tool>;
+  /** Its last start failed for want of a login, which may have been made since. */
+  readonly needsLogin?: boolean;
   health(): Health;
   /** Gives a server that is not ready a brief chance to become so. Never rejects. */
   settle(ms: number): Promise<void>;

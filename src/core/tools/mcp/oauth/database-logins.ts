@@ -5,7 +5,7 @@ import type { Variables } from '../../../config/settings.ts';
 import type { Db } from '../../../database/schema.ts';
 import { FileLogins } from './file-logins.ts';
 import { Keyring } from './keyring.ts';
-import { type Grant, type LoginId, type LoginStore, SHARED, type StoredLogin } from './store.ts';
+import { type Grant, type LoginId, type LoginStore, type NotedTools, SHARED, type StoredLogin } from './store.ts';
 
 /** A holder that dies holds the others up for this long. */
 const CLAIM = sql<Date>`now() + interval '15 seconds'`;
@@ -91,15 +91,27 @@ export class DatabaseLogins implements LoginStore {
       .execute();
   }
 
-  async notedTools({ server, boundTo }: LoginId): Promise<McpTool[]> {
+  async notedTools({ server, boundTo }: LoginId): Promise<NotedTools[]> {
     const lists = await this.#db
       .selectFrom('oauthLogins')
-      .select('tools')
+      .select(['tools', sql<string[]>`array_agg(person)`.as('people')])
       .where((where) => where.and({ server, boundTo }))
       .groupBy('tools')
       .orderBy(sql`max(saved_at)`)
       .execute();
-    return lists.flatMap(({ tools }): McpTool[] => JSON.parse(tools));
+    return lists.map(({ people, tools }) => ({ people, tools: JSON.parse(tools) }));
+  }
+
+  async countUnderOtherKey({ server, boundTo }: LoginId): Promise<number> {
+    const known = [this.#keys.current()?.id, this.#keys.former()?.id];
+    const rows = await this.#db
+      .selectFrom('oauthLogins')
+      .select(['person', 'keyId'])
+      .where((where) => where.and({ server, boundTo }))
+      .execute();
+    const people = new Set(rows.map(({ person }) => person));
+    for (const { person, keyId } of rows) if (known.includes(keyId)) people.delete(person);
+    return people.size;
   }
 
   #change({ server, person, boundTo }: LoginId) {

@@ -56,6 +56,7 @@ export class FileLogins implements LoginStore {
   release = async (): Promise<void> => {};
   noteTools = async (): Promise<void> => {};
   notedTools = async (): Promise<[]> => [];
+  countUnderOtherKey = async (): Promise<number> => 0;
 
   #path(server: string): string {
     return join(this.#folder, `${server}.json`);

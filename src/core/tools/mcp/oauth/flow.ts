@@ -2,12 +2,10 @@ import { auth, type OAuthClientProvider } from '@modelcontextprotocol/sdk/client
 import { createPrivateKeyJwtAuth } from '@modelcontextprotocol/sdk/client/auth-extensions.js';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { OAuthConfig } from '../../../config/mcp-oauth.ts';
+import { causeOf } from '../failures.ts';
 import { type Challenge, type Grant, joinScopes } from './store.ts';
 
 const REQUEST_TIMEOUT_MS = 20_000;
-
-/** The entry's headers are for the MCP server alone, so these requests carry none. */
-const briefFetch: FetchLike = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
 
 export interface FlowSetup {
   url: string;
@@ -30,6 +28,8 @@ export class Flow {
   authorizationUrl: URL | undefined;
   /** PKCE's secret, from the same moment. */
   verifier: string;
+  /** Why its last request failed, if that may pass. The SDK drops this, and goes on as if a login were needed. */
+  outage: string | undefined;
   readonly #setup: FlowSetup;
   readonly #provider: OAuthClientProvider;
 
@@ -48,9 +48,23 @@ export class Flow {
       authorizationCode,
       scope: this.#provider.clientMetadata.scope,
       resourceMetadataUrl: challenge.resourceMetadataUrl ? new URL(challenge.resourceMetadataUrl) : undefined,
-      fetchFn: briefFetch,
+      fetchFn: (address, init) => this.#fetch(address, init),
     });
     return result === 'AUTHORIZED';
+  }
+
+  /** The entry's headers are for the MCP server alone, so these requests carry none. */
+  async #fetch(...[url, init]: Parameters<FetchLike>): Promise<Response> {
+    try {
+      const response = await fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+      const { status } = response;
+      const mayPass = status >= 500 || status === 408 || status === 429;
+      this.outage = mayPass ? `the authorization server answered HTTP ${status}` : undefined;
+      return response;
+    } catch (error) {
+      this.outage = `the authorization server did not answer: ${causeOf(error)}`;
+      throw error;
+    }
   }
 
   #createProvider(): OAuthClientProvider {

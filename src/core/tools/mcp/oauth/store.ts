@@ -39,6 +39,12 @@ export interface StoredLogin {
   underOtherKey?: boolean;
 }
 
+/** A list of tools, and the people to whom the server gave it. */
+export interface NotedTools {
+  people: string[];
+  tools: McpTool[];
+}
+
 export interface LoginStore {
   read(id: LoginId): Promise<StoredLogin>;
   write(id: LoginId, grant: Grant): Promise<void>;
@@ -51,7 +57,9 @@ export interface LoginStore {
   /** A server where each person signs in lists no tools to Errand itself, so what it listed to them is kept. */
   noteTools(id: LoginId, tools: McpTool[]): Promise<void>;
   /** Of all of the server's logins. */
-  notedTools(id: LoginId): Promise<McpTool[]>;
+  notedTools(id: LoginId): Promise<NotedTools[]>;
+  /** How many of the server's logins this process has no key for. */
+  countUnderOtherKey(id: LoginId): Promise<number>;
 }
 
 export function loginId(server: string, { url, oauth }: RemoteEndpoint, person = SHARED): LoginId {
