@@ -79,6 +79,7 @@ export async function connectServers(
       connected = names;
       for (const server of hosted) host.add(server, { replace: true });
       latest = onTools;
+      for (const warning of config.configWarnings ?? []) log.warn(warning);
       host.supervise(config.mcpServers, { log, secrets, logins, onTools: () => latest() });
       rules.use({ config, builtIn, outside: [...taken] });
     };

@@ -17,7 +17,17 @@ import { manageTokens } from './manage-tokens.ts';
 const erasureSchema = z.object({ person: z.string(), dryRun: z.boolean() });
 /** A call of the bot's `LoginStore`. People's own logins are out of its reach. */
 const loginCallSchema = z.object({
-  method: z.enum(['read', 'write', 'update', 'remove', 'claim', 'release', 'noteTools', 'notedTools', 'countUnderOtherKey']),
+  method: z.enum([
+    'read',
+    'write',
+    'update',
+    'remove',
+    'claim',
+    'release',
+    'noteTools',
+    'notedTools',
+    'countUnderOtherKey',
+  ]),
   id: z.object({ server: z.string().regex(/^[\w-]+$/), person: z.literal(SHARED), boundTo: z.string() }),
   rest: z.array(z.unknown()),
 });

@@ -129,7 +129,9 @@ function readDocument(path: string): unknown {
   try {
     return isToml ? readTomlFile(path) : readYamlFile(path).value;
   } catch (error) {
-    throw new SetupError(`ERRAND_CONFIG: cannot read ${path} as ${isToml ? 'TOML' : 'YAML or JSON'}. Correct it: ${messageOf(error)}`);
+    throw new SetupError(
+      `ERRAND_CONFIG: cannot read ${path} as ${isToml ? 'TOML' : 'YAML or JSON'}. Correct it: ${messageOf(error)}`,
+    );
   }
 }
 

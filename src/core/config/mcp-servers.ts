@@ -113,7 +113,7 @@ export function isSlipFor(key: string, field: string): boolean {
 function remedyFor(name: string, key: string): string {
   const plain = key.toLowerCase().replace(/[_-]/g, '');
   if (plain === 'allowedagents') return 'Write allowed_agents';
-  if (!TOOL_RULE.test(plain)) return 'Remove it';
+  if (!TOOL_RULE.test(plain)) return 'Remove it, and limit who may use which tools under the top-level setting access';
   const example = `tools: {"${name}.*": {approvers: [U012AB3CD], secondPerson: true, expiryMinutes: 30, lock: ${name}}}`;
   return `Such rules go under the top-level setting tools, as in ${example}`;
 }

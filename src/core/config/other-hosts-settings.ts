@@ -8,7 +8,7 @@ import { isSlipFor } from './mcp-servers.ts';
 type Mapping = Record<string, unknown>;
 
 /** Names that other hosts have too, so that only the value tells whose the setting is. */
-const SHARED_NAMES = ['tools', 'extensions', 'features', 'skills', 'git', 'models', 'agents', 'hooks'];
+const SHARED_NAMES = ['tools', 'extensions', 'features', 'skills', 'git', 'models'];
 const ONLY_THESE_SERVERS = ['mcp.allowed', 'allowMCPServers'];
 const NOT_THESE_SERVERS = ['mcp.excluded', 'excludeMCPServers', 'disabledMcpServers', 'disabledMcpjsonServers'];
 
@@ -46,7 +46,8 @@ export function isRuledOut(name: string, settings: Mapping): boolean {
 
 /** The settings, at any depth, that seem to keep tools or servers from being used. */
 export function restrictionsIn(value: unknown, servers: string[], keys: string[] = []): string[] {
-  if (isRecord(value)) return Object.entries(value).flatMap(([key, item]) => restrictionsIn(item, servers, [...keys, key]));
+  if (isRecord(value))
+    return Object.entries(value).flatMap(([key, item]) => restrictionsIn(item, servers, [...keys, key]));
   return restricts(keys, value, servers) ? [keys.join('.')] : [];
 }
 
@@ -57,7 +58,9 @@ function restricts(keys: string[], value: unknown, servers: string[]): boolean {
     .replace(/[._-]/g, ' ')
     .toLowerCase();
   if (!/\b(?:tools?|mcp(?:json)?|permissions?|context servers)\b/.test(words)) return false;
-  const narrows = /\b(?:exclude|include|den[yi]|disallow|disable|enabled|block|ask\b|allow.*servers|mcp allow)/.test(words);
+  const narrows = /\b(?:exclude|include|den[yi]|disallow|disable|enabled|block|ask\b|allow.*servers|mcp allow)/.test(
+    words,
+  );
   // A rule such as "Bash(rm *)" is about a tool of that host's own.
   if (Array.isArray(value)) return narrows && value.some((item) => !/^[A-Z]\w*\(.*\)$/s.test(String(item)));
   if (/\b(?:disabled? mcp|mcp disabled?)$/.test(words)) return value !== false;

@@ -3,13 +3,13 @@ import { homedir } from 'node:os';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { z } from 'zod';
+import { messageOf, SetupError } from '../../lib/errors.ts';
 import { fingerprint } from '../../lib/ids.ts';
+import { isRecord } from '../../lib/record.ts';
+import { decodeText } from '../../lib/text/decode-text.ts';
 import { SERVER_NAME } from './mcp-servers.ts';
 import { type EntryContext, inOwnWords } from './other-hosts-entry.ts';
 import { hasErrandsName, isOtherHosts, isRuledOut, restrictionsIn, SERVER_LISTS } from './other-hosts-settings.ts';
-import { messageOf, SetupError } from '../../lib/errors.ts';
-import { isRecord } from '../../lib/record.ts';
-import { decodeText } from '../../lib/text/decode-text.ts';
 
 // Other MCP hosts' ways to write the same servers, turned into Errand's.
 

@@ -40,8 +40,7 @@ export function readTomlFile(path: string): unknown {
 export function readYamlFile(path: string): YamlFile {
   const source = readText(path);
   const lineCounter = new LineCounter();
-  const marked = markVariables(withoutJsonComments(source, path))
-    .replace(/\$\{(\w+:[\w.-]+)\}/g, '$$\uE002$1\uE003');
+  const marked = markVariables(withoutJsonComments(source, path)).replace(/\$\{(\w+:[\w.-]+)\}/g, '$$\uE002$1\uE003');
   const document = parseDocument(marked, { lineCounter });
   // Other hosts' placeholders mean something only in a server's entry, so they get their braces back.
   const unmark = (text: string): string => text.replace(/\$\uE002([^\uE003]+)\uE003/g, '$${$1}');

@@ -264,3 +264,21 @@ test.each([
   const failure = await call('ops.reply', { isError: true, content, structuredContent }).catch((error) => error);
   expect([failure.message, failure.output]).toEqual([message, structuredContent]);
 });
+
+test.each([
+  [{ error: { code: 'QUOTA', message: 'Used up' }, retry: 3 }, 'Used up\n{"error":{"code":"QUOTA"},"retry":3}'],
+  [{ error: 'quota', error_description: 'Used up' }, 'Used up\n{"error":"quota"}'],
+  [{ errors: [{ message: 'Used up' }, { message: 'Late' }] }, 'Used up\n{"errors":[{"message":"Late"}]}'],
+  [{ error: 'Used up' }, 'Used up'],
+])('the error %j leads with its message', async (structuredContent, message) => {
+  const { call } = hosting({ ops: { url: (await serving()).url } });
+  for (const content of [[], [{ type: 'text', text: JSON.stringify(structuredContent) }]]) {
+    const failure = await call('ops.reply', { isError: true, content, structuredContent }).catch((error) => error);
+    expect([failure.message, failure.output]).toEqual([message, structuredContent]);
+  }
+});
+
+test('a start is given the entry’s startupSeconds', async () => {
+  const { health } = hosting({ ops: { url: (await serving({ guard: () => true })).url, startupSeconds: 0.05 } });
+  expect(await until(() => health('ops').problem, 'the failure')).toContain('did not answer within 0.05 s');
+});

@@ -106,3 +106,21 @@ test('a secret goes only to its configured issuer', async () => {
   await expect(call('wiki.echo')).rejects.toThrow('is bound to authorization server');
   expect(authority.headersSeen.size).toBe(0);
 });
+
+test('a server that is paused for want of a login is tried again by the first call after one', async () => {
+  const { call, login, health } = await guarded();
+  while (health('wiki').state !== 'paused') await expect(call('wiki.echo')).rejects.toThrow('It needs a login');
+  await login();
+  expect((await call('wiki.echo')).outcome).toBe('done');
+});
+
+test.each([503, 429])('HTTP %i from the token endpoint is named, and no login is asked for', async (status) => {
+  const { call, login, authority } = await guarded();
+  await login();
+  await call('wiki.echo');
+  authority.access.clear();
+  authority.beforeToken = async () => status;
+  await expect(call('wiki.echo')).rejects.toThrow(new RegExp(`answered HTTP ${status}. Try again later$`));
+  authority.beforeToken = async () => undefined;
+  expect((await call('wiki.echo')).outcome).toBe('done');
+});

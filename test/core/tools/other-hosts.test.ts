@@ -86,3 +86,147 @@ test.each<[object | string, string]>([
 ])('%j stops the start', (config, cause) => {
   expect(() => read(config)).toThrow(cause);
 });
+
+const program = { command: 'node', args: ['a.js'] };
+const mcpServers = { wiki: { url } };
+
+test.each<[string, object, string]>([
+  [
+    'Zed',
+    { theme: 'One Dark', git: { inline_blame: {} }, features: { copilot: false }, context_servers: mcpServers },
+    'theme, git, features',
+  ],
+  ['Zed’s agent', { agent: { always_allow_tool_actions: false }, context_servers: mcpServers }, 'agent'],
+  ['Gemini CLI', { model: { name: 'x' }, tools: { sandbox: false, allowed: ['ls'] }, mcpServers }, 'model, tools'],
+  [
+    'VS Code',
+    { 'files.exclude': { '*.o': true }, mcp: { discovery: true, servers: mcpServers } },
+    'files.exclude, mcp.discovery',
+  ],
+  ['Claude', { permissions: { allow: ['mcp__wiki'], deny: ['Bash(rm *)'] }, mcpServers }, 'permissions'],
+])('the other settings of %s are passed over, and named', (_host, config, names) => {
+  const { mcpServers: found, configWarnings } = read(config, 'settings.json');
+  expect([found, configWarnings]).toEqual([
+    read({ mcpServers }).mcpServers,
+    [expect.stringContaining(`not ${names}.`)],
+  ]);
+});
+
+test.each<[string, object, string]>([
+  ['errand.json', { theme: 'x', servers: mcpServers }, 'no setting "theme"'],
+  ['team.yaml', { approvers: ['U012'], mcpServers }, 'no setting "approvers"'],
+  ['team.json', { admin: ['U012'], mcpServers }, 'no setting "admin"'],
+  ['team.json', { admins: ['U012'], limits: {}, servers: mcpServers }, 'no setting "limits"'],
+  ['team.json', { tool: { 'wiki.*': { secondPerson: true } }, mcpServers }, 'no setting "tool"'],
+  ['team.json', { tools: { 'wiki.*': { aprovers: ['U012'] } }, servers: mcpServers }, 'no setting "aprovers"'],
+  ['team.json', { mcpServer: mcpServers }, 'no setting "mcpServer"'],
+])('%s with %j is Errand’s own, and its slip is refused', (name, config, cause) => {
+  expect(() => read(config, name)).toThrow(cause);
+});
+
+test.each([
+  { mcp: { allowed: ['My Wiki'] } },
+  { mcp: { allowed: ['My Wiki', 'ops'], excluded: ['ops'] } },
+  { excludeMCPServers: ['ops'] },
+  { disabledMcpjsonServers: ['ops'] },
+])('%j leaves a server off', (lists) => {
+  const found = read({ ...lists, mcpServers: { 'My Wiki': { url }, ops: program } }).mcpServers;
+  expect(found.map(({ disabled }) => disabled)).toEqual([false, true]);
+});
+
+test.each<[object, string]>([
+  [{ excludeTools: ['wipe'] }, 'excludeTools'],
+  [{ ui: {}, tools: { exclude: ['wipe'] } }, 'tools.exclude'],
+  [{ permissions: { deny: ['mcp__wiki__wipe'] } }, 'permissions.deny'],
+  [{ theme: 'x', tools: { 'wiki_*': false } }, 'tools.wiki_*'],
+  [{ mcp: { allowed: 'ops' } }, 'mcp.allowed'],
+  [{ 'chat.mcp.enabled': false }, 'chat.mcp.enabled'],
+  [{ agent: { context_servers: { wiki: { tools: { wipe: false } } } } }, 'agent.context_servers.wiki.tools.wipe'],
+])('the limit %j is not passed over', (limit, name) => {
+  expect(() => read({ ...limit, mcpServers })).toThrow(`limits tools or servers with "${name}"`);
+});
+
+test('names become ones that a tool can be called by', () => {
+  const names = ['My Server', 'io.github.me/mod', '_kept_', '知识库', '工单', 'x'.repeat(70)];
+  const found = read({ mcpServers: Object.fromEntries(names.map((name) => [name, program])) }).mcpServers;
+  expect(found.map(({ name }) => name).join(' ')).toMatch(
+    /^My-Server io-github-me-mod _kept_ server-\w{6} server-\w{6} x{50}-\w{6}$/,
+  );
+  expect(() => read({ mcpServers: { 'a.b': program, 'a b': program } })).toThrow('two servers are named a-b');
+});
+
+test('Codex’s TOML gives its servers, with their credentials and time limits', () => {
+  const toml = `\uFEFFmodel = "any"\r
+[features]
+shell_tool = true
+[mcp_servers.ops]
+command = "node"
+env_vars = ["TOKEN", "UNSET"]
+startup_timeout_sec = 120
+tool_timeout_sec = 300
+[mcp_servers.wiki]
+url = "${url}"
+bearer_token_env_var = "TOKEN"
+env_http_headers = { X-Key = "TOKEN" }
+[mcp_servers.off]
+url = "${url}"
+bearer_token_env_var = "UNSET"
+enabled = false`;
+  const { mcpServers: found, configWarnings } = read(toml, 'config.toml');
+  expect(found).toMatchObject([
+    { endpoint: { env: { TOKEN: 'tok-123' } }, startupSeconds: 120, timeoutSeconds: 300, ignoredKeys: [] },
+    { endpoint: { headers: { Authorization: 'Bearer tok-123', 'X-Key': 'tok-123' }, oauth: null }, ignoredKeys: [] },
+    { disabled: true },
+  ]);
+  expect(configWarnings[1]).toContain('env_vars names the variable UNSET, which is not set');
+  expect(() => read(toml, 'config.txt')).toThrow('it looks like TOML');
+  expect(() => read('a = 1\nkey = "secret', 'config.toml')).toThrow(/^(?!.*secret).* as TOML.* at line 2$/s);
+  expect(() => read('# nothing', 'config.toml')).toThrow('is empty');
+  expect(() => read(toml.replace('enabled = false', ''), 'config.toml')).toThrow(
+    'the variable UNSET, which is not set',
+  );
+});
+
+test.each<[object, object]>([
+  [
+    { url, oauth: { enabled: true, scopes: ['a', 'b'] } },
+    { url, oauth: { scope: 'a b' } },
+  ],
+  [
+    { url, oauth: { enabled: false } },
+    { url, oauth: false },
+  ],
+  [
+    { url, auth: { CLIENT_ID: 'x', scopes: ['a'] } },
+    { url, oauth: { clientId: 'x', scope: 'a' } },
+  ],
+  [
+    { url, scopes: ['a'] },
+    { url, oauth: { scope: 'a' } },
+  ],
+  [
+    { url, timeout: 30_000 },
+    { url, timeoutSeconds: 30 },
+  ],
+  [
+    { url, timeout: 300 },
+    { url, timeoutSeconds: 300 },
+  ],
+  [{ command: 'node a.js' }, program],
+])('%j, in a file of servers alone, means %j', (theirs, own) => {
+  expect(read({ ops: theirs }).mcpServers).toEqual(read({ mcpServers: { ops: own } }).mcpServers);
+});
+
+test('$NAME is a variable in another host’s file, and text with a warning in Errand’s', () => {
+  const env = { TOKEN: '$TOKEN', KEY: '$TOKEN', HASH: '$2b$TOKEN', GONE: '$UNSET' };
+  const config = { mcpServers: { ops: { command: 'sh', args: ['echo $TOKEN', '--key=$TOKEN'], env } } };
+  const endpointIn = (name: string) => read(config, name).mcpServers[0].endpoint;
+  expect(endpointIn('.gemini/settings.json')).toMatchObject({
+    args: ['echo $TOKEN', '--key=tok-123'],
+    env: { ...env, TOKEN: 'tok-123', KEY: 'tok-123' },
+  });
+  expect(endpointIn('mcp.json')).toMatchObject({ env: { ...env, TOKEN: 'tok-123' } });
+  expect(endpointIn('errand.json')).toMatchObject({ env });
+  const warned = read(config, 'errand.json').configWarnings.map((warning) => /(\S+) has a \$NAME/.exec(warning)[1]);
+  expect(warned).toEqual(['env.TOKEN', 'env.KEY', 'env.GONE', 'args']);
+});

@@ -2,9 +2,16 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { pino } from 'pino';
+import { loadExport } from '../../../src/adapters/backup/load-export.ts';
+import { exportOf } from '../../../src/adapters/backup/write-export.ts';
 import { erasePerson } from '../../../src/core/data/erase.ts';
+import { openDatabase } from '../../../src/core/database/index.ts';
 import { hideSecrets } from '../../../src/lib/text/secrets.ts';
+import { errand } from '../../core/data/support.ts';
 import { authorizationServer } from '../../core/tools/fixtures/authorization-server.ts';
 import { startStateless } from '../../core/tools/fixtures/stateless.ts';
 import { type Bot, buttonLabels, everything, type Shown, startBot, type Teammate, until } from '../../support/bot.ts';
@@ -26,6 +33,7 @@ beforeAll(async () => {
   remote = await startStateless({
     guard(request, response, base) {
       const account = authority.accounts.get(request.headers.authorization?.replace('Bearer ', '') ?? '');
+      remote.more.splice(0, 1, ...(account === 'payroll' ? ['salaries'] : []));
       if (account !== 'reader' || request.headers['mcp-name'] !== 'close')
         return authority.guard(request, response, base);
       const challenge = 'Bearer error="insufficient_scope", scope="desk:write"';
@@ -148,6 +156,66 @@ test('after an expired link or a refusal at the login page, the button still wor
   authority.denies = false;
   expect(await (await fetch(callback, { headers: { cookie } })).text()).toContain('The sign-in failed: access_denied');
   expect(await signIn(me, 'mine')).toContain('echo ran as mine');
+});
+
+test('a link’s owner is told when it has been used', async () => {
+  await me.runs('/errand tool desk.echo {}');
+  await signIn(me, 'someone else');
+  expect(JSON.stringify(me.sees({ channel: me.dm }))).toContain('If that was not you: /errand tools desk signout');
+});
+
+test('an export holds no link, and an import leaves none pending', async () => {
+  await me.says('who am I at the desk');
+  const link = await linkOf(me);
+  const exported = await buffer(
+    exportOf({ db: bot.db, embedded: database.settings.kind === 'embedded' }, { sandbox: true }),
+  );
+  expect(exported.toString()).not.toContain(link.split('/').at(-1));
+  expect((await fetch(link)).status).toBe(200);
+  const made = await createTestDatabase();
+  const copy = await openDatabase(made.settings, pino({ level: 'silent' }));
+  try {
+    await loadExport(copy.db, Readable.from([exported]), { replace: true, onProgress() {} });
+    expect(await copy.db.selectFrom('signIns').selectAll().execute()).toEqual([]);
+  } finally {
+    await copy.close();
+    await made.drop();
+  }
+});
+
+test('a tool that is listed to one person is not shown to another, nor called for them', async () => {
+  const [other, stranger] = [bot.newPerson(), bot.newPerson()];
+  await me.runs('/errand tools desk');
+  await signIn(me, 'mine');
+  await other.runs('/errand tools desk');
+  expect(await signIn(other, 'payroll')).toContain('desk.salaries');
+  for (const command of ['/errand tools desk', '/errand tools']) {
+    expect((await me.runs(command)).shows).toMatch(/^(?!.*salaries).*echo/s);
+  }
+  expect((await me.runs('/errand tool desk.salaries {}')).shows).toContain('no tool named desk.salaries');
+  await bot.restart();
+  expect((await other.runs('/errand tools')).shows).toContain('salaries');
+  expect((await me.runs('/errand tools')).shows).toMatch(/^(?!.*salaries).*echo/s);
+  expect((await stranger.runs('/errand tools')).shows).toMatch(/^(?!.*salaries).*To sign in and see your tools/s);
+  const offered = (person: Teammate) => [...bot.host.personal('desk').offeredTo(person.id).keys()];
+  expect([me, other, stranger].map((person) => offered(person).includes('desk.salaries'))).toEqual([
+    false,
+    true,
+    false,
+  ]);
+});
+
+test('a login under another key is named as the cause, to its owner and by the doctor', async () => {
+  await me.says('who am I at the desk');
+  await signIn(me, 'mine');
+  await bot.db.updateTable('oauthLogins').set({ keyId: 'lost' }).where('person', '=', me.id).execute();
+  expect((await me.says('who am I at the desk')).shows).toContain('my encryption key has changed');
+  const { ERRAND_HOME: home } = database.env;
+  const env = { ERRAND_HOME: home, ERRAND_CONFIG: join(home, 'theirs.json') };
+  writeFileSync(env.ERRAND_CONFIG, JSON.stringify({ theme: 'dark', mcpServers: Object(config).mcpServers }));
+  expect((await errand(['doctor'], env)).output).toMatch(/and not theme.*1 login stored under another key/s);
+  expect(await signIn(me, 'mine')).toContain('echo ran as mine');
+  expect(await bot.host.personal('desk').countUnderOtherKey()).toBe(0);
 });
 
 test('Cancel ends the task with nothing sent', async () => {

@@ -91,7 +91,9 @@ async function checkKeys(host: ToolHost): Promise<Finding[]> {
     const count = await server.countUnderOtherKey();
     if (count === 0) continue;
     const fix = 'Put back the earlier ERRAND_ENCRYPTION_KEY or encryption.key, or have those people sign in again.';
-    findings.push(warn(`Server ${server.name}`, `${counted(count, 'login')} stored under another key cannot be read.`, fix));
+    findings.push(
+      warn(`Server ${server.name}`, `${counted(count, 'login')} stored under another key cannot be read.`, fix),
+    );
   }
   return findings;
 }
@@ -161,7 +163,10 @@ async function checkOutside(server: HostedServer, { name, endpoint, ignoredKeys 
     return [fail(check, describeHealth(name, health), fix)];
   }
   const findings = [ok(check, counted(server.tools.size, 'tool'))];
-  if (ignoredKeys.length > 0) findings.push(warn(check, `Errand ignores ${ignoredKeys.join(', ')}.`, 'Remove them.'));
+  if (ignoredKeys.length > 0)
+    findings.push(
+      warn(check, `Errand ignores ${ignoredKeys.join(', ')}.`, 'Remove them, unless another host reads this file.'),
+    );
   const unstated = [...server.tools.values()].filter((tool) => !tool.riskStated).map((tool) => tool.name);
   if (unstated.length > 0) {
     const detail = `No stated risk, so treated as destructive and always approved first: ${unstated.join(', ')}.`;

@@ -34,11 +34,13 @@ export async function readRegistry(deps: RegistryDependencies, { who, scope }: S
       state: server.health().state,
       // It holds the tail of the server's stderr, which may mention other people's calls.
       problem: scope.person === null ? plain(server.health().problem) : '',
-      tools: (scope.person === null ? [...server.tools.values()] : host.shownTo(scope.person, server)).map(({ name, risk, description }) => ({
-        name,
-        risk,
-        description: shorten(description, DESCRIPTION_LENGTH),
-      })),
+      tools: (scope.person === null ? [...server.tools.values()] : host.shownTo(scope.person, server)).map(
+        ({ name, risk, description }) => ({
+          name,
+          risk,
+          description: shorten(description, DESCRIPTION_LENGTH),
+        }),
+      ),
     })),
     workflows: [...workflows.values()]
       .map(({ name, title, version, command, states }) => ({

@@ -24,7 +24,18 @@ export const MAX_PARSED_LENGTH = 1_000_000;
 const MAX_DETAILS_LENGTH = 100_000;
 
 /** The likeliest first: beside a description, `error` is only a code. In lower case, and without `-` or `_`. */
-const MESSAGE_KEYS = ['message', 'errormessage', 'errordescription', 'msg', 'detail', 'error', 'errors', 'description', 'title', 'result'];
+const MESSAGE_KEYS = [
+  'message',
+  'errormessage',
+  'errordescription',
+  'msg',
+  'detail',
+  'error',
+  'errors',
+  'description',
+  'title',
+  'result',
+];
 const MAX_MESSAGE_DEPTH = 4;
 
 /** What stands in for a result that cannot be taken. The tool ran, so it is no refusal. */
@@ -57,7 +68,9 @@ export function readResult(
   const adds = details && json && !isCopy(text, details) && !isDeepStrictEqual(details, { content: result.content });
   // A text that only repeats the JSON is no better to read.
   const worded = details && (!text.trim() || (!adds && text.trim().startsWith('{'))) ? splitMessage(details) : null;
-  const said = (worded ? [worded.message, JSON.stringify(worded.rest)] : [text.trim(), adds ? json : '']).filter(Boolean);
+  const said = (worded ? [worded.message, JSON.stringify(worded.rest)] : [text.trim(), adds ? json : '']).filter(
+    Boolean,
+  );
   const cause =
     said.map((part) => shorten(part, MAX_CAUSE_LENGTH / said.length)).join('\n') ||
     'The tool reported an error, and gave no reason.';

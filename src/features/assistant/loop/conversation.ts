@@ -28,7 +28,9 @@ export async function openConversation(
 ): Promise<Conversation> {
   const { agents, task, job } = run;
   const agent = await enter(run, name);
-  const connecting = agents.host.servers().filter((server) => server.needsLogin || server.health().state === 'connecting');
+  const connecting = agents.host
+    .servers()
+    .filter((server) => server.needsLogin || server.health().state === 'connecting');
   await task.waitFor(Promise.all(connecting.map((server) => server.settle(CONNECTING_MS))));
   const work: Conversation = { agent: name, system: '', messages: [], pending: [], caller, strikes: 0, offered: [] };
   const schema = outputSchema(job, work, agent);

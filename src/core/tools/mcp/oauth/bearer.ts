@@ -148,7 +148,8 @@ export class Bearer {
     try {
       if (!(await flow.run())) throw new Error('no new token was given');
     } catch (error) {
-      if (unattended) throw new NotAuthorised(`It got no token for its client credentials: ${flow.outage ?? causeOf(error)}`);
+      if (unattended)
+        throw new NotAuthorised(`It got no token for its client credentials: ${flow.outage ?? causeOf(error)}`);
       if (flow.outage) throw new NotAuthorised(`Its login could not be renewed: ${flow.outage}. Try again later`);
       const isOver = LOGIN_IS_OVER.includes(Object(error).errorCode);
       if (isOver) await signOut();
