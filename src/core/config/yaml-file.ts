@@ -45,7 +45,8 @@ export function readYamlFile(path: string): YamlFile {
   // Other hosts' placeholders mean something only in a server's entry, so they get their braces back.
   const unmark = (text: string): string => text.replace(/\$\uE002([^\uE003]+)\uE003/g, '$${$1}');
   const [error] = document.errors;
-  if (error && /^\[mcp_servers\b/m.test(source)) throw new Error('it looks like TOML, so end its name with .toml');
+  if ((error || isScalar(document.contents)) && /^\[mcp_servers\b/m.test(source))
+    throw new Error('it looks like TOML, so end its name with .toml');
   if (error) throw new Error(error.message.split(':\n', 1)[0]);
   return {
     value: document.toJS({ reviver: (_key, value) => (typeof value === 'string' ? unmark(value) : value) }),

@@ -197,12 +197,6 @@ test('a tool that is listed to one person is not shown to another, nor called fo
   expect((await other.runs('/errand tools')).shows).toContain('salaries');
   expect((await me.runs('/errand tools')).shows).toMatch(/^(?!.*salaries).*echo/s);
   expect((await stranger.runs('/errand tools')).shows).toMatch(/^(?!.*salaries).*To sign in and see your tools/s);
-  const offered = (person: Teammate) => [...bot.host.personal('desk').offeredTo(person.id).keys()];
-  expect([me, other, stranger].map((person) => offered(person).includes('desk.salaries'))).toEqual([
-    false,
-    true,
-    false,
-  ]);
 });
 
 test('a login under another key is named as the cause, to its owner and by the doctor', async () => {
@@ -215,7 +209,7 @@ test('a login under another key is named as the cause, to its owner and by the d
   writeFileSync(env.ERRAND_CONFIG, JSON.stringify({ theme: 'dark', mcpServers: Object(config).mcpServers }));
   expect((await errand(['doctor'], env)).output).toMatch(/and not theme.*1 login stored under another key/s);
   expect(await signIn(me, 'mine')).toContain('echo ran as mine');
-  expect(await bot.host.personal('desk').countUnderOtherKey()).toBe(0);
+  expect((await errand(['doctor'], env)).output).not.toContain('another key');
 });
 
 test('Cancel ends the task with nothing sent', async () => {
@@ -248,11 +242,15 @@ test('the agent waits for the sign-in, and is not asked again for its call', asy
   try {
     const [first, second] = [stage.bot.newPerson(), stage.bot.newPerson()];
     await first.runs('/errand tools desk');
-    expect(await signIn(first, 'first')).toContain('desk.echo');
+    await signIn(first, 'first');
+    const clerk = stage.bot.newPerson();
+    await clerk.runs('/errand tools desk');
+    expect(await signIn(clerk, 'payroll')).toContain('desk.salaries');
     stage.model.will({ calls: [{ tool: 'desk.echo' }] }, { expect: 'echo ran as second', text: 'You are second.' });
     await second.says('Could you find out which account I have there?');
     expect(await signIn(second, 'second')).toContain('You are second.');
     expect(calls).toEqual(['second: echo']);
+    expect(JSON.stringify(stage.model.requests)).toMatch(/^(?!.*salaries).*desk__echo/s);
     stage.model.verify();
   } finally {
     await stage.close();
