@@ -85,7 +85,7 @@ export function loadConfigFile(added: AddedSections, env: Record<string, string 
   // A failed save or mount leaves this, and the defaults have no admins and no limits.
   if (isBlank(given)) {
     throw new SetupError(
-      `${path} is empty: it holds no settings. Put them back. To run on the defaults, write {} in it.`,
+      `${path} is empty: it holds no settings. Put them back. To run on the defaults, write ${/\.toml$/i.test(path) ? '[mcpServers]' : '{}'} in it.`,
     );
   }
   const { document, warnings } = gatherServers(given, path, env, schemasOf(added, path));

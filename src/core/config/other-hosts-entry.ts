@@ -99,8 +99,8 @@ function withCommand(entry: Mapping, folder: string): Mapping {
 
 function takeTimeouts(entry: Mapping, section: string): void {
   const take = (theirs: string, own: string, perSecond: number): void => {
-    const value = entry[theirs];
-    if (typeof value !== 'number' || value <= 0 || entry[own] !== undefined) return;
+    const value = Number(entry[theirs]);
+    if (!Number.isFinite(value) || value <= 0 || entry[own] !== undefined) return;
     entry[own] = Math.min(value / perSecond, MAX_TOOL_SECONDS);
     delete entry[theirs];
   };

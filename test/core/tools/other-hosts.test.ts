@@ -209,7 +209,7 @@ test.each<[object, object]>([
     { url, timeoutSeconds: 30 },
   ],
   [
-    { url, timeout: 300 },
+    { url, timeout: '300' },
     { url, timeoutSeconds: 300 },
   ],
   [{ command: 'node a.js' }, program],
