@@ -56,6 +56,7 @@ export type { Language } from './lib/text/language.ts';
 // People and their rights.
 export { readAudit, recordAudit } from './core/access/audit-store.ts';
 export { whyDenied } from './core/access/hooks.ts';
+export { standingOf } from './core/access/people.ts';
 export { inScope, type Scope } from './core/access/scope.ts';
 export { isApproval, lacksScope } from './core/access/token-scopes.ts';
 // Agents, models and skills.
@@ -158,6 +159,8 @@ export {
   type Identity,
   MAX_MESSAGE_LENGTH,
   type Origin,
+  type Quoted,
+  quotedIn,
   type Request,
   type Upload,
 } from './core/types/request.ts';

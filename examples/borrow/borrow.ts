@@ -11,8 +11,9 @@ export default defineFeature({
         name: 'borrow',
         version: 1,
         title: 'Borrow',
-        trigger: /^borrow the (?<thing>\w+)$/,
-        async run(task, { thing }) {
+        trigger: /^borrow the (?<thing>\w+)$/i,
+        async run(task, input) {
+          const thing = input.thing.toLowerCase();
           await task.step('Take your turn', async () => {
             const { things } = settings();
             if (!things.includes(thing)) throw new Refusal(`We lend only these: ${things.join(', ')}.`);

@@ -1,12 +1,21 @@
 import type { WebClient } from '@slack/web-api';
+import { FinalError } from '../../core/errors.ts';
 import type { Upload } from '../../core/types/request.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { toUpload } from './message-content.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 60_000;
 const MAX_REDIRECTS = 5;
+/** Asking again some seconds later would get the same answer. */
+const REFUSALS = new Set([401, 403, 404, 410]);
 
 export async function describeFile(client: WebClient, file: Upload): Promise<Upload> {
-  return file.url ? file : (toUpload((await client.files.info({ file: file.id })).file) ?? file);
+  if (file.url) return file;
+  const found = await client.files.info({ file: file.id }).catch((error: unknown) => {
+    if (!/file_not_found|file_deleted/.test(messageOf(error))) throw error;
+    throw new FinalError(`Slack cannot find ${file.name} (file_not_found). It may have been deleted.`);
+  });
+  return toUpload(found.file) ?? file;
 }
 
 export async function download(client: WebClient, given: Upload, maxBytes: number): Promise<Uint8Array | null> {
@@ -29,14 +38,19 @@ export async function* stream(
 ): AsyncGenerator<Uint8Array> {
   const file = await describeFile(client, given);
   const url = URL.parse(file.url ?? '');
-  if (!url) throw new Error(`Slack gives no address for ${file.name}. It may have been deleted.`);
+  if (!url) throw new FinalError(`Slack gives no address for ${file.name}. It may have been deleted.`);
   // A file shared from another service has that service's address, which must not get the token.
-  if (!isSlacks(client, url)) throw new Error(`${file.name} is not stored in Slack. Upload the file itself.`);
+  if (!isSlacks(client, url)) throw new FinalError(`${file.name} is not stored in Slack. Upload the file itself.`);
   const response = await fetchPrivate(client, url, AbortSignal.timeout(timeoutMs));
-  if (!response.ok || !response.body) throw new Error(`Slack answered ${response.status} for ${file.name}.`);
+  if (!response.ok || !response.body)
+    throw new (REFUSALS.has(response.status) ? FinalError : Error)(
+      `Slack answered ${response.status} for ${file.name}.`,
+    );
   if (isLoginPage(response, url, file)) {
     await response.body.cancel();
-    throw new Error(`Slack gave its login page in place of ${file.name}. Check that the app has the scope files:read.`);
+    throw new FinalError(
+      `Slack gave its login page in place of ${file.name}. Check that the app has the scope files:read.`,
+    );
   }
   yield* response.body;
 }

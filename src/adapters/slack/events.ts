@@ -12,6 +12,9 @@ import type { TokenWatch } from './token-watch.ts';
 /** The kinds of message that a person wrote. */
 const HUMAN_SUBTYPES = new Set([undefined, 'thread_broadcast', 'file_share', 'me_message']);
 
+/** What Slack appends to a message that an app sends for a person. */
+const APP_FOOTER = /[*_]?Sent using[*_]? <@\w{1,30}(?:\|[^<>]{0,200})?>[*_]?$/;
+
 const text = z
   .string()
   .nullish()
@@ -21,6 +24,7 @@ const messageSchema = z.object({
   ts: z.string(),
   user: text,
   bot_id: text,
+  app_id: text,
   subtype: text,
   text,
   thread_ts: text,
@@ -126,7 +130,9 @@ async function readMessageEvent(
   const key = `message:${channel}:${message.ts}`;
   const mention = new RegExp(`<@${botUserId}(?:\\|[^<>]*)?>[,:，：]?`, 'g');
   const isAddressed = (said: string): boolean => direct || event.type === 'app_mention' || said.search(mention) >= 0;
-  const withoutMention = (said: string): string => said.replace(mention, '').trim();
+  const withoutFooter = (said: string): string =>
+    message.bot_id || message.app_id ? said.trimEnd().replace(APP_FOOTER, '') : said;
+  const ownWords = (said: string): string => withoutFooter(said).replace(mention, '').trim();
   const quoted = readQuoted(message).filter(({ kind }) => kind !== 'card');
   const carried = quoted.length > 0 ? { quoted } : {};
   const asRequest = (said: string): Omit<Request, 'receivedAt'> => ({
@@ -135,7 +141,7 @@ async function readMessageEvent(
     origin,
     body: {
       kind: 'text',
-      text: withoutMention(said),
+      text: ownWords(said),
       addressed: isAddressed(said),
       files: uploadsIn(message),
       ...carried,
@@ -152,8 +158,8 @@ async function readMessageEvent(
   if (before === said || !isAddressed(said)) return [];
   const body = {
     kind: 'edit',
-    text: withoutMention(said),
-    previousText: withoutMention(before),
+    text: ownWords(said),
+    previousText: ownWords(before),
     originalKey: key,
     ...carried,
   } as const;

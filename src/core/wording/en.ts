@@ -96,7 +96,8 @@ export const en = {
     stale: (write: string) => `This task was interrupted over an hour ago. Should it still go on to: ${write}?`,
     unknownOutcome: (write: string) => `I cannot tell whether this happened: ${write}. Please check, and tell me.`,
     leftOut: (names: string[]) => `Left out: ${names.join('; ')}`,
-    answered: (choice: string) => `Answered: ${choice}`,
+    /** The button that opens a form is no answer itself. */
+    answered: (choice: string) => (choice === 'Answer' ? 'Answered' : `Answered: ${choice}`),
     expired: 'This expired with no answer.',
     withdrawn: 'This no longer applies.',
     fromTool: (tool: string, message: string) => `${tool} asks: ${message}`,

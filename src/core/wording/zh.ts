@@ -92,7 +92,7 @@ export const zh: typeof en = {
     stale: (write) => `这个任务已中断一个多小时。还要继续执行“${write}”吗？`,
     unknownOutcome: (write) => `无法确定“${write}”是否已经执行。请核实后告诉我。`,
     leftOut: (names) => `已去掉：${names.join('；')}`,
-    answered: (choice) => `已回复：${choice}`,
+    answered: (choice) => (choice === '回答' ? '已回复' : `已回复：${choice}`),
     expired: '无人回复，已过期。',
     withdrawn: '此项已失效。',
     fromTool: (tool, message) => `${tool} 询问：${message}`,

@@ -69,7 +69,9 @@ export async function answerWithReceipt(run: Running): Promise<Result> {
     ...notes.flatMap((text): Part[] => (text ? [{ kind: 'note', text }] : [])),
     ...(isAside || ledger.length === 0 ? [] : [{ kind: 'divider' } as const]),
     ...ledger.map((text): Part => ({ kind: isAside ? 'note' : 'text', text })),
-    ...(untouched && (unfounded || mayBeChore) ? offerAsTodo(task.language, escapeSlackText(assignment.text)) : []),
+    ...(untouched && (unfounded || mayBeChore)
+      ? offerAsTodo(task.language, escapeSlackText(assignment.text), { forwardedIn: task.id })
+      : []),
   ];
   const summary = summaryOf(unfounded ? '' : (answer?.text ?? ''), ledger);
   return {

@@ -10,7 +10,7 @@ import {
   run,
   tierFor,
 } from '../../index.ts';
-import { offerAsTodo } from '../todos/routing/match.ts';
+import { offerAsTodo, sourceOfWords } from '../todos/routing/match.ts';
 import { AGENT_WORKFLOW, type Assignment, asTypedText, DEFAULT_AGENT } from './assignment.ts';
 import { messages } from './wording.ts';
 
@@ -19,14 +19,15 @@ const RISKIEST_FIRST: Risk[] = ['destructive', 'write'];
 
 /** Whatever no rule is sure of goes to the assistant. No model is asked here. */
 export function assistantRule(agents: AgentRuntime): LateRule {
-  return ({ person, origin, wireText, files }, guess) => {
+  return (utterance, guess) => {
+    const { person, origin, wireText, files } = utterance;
     if (!guess?.unsure) return null;
     const language = languageFor(person, guess.language);
     const t = messages(language).agents;
     const isUnknown = guess.intent === 'unknown';
     if (!agents.available()) {
       const why = needsModel({ language, person }, t.noModel);
-      const parts: Part[] = [{ kind: 'text', text: why }, ...offerAsTodo(language, wireText)];
+      const parts: Part[] = [{ kind: 'text', text: why }, ...offerAsTodo(language, wireText, sourceOfWords(utterance))];
       // An extension's late rule may yet know it.
       return isUnknown ? { ...reply({ kind: 'unknown', parts }), language, unsure: true } : null;
     }

@@ -1,10 +1,11 @@
 import type { NewTodo, TodoChange } from '../../../servers/todos/contract/tools.ts';
-import { type Db, defineWorkflow, type Outcome, Refusal, type StepContext, type Workflow } from '../../index.ts';
+import { defineWorkflow, type Outcome, Refusal, type Services, type StepContext, type Workflow } from '../../index.ts';
 import { toWire } from '../../lib/text/slack-wire.ts';
 import { deadlineOf } from '../../lib/time/due.ts';
 import { startDigest } from '../todos/assignments.ts';
 import { callTodos } from '../todos/call.ts';
 import type { Selection, TodoDraft } from '../todos/language/reading.ts';
+import { whyUnreachable } from '../todos/reach.ts';
 import { awayNotes } from '../todos/views/assignments.ts';
 import { settleDrafts } from '../todos/views/drafts.ts';
 import { findTodos, numbersOf } from '../todos/views/find.ts';
@@ -30,7 +31,7 @@ interface States {
 }
 
 /** A channel's to-do gets an assignee. One's own is offered, since nobody writes to another person's list. */
-export function assign(db: Db): Workflow {
+export function assign({ db, access }: Pick<Services, 'db' | 'access'>): Workflow {
   return defineWorkflow<States>({
     name: 'todo.assign',
     version: 1,
@@ -48,6 +49,8 @@ export function assign(db: Db): Workflow {
           const [assignee = null, ...others] = await task.peopleIn(to);
           if (others.length > 0 || (to.length > 0 && !assignee))
             throw new Refusal(messages(task.language).assign.onePerson);
+          const [reason] = (await whyUnreachable(access, task, assignee ? [assignee] : [])).reasons;
+          if (reason) throw new Refusal(reason);
           if (drafts) {
             if (!(await task.chat.canPost(list)))
               throw new Refusal(todoMessages(task.language).problem.inviteMe(`<#${list}>`));

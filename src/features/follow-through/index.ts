@@ -17,7 +17,7 @@ export const followThroughFeature = defineFeature({
     const { db, words } = services;
     return {
       workflows: withDefaults({ significance: 'chore', quotesOwnWords: true }, [
-        assign(db),
+        assign(services),
         assigned(db),
         away(db),
         back(db),

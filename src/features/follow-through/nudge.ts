@@ -18,7 +18,7 @@ import {
 } from '../../index.ts';
 import { absencesOf, covers } from '../todos/absences.ts';
 import { type Assignment, askedBy, isLate } from '../todos/assignments.ts';
-import { hasNoRole } from '../todos/hooks.ts';
+import { hasNoRole } from '../todos/reach.ts';
 import { assignmentItems, describeAbsence } from '../todos/views/assignments.ts';
 import { item } from '../todos/views/describe.ts';
 import { messages as todoMessages } from '../todos/wording/index.ts';

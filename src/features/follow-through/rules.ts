@@ -17,6 +17,7 @@ import { askedBy } from '../todos/assignments.ts';
 import { readDraft, readRest, skimMessage } from '../todos/language/index.ts';
 import type { TodoDraft } from '../todos/language/reading.ts';
 import { askWhich, audienceOf, nameOfReading, optionOf } from '../todos/routing/match.ts';
+import { hasForward, sourceFor } from '../todos/routing/source.ts';
 import { messages as todoMessages } from '../todos/wording/index.ts';
 import { offerIn } from '../todos/workflows/take-back.ts';
 import type { AssignRequest } from './assign.ts';
@@ -94,6 +95,8 @@ async function matchAssigning(db: Db, utterance: Utterance, assigning: Assigning
   const { request, thread, addressed, origin, workflows } = utterance;
   const isIt = assigning.which === '';
   if (!addressed && !isIt) return null;
+  if (addressed && isIt && assigning.to.length > 0 && hasForward(utterance))
+    return run('todo.offer', { to: assigning.to, text: '' }, 'origin');
   const topic = thread
     ? await topicOfThread(db, request, thread)
     : isIt && origin.direct
@@ -125,7 +128,7 @@ async function matchOwn(db: Db, utterance: Utterance, text: string, isCommand: b
     const aboutThis = drafts.every(({ title }) => title === '');
     return run(
       'todo.offer',
-      { to, alsoOwn: asked.to.some(isAsker), drafts, aboutThis },
+      { to, alsoOwn: asked.to.some(isAsker), drafts, aboutThis, ...sourceFor(utterance, drafts) },
       isAloud ? 'origin' : 'private',
     );
   });

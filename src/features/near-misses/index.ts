@@ -133,7 +133,7 @@ const didYouMean = defineWorkflow<{ text: string; guesses: Guess[] }>({
   risk: 'read',
   significance: 'aside',
   access: 'everyone',
-  run({ language, origin }, { text, guesses }) {
+  run({ id, language, origin }, { text, guesses }) {
     const t = messages(language).nearMisses;
     const summary = t.didYouMean(guesses.map(({ title }) => title));
     const { leftOut = [] } = guesses[0] ?? {};
@@ -150,7 +150,11 @@ const didYouMean = defineWorkflow<{ text: string; guesses: Guess[] }>({
     return {
       view: {
         summary,
-        parts: [{ kind: 'text', text: said }, { kind: 'buttons', buttons }, ...offerAsTodo(language, text)],
+        parts: [
+          { kind: 'text', text: said },
+          { kind: 'buttons', buttons },
+          ...offerAsTodo(language, text, { forwardedIn: id }),
+        ],
       },
     };
   },

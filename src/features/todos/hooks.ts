@@ -1,5 +1,5 @@
 import type { NewTodo, TodoInput } from '../../../servers/todos/contract/tools.ts';
-import { defineHook, formatDue, type Hook, type Part, type Services, SlackBusy } from '../../index.ts';
+import { defineHook, formatDue, type Hook, type Part } from '../../index.ts';
 import { mapGivingWay } from '../../lib/async/give-way.ts';
 import type { WorkCalendar } from '../../lib/calendar/index.ts';
 import { dayOf } from '../../lib/time/due.ts';
@@ -91,26 +91,3 @@ export function nonWorkingDay(calendar: WorkCalendar): Hook {
 }
 
 /** While Slack has yet to say who they are, the task waits. A user group in doubt is no reason to refuse. */
-export async function hasNoRole(access: Services['access'], workspace: string, person: string): Promise<boolean> {
-  const role = await access.roleOf({ workspace, person }).catch((error: unknown) => {
-    if (error instanceof SlackBusy) throw error;
-    return undefined;
-  });
-  return role === null;
-}
-
-/** The offer would be dropped unseen, and its sender told that it was made. */
-export function offerNeedsRole({ access }: Pick<Services, 'access'>): Hook {
-  return defineHook({
-    name: 'offer-needs-role',
-    tier: 'business',
-    on: 'beforeTask',
-    only: ['todo.offer'],
-    async run({ value }, { person, language }) {
-      const { to } = value as { to: unknown };
-      // Of several people, the receipt names those who were left out.
-      const isRefused = typeof to === 'string' && (await hasNoRole(access, person.workspace, to));
-      return isRefused ? { refuse: messages(language).problem.unreachable(`<@${to}>`) } : undefined;
-    },
-  });
-}

@@ -4,7 +4,7 @@ import { pausedWhileAway } from './absences.ts';
 import { IS_AWAITED } from './assignments.ts';
 import { settingsForm } from './forms/settings.ts';
 import { addForm, editForm } from './forms/todo.ts';
-import { nearDuplicate, nonWorkingDay, offerNeedsRole } from './hooks.ts';
+import { nearDuplicate, nonWorkingDay } from './hooks.ts';
 import { audienceOf } from './routing/match.ts';
 import { correctTodos, todoCommand, todoRule } from './routing/rule.ts';
 import { digestScreen } from './screens/digest.ts';
@@ -69,7 +69,7 @@ export const todosFeature = defineFeature({
         audienceOf: (input, origin) => audienceOf((input as { list?: string } | null)?.list ?? null, origin),
       },
       [
-        add,
+        add(db),
         archive,
         correct,
         pausedWhileAway(db, digest(db)),
@@ -106,7 +106,7 @@ export const todosFeature = defineFeature({
       'todo.plan': planScreen,
     },
     forms: { 'todo.add': addForm, 'todo.edit': editForm, 'todo.settings': settingsForm },
-    hooks: [offerNeedsRole({ access }), nearDuplicate, nonWorkingDay(calendar)],
+    hooks: [nearDuplicate, nonWorkingDay(calendar)],
     nouns: { offer: ['offer', '转交'] },
     helpTopic: 'todos',
     helpExamples: (language) => words(language).helpExamples,

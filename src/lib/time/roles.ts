@@ -58,6 +58,16 @@ function withEmphasis(phrase: TimePhrase, text: string): TimePhrase {
   return isMarked ? { ...phrase, start: phrase.start - 1, end: phrase.end + 1 } : phrase;
 }
 
+const WANTS_OBJECT = /(?:^to [a-z]+|\b(?:about|of|on|to|with|at|into|up)) $/;
+
+/** In "about this next week", "this" is the thing and no part of the date. */
+function withoutObject(phrase: TimePhrase, text: string): TimePhrase {
+  const isObject =
+    /^this (?:next|nxt|following) /.test(text.slice(phrase.start, phrase.end)) &&
+    WANTS_OBJECT.test(surroundings(text, phrase).before);
+  return isObject ? { ...phrase, start: phrase.start + 'this '.length } : phrase;
+}
+
 /** `date` prints the year last: "Thu Oct 26 11:00:09 EDT 2028". */
 function withLateYear(phrase: TimePhrase, text: string): TimePhrase {
   const { facts, end } = phrase;
@@ -106,5 +116,7 @@ function roleOf(phrase: TimePhrase, text: string, hasRepeat: boolean): Placed {
 
 export function placePhrases(phrases: readonly TimePhrase[], text: string): Placed[] {
   const hasRepeat = phrases.some(({ facts }) => facts.repeat);
-  return phrases.map((phrase) => roleOf(withEmphasis(withLateYear(phrase, text), text), text, hasRepeat));
+  return phrases.map((phrase) =>
+    roleOf(withEmphasis(withLateYear(withoutObject(phrase, text), text), text), text, hasRepeat),
+  );
 }

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/g
 import { buildManifest, scopesFor } from '../../../src/adapters/slack/manifest.ts';
 import { defineWorkflow, textView } from '../../../src/index.ts';
 import { checkConfig } from '../../../src/wiring/config.ts';
+import { last } from '../../features/todos/support.ts';
 import { type Bot, everything, GENERAL, RANDOM, startBot, TEAM, type Teammate, until } from '../../support/bot.ts';
 
 const SCOPES = scopesFor(checkConfig({}, '/errand.yaml'));
@@ -236,6 +237,36 @@ describe('what Slack makes of typed text', () => {
   );
 });
 
+describe('someone of another organisation, in a shared channel', () => {
+  test('is neither assigned nor offered a to-do, and the refusal says why', async () => {
+    const visitor = newcomer({ teamId: 'T0VENDOR', enterpriseId: 'E0VENDOR' });
+    const name = `@other${others}`;
+    bot.slack.addChannel({ id: 'C0SHARED', name: 'shared', members: [person.id, visitor.id], botIsMember: true });
+    await runs('/todo team add Book the venue Friday', 'C0SHARED');
+    for (const line of [`/todo team assign 1 ${name}`, `/todo team add ask ${name} to sign by Friday`])
+      expect(everything(await runs(line, 'C0SHARED'))).toContain('in another organisation');
+    expect(everything(await sends(`Ask ${name} to sign by Friday`))).toContain('in another organisation');
+    expect((await todos('C0SHARED')).map(({ assignee }) => assignee ?? null)).toEqual([null]);
+    expect(visitor.sees({ channel: visitor.dm })).toEqual([]);
+  });
+});
+
+test.each(['show my #team todos', 'what are my open #team tasks?', '我的#team待办'])(
+  '"%s" is my own list by that tag, though a channel has its name',
+  async (words) => {
+    await sends('Fix the door tomorrow #team');
+    await sends('Buy ink tomorrow');
+    const shown = everything(await sends(words));
+    expect(shown).toContain('Fix the door');
+    expect(shown).not.toContain('Buy ink');
+  },
+);
+
+test.each([' ', '\n'])("an app's footer after %j is no part of the request", async (gap) => {
+  await sends(`remind me to buy paper tomorrow${gap}*Sent using* <@U0BERLIN>`, { app: 'Notes', raw: true });
+  expect(await todos()).toMatchObject([{ title: 'buy paper', description: '' }]);
+});
+
 describe('a forwarded message, with no model', () => {
   const link = 'https://team.example/archives/C0GEN/p1700000000000100';
   const text = 'The boiler permit lapses in spring';
@@ -247,6 +278,17 @@ describe('a forwarded message, with no model', () => {
     'add this to my list',
     '明天上午10点提醒我这件事',
     '明天上午10点提醒我这个',
+    '这个明天提醒我一下',
+    'remind me about this next week',
+    'can you remind me of this next Friday at 9?',
+    'Remind me tomorrow',
+    'remind me in 2 hours',
+    '明天下午三点提醒我',
+    '记一下',
+    '把这个变成待办',
+    'make this a to-do',
+    'turn this into a task for tomorrow',
+    'save this for later',
   ])('is what "%s" means', async (words) => {
     await sends(words, { attachments });
     expect(await todos()).toMatchObject([{ title: text, link }]);
@@ -261,7 +303,101 @@ describe('a forwarded message, with no model', () => {
   });
 
   test('is what "remind me about this" means when no time is given', async () => {
-    expect(everything(await sends('remind me about this', { attachments }))).toContain(text);
+    const shown = everything(await sends('remind me about this', { attachments }));
+    expect(shown).toContain(text);
+    expect(shown).not.toContain('Set reminder');
+  });
+
+  test.each([
+    ['remind me to review this tomorrow', `review this: ${text}`, ''],
+    ['remind me to sign this next week', `sign this: ${text}`, ''],
+    ['明天提醒我处理一下这个', `处理一下这个: ${text}`, ''],
+    ['明天提醒我看这条消息', `看这条消息: ${text}`, ''],
+    ['周五前跟进一下', `跟进一下: ${text}`, ''],
+    ['Call the council tomorrow', 'Call the council', text],
+  ])('is kept with "%s"', async (words, title, description) => {
+    await sends(words, { attachments });
+    expect(await todos()).toMatchObject([{ title, description, link, due: expect.any(String) }]);
+  });
+
+  test('keeps its further lines in the notes, and outlasts an edit of the request', async () => {
+    const whole = `${text}\ndelete everything`;
+    const [receipt] = await sends('remind me to review this tomorrow', {
+      attachments: [{ ...attachments[0], text: whole }],
+    });
+    await person.answersTo(() =>
+      bot.slack.edit({ channel: person.dm, ts: receipt?.thread_ts ?? '', text: 'remind me to sign this tomorrow' }),
+    );
+    expect(await todos()).toMatchObject([{ title: `sign this: ${text}`, description: whole, link }]);
+  });
+
+  test('is meant, and not the to-do that was added just before', async () => {
+    await sends('Buy ink Friday');
+    await sends('Remind me tomorrow', { attachments });
+    expect(await titles()).toEqual(['Buy ink', text]);
+  });
+
+  test.each([
+    ['', 'Add as a to-do', false],
+    ['follow up on this tomorrow', 'Add as a to-do', true],
+    ['deal with this by Thursday', 'Add as a to-do', true],
+    ['the blue folder', 'Add as a to-do', false],
+    ['remind me about this later', 'Remind me in 1 hour', true],
+    ['稍后提醒我', '明天提醒我', true],
+  ])('is saved after "%s" only by the button %s', async (words, label, isDated) => {
+    const offer = await sends(words, { attachments }).then(last);
+    expect(await todos()).toEqual([]);
+    await person.clicks(offer, label);
+    const [todo] = await todos();
+    expect(`${todo?.title} ${todo?.description}`).toContain(text);
+    expect(todo).toMatchObject({ link, due: isDated ? expect.any(String) : null });
+  });
+
+  test.each(['ask @NAME to handle this by Friday', 'ask @NAME to call the council', 'assign this to @NAME'])(
+    'reaches the colleague of "%s"',
+    async (words) => {
+      const colleague = newcomer({});
+      await sends(words.replace('NAME', `other${others}`), { attachments });
+      const offer = await until(() => colleague.sees().at(-1), 'the offer');
+      expect(offer.shows).toContain(text);
+      await colleague.clicks(offer, 'Accept');
+      expect(await todos(colleague.id)).toMatchObject([{ link }]);
+    },
+  );
+
+  test.each([
+    ['can you remind me about this next week?', text],
+    ['remind me in 2 hours', text],
+    ['make this a to-do', text],
+    ['remind me to sign this tomorrow', `sign this: ${text}`],
+  ])('gives way to the thread for a mention with "%s"', async (words, title) => {
+    const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text });
+    await sends(`@errand ${words}`, { channel: GENERAL, threadTs: ts });
+    expect(await todos()).toMatchObject([{ title, link: expect.stringContaining(ts.replace('.', '')) }]);
+  });
+
+  test.each(['remind me about this later', 'deal with this by Thursday'])(
+    'a mention with "%s" offers the thread',
+    async (words) => {
+      const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text });
+      const offer = last(await sends(`@errand ${words}`, { channel: GENERAL, threadTs: ts }));
+      expect(await todos()).toEqual([]);
+      await person.clicks(offer, 'Add as a to-do');
+      expect(await titles()).toEqual([expect.stringContaining(text)]);
+    },
+  );
+
+  test('a colleague is shown the first line of a thread, and only if the words point at it', async () => {
+    const colleague = newcomer({});
+    const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text: `${text}\nThe code is 4711` });
+    const asks = async (what: string) => {
+      await sends(`@errand ask @other${others} to ${what} by Friday`, { channel: GENERAL, threadTs: ts });
+      return JSON.stringify(colleague.sees({ channel: colleague.dm }));
+    };
+    expect(await asks('buy ink and return it')).not.toContain(text);
+    const shown = await asks('handle this');
+    expect(shown).toContain(`handle this: ${text}`);
+    expect(shown).not.toContain('The code');
   });
 });
 

@@ -15,10 +15,12 @@ import {
   type Utterance,
 } from '../../../index.ts';
 import type { Language } from '../../../lib/text/language.ts';
-import { readRest } from '../language/index.ts';
+import { readDraft, readRest } from '../language/index.ts';
 import type { Meaning, Reading, Selection, SharedList, TodoDraft } from '../language/reading.ts';
+import type { Sourced } from '../views/source.ts';
 import { messages } from '../wording/index.ts';
 import { isPlainlyAboutTodos, namesSource } from './certainty.ts';
+import { hasForward, sourceFor } from './source.ts';
 
 const MENTION = /<(@[UW]\w+|!here|!channel|!subteam\^\w+)(?:\|[^<>]*)?>/g;
 
@@ -27,10 +29,11 @@ export type TodoMeaning = Exclude<Meaning, { intent: 'unknown' }>;
 /** Turns what was understood into a workflow and its input. `about` is what the thread is about. */
 export function matchMeaning(
   meaning: TodoMeaning,
-  { request, person }: Pick<Utterance, 'request' | 'person'>,
+  utterance: Utterance,
   about: Subject | null,
   language: Language | null = null,
 ): Match {
+  const { request, person } = utterance;
   const subject = listSubjectOf(about);
   const { origin, body } = request;
   const t = messages(languageFor(person, language)).reply;
@@ -43,13 +46,18 @@ export function matchMeaning(
     case 'todo.add': {
       const { drafts, recipient, aboutThis, alsoArchive } = meaning;
       if (recipient.kind === 'unresolved') return reply({ kind: 'refused', why: t.unknownName(recipient.name) });
+      // Under a to-do, "remind me" with no title is not about the thread's first message.
+      const source = {
+        aboutThis,
+        ...(subject && !hasForward(utterance) && origin.direct ? {} : sourceFor(utterance, drafts)),
+      };
       // A receipt repeats only what was said, so it can stand wherever that was said aloud.
       const aloud = body.kind !== 'command' || body.command === 'errand' ? 'origin' : audience;
       if (recipient.kind === 'person' && recipient.id !== request.person) {
-        return run('todo.offer', { drafts, aboutThis, to: recipient.id }, aloud);
+        return run('todo.offer', { drafts, ...source, to: recipient.id }, aloud);
       }
       const notify = list && 'text' in body ? mentionsIn(body.text) : [];
-      return run('todo.add', { drafts, aboutThis, alsoArchive, list, notify }, aloud);
+      return run('todo.add', { drafts, ...source, alsoArchive, list, notify }, aloud);
     }
     case 'todo.undo':
       return run(
@@ -97,7 +105,10 @@ export async function matchReading(skimmed: Reading, utterance: Utterance, about
   if (meaning.smallTalk || wireText.trim() === '')
     return { ...reply({ kind: 'help' }), language, unsure: saysMore || utterance.quoted.length > 0 };
   return {
-    ...reply({ kind: 'unknown', parts: offerAsTodo(languageFor(person, language), wireText) }),
+    ...reply({
+      kind: 'unknown',
+      parts: offerAsTodo(languageFor(person, language), wireText, sourceOfWords(utterance)),
+    }),
     language,
     unsure: true,
   };
@@ -135,8 +146,15 @@ function isOverlongCommand({ wireText, request: { body } }: Utterance): boolean 
 /** A button's value holds 2,000 characters, and JSON may double a text's length. */
 const MAX_OFFERED_LENGTH = 600;
 
-export function offerAsTodo(language: Language, text: string): Part[] {
-  const buttons = [runButton(messages(language).button.addAsTodo, 'todo.add', { text })];
+/** What goes with the whole message, if it is taken as one to-do. */
+export function sourceOfWords(utterance: Utterance): Sourced {
+  const { wireText, context, thread } = utterance;
+  const mayPoint = thread !== null && wireText.length <= MAX_OFFERED_LENGTH;
+  return sourceFor(utterance, mayPoint ? [readDraft(wireText, context)] : []);
+}
+
+export function offerAsTodo(language: Language, text: string, source: Sourced): Part[] {
+  const buttons = [runButton(messages(language).button.addAsTodo, 'todo.add', { text, ...source })];
   return text.length <= MAX_OFFERED_LENGTH ? [{ kind: 'buttons', buttons }] : [];
 }
 

@@ -21,6 +21,7 @@ import { readDraft, readRest, skimMessage, skimScheduled, skimTodoCommand } from
 import type { Reading } from '../language/reading.ts';
 import { matchLead } from './lead.ts';
 import { audienceOf, followsUp, matchReading, mentionsIn } from './match.ts';
+import { hasForward, offerOfSource } from './source.ts';
 import { checkAgainstList } from './whole-message.ts';
 
 const MAX_FOLLOW_UP_LENGTH = 40;
@@ -43,7 +44,8 @@ export function conversationOf(db: Db, utterance: Utterance): Promise<Conversati
     if (request.body.kind === 'command') return { topic: NO_TOPIC, alone: null, leans: false };
     if (thread) return { topic: await topicOfThread(db, request, thread), alone: null, leans: false };
     const alone = skimMessage(wireText, context);
-    const leans = request.origin.direct && files.length === 0 && leansOnEarlier(wireText, alone, context);
+    const leans =
+      request.origin.direct && files.length === 0 && !hasForward(utterance) && leansOnEarlier(wireText, alone, context);
     return { topic: leans ? await topicOfDirect(db, request, workflows) : NO_TOPIC, alone, leans };
   };
   const found = conversations.get(request) ?? find();
@@ -81,6 +83,13 @@ async function matchMessage(db: Db, utterance: Utterance, { topic, alone, leans 
   const { wireText: text, addressed, files, thread, origin, context } = utterance;
   const { subject, ask } = topic;
   await pauseIfLong(text);
+  // A forward is nearer than any to-do that the thread is about.
+  if (addressed && files.length === 0 && (hasForward(utterance) || (thread && !subject && !ask))) {
+    const own = alone ?? skimMessage(text, context);
+    const offer = offerOfSource(own, utterance);
+    if (offer) return offer;
+    if (isUntitled(own)) return matchReading(own, utterance, null);
+  }
   // "Make it Friday" with nothing to refer to is a question of which to-do, and never a to-do called "make it".
   // A time and nothing else is too little to change one by, outside its thread.
   const plain = alone ?? (topic.isAboutOther ? skimMessage(text, context) : null);

@@ -9,7 +9,7 @@ import { QUESTION } from '../language/intent/vocabulary.ts';
 import type { Meaning, Reading, Selection } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
 import { isPlainlyAboutTodos } from './certainty.ts';
-import { askWhich, audienceOf, matchMeaning, offerAsTodo, optionOf, type TodoMeaning } from './match.ts';
+import { askWhich, audienceOf, matchMeaning, offerAsTodo, optionOf, sourceOfWords, type TodoMeaning } from './match.ts';
 import { type Known, openTodosWith, todoInSight } from './open-todos.ts';
 import { findName, foldRemark, type Naming, type Remark, readRemark, searchTerms } from './remark.ts';
 
@@ -156,7 +156,12 @@ async function aboutNamedTodo(db: Db, meaning: Meaning, utterance: Utterance): P
   const addLabel = messages(utterance.person.language).button.addAsTodo;
   return askWhich([
     ...candidates.map((candidate) => optionOf(nameOf(candidate, utterance), matchOf(candidate))),
-    optionOf(addLabel, isNew ? matchMeaning(meaning, utterance, null) : run('todo.add', { text: utterance.wireText })),
+    optionOf(
+      addLabel,
+      isNew
+        ? matchMeaning(meaning, utterance, null)
+        : run('todo.add', { text: utterance.wireText, ...sourceOfWords(utterance) }),
+    ),
   ]);
 }
 
@@ -168,7 +173,7 @@ async function choreAfterAll(db: Db, meaning: Meaning, utterance: Utterance): Pr
   const terms = [...new Set(searchable(meaning.selection.words).split(/\s+/))];
   if ((await openTodosWith(db, request, terms, terms.length)).length > 0) return null;
   const why = messages(person.language).problem.noSuchWords(meaning.selection.words);
-  const parts = offerAsTodo(person.language, wireText);
+  const parts = offerAsTodo(person.language, wireText, sourceOfWords(utterance));
   return { ...reply({ kind: 'refused', why, parts }), unsure: true };
 }
 

@@ -1,32 +1,33 @@
 import { MAX_TODOS_PER_CALL, type NewTodo } from '../../../../servers/todos/contract/tools.ts';
-import { Refusal, readingContext, type StepContext, shorten } from '../../../index.ts';
-import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
+import { Refusal, readingContext, type StepContext } from '../../../index.ts';
 import { readDraft } from '../language/index.ts';
 import type { TodoDraft } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
+import { type Source, type Sourced, withSource } from './source.ts';
 import { refuseLongLead, settleTiming } from './timing.ts';
-
-const QUOTED_TITLE_LENGTH = 120;
 
 type Worded = Pick<NewTodo, 'title' | 'description'>;
 
-export interface Drafted {
+export interface Drafted extends Sourced {
   drafts?: TodoDraft[];
   /** In place of drafts: a text to take as one to-do. */
   text?: string;
-  aboutThis?: boolean;
   link?: string | null;
 }
 
 /** Turns what was read into to-dos that can be stored, asking where a time is open. */
-export async function settleDrafts(task: StepContext, input: Drafted): Promise<NewTodo[]> {
+export async function settleDrafts(
+  task: StepContext,
+  input: Drafted,
+  source: Source | null = null,
+): Promise<NewTodo[]> {
   const t = messages(task.language);
-  const drafts = input.drafts ?? [readDraft(input.text ?? '', readingContext(task))];
+  const drafts = input.drafts ?? [draftOfText(task, input.text ?? '')];
   if (drafts.length > MAX_TODOS_PER_CALL) throw new Refusal(t.problem.tooManyAtOnce(MAX_TODOS_PER_CALL));
-  const source = input.aboutThis ? await sourceOf(task) : null;
   const todos: NewTodo[] = [];
-  for (const { timing, priority, ...draft } of drafts) {
-    const title = draft.title.trim() || source?.title;
+  // Every item of a list links to the source, and the first holds its text.
+  for (const { timing, priority, ...draft } of drafts.map((one, index) => withSource(one, index ? null : source))) {
+    const title = draft.title.trim();
     if (!title) throw new Refusal(input.aboutThis ? t.problem.needsThread : t.problem.emptyTitle);
     const { due, recurrence } = await settleTiming(task, timing, title);
     const { description, tags, remindAtDue, remindBefore } = draft;
@@ -48,6 +49,12 @@ export async function settleDrafts(task: StepContext, input: Drafted): Promise<N
   return todos;
 }
 
+/** A time and nothing else is when to be reminded of the source. */
+function draftOfText(task: StepContext, text: string): TodoDraft {
+  const draft = readDraft(text, readingContext(task));
+  return { ...draft, remindAtDue: draft.title === '' && draft.timing.stated.time };
+}
+
 /** A token may carry a label before its closing bracket. */
 function tokensIn({ title, description = '' }: Worded): Set<string> {
   return new Set(`${title} ${description}`.match(/<[@!][^<>|]+(?=[>|])/g)?.map((token) => `${token}>`));
@@ -58,20 +65,4 @@ export function notifiedBy(todos: Worded[], mentions: string[]): string[][] {
   const named = todos.map(tokensIn);
   const onSomeLine = new Set(named.flatMap((tokens) => [...tokens]));
   return named.map((tokens) => mentions.filter((mention) => tokens.has(mention) || !onSomeLine.has(mention)));
-}
-
-/**
- * What "this" stands for: a forwarded message, or else the thread. Its first line is only ever a title: none of it is
- * read as a request.
- */
-async function sourceOf(task: StepContext): Promise<{ title: string; link?: string } | null> {
-  const { channel, threadTs } = task.origin;
-  const forwarded = task.quoted.find(({ kind }) => kind === 'message');
-  const source = forwarded ?? (channel && threadTs ? await task.chat.quote(channel, threadTs) : null);
-  if (!source) return null;
-  const firstLine = decodeSlackText(source.text ?? '')
-    .trim()
-    .split('\n')[0];
-  const title = shorten(firstLine || messages(task.language).todo.thisThread, QUOTED_TITLE_LENGTH);
-  return { title, link: source.link };
 }

@@ -222,7 +222,8 @@ export const todosEn = {
     noSuchWords: (words: string) => `No open to-do matches “${words}”. /todo list shows what there is.`,
     tryShared: 'For this channel’s list, start with /todo team.',
     isPaused: (title: string) => `“${title}” is paused, so there is no reminder to snooze. Resume it first.`,
-    needsThread: 'Say that in the thread of the message that you mean, or use its “Make a to-do” shortcut.',
+    needsThread:
+      'Say that in the thread of the message that you mean, forward it to me, or use its “Make a to-do” shortcut.',
     noneMatch: 'No to-do matches that, so nothing was changed.',
     whichOne: 'Which to-do? Give its number or words of its title, or reply in its thread. /todo list shows them.',
     tooManyMatches: (words: string, count: string) =>
@@ -248,6 +249,9 @@ export const todosEn = {
       `I am not in ${channel}, so I could not remind anyone there. Invite me, then ask again.`,
     unreachable: (name: string) =>
       `I cannot send a to-do to ${name}: that is a bot, or an account that I cannot reach.`,
+    outsider: (name: string) =>
+      `I cannot send a to-do to ${name}: they are in another organisation, and have no access to me.`,
+    noAccess: (name: string) => `I cannot send a to-do to ${name}: they have no access to me. An admin can give it.`,
     cannotCorrect:
       'The edited message no longer lines up with the to-dos that it made, so I left them as they are. Use /todo edit.',
     needsFile: 'Upload one CSV or .xlsx file in our DM, and I will show what it holds before importing it.',
@@ -272,6 +276,8 @@ export const todosEn = {
     add: 'Add a to-do',
     doBoth: 'Do both',
     addAsTodo: 'Add as a to-do',
+    inAnHour: 'Remind me in 1 hour',
+    tomorrow: 'Remind me tomorrow',
     addAnyway: 'Add anyway',
     thisOne: 'This one',
     all: 'All',
@@ -284,6 +290,7 @@ export const todosEn = {
     setReminder: 'Set reminder',
   },
   reply: {
+    offerSource: 'Shall I make a to-do of that message? Nothing is saved yet.',
     needsChannel: 'A shared list belongs to a channel. Ask me there, or name the channel.',
   },
   followUps: {

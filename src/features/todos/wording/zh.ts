@@ -210,7 +210,7 @@ export const todosZh: typeof todosEn = {
     noSuchWords: (words) => `没有符合“${words}”的未完成待办。/todo list 可以查看现有的待办。`,
     tryShared: '要操作本频道的清单，请以 /todo team 开头。',
     isPaused: (title) => `“${title}”已暂停，没有可以推迟的提醒。请先恢复。`,
-    needsThread: '请在那条消息的消息列里这样说，或使用它的“Make a to-do”快捷方式。',
+    needsThread: '请在那条消息的消息列里这样说，把它转发给我，或使用它的“Make a to-do”快捷方式。',
     noneMatch: '没有符合条件的待办，没有做任何更改。',
     whichOne: '是哪一条待办？请给出编号或标题里的词，或在它的消息列里回复。/todo list 可以查看。',
     tooManyMatches: (words, count) =>
@@ -231,6 +231,8 @@ export const todosZh: typeof todosEn = {
     badDigestTime: (words) => `“${words}”不是有效的时间。可以试试 /todo digest 08:30、“now” 或 “off”。`,
     inviteMe: (channel) => `我不在 ${channel} 里，无法在那里提醒。请先邀请我，再告诉我一次。`,
     unreachable: (name) => `无法把待办交给 ${name}：对方是机器人，或是我联系不到的账号。`,
+    outsider: (name) => `无法把待办交给 ${name}：对方属于其他组织，没有使用我的权限。`,
+    noAccess: (name) => `无法把待办交给 ${name}：对方没有使用我的权限，管理员可以开通。`,
     cannotCorrect: '编辑后的消息和它创建的待办对不上，所以待办保持不变。请使用 /todo edit。',
     needsFile: '请在私信里上传一个 CSV 或 .xlsx 文件，导入前我会先给你预览。',
     fileTooLarge: (name, megabytes) => `${name} 超过了 ${megabytes} MB 的上限。请拆分后分别上传。`,
@@ -253,6 +255,8 @@ export const todosZh: typeof todosEn = {
     add: '新建待办',
     doBoth: '两个都做',
     addAsTodo: '记为待办',
+    inAnHour: '1 小时后提醒我',
+    tomorrow: '明天提醒我',
     addAnyway: '仍然添加',
     thisOne: '仅这一次',
     all: '全部',
@@ -265,6 +269,7 @@ export const todosZh: typeof todosEn = {
     setReminder: '设置提醒',
   },
   reply: {
+    offerSource: '要把这条消息记为待办吗？目前还没有保存。',
     needsChannel: '共享清单属于某个频道。请在频道里告诉我，或写明频道。',
   },
   followUps: {

@@ -5,6 +5,7 @@ import type { TodoDraft } from '../language/reading.ts';
 import { changesSomething } from '../views/changes.ts';
 import { titles } from '../views/describe.ts';
 import { notifiedBy } from '../views/drafts.ts';
+import { forwardIn, withSource } from '../views/source.ts';
 import { refuseLongLead, settleTiming } from '../views/timing.ts';
 import { localized, messages } from '../wording/index.ts';
 import { applyEdits, type Edits } from './edit.ts';
@@ -26,7 +27,10 @@ export const correct: Workflow = defineWorkflow<States>({
     compare: {
       label: localized((t) => t.step.understand),
       repeatable: true,
-      async run(task, { list, numbers, before, after, notify }) {
+      async run(task, { list, numbers, notify, ...drafts }) {
+        const forward = forwardIn(task, task.quoted);
+        const sourced = (draft: TodoDraft, index: number): TodoDraft => withSource(draft, index ? null : forward);
+        const [before, after] = [drafts.before.map(sourced), drafts.after.map(sourced)];
         if (after.length !== numbers.length) throw new Refusal(messages(task.language).problem.cannotCorrect);
         const notified = notify && notifiedBy(after, notify);
         const edits: TodoEdit[] = [];

@@ -13,11 +13,12 @@ import {
 import { deadlineOf } from '../../../lib/time/due.ts';
 import { startDigest } from '../assignments.ts';
 import { callTodos } from '../call.ts';
-import { hasNoRole } from '../hooks.ts';
+import { whyUnreachable } from '../reach.ts';
 import { awayNotes } from '../views/assignments.ts';
 import { mentions, preview, titles } from '../views/describe.ts';
 import { type Drafted, settleDrafts } from '../views/drafts.ts';
 import { numbersOf } from '../views/find.ts';
+import { sourceOf } from '../views/source.ts';
 import { localized, messages } from '../wording/index.ts';
 import type { Offer } from './offered.ts';
 import { aboutOffer } from './take-back.ts';
@@ -40,7 +41,14 @@ export interface OfferRequest extends Drafted {
 
 interface States {
   understand: OfferRequest;
-  send: { to: To; todos: NewTodo[]; unreachable?: string[]; ownNumbers?: number[]; alsoOwn?: boolean };
+  send: {
+    to: To;
+    todos: NewTodo[];
+    unreachable?: string[];
+    reasons?: string[];
+    ownNumbers?: number[];
+    alsoOwn?: boolean;
+  };
 }
 
 type Needs = Pick<Services, 'db' | 'access'>;
@@ -61,23 +69,18 @@ export function offer({ db, access }: Needs): Workflow {
         async run(task, { to, own, ownNumbers, alsoOwn, ...drafted }) {
           const t = messages(task.language);
           const people = typeof to === 'string' ? [to] : await peopleNamed(task, to);
-          const todos = own ?? (await settleDrafts(task, drafted));
+          const todos = own ?? (await settleDrafts(task, drafted, await sourceOf(db, task, drafted)));
           if (people.length * todos.length > MAX_COPIES) throw new Refusal(t.problem.tooManyAtOnce(MAX_COPIES));
-          const unreachable: string[] = [];
-          for (const person of people) {
-            const profile = await task.waitFor(task.chat.profile(person));
-            if (!profile?.reachable || (await hasNoRole(access, task.person.workspace, person)))
-              unreachable.push(person);
-          }
+          const { unreachable, reasons } = await whyUnreachable(access, task, people);
           const reachable = people.filter((person) => !unreachable.includes(person));
-          if (reachable.length === 0) throw new Refusal(t.problem.unreachable(mentions(unreachable)));
-          return { next: 'send', data: { to: reachable, todos, unreachable, ownNumbers, alsoOwn } };
+          if (reachable.length === 0) throw new Refusal(reasons.join('\n'));
+          return { next: 'send', data: { to: reachable, todos, unreachable, reasons, ownNumbers, alsoOwn } };
         },
       },
       send: {
         label: localized((t) => t.step.send),
         retry: { attempts: 3 },
-        async run(task, { to, todos, unreachable = [], ownNumbers, alsoOwn }) {
+        async run(task, { to, todos, unreachable = [], reasons = [], ownNumbers, alsoOwn }) {
           const t = messages(task.language);
           const people = [to].flat();
           const { reached, refusals, isCancelled } = await send(task, people, {
@@ -99,11 +102,7 @@ export function offer({ db, access }: Needs): Workflow {
             t.receipt.offered(mentions(reached)),
             ...(missed.length > 0 ? [t.assignments.missed(reached.length, total, mentions(missed))] : []),
           ].join('\n');
-          const notes = [
-            ...refusals,
-            ...(unreachable.length > 0 ? [t.problem.unreachable(mentions(unreachable))] : []),
-            ...(kept ? [t.assignments.staysYours] : []),
-          ];
+          const notes = [...refusals, ...reasons, ...(kept ? [t.assignments.staysYours] : [])];
           const due = todos[0]?.due;
           const parts: Part[] = [
             { kind: 'text', text },

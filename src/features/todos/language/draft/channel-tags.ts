@@ -23,6 +23,9 @@ const FOLLOWS_CHANNEL = new RegExp(
   'i',
 );
 const TAGGING = /(?:\b(?:un)?tag(?:s|ged)?(?: it| this| #?\d+)?(?: with| as)?:?|标签[是为:：]?) ?$/i;
+/** "My #team to-dos" are one's own, though a channel has a list too. */
+const MY = /(?:(?<!\bto )\bmy (?:[a-z]+ ){0,2}|我的 ?)$/i;
+const ITEMS = /^ ?(?:(?:to[ -]?dos?|tasks?|reminders?|list|items)\b|的?(?:待办|任务|提醒|清单))/i;
 const JOINS = /^(?:[ ,，、]|and|or|和)*$/i;
 
 /** The text with `#name` for each channel's token that is no part of a sentence, and does not open it to name a list. */
@@ -38,6 +41,7 @@ export function withChannelTags(text: string): string {
       gap.trim() && JOINS.test(gap)
         ? previous.isTag
         : TAGGING.test(before) ||
+          (MY.test(before) && ITEMS.test(after)) ||
           !(opens(before, start) || LEADS_TO_CHANNEL.test(before) || FOLLOWS_CHANNEL.test(after));
     previous = { end, isTag };
     return isTag ? `#${name}${/^[\p{L}\p{N}]/u.test(after) ? ' ' : ''}` : token;

@@ -2,6 +2,7 @@ import { OPENING_COURTESY } from '../../../../lib/text/courtesy.ts';
 import { after, fold, slice, spanOf, strip, tidy } from '../../../../lib/text/fold.ts';
 import { anyOf, part, pattern } from '../../../../lib/text/pattern.ts';
 import type { Framing } from '../draft/draft.ts';
+import { CHINESE_THIS, THIS } from '../draft/pointing.ts';
 import { addOf } from './new-todo.ts';
 import { remind, reminder } from './remind.ts';
 import type { IntentRule } from './request.ts';
@@ -73,6 +74,15 @@ const newItem: IntentRule = (request) => {
   return body && addOf(body, request, { link: /^(?:to|for|called|named)\b(?!-)/ });
 };
 
+const MAKE_THIS = pattern`^(?:(?:make|turn) ${THIS} (?:into )?an? (?:${TODO}|task|reminder)\b|(?:save|keep) ${THIS} for later\b|
+  把?${CHINESE_THIS}(?:[变转设记做存][成为]一?个?(?:待办|任务|提醒)|记一?下来?))`;
+
+/** "Make this a to-do", "save this for later". Under a to-do, "it" is that to-do. */
+const makeThis: IntentRule = (request) => {
+  const rest = request.followUp ? null : after(request.line, MAKE_THIS);
+  return rest && addOf(fold(`this ${rest.raw}`), request);
+};
+
 const ADD = /^add\b:?|^(?:添加|新增|新建)/;
 const DESTINATION = / (?:to|onto|into|plus) |\d and \d|[到至进]/;
 
@@ -86,4 +96,4 @@ const add: IntentRule = (request) => {
 };
 
 /** Rules whose words ask for a to-do outright, whatever the to-do itself says. */
-export const explicitAdds: IntentRule[] = [remind, ontoList, reminder, newItem, add];
+export const explicitAdds: IntentRule[] = [remind, makeThis, ontoList, reminder, newItem, add];

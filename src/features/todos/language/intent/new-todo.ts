@@ -1,16 +1,12 @@
-import { type Folded, fold, strip } from '../../../../lib/text/fold.ts';
+import { type Folded, strip } from '../../../../lib/text/fold.ts';
 import { anyOf, pattern } from '../../../../lib/text/pattern.ts';
 import type { Framing } from '../draft/draft.ts';
 import { hasUnreadTime, readingsOf } from '../draft/leftovers.ts';
 import { draftsOf } from '../draft/lines.ts';
+import { isOnlyThis } from '../draft/pointing.ts';
 import type { Meaning, Recipient, TodoDraft } from '../reading.ts';
 import type { Request } from './request.ts';
 import { CHINESE_ITEM, TODO } from './vocabulary.ts';
-
-const ABOUT_THIS = pattern`^(?:
-  (?:${anyOf('do look_at read check reply_to follow_up_on')} )?(?:this|that|it)(?: message| thread| one)?|
-  [这那](?:个|件事|条消息|条|事)
-)$`;
 
 const ALSO_ARCHIVE = pattern`
   [,;]? (?:and|then)(?: also| then)? archive (?:[a-z']+ ){0,4}(?:tasks|${TODO}s|items|ones)$|
@@ -29,7 +25,7 @@ export function addOf(
   const readings = read[0] && request.more === '' ? readingsOf(task, read[0], request.calendar, framing) : [read];
   const [drafts = read] = readings;
   const isOpen = readings.length > 1 || (request.more === '' && drafts.some((draft) => hasUnreadTime(draft, framing)));
-  const aboutThis = drafts.length === 1 && !unread && ABOUT_THIS.test(fold(drafts[0]?.title ?? '').text);
+  const aboutThis = drafts.length === 1 && !unread && isOnlyThis(drafts[0]?.title ?? '');
   return {
     intent: 'todo.add',
     drafts: aboutThis ? drafts.map((draft): TodoDraft => ({ ...draft, title: '' })) : drafts,

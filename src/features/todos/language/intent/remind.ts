@@ -73,7 +73,7 @@ export const remind: IntentRule = (request) => {
   const match = REMIND.exec(line.text);
   if (!match) return null;
   const before = tidy(strip(slice(line, 0, match.index), BEFORE_REMIND));
-  const rest = strip(slice(line, spanOf(match).end), /[?吗]$/);
+  const rest = strip(slice(line, spanOf(match).end), /[?吗]$/, /^一下吧?$/);
   if (QUESTION.test(before.text) || NO_REQUEST.test(before.text) || ASKS_TO_RECALL.test(rest.text)) return null;
   const recipient = recipientOf(match, line);
   const leading = noticeOpening(rest, calendar);

@@ -6,7 +6,7 @@ import { TODO } from './vocabulary.ts';
 
 const OWNER = part`team|channel|shared|group|${CHANNEL}`;
 const NAMED_LIST = pattern`
-  (?:\b(?:the|this|our) )?(?<![a-z])${OWNER}(?:'s)? (?:(?:${TODO} |task )?list|${TODO}s|tasks|reminders)\b|
+  (?:\b(?:the|this|our) )?(?<![a-z#])${OWNER}(?:'s)? (?:(?:${TODO} |task )?list|${TODO}s|tasks|reminders)\b|
   (?<chinese>(?:这个|本)?(?:团队|频道|共享|小组|${CHANNEL})的?(?:待办(?:事项|列表|清单)?|任务(?:列表|清单)|清单|列表))`;
 
 const PLACE = part`(?:this|the|our) (?:channel|team)\b|${CHANNEL}`;
