@@ -70,7 +70,7 @@ export async function answerWithReceipt(run: Running): Promise<Result> {
     ...(isAside || ledger.length === 0 ? [] : [{ kind: 'divider' } as const]),
     ...ledger.map((text): Part => ({ kind: isAside ? 'note' : 'text', text })),
     ...(untouched && (unfounded || mayBeChore)
-      ? offerAsTodo(task.language, escapeSlackText(assignment.text), { forwardedIn: task.id })
+      ? offerAsTodo(task.language, escapeSlackText(assignment.text), { askedIn: task.id })
       : []),
   ];
   const summary = summaryOf(unfounded ? '' : (answer?.text ?? ''), ledger);

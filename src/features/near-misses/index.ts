@@ -153,7 +153,7 @@ const didYouMean = defineWorkflow<{ text: string; guesses: Guess[] }>({
         parts: [
           { kind: 'text', text: said },
           { kind: 'buttons', buttons },
-          ...offerAsTodo(language, text, { forwardedIn: id }),
+          ...offerAsTodo(language, text, { askedIn: id }),
         ],
       },
     };

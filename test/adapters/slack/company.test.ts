@@ -251,7 +251,7 @@ describe('someone of another organisation, in a shared channel', () => {
   });
 });
 
-test.each(['show my #team todos', 'what are my open #team tasks?', '我的#team待办'])(
+test.each(['show my #team todos', 'my #team to-dos', 'what are my open #team tasks?', '我的#team待办'])(
   '"%s" is my own list by that tag, though a channel has its name',
   async (words) => {
     await sends('Fix the door tomorrow #team');

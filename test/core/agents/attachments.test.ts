@@ -9,6 +9,7 @@ import iconv from 'iconv-lite';
 import PDFDocument from 'pdfkit';
 import { createChat } from '../../../src/adapters/slack/chat.ts';
 import { readAttachment } from '../../../src/core/agents/context/attachments.ts';
+import { FinalError } from '../../../src/core/errors.ts';
 import type { Chat } from '../../../src/core/types/chat.ts';
 import type { Upload } from '../../../src/core/types/request.ts';
 
@@ -105,6 +106,10 @@ test.each(['notes.txt', 'page.html'])("Slack's login page is not taken for %s, n
   expect((await readAttachment(chat, file)).why).toContain('login page');
   stored.get(file.id).hidden = false;
   expect(await readAttachment(chat, file)).toEqual({ kind: 'text', text: 'the file' });
+});
+
+test('a file that Slack refuses fails its step at once, with no wait for a retry', async () => {
+  await expect(chat.download(upload('list.csv', 'the file', true), 1000)).rejects.toThrow(FinalError);
 });
 
 test("a redirect keeps the token on Slack's own hosts, and loses it elsewhere", async () => {

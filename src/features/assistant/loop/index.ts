@@ -166,7 +166,7 @@ function afterModelError({ task, job }: Running, error: unknown): Outcome<States
     if (workflow) return { instead: { workflow, input, audience } };
     const parts: Part[] = [
       { kind: 'text', text: `${error.message} ${t.agents.modelDown}` },
-      ...offerAsTodo(task.language, escapeSlackText(text), { forwardedIn: task.id }),
+      ...offerAsTodo(task.language, escapeSlackText(text), { askedIn: task.id }),
     ];
     return { instead: { workflow: 'reply', input: { kind: 'unknown', parts } satisfies Reply, audience } };
   }

@@ -18,11 +18,11 @@ export function hasForward({ quoted }: Pick<Utterance, 'quoted'>): boolean {
 /** A forward always goes with the to-do. A thread does only if the words point at it, since nobody attached it. */
 export function sourceFor(utterance: Utterance, drafts: Pick<TodoDraft, 'title'>[]): Sourced {
   const { thread, origin, taskId } = utterance;
-  if (hasForward(utterance)) return { forwardedIn: taskId };
+  if (hasForward(utterance)) return { askedIn: taskId };
   // A thread of the DM begins with the person's own request, which "sign this" is not about.
   const points = ({ title }: Pick<TodoDraft, 'title'>): boolean =>
     title === '' || (!origin.direct && (isOnlyThis(title) || lacksObject(title)));
-  return thread && drafts.length === 1 && drafts.every(points) ? { aboutThis: true } : {};
+  return thread && drafts.length === 1 && drafts.every(points) ? { aboutThis: true, askedIn: taskId } : {};
 }
 
 /** Words that may want a to-do of that message, but do not ask for one or say when. Nothing is written until a click. */
@@ -44,7 +44,7 @@ export function offerOfSource({ meaning, language }: Reading, utterance: Utteran
   if (!isMeant || wireText.length > LONGEST_OFFERED) return null;
 
   const source = sourceFor(utterance, [draft]);
-  if (!source.aboutThis && !source.forwardedIn) return null;
+  if (!source.askedIn) return null;
   const button = (label: string, input: object) => runButton(label, 'todo.add', { ...input, ...source });
   const buttons = [
     button(t.button.addAsTodo, { drafts: [draft] }),

@@ -10,8 +10,8 @@ const HEADLINE_LENGTH = 120;
 export interface Sourced {
   /** The to-do stands for the thread that it was asked in, unless a message was forwarded. */
   aboutThis?: boolean;
-  /** The task whose request had the forward. A button is too small to hold the forward itself. */
-  forwardedIn?: string;
+  /** The task that had the forward or the thread. A click knows neither, and a button is too small to hold them. */
+  askedIn?: string;
 }
 
 /** The message that a to-do is about. It is only ever text: none of it is read as a request. */
@@ -21,12 +21,11 @@ export interface Source {
   link?: string;
 }
 
-export async function sourceOf(db: Db, task: StepContext, { aboutThis, forwardedIn }: Sourced): Promise<Source | null> {
+export async function sourceOf(db: Db, task: StepContext, { aboutThis, askedIn }: Sourced): Promise<Source | null> {
   const { id: person, workspace } = task.person;
-  const earlier =
-    forwardedIn && forwardedIn !== task.id && (await findTask(db, { id: forwardedIn, workspace, person }));
+  const earlier = askedIn && askedIn !== task.id && (await findTask(db, { id: askedIn, workspace, person }));
   const forward = forwardIn(task, earlier ? quotedIn(earlier.request) : task.quoted);
-  const { channel, threadTs } = task.origin;
+  const { channel, threadTs } = earlier ? earlier.request.origin : task.origin;
   if (forward || !aboutThis || !channel || !threadTs) return forward;
   const { text, link } = await task.chat.quote(channel, threadTs);
   // Only the first line is taken, since whoever is asked may not be able to read that channel.

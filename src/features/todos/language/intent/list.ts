@@ -125,7 +125,8 @@ export const listQuestion: IntentRule = ({ line, calendar, list }): Meaning | nu
   const one = wordsBy(ABOUT_ONE);
   // "Find volunteers tomorrow" is a thing to do.
   const named = /^(?:find|search)/.test(text) && findPhrases(text).length > 0 ? undefined : one;
-  if (!(named || asksForList(line, calendar) || ASKS_FOR_WORK.test(text) || ONLY_LIST.test(text))) return null;
+  const isOnlyList = ONLY_LIST.test(text.replace(/(?<=^my |^我的) ?#[^ ]{1,50} /, ''));
+  if (!(named || asksForList(line, calendar) || ASKS_FOR_WORK.test(text) || isOnlyList)) return null;
   if (OTHER_PURPOSE.test(text)) return null;
   const sought = wordsBy(SOUGHT) ?? named;
   if (!sought) return { intent: 'todo.list', filter: findFilter(question, calendar).filter, list };
