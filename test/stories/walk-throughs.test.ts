@@ -103,7 +103,7 @@ test('the author’s extension, in both of its versions', async () => {
 
   writeFileSync(join(folder, 'first.ts'), first);
   bot = await startBot({ config: { extensions: [join(folder, 'first.ts')] } });
-  expect((await bot.newPerson().says('borrow the van')).shows).toBe('The van is yours.');
+  expect((await bot.newPerson().says('Borrow the van')).shows).toBe('The van is yours.');
   await bot.close();
 
   bot = await startBot({ config: { ...parse(example('errand.yaml')), extensions: ['examples/borrow/borrow.ts'] } });

@@ -343,6 +343,8 @@ describe('a forwarded message, with no model', () => {
     ['deal with this by Thursday', 'Add as a to-do', true],
     ['the blue folder', 'Add as a to-do', false],
     ['remind me about this later', 'Remind me in 1 hour', true],
+    ['remind me later about this', 'Remind me tomorrow', true],
+    ['晚点提醒我这个', '1 小时后提醒我', true],
     ['稍后提醒我', '明天提醒我', true],
   ])('is saved after "%s" only by the button %s', async (words, label, isDated) => {
     const offer = await sends(words, { attachments }).then(last);

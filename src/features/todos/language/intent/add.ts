@@ -74,13 +74,14 @@ const newItem: IntentRule = (request) => {
   return body && addOf(body, request, { link: /^(?:to|for|called|named)\b(?!-)/ });
 };
 
-const MAKE_THIS = pattern`^(?:(?:make|turn) ${THIS} (?:into )?an? (?:${TODO}|task|reminder)\b|(?:save|keep) ${THIS} for later\b|
+const MAKE_THIS = pattern`^(?:(?:make|turn) (?!it a reminder)${THIS} (?:into )?an? (?:${TODO}|task|reminder)\b|(?:save|keep) ${THIS} for later\b|
   把?${CHINESE_THIS}(?:[变转设记做存][成为]一?个?(?:待办|任务|提醒)|记一?下来?))`;
 
 /** "Make this a to-do", "save this for later". Under a to-do, "it" is that to-do. */
 const makeThis: IntentRule = (request) => {
   const rest = request.followUp ? null : after(request.line, MAKE_THIS);
-  return rest && addOf(fold(`this ${rest.raw}`), request);
+  const meaning = rest && addOf(fold(`this ${rest.raw}`), request);
+  return meaning?.intent === 'todo.add' && meaning.aboutThis ? meaning : null;
 };
 
 const ADD = /^add\b:?|^(?:添加|新增|新建)/;

@@ -33,6 +33,8 @@ const ONLY_LIST = pattern`
   ^(?:my )?next (?:reminder|task|${TODO})$|
   ^(?:所有|全部|[今明]天|本周|逾期|[已未]完成)?的?${CHINESE_LIST}$`;
 
+const OWN_TAG = /(?<=^my )#[^ ]{1,50} |(?<=^我的) ?#[^ ]{1,50}? ?(?=待办|任务|提醒|清单)/;
+
 const MUST = part`(?:have|had|need|needed|got|ought|am supposed|supposed|meant|been meaning) to`;
 const WHAT = part`what(?: else| things| items| stuff| work| all)?`;
 const STATE = anyOf(
@@ -125,7 +127,7 @@ export const listQuestion: IntentRule = ({ line, calendar, list }): Meaning | nu
   const one = wordsBy(ABOUT_ONE);
   // "Find volunteers tomorrow" is a thing to do.
   const named = /^(?:find|search)/.test(text) && findPhrases(text).length > 0 ? undefined : one;
-  const isOnlyList = ONLY_LIST.test(text.replace(/(?<=^my |^我的) ?#[^ ]{1,50} /, ''));
+  const isOnlyList = ONLY_LIST.test(text.replace(OWN_TAG, ''));
   if (!(named || asksForList(line, calendar) || ASKS_FOR_WORK.test(text) || isOnlyList)) return null;
   if (OTHER_PURPOSE.test(text)) return null;
   const sought = wordsBy(SOUGHT) ?? named;
