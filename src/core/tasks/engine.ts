@@ -28,7 +28,7 @@ export class Engine {
   readonly #runs = new Set<TaskRun>();
   /** For each lane, the moment at which its latest job lets the next one go. */
   readonly #lanes = new Map<string, Promise<void>>();
-  readonly #starting = new ConcurrencyLimit(16, 500);
+  readonly #starting = new ConcurrencyLimit(32, 500);
   /** Tasks that keep being interrupted go one at a time, so that whichever is to blame takes no other with it. */
   readonly #turns = new ConcurrencyLimit(1, LONGEST_TURN_MS);
   readonly #claimTask = batched((jobs: Job[]) => claimTasks(this.#runtime.db, jobs));
@@ -53,7 +53,7 @@ export class Engine {
   async accept(requests: Request[]): Promise<Created[]> {
     const { db, queue } = this.#runtime;
     const worker = this.#worker;
-    const drafts = newTasks(requests, Math.max(0, Math.min(this.#starting.free, worker?.free ?? 0)));
+    const drafts = newTasks(requests, Math.max(0, Math.min(this.#starting.room, worker?.free ?? 0)));
     const created = await createTasks(db, queue, drafts).catch((error: unknown) => {
       // It may have been committed all the same, and then nobody is running those tasks.
       void worker?.letGo(drafts.map(({ job }) => job));

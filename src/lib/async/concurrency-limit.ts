@@ -6,17 +6,20 @@ import { waitAtMost } from './deadline.ts';
  * keeps nobody out.
  */
 export class ConcurrencyLimit {
+  readonly #places: number;
   readonly #holdMs: number;
   readonly #waiting: (() => void)[] = [];
   #free: number;
 
   constructor(places: number, holdMs: number) {
+    this.#places = places;
     this.#free = places;
     this.#holdMs = holdMs;
   }
 
-  get free(): number {
-    return this.#free;
+  /** How many more would begin within `holdMs`: now, or as soon as those in their places have left. */
+  get room(): number {
+    return this.#free + this.#places - this.#waiting.length;
   }
 
   async pass(work: (leave: () => void) => Promise<void>): Promise<void> {
