@@ -30,7 +30,7 @@ export function benchReaders(scratch: string): void {
     const steps = fill(path, written);
     const rounds = Array.from({ length: ROUNDS }, () => {
       // The flag and the variables are those that `errand start` sets.
-      const args = ['--max-semi-space-size=16', join(import.meta.dirname, 'read-one.ts'), path];
+      const args = ['--max-semi-space-size=8', join(import.meta.dirname, 'read-one.ts'), path];
       const env = { MALLOC_MMAP_THRESHOLD_: '65536', MALLOC_ARENA_MAX: '2', ...process.env };
       return JSON.parse(execFileSync(process.execPath, args, { env, encoding: 'utf8' })) as Record<string, number>;
     });

@@ -24,10 +24,18 @@ const inherits = process.send || Object.values(process.env).some((value) => /^\/
 if (process.argv[2] === 'start' && process.platform !== 'win32' && !hasOwnFlags && !inherits) {
   process.execve?.(
     process.execPath,
-    [process.execPath, '--max-semi-space-size=16', ...process.argv.slice(1)],
+    [process.execPath, '--max-semi-space-size=8', ...process.argv.slice(1)],
     // Or glibc keeps freed buffers of up to 32 MB, and a heap of them for each thread.
     { MALLOC_MMAP_THRESHOLD_: '65536', MALLOC_ARENA_MAX: '2', ...process.env },
   );
+}
+
+if (process.argv[2] === 'start') {
+  const { setFlagsFromString } = await import('node:v8');
+  // V8 would let the old heap grow fourfold between collections.
+  setFlagsFromString('--heap-growing-percent=30');
+  // Optimising a function with much inlined takes tens of MB, which malloc does not give back.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=300');
 }
 
 (await import('node:module')).enableCompileCache();

@@ -43,7 +43,7 @@ test('Node 22.19 runs the build', () => {
     const launch = (...flags: string[]) =>
       spawnSync(process.execPath, [...flags, join(folder, 'bin', 'errand.js'), 'start'], { encoding: 'utf8' });
     const plain = launch();
-    expect(JSON.parse(plain.stdout)).toEqual([plain.pid, ['--max-semi-space-size=16'], ['start']]);
+    expect(JSON.parse(plain.stdout)).toEqual([plain.pid, ['--max-semi-space-size=8'], ['start']]);
     expect(plain.stderr).toBe('');
     expect(JSON.parse(launch('--no-deprecation').stdout)[1]).toEqual(['--no-deprecation']);
     const env = { ...process.env, ERRAND_CONFIG: '/dev/fd/3' };

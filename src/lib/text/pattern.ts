@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { giveWay } from '../async/give-way.ts';
 
 /**
@@ -23,6 +24,7 @@ export function pattern(strings: TemplateStringsArray, ...parts: string[]): RegE
 
 /** V8 compiles a pattern once for Latin-1 and once for other text, and for a text this long straight to machine code. */
 const COMPILING_TEXTS = ['~'.repeat(1000), '〇'.repeat(1000)];
+const LARGE_PATTERN = 300;
 
 /** A first reading would compile most patterns in one turn of the event loop, which takes too long. */
 export async function compilePatterns(mayGoOn?: () => Promise<void>): Promise<void> {
@@ -30,8 +32,16 @@ export async function compilePatterns(mayGoOn?: () => Promise<void>): Promise<vo
     await giveWay();
     await mayGoOn?.();
     const next = uncompiled.pop();
-    if (next) for (const text of COMPILING_TEXTS) text.search(next);
+    if (next) compile(next);
   }
+}
+
+/** V8's optimiser makes a megabyte of code from a pattern of long word lists, and five times less without. */
+function compile(made: RegExp): void {
+  const isLarge = made.source.length > LARGE_PATTERN;
+  if (isLarge) setFlagsFromString('--no-regexp-optimization');
+  for (const text of COMPILING_TEXTS) text.search(made);
+  if (isLarge) setFlagsFromString('--regexp-optimization');
 }
 
 /** Any of the words, which are separated by white space; `_` is a space inside one. Longer ones are tried first. */
