@@ -270,7 +270,7 @@ async function afterError(
   const final = error instanceof FinalError || (error instanceof ToolError && !error.safeToRepeat);
   if (final || !retry || checkpoint.tries >= retry.attempts) return { kind: 'end', status: 'failed', cause };
   const waitMs = (retry.seconds ?? 1) * 1000 * 2 ** (checkpoint.tries - 1);
-  return { kind: 'sleep', until: new Date(runtime.clock.now().getTime() + waitMs) };
+  return { kind: 'sleep', until: new Date(runtime.clock.now().getTime() + waitMs), attempts: retry.attempts };
 }
 
 function enter(run: TaskRun, workflow: Workflow, state: string, data: unknown, at: Date, named?: string): void {

@@ -34,7 +34,8 @@ const NUDGE_AFTER_MS = 4 * 3600_000;
 export type Conclusion =
   | { kind: 'end'; status: Ending; cause?: string }
   | { kind: 'ask'; ask: Ask; expiryMs: number | undefined }
-  | { kind: 'sleep'; until: Date }
+  /** With `attempts`, it is the pause before a failed step's next try. */
+  | { kind: 'sleep'; until: Date; attempts?: number }
   | { kind: 'postponed'; label: string }
   | { kind: 'delivery'; awaiting: Awaiting }
   | { kind: 'hand_over' };
@@ -50,7 +51,7 @@ export async function conclude(runtime: Runtime, run: TaskRun, person: Person | 
     case 'ask':
       return waitForAnswer(runtime, run, how.ask, Math.min(how.expiryMs ?? Infinity, runtime.askExpiryMs));
     case 'sleep':
-      return waitForTime(runtime, run, how.until, person?.zone ?? 'UTC');
+      return waitForTime(runtime, run, how, person?.zone ?? 'UTC');
     case 'postponed':
       return tryAgainSoon(runtime, run, how.label);
     case 'delivery':
@@ -100,11 +101,20 @@ async function waitForAnswer(runtime: Runtime, run: TaskRun, ask: Ask, expiryMs:
   await run.commit({ status: 'waiting', also });
 }
 
-async function waitForTime(runtime: Runtime, run: TaskRun, until: Date, zone: string): Promise<void> {
+async function waitForTime(
+  runtime: Runtime,
+  run: TaskRun,
+  { until, attempts }: Conclusion & { kind: 'sleep' },
+  zone: string,
+): Promise<void> {
   const { id, checkpoint, request } = run.task;
   const { language } = checkpoint;
   const when = formatDue(toDue(inZone(until.toISOString(), zone)), { zone, language, now: runtime.clock.now() });
-  checkpoint.waitingFor = { until: until.toISOString(), label: messages(language).task.waitingUntil(when) };
+  const t = messages(language).task;
+  // A time that is shown to the minute says nothing of a pause of seconds.
+  const isSoon = until.getTime() - runtime.clock.now().getTime() < 60_000;
+  const label = attempts ? t.triesAgain(checkpoint.tries, attempts, isSoon ? null : when) : t.waitingUntil(when);
+  checkpoint.waitingFor = { until: until.toISOString(), label };
   if (run.step) run.step.status = 'waiting';
   if (checkpoint.shown || (checkpoint.state !== null && !request.origin.timer)) run.showCard('waiting');
   const wake = timer(run, wakeKey(id), until, { kind: 'wake', taskId: id });

@@ -56,6 +56,8 @@ export const en = {
     waitingForAnswer: 'Waiting for your answer.',
     whereAsked: 'The question is in this thread, or in our DM if it is private.',
     waitingUntil: (when: string) => `Waiting until ${when}.`,
+    triesAgain: (tried: number, attempts: number, when: string | null) =>
+      `Try ${tried} of ${attempts} failed. Trying again ${when ? `at ${when}` : 'shortly'}.`,
     waitingForLock: (key: string) => `Waiting for another call to release ${key}.`,
     seeDirect: 'I have answered in our DM.',
     goesOnDirect: 'That needs your own data, so I will answer in our DM.',

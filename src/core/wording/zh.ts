@@ -54,6 +54,8 @@ export const zh: typeof en = {
     waitingForAnswer: '等待你的回复。',
     whereAsked: '问题在这个消息列里；如果涉及个人内容，则在私信里。',
     waitingUntil: (when) => `等待至 ${when}。`,
+    triesAgain: (tried, attempts, when) =>
+      `第 ${tried} 次尝试失败（共 ${attempts} 次），${when ? `将于 ${when} ` : '稍后'}重试。`,
     waitingForLock: (key) => `正在等待另一个调用释放 ${key}。`,
     seeDirect: '已在私信中回复你。',
     goesOnDirect: '这需要你的个人数据，我会在私信里回答。',

@@ -38,3 +38,15 @@ test('jobs are rebuilt from rows, and a task that keeps dying is given up', asyn
   await bot.start(parts());
   expect(buttonLabels(await sees(/interrupted 6 times/))).toEqual(['Retry']);
 });
+
+test('between tries the card says that one failed, and names the time only if it is a minute off or more', async () => {
+  script.middle = () => {
+    throw new Error('Still broken');
+  };
+  expect((await person.says('run unhurried')).shows).toContain('Try 1 of 3 failed. Trying again shortly.');
+  await bot.travelTo(later(51_000));
+  await sees(/Try 2 of 3 failed\. Trying again at .*\d:\d\d\./);
+  script.middle = () => {};
+  await bot.travelTo(later(101_000));
+  await sees(/All done/);
+});

@@ -63,6 +63,7 @@ export const parts = (version = 1) => ({
   workflows: [
     three('three', {}, version),
     three('patient', { retry: { attempts: 3, seconds: 0.01 } }),
+    three('unhurried', { retry: { attempts: 3, seconds: 50 } }),
     three('hasty', { timeoutSeconds: 0.05 }),
     loop,
     nap,
