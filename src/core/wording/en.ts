@@ -56,6 +56,8 @@ export const en = {
     waitingForAnswer: 'Waiting for your answer.',
     whereAsked: 'The question is in this thread, or in our DM if it is private.',
     waitingUntil: (when: string) => `Waiting until ${when}.`,
+    triesAgain: (tried: number, attempts: number, when: string | null) =>
+      `Try ${tried} of ${attempts} failed. Trying again ${when ? `at ${when}` : 'shortly'}.`,
     waitingForLock: (key: string) => `Waiting for another call to release ${key}.`,
     seeDirect: 'I have answered in our DM.',
     goesOnDirect: 'That needs your own data, so I will answer in our DM.',
@@ -96,7 +98,8 @@ export const en = {
     stale: (write: string) => `This task was interrupted over an hour ago. Should it still go on to: ${write}?`,
     unknownOutcome: (write: string) => `I cannot tell whether this happened: ${write}. Please check, and tell me.`,
     leftOut: (names: string[]) => `Left out: ${names.join('; ')}`,
-    answered: (choice: string) => `Answered: ${choice}`,
+    /** The button that opens a form is no answer itself. */
+    answered: (choice: string) => (choice === 'Answer' ? 'Answered' : `Answered: ${choice}`),
     expired: 'This expired with no answer.',
     withdrawn: 'This no longer applies.',
     fromTool: (tool: string, message: string) => `${tool} asks: ${message}`,
