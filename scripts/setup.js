@@ -28,7 +28,8 @@ function npm(...args) {
 const hasDevDependencies = existsSync(join(ROOT, 'node_modules', 'typescript'));
 if (!hasDevDependencies || changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   console.error('Installing dependencies…');
-  npm('ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund');
+  // On Node 20 npm would warn of each package's engine, though they will run on the Node that is installed with them.
+  npm('ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error');
 }
 
 const builtAt = changedAt('dist/.built');

@@ -134,8 +134,8 @@ describeWith(
 
     for (const [wrong, cause] of [
       [{ DATABASE_URL }, /pooler in transaction or statement mode/],
-      [{ HTTPS_PROXY: proxy.origin }, /Slack cannot be reached.*wants a user and password/],
-      [{ NODE_EXTRA_CA_CERTS: '' }, /Slack cannot be reached.*certificate/],
+      [{ HTTPS_PROXY: proxy.origin }, /HTTPS_PROXY: the proxy .*wants a user and password/],
+      [{ NODE_EXTRA_CA_CERTS: '' }, /Slack cannot be reached.*certificate.*NODE_EXTRA_CA_CERTS/],
     ] as const) {
       expect(await errand(['start'], { ...bare, ...wrong })).toEqual({ code: 1, output: expect.stringMatching(cause) });
     }

@@ -31,7 +31,11 @@ function opsSections(port: number): object {
   const node = { description: 'The node, such as web-1.', pattern: '[a-z][a-z0-9-]*' };
   const onNode = NODE_ACTIONS.map((action) => [
     action,
-    { run: ['sh', join(OPS, 'node.sh'), action, '{node}'], arguments: { node } },
+    {
+      run: ['sh', join(OPS, 'node.sh'), action, '{node}'],
+      arguments: { node },
+      ...(action === 'health' && { risk: 'read' }),
+    },
   ]);
   const alert = (status: string): object => ({
     run: [process.execPath, join(OPS, 'test-alert.js'), `http://127.0.0.1:${port}/hooks/alerts`, status],

@@ -49,7 +49,11 @@ export function monitoringRoutes(deps: MonitoringDependencies): HttpApp {
 }
 
 async function requireAdmin(deps: AuthDependencies, request: IncomingMessage): Promise<void> {
-  const { role, scopes } = await authenticate(deps, request);
+  const { role, scopes } = await authenticate(deps, request).catch((error: unknown) => {
+    if (!(error instanceof HttpError) || !['no_token', 'invalid_token'].includes(error.code)) throw error;
+    const message = `Send "Authorization: Bearer TOKEN", with the token under metrics.token in the config, or an admin's.`;
+    throw new HttpError(401, error.code, message);
+  });
   if (role !== 'admin') {
     throw new HttpError(403, 'admins_only', "Metrics need an admin's token, or the one under metrics.token.");
   }

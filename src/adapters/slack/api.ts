@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { format } from 'node:util';
 import type { FetchFunction, WebAPICallResult } from '@slack/web-api';
 import {
@@ -10,9 +11,12 @@ import {
 import { request } from 'undici';
 import type { SlackSettings } from '../../core/config/settings.ts';
 import type { Logger } from '../../core/logger.ts';
-import { messageOf, SetupError } from '../../lib/errors.ts';
+import { SetupError } from '../../lib/errors.ts';
+import { whyUnanswered } from './unreachable.ts';
 
 const CALL_TIMEOUT_MS = 15_000;
+const RATE_LIMITED_TRIES = 4;
+const LONGEST_WAIT_MS = 60_000;
 
 /** Who Errand is in the workspace. */
 export interface Installation {
@@ -58,7 +62,7 @@ export function createClient(settings: SlackSettings, log: Logger, onAnswer?: Wa
   return Object.assign(client, { onAnswer });
 }
 
-export async function identify(client: WebClient): Promise<Installation> {
+export async function identify(client: WebClient, onWait?: (ms: number) => void): Promise<Installation> {
   try {
     const {
       team_id: workspace = '',
@@ -66,14 +70,16 @@ export async function identify(client: WebClient): Promise<Installation> {
       bot_id: botId = '',
       url,
       enterprise_id,
-    } = await client.auth.test();
+    } = await patiently(() => client.auth.test(), onWait);
     return { workspace, enterprise: enterprise_id || undefined, botUserId, botId, url };
   } catch (error) {
     const code = errorCode(error);
+    if (!code) {
+      const { detail, fix } = await whyUnanswered(error, client.slackApiUrl);
+      throw new SetupError(`${detail} ${fix}`);
+    }
     throw new SetupError(
-      code
-        ? `SLACK_BOT_TOKEN: Slack refused it (${code}). Copy the Bot User OAuth Token from the app's OAuth & Permissions page.`
-        : `Slack cannot be reached at ${client.slackApiUrl} (${messageOf(error)}). Check the network, and SLACK_API_URL if it is set.`,
+      `SLACK_BOT_TOKEN: Slack refused it (${code}). Copy the Bot User OAuth Token from the app's OAuth & Permissions page.`,
     );
   }
 }
@@ -87,6 +93,20 @@ export function errorCode(error: unknown): string | null {
 export function retryAfterMs(error: unknown): number | null {
   if (error instanceof WebAPIRateLimitedError) return error.retryAfter * 1000;
   return errorCode(error) === 'ratelimited' ? 30_000 : null;
+}
+
+/** For a call outside the outbox: a 429 is no verdict, so it waits as long as Slack asks, and calls again. */
+export async function patiently<Answer>(call: () => Promise<Answer>, onWait?: (ms: number) => void): Promise<Answer> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await call();
+    } catch (error) {
+      const ms = retryAfterMs(error);
+      if (ms === null || ms > LONGEST_WAIT_MS || tries === RATE_LIMITED_TRIES) throw error;
+      onWait?.(ms);
+      await sleep(ms);
+    }
+  }
 }
 
 export function slackLogger(log: Logger): SlackLogger {
@@ -131,7 +151,7 @@ export async function respond(url: string, message: object): Promise<void> {
  * `fetch` without its web streams, which cost more processor time than the rest of a Slack call. It uses the same
  * global dispatcher, so a proxy setting holds for both.
  */
-const lightFetch: FetchFunction = async (url, init = {}) => {
+export const lightFetch: FetchFunction = async (url, init = {}) => {
   const { headers, body, signal } = init;
   if (typeof body !== 'string') return fetch(url, init);
   const response = await request(url, { method: 'POST', headers, body, signal });

@@ -16,6 +16,7 @@ import { messageOf, SetupError } from '../../lib/errors.ts';
 import { errorCode, slackLogger } from './api.ts';
 import { type EventDependencies, type EventPayload, saveEvent } from './events.ts';
 import { type InteractionDependencies, Interactions } from './interactions/index.ts';
+import { SocketLog } from './socket-log.ts';
 import { socketDispatcher } from './socket-proxy.ts';
 
 const REFUSED_SOCKET_RETRY_MS = 30_000;
@@ -53,17 +54,19 @@ export function createConnection(
 ): Connection {
   const { installation, log } = deps;
   const logger = slackLogger(log);
+  const socketLog = new SocketLog(log);
   const receiver =
     settings.mode === 'http'
       ? new HTTPReceiver({ signingSecret: settings.signingSecret, logger })
       : new SocketModeReceiver({
           appToken: settings.appToken,
           dispatcher: socketDispatcher(log),
-          logger,
+          logger: socketLog.logger,
           // Its own options, with retries: one failed attempt to reconnect must not be the last.
           installerOptions: {
             clientOptions: {
               slackApiUrl: settings.apiUrl,
+              fetch: socketLog.fetch,
               timeout: 15_000,
               retryConfig: { forever: true, retries: 20, factor: 1.5, maxTimeout: 15_000, unref: true },
             },
@@ -79,7 +82,10 @@ export function createConnection(
   const settled = (): Promise<void> => interactions.settled();
   app.error(async (error) => log.error({ cause: messageOf(error) }, 'a Slack listener failed'));
 
-  if (receiver instanceof SocketModeReceiver) return { ...socketConnection(receiver, log), settled };
+  if (receiver instanceof SocketModeReceiver) {
+    socketLog.watch(receiver.client);
+    return { ...socketConnection(receiver, log), settled };
+  }
   // Errand's one listener serves the route, so this receiver is never started.
   return {
     handleRequest: (request, response) => receive(receiver, request, response),

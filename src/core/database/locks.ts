@@ -13,3 +13,12 @@ export const LOCKS = {
 export async function lockName(trx: Db, name: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(${0x657272}, hashtext(${name}))`.execute(trx);
 }
+
+/** How many sessions of this database Errand holds, apart from the one that asks. */
+export async function countOtherSessions(db: Db): Promise<number> {
+  const { rows } = await sql`
+    select from pg_locks
+    where locktype = 'advisory' and classid = 0 and objid = ${LOCKS.inUse} and pid <> pg_backend_pid()
+      and database = (select oid from pg_database where datname = current_database())`.execute(db);
+  return rows.length;
+}

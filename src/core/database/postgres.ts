@@ -2,13 +2,14 @@ import { PostgresDialect } from 'kysely';
 import pg from 'pg';
 import { withDeadline } from '../../lib/async/deadline.ts';
 import { messageOf, SetupError } from '../../lib/errors.ts';
-import type { Logger } from '../logger.ts';
+import { type Logger, Outage } from '../logger.ts';
 import { LOCKS } from './locks.ts';
 import { checkPooler } from './pooler.ts';
 import { PLANNER_SETTINGS, preparedName } from './prepared.ts';
 import type { Backend } from './schema.ts';
 
 const READ_ONLY = '25006';
+const POOL_BUSY = 'timeout exceeded when trying to connect';
 const CONNECTIONS = 10;
 /** Under Slack's 3 s, so that a command can still be told that nothing was saved. */
 const CONNECT_MS = 2500;
@@ -39,8 +40,39 @@ async function setUpSession(client: pg.ClientBase): Promise<void> {
   if (!rows[0].free) throw new SetupError('DATABASE_URL: an import into this database is under way. Wait for it.');
 }
 
+function connectionTo(url: string): pg.ClientConfig {
+  return { connectionString: url, connectionTimeoutMillis: CONNECT_MS, application_name: 'errand' };
+}
+
+/** Throws as the start of a bot would, if a pooler has too few sessions for one. */
+export async function checkPoolForBot(url: string): Promise<void> {
+  await checkPooler(connectionTo(url), CONNECTIONS);
+}
+
+/** The pool tells of a connection that broke, but only its caller hears of one that could not be made. */
+function logOutages(pool: pg.Pool, log: Logger): void {
+  const outage = new Outage(log, 'the database connection is lost', 'the database is connected again');
+  const note = (error: unknown): void => {
+    // Waiting in vain for one of its own busy connections is load, and no outage.
+    if (error && messageOf(error) !== POOL_BUSY) outage.failed(messageOf(error));
+  };
+  const connect = pool.connect.bind(pool);
+  pool.connect = ((done?: Parameters<typeof connect>[0]) => {
+    if (!done) {
+      const client = connect();
+      client.catch(note);
+      return client;
+    }
+    return connect((error, ...rest) => {
+      note(error);
+      done(error, ...rest);
+    });
+  }) as typeof pool.connect;
+  pool.on('error', note).on('connect', () => outage.ended());
+}
+
 export async function openPostgres(url: string, log: Logger, forBot: boolean): Promise<Backend> {
-  const connection = { connectionString: url, connectionTimeoutMillis: CONNECT_MS, application_name: 'errand' };
+  const connection = connectionTo(url);
   const pool = new pg.Pool({
     ...connection,
     max: CONNECTIONS,
@@ -59,7 +91,7 @@ export async function openPostgres(url: string, log: Logger, forBot: boolean): P
   pool.on('connect', (client) => client.on('error', () => {}));
   pool.on('connect', prepareStatements);
   endWhenReadOnly(pool);
-  pool.on('error', (error) => log.warn({ cause: messageOf(error) }, 'lost an idle database connection'));
+  pool.on('error', () => {});
   let pooled: boolean;
   try {
     pooled = await checkPooler(connection, forBot ? CONNECTIONS : 2);
@@ -71,6 +103,7 @@ export async function openPostgres(url: string, log: Logger, forBot: boolean): P
       `DATABASE_URL: cannot connect (${messageOf(error)}). Check the address and the credentials, or unset it to use the embedded database.`,
     );
   }
+  logOutages(pool, log);
   return {
     pooled,
     dialect: new PostgresDialect({ pool }),

@@ -4,12 +4,14 @@ import { messageOf } from '../../lib/errors.ts';
 import type { Db } from './schema.ts';
 
 /** Why a request could not be saved now. `/readyz` shows these to anybody, so they name nothing of the machine. */
-export type DatabaseFault = 'disk full' | 'refuses writes' | 'no answer';
+export type DatabaseFault = 'disk full' | 'refuses writes' | 'refuses connections' | 'no answer';
 
 const ANSWER_MS = 2000;
 /** The embedded database reports a quota or a limit on file size with no code of its own. */
 const NO_ROOM = /^(?:53100|ENOSPC|EDQUOT)$|No space left on device|Quota exceeded|File too large/i;
 const NO_WRITES = /^(?:25006|42501|58030|EROFS|EACCES|EIO)$/;
+/** Nothing listens, the server is starting or stopping, it is full, or it does not let this user in. */
+const NO_CONNECTION = /^(?:ECONNREFUSED|57P03|53300|28000|28P01|3D000|55000)$/;
 
 /** It is refused wherever saving a request would be, and writes nothing. */
 const EMPTY_WRITE = sql`insert into tasks (id) select id from tasks where false`;
@@ -23,6 +25,7 @@ const TAKE_ROOM = sql`
 function faultOf(error: unknown): DatabaseFault {
   const code = String(Object(error).code);
   if (NO_ROOM.test(code) || NO_ROOM.test(messageOf(error))) return 'disk full';
+  if (NO_CONNECTION.test(code)) return 'refuses connections';
   return NO_WRITES.test(code) ? 'refuses writes' : 'no answer';
 }
 

@@ -117,7 +117,8 @@ export async function changeTask(
     const outcome = await change(trx, task);
     const now = storage.clock.now();
     await saveTraces(trx, [traceRow(who, taskId, now, { kind: 'request', name, outcome })]);
-    if (outcome === 'not_yours' || outcome === 'not_approver') await recordRefusedAction(trx, task, who, name, now);
+    if (outcome === 'not_yours' || outcome === 'not_approver')
+      await recordRefusedAction(trx, task, who, name, outcome, now);
     return outcome;
   });
   storage.queue.wake('interactive');
@@ -143,7 +144,7 @@ async function recordIntervention(
     take_over: t.takenOverBy(name, `<@${task.person}>`),
   }[subject];
   if (!notes.includes(note)) notes.push(note);
-  const detail = { requester: task.person, title: titled ? title : undefined };
+  const detail = { requester: task.person, title: titled ? title : undefined, button: buttonOf(task, subject) };
   await recordAudit(trx, {
     id: newId(),
     workspace,
@@ -156,15 +157,22 @@ async function recordIntervention(
   });
 }
 
+/** Each workflow has its own name for falling back, such as Roll back. */
+function buttonOf(task: StartedTask, action: string): string | undefined {
+  return action === 'fall_back' ? task.checkpoint.fallback?.label : undefined;
+}
+
 /** `name` is `cancel`, `retry` or `answer:CHOICE`. A choice may be a person's own words, so it is left out. */
 async function recordRefusedAction(
   trx: Db,
   task: StartedTask,
   { workspace, person }: Identity,
   name: string,
+  outcome: 'not_yours' | 'not_approver',
   at: Date,
 ): Promise<void> {
   const [subject = name] = name.split(':', 1);
-  const detail = { by: 'role', requester: task.person };
+  const by = outcome === 'not_yours' ? 'owner' : person === task.person ? 'secondPerson' : 'approvers';
+  const detail = { by, requester: task.person, button: buttonOf(task, subject) };
   await recordAudit(trx, { id: newId(), workspace, person, at, action: 'refused', subject, taskId: task.id, detail });
 }

@@ -47,6 +47,8 @@ export function createInstruments(): Instruments {
     registers: [registry],
   });
   collectDefaultMetrics({ register: registry });
+  // These are gauges named like counters, which promtool flags. Each is the sum of the gauge without `_total`.
+  for (const kind of ['handles', 'requests', 'resources']) registry.removeSingleMetric(`nodejs_active_${kind}_total`);
   new Gauge(described('build_info', 'The release', 'version')).set({ version: VERSION }, 1);
 
   const byKind = new Map(

@@ -61,18 +61,29 @@ export function auditWorkflow(db: Db): Workflow {
 
 function describe(reader: Reader, { person, at, action, subject, taskId, detail }: AuditEntry): Part {
   const t = messages(reader.language).access.audit;
-  const { outcome, requester, owner, by, url, title: task, reason } = detail as Record<string, string | undefined>;
+  const {
+    outcome,
+    requester,
+    owner,
+    by,
+    url,
+    title: task,
+    reason,
+    button,
+  } = detail as Record<string, string | undefined>;
   const did = (t.outcome as Record<string, string>)[outcome ?? ''] ?? t.action[action];
   const facts = [
     when(reader, at.toISOString()),
-    action === 'refused' && by && t.refusedBy(by),
+    action === 'refused' && by && ((t.refusal as Record<string, string>)[by] ?? t.refusedBy(by)),
     requester && requester !== person && t.requester(`<@${requester}>`),
     owner && t.owner(`<@${owner}>`),
     reason && t.reason(reason),
     url,
     taskId && t.task(taskId),
   ];
-  const what = shorten(subject, MAX_SUBJECT_LENGTH);
+  const isPress = taskId && ['refused', 'admin', 'stepped_in'].includes(action);
+  const pressed = isPress && (button ?? (t.pressed as Record<string, string>)[subject]);
+  const what = shorten(pressed || subject, MAX_SUBJECT_LENGTH);
   const isDecision = action === 'approved' || action === 'rejected';
   const title = `<@${person}> ${did} ${!task ? what : isDecision ? `${task} (${what})` : `${what} (${task})`}`;
   return { kind: 'item', title, detail: facts.filter(Boolean).join(DOT) };

@@ -39,6 +39,12 @@ export const adminEn = {
       owner: (person: string) => `belonged to ${person}`,
       reason: (reason: string) => `reason: ${reason}`,
       refusedBy: (cause: string) => `by ${cause}`,
+      refusal: {
+        owner: 'it is somebody else’s',
+        secondPerson: 'it needs a second person',
+        approvers: 'not one of its approvers',
+      },
+      pressed: { answer: 'a decision', take_over: 'take over', fall_back: 'the fallback' },
       action: {
         approved: 'approved',
         rejected: 'rejected',

@@ -38,6 +38,8 @@ export const adminZh: typeof adminEn = {
       owner: (person) => `原属 ${person}`,
       reason: (reason) => `原因：${reason}`,
       refusedBy: (cause) => `依据 ${cause}`,
+      refusal: { owner: '这是别人的任务', secondPerson: '需要发起人以外的人', approvers: '不是审批人' },
+      pressed: { answer: '作出决定', take_over: '接手', fall_back: '改用备选做法' },
       action: {
         approved: '批准了',
         rejected: '驳回了',

@@ -41,7 +41,8 @@ export const runbooksEn = {
     call: (tool: string, args: string) => (args ? `${tool} with ${args}.` : `${tool}.`),
     undo: (call: string) => `Undo: ${call}`,
     retries: (attempts: number, pause: string) => `Up to ${attempts} tries, ${pause} apart.`,
-    ownRule: (rule: string) => `This tool needs approval from ${rule}.`,
+    ownRule: (steps: string[], rule: string) =>
+      `${steps.join(', ')} ${steps.length === 1 ? 'needs' : 'need'} approval from ${rule}.`,
     wait: (time: string) => `wait ${time}.`,
     ask: (question: string, choices: string[]) =>
       `ask “${question}”${choices.length > 0 ? ` (${choices.join(' / ')})` : ''}.`,

@@ -50,16 +50,20 @@ export function planRun({ host, config }: Tools, planned: Planned, language: Lan
       : values[name];
   };
 
-  function describeCall(call: RunbookCall): string {
+  /** By a tool's own rule, in words, the steps that it covers. */
+  const ownRules = new Map<string, string[]>();
+
+  function describeCall(call: RunbookCall, step: string): string {
     const open = Object.keys(call.args).filter((name) => placeholdersIn(call.args[name]).some(resultNamed));
     const args = argumentsFor(call, host.known(call.tool), shown);
     calls.push({ tool: call.tool, args, open, repeated: call.retry !== undefined });
     const own = approvalRuleFor({ tool: call.tool, args }, config().tools);
-    const notes = [
-      call.retry && t.retries(call.retry.attempts, formatDuration(call.retry.seconds * 1000)),
-      own && t.ownRule(describeRule(own, language)),
-    ];
-    return [t.call(call.tool, inWords(args)), ...notes.filter(Boolean)].join(' ');
+    if (own) {
+      const rule = describeRule(own, language);
+      ownRules.set(rule, [...(ownRules.get(rule) ?? []), step]);
+    }
+    const retries = call.retry ? [t.retries(call.retry.attempts, formatDuration(call.retry.seconds * 1000))] : [];
+    return [t.call(call.tool, inWords(args)), ...retries].join(' ');
   }
 
   function describeStep(step: RunbookStep): string[] {
@@ -67,7 +71,9 @@ export function planRun({ host, config }: Tools, planned: Planned, language: Lan
     if ('stop' in step) return [t.stop(fillText(step.stop, shown))];
     if ('ask' in step) return [t.ask(fillText(step.ask, shown), step.choices?.map(String) ?? [])];
     if ('approve' in step) return [t.approve(fillText(step.approve, shown), describeRule(step, language))];
-    return [describeCall(step), ...(step.undo ? [t.undo(describeCall(step.undo))] : [])];
+    const name = fillText(step.name, shown);
+    const undoName = messages(language).runbooks.undoOf(name);
+    return [describeCall(step, name), ...(step.undo ? [t.undo(describeCall(step.undo, undoName))] : [])];
   }
 
   const ahead = stepsAhead(planned);
@@ -81,6 +87,7 @@ export function planRun({ host, config }: Tools, planned: Planned, language: Lan
     .filter((step) => !ahead.some(([, kept]) => kept === step))
     .map(({ name }) => fillText(name, shown));
   const notes = [
+    ...[...ownRules].map(([rule, steps]) => t.ownRule(steps, rule)),
     leftOut.length > 0 && t.leftOut(leftOut),
     runbook.lock && t.lock(fillText(runbook.lock, shown)),
     runbook.duringFreeze && t.duringFreeze,

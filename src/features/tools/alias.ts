@@ -100,7 +100,10 @@ export function aliasCall(host: ToolHost, config: () => Pick<Config, 'aliases' |
         async run(task, call) {
           const personal = task.inChannel ? config().guardrails.personalData : [];
           return {
-            done: await runTool(task, call, (text) => redactInTurns(text, personal, JSON.stringify(call.args))),
+            done: await runTool(task, call, {
+              byAlias: true,
+              hide: (text) => redactInTurns(text, personal, JSON.stringify(call.args)),
+            }),
           };
         },
       },

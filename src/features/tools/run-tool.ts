@@ -48,8 +48,12 @@ export async function findTool(task: StepContext, host: ToolHost, name: string):
   return tool;
 }
 
-/** Makes one call, and shows what went in and what came out. */
-export async function runTool(task: StepContext, call: DirectCall, hide?: Hide): Promise<Result> {
+/** Makes one call, and shows what came out. An alias's words already say what went in, and Details has the rest. */
+export async function runTool(
+  task: StepContext,
+  call: DirectCall,
+  { hide, byAlias }: { hide?: Hide; byAlias?: boolean } = {},
+): Promise<Result> {
   const { tool: name, args, allowExitCodes } = call;
   const result = await task.call(name, args, { allowExitCodes }).catch((error: unknown) => {
     const refused = error instanceof ToolError && !error.mayHaveChanged && !FAILURES.includes(error.code);
@@ -58,7 +62,7 @@ export async function runTool(task: StepContext, call: DirectCall, hide?: Hide):
   const summary = messages(task.language).tools.outcome[result.outcome](name);
   const parts: Part[] = [
     { kind: 'text', text: summary, strong: true },
-    ...(Object.keys(args).length > 0 ? await showArguments(task, args, hide) : []),
+    ...(!byAlias && Object.keys(args).length > 0 ? await showArguments(task, args, hide) : []),
     ...(await showResult(task, result, hide)),
   ];
   return { view: { summary, parts }, output: outputOf(result) };

@@ -5,6 +5,8 @@ import { SetupError } from '../errors.ts';
 export type Environment = Record<string, string | undefined>;
 
 export interface ProxyServer {
+  /** The variable that names it, as it is spelt. */
+  variable: string;
   /** Without the credentials, so it can be shown. */
   origin: string;
   href: string;
@@ -45,11 +47,12 @@ function readProxy(env: Environment, variable: string): ProxyServer | null {
   const isPlain = url && /^https?:$/.test(url.protocol) && url.pathname + url.search + url.hash === '/';
   if (!isPlain || user === undefined || password === undefined) {
     throw new SetupError(
-      `${name} is not a usable address. Write it like http://user:password@proxy.example:3128, with any of / ? # % in the password percent-encoded.`,
+      `${name} is not a usable address. Write it like http://proxy.example:3128, with any user:password@ before the host. In the password, / ? # % must be percent-encoded: %2F %3F %23 %25.`,
     );
   }
   const authorization = `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
   return {
+    variable: name,
     origin: url.origin,
     href: url.href,
     password,

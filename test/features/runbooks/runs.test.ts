@@ -169,7 +169,7 @@ test('a missing or wrong value gets a form, and a right one goes on', async () =
 
 test('a tool’s own stricter rule still holds', async () => {
   const thread = await asks(bot, CY, 'patch db1 in staging');
-  expect(thread.shows()).toContain('This tool needs approval from @admin');
+  expect(thread.shows()).toMatch(/\breboot needs approval from @admin/i);
   await thread.press(CY, 'Approve');
   expect(scripts.calls()).toEqual(['drain db1']);
   await thread.press(ADMIN, 'Approve');

@@ -5,7 +5,9 @@ import { findConfigFile } from '../../../core/config/config-file.ts';
 import { refuseLostConfig } from '../../../core/config/lost-config.ts';
 import { describeDatabase, type Variables } from '../../../core/config/settings.ts';
 import { refuseOldCopy } from '../../../core/database/last-used.ts';
+import { countOtherSessions } from '../../../core/database/locks.ts';
 import { appliedMigrations, MIGRATIONS } from '../../../core/database/migrate.ts';
+import { checkPoolForBot } from '../../../core/database/postgres.ts';
 import type { Db } from '../../../core/database/schema.ts';
 import { readTrouble, type Trouble } from '../../../core/outbox/delivery-trouble.ts';
 import { chooseData, isMade, withData } from '../choose-data.ts';
@@ -26,17 +28,25 @@ export async function checkDatabase(variables: Variables): Promise<Finding | Fin
       ? ok(CHECK, `${describeDatabase(database)} will be made at the first start`)
       : fail(CHECK, `${database.folder} cannot be made.`, 'Set ERRAND_HOME to a folder that you own.');
   }
-  return withData(data, async (reached) => {
+  let tryPool = false;
+  const findings = await withData(data, async (reached) => {
     if ('database' in reached) {
-      await refuseLostConfig(reached.database.db, findConfigFile(variables.env));
-      const pooler = reached.database.pooled ? ', through a pooler in session mode' : '';
-      return checkTables(reached.database.db, reached.name + pooler);
+      const { db, pooled } = reached.database;
+      // A running bot tried the pool at its start. To try it again would take the sessions that the bot needs.
+      const held = pooled ? await countOtherSessions(db) : 0;
+      tryPool = Boolean(pooled) && held === 0;
+      await refuseLostConfig(db, findConfigFile(variables.env));
+      const untried = held > 0 ? ` (size not tried: a running Errand holds ${counted(held, 'session')})` : '';
+      return checkTables(db, reached.name + (pooled ? `, through a pooler in session mode${untried}` : ''));
     }
     const ready = (await (await fetch(`${reached.bot.url}/readyz`)).json()) as { cause?: string };
     if (ready.cause !== undefined) return [fail(CHECK, `${reached.name}: ${ready.cause}.`, "See the bot's log.")];
     const troubles = (await (await reached.bot.request('/local/trouble')).json()) as Trouble[];
     return [ok(CHECK, reached.name), ...checkMessages(troubles)];
   });
+  // Only now, when the doctor's own sessions are back in the pool.
+  if (tryPool && database.kind === 'postgres') await checkPoolForBot(database.url);
+  return findings;
 }
 
 async function checkTables(db: Db, name: string): Promise<Finding | Finding[]> {

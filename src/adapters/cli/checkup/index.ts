@@ -4,14 +4,15 @@ import { readVariables, type Settings, type Variables } from '../../../core/conf
 import { messageOf } from '../../../lib/errors.ts';
 import { rememberSecrets } from '../../../lib/text/secrets.ts';
 import { checkConfig, readSettings } from '../../../wiring/config.ts';
+import { proxyFaultBeforeSlack } from '../../slack/unreachable.ts';
 import { checkDatabase } from './database.ts';
-import { attempt, type Finding, fail, ok } from './finding.ts';
+import { attempt, type Finding, fail, ok, warn } from './finding.ts';
 import { checkLive } from './live.ts';
 import { checkModels } from './models.ts';
 import { checkAuthority, checkProxy } from './proxy.ts';
 import { checkServers } from './servers.ts';
 import { checkAdmins, checkLocalParts, checkNode } from './setup.ts';
-import { checkSlack } from './slack.ts';
+import { apiUrlOf, checkSlack } from './slack.ts';
 
 /** The slow checks run side by side, and their findings come in one order. `live` may name whom to write to. */
 export async function* checkUp(live?: string | true): AsyncGenerator<Finding> {
@@ -34,16 +35,21 @@ export async function* checkUp(live?: string | true): AsyncGenerator<Finding> {
     rememberSecrets(secretsIn(settings));
     yield fail('Config', messageOf(error), 'Correct the file. The checks below go by the defaults.');
   }
-  yield* await attempt('Proxy', () => checkProxy(variables.env));
+  const apiUrl = settings.slack ? apiUrlOf(settings.slack) : undefined;
+  const proxy = await attempt('Proxy', () => checkProxy(variables.env, apiUrl));
+  yield* proxy;
+  const isCutOff = apiUrl && proxy.some(({ status }) => status === 'fail') && (await proxyFaultBeforeSlack(apiUrl));
   yield* checkAuthority(variables.env);
   const checks = [
     attempt('Settings', () => checkLocalParts(settings)),
-    attempt('Slack', () => checkSlack(settings)),
+    attempt('Slack', () =>
+      isCutOff ? warn('Slack', 'Not checked, as the proxy is in the way.') : checkSlack(settings),
+    ),
     attempt('Model', () => checkModels(settings)),
     attempt('Servers', () => checkServers(settings)),
   ];
   for (const check of checks) yield* await check;
-  if (live) yield* checkLive(settings, live === true ? undefined : live);
+  if (live && !isCutOff) yield* checkLive(settings, live === true ? undefined : live);
   // Last and alone: opening the embedded database holds up this thread, and the others have deadlines.
   yield* await attempt('Database', () => checkDatabase(variables));
 }

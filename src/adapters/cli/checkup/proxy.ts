@@ -1,15 +1,17 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../../../lib/errors.ts';
+import { proxyFaultAt } from '../../../lib/proxy/diagnose.ts';
 import { proxyFor, useProxies } from '../../../lib/proxy/index.ts';
 import { openTunnel } from '../../../lib/proxy/tunnel.ts';
 import { type Environment, hostOf, portOf, readProxies } from '../../../lib/proxy/variables.ts';
+import { proxyFaultBeforeSlack } from '../../slack/unreachable.ts';
 import { type Finding, fail, ok, warn } from './finding.ts';
 
 const CHECK = 'Proxy';
 
 /** Puts the proxy to use, so the checks that follow go the way that the bot will. */
-export async function checkProxy(env: Environment): Promise<Finding[]> {
+export async function checkProxy(env: Environment, slackApiUrl?: string): Promise<Finding[]> {
   const proxies = readProxies(env);
   if (!proxies) return [];
   await useProxies(env);
@@ -19,7 +21,14 @@ export async function checkProxy(env: Environment): Promise<Finding[]> {
     http ? `http through ${http.origin}` : 'http directly',
     ...(direct.length > 0 ? [`not for ${direct.join(', ')}`] : []),
   ];
-  const findings = [ok(CHECK, routes.join('; '))];
+  const forSlack = slackApiUrl ? proxyFor(new URL(slackApiUrl)) : null;
+  const others = [https, http].flatMap((proxy) => (proxy && proxy.origin !== forSlack?.origin ? proxy : []));
+  const faults = await Promise.all([
+    slackApiUrl ? proxyFaultBeforeSlack(slackApiUrl) : null,
+    ...[...new Set(others)].map(proxyFaultAt),
+  ]);
+  const findings = faults.flatMap((fault) => (fault ? fail(CHECK, fault.detail, fault.fix) : []));
+  if (findings.length === 0) findings.push(ok(CHECK, routes.join('; ')));
   if (['localhost', '127.0.0.1'].some((host) => proxyFor(new URL(`http://${host}`)))) {
     const detail = 'A model or server on this machine would be asked for through the proxy too.';
     findings.push(warn(CHECK, detail, 'Add localhost,127.0.0.1 to NO_PROXY.'));

@@ -1,12 +1,21 @@
 import type { Settings, SlackSettings } from '../../../core/config/settings.ts';
 import { createLogger } from '../../../core/logger.ts';
-import { messageOf } from '../../../lib/errors.ts';
-import { createClient, errorCode, identify } from '../../slack/api.ts';
+import { createClient, errorCode, identify, patiently } from '../../slack/api.ts';
 import { GROUP_DM_SCOPES, scopesFor } from '../../slack/manifest.ts';
+import { whyUnanswered } from '../../slack/unreachable.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
 import { checkSocketTunnel } from './proxy.ts';
 
 const log = createLogger('silent', []);
+
+/** Not on standard output, which may hold JSON. */
+export function tellOfWait(ms: number): void {
+  console.error(`Slack is limiting calls. Trying again in ${Math.ceil(ms / 1000)} s…`);
+}
+
+export function apiUrlOf(slack: SlackSettings): string {
+  return createClient(slack, log).slackApiUrl;
+}
 
 export async function checkSlack(settings: Settings): Promise<Finding[]> {
   const { slack, env } = settings;
@@ -23,10 +32,10 @@ export async function checkSlack(settings: Settings): Promise<Finding[]> {
 
 export async function checkBotToken(slack: SlackSettings, needed: string[]): Promise<Finding[]> {
   const client = createClient(slack, log);
-  const { workspace, botUserId } = await identify(client);
+  const { workspace, botUserId } = await identify(client, tellOfWait);
   const token = ok('Slack bot token', `${botUserId} in the workspace ${workspace}`);
   // Slack lists them in a header of every answer.
-  const granted = (await client.auth.test()).response_metadata?.scopes;
+  const granted = (await patiently(() => client.auth.test(), tellOfWait)).response_metadata?.scopes;
   if (!granted) {
     return [token, warn('Slack scopes', 'The answer did not list them.', 'Compare the app with "errand manifest".')];
   }
@@ -43,17 +52,37 @@ export async function checkDelivery(slack: SlackSettings): Promise<Finding> {
   if (slack.mode === 'http') return ok('Slack signing secret', 'set; only a request from Slack can prove it');
   try {
     // This only asks for an address. Connecting to it would take events from a running bot.
-    const { url } = await createClient({ ...slack, botToken: slack.appToken }, log).apps.connections.open();
-    return (await checkSocketTunnel(url)) ?? ok('Slack app token', 'Socket Mode can connect');
+    const client = createClient({ ...slack, botToken: slack.appToken }, log);
+    const { url } = await patiently(() => client.apps.connections.open(), tellOfWait);
+    const fault = (await checkSocketTunnel(url)) ?? (await checkSameApp(slack, slack.appToken));
+    return fault ?? ok('Slack app token', 'Socket Mode can connect');
   } catch (error) {
     const code = errorCode(error);
-    if (!code)
-      return fail(
-        'Slack app token',
-        `Slack cannot be reached (${messageOf(error)}).`,
-        'Check the network, and SLACK_API_URL if it is set.',
-      );
+    if (!code) {
+      const { detail, fix } = await whyUnanswered(error, apiUrlOf(slack));
+      return fail('Slack app token', detail, fix);
+    }
     const fix = 'Turn Socket Mode on, and set SLACK_APP_TOKEN to an app-level token with connections:write.';
     return fail('Slack app token', `Slack refused it (${code}).`, fix);
   }
+}
+
+/** With another app's token, Errand would post as one app and listen as the other. Null if they are of one app. */
+async function checkSameApp(slack: SlackSettings, appToken: string): Promise<Finding | null> {
+  // Slack does not promise this form, so a token of another is let through.
+  const listensAs = /^xapp-\d+-(A[A-Z\d]+)-/.exec(appToken)?.[1];
+  if (!listensAs) return null;
+  const client = createClient(slack, log);
+  const bot = await patiently(async () => {
+    const { bot_id } = await client.auth.test();
+    return (await client.bots.info({ bot: bot_id })).bot;
+  }, tellOfWait).catch(() => undefined);
+  if (!bot?.app_id)
+    return warn('Slack app token', 'Socket Mode can connect, but Slack did not say which app the bot token is of.');
+  if (bot.app_id === listensAs) return null;
+  return fail(
+    'Slack app token',
+    `It is of the app ${listensAs}, and the bot token is of the app ${bot.app_id} (${bot.name}).`,
+    `Take SLACK_APP_TOKEN and SLACK_BOT_TOKEN from one app, such as https://api.slack.com/apps/${bot.app_id}.`,
+  );
 }

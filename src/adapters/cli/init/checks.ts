@@ -2,9 +2,10 @@ import type { SlackSettings } from '../../../core/config/settings.ts';
 import { createLogger } from '../../../core/logger.ts';
 import { messageOf, SetupError } from '../../../lib/errors.ts';
 import { hideSecrets, rememberSecrets } from '../../../lib/text/secrets.ts';
-import { createClient, errorCode } from '../../slack/api.ts';
+import { createClient, errorCode, patiently } from '../../slack/api.ts';
 import { oneLine } from '../ask/terminal.ts';
 import type { Finding } from '../checkup/finding.ts';
+import { tellOfWait } from '../checkup/slack.ts';
 
 export const SECRETS = {
   botToken: { variable: 'SLACK_BOT_TOKEN', flag: '--bot-token', label: 'Bot User OAuth Token', prefix: 'xoxb-' },
@@ -47,12 +48,11 @@ export async function checkAdmin(slack: SlackSettings, pasted: string): Promise<
   const id = pasted.trim().toUpperCase();
   const howTo = 'In Slack, open your profile and choose ⋮ → Copy member ID.';
   if (!/^[UW][A-Z\d]+$/.test(id)) throw new SetupError(`That is no member id, such as U012AB3CD. ${howTo}`);
-  const { user } = await createClient(slack, createLogger('silent', []))
-    .users.info({ user: id })
-    .catch((error) => {
-      if (errorCode(error) === 'user_not_found') throw new SetupError(`This workspace has no member ${id}. ${howTo}`);
-      throw new SetupError(`Slack did not say who ${id} is (${errorCode(error) ?? messageOf(error)}).`);
-    });
+  const client = createClient(slack, createLogger('silent', []));
+  const { user } = await patiently(() => client.users.info({ user: id }), tellOfWait).catch((error) => {
+    if (errorCode(error) === 'user_not_found') throw new SetupError(`This workspace has no member ${id}. ${howTo}`);
+    throw new SetupError(`Slack did not say who ${id} is (${errorCode(error) ?? messageOf(error)}).`);
+  });
   if (user?.is_bot) throw new SetupError(`${id} is a bot, and the admin has to be a person. ${howTo}`);
   if (user?.deleted) throw new SetupError(`The account ${id} is deactivated. Name somebody else.`);
   report([{ check: 'Admin', status: 'ok', detail: `${user?.real_name ?? user?.name} (${id})` }]);

@@ -64,6 +64,8 @@ async function walkThrough(options: InitOptions, questions: Questions): Promise<
 
   if (!options.force && KINDS.some((kind) => saved.get(SECRETS[kind].variable))) {
     const answer = mayAsk ? await questions.ask(`${envFile} already holds Slack tokens. Replace them? (y/N)`) : null;
+    const declined = /^no?$/i.test(answer ?? '') || (answer === '' && questions.atTerminal);
+    if (declined) return console.log('Kept the saved tokens. Nothing was changed.');
     if (!/^y(?:es)?$/i.test(answer ?? '')) {
       throw new SetupError(`Nothing was changed. To replace the Slack tokens in ${envFile}, add --force.`);
     }

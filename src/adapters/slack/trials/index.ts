@@ -1,28 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { KnownBlock } from '@slack/types';
 import { WebAPIPlatformError, type WebClient } from '@slack/web-api';
 import type { View } from '../../../core/types/view.ts';
 import { messageOf } from '../../../lib/errors.ts';
 import { newId } from '../../../lib/ids.ts';
 import { streamText } from '../agent/stream-text.ts';
-import { errorCode, retryAfterMs } from '../api.ts';
+import { errorCode, patiently } from '../api.ts';
 import { renderParts, renderSummary, withBlockIds } from '../blocks.ts';
 import { download } from '../downloads.ts';
 import { metadata, NO_UNFURL } from '../outbox/poster.ts';
 import { paginate } from '../pages.ts';
+import { fixFor, type Trial } from './fixes.ts';
 import * as samples from './samples.ts';
 
-const RATE_LIMITED_TRIES = 4;
-const LONGEST_WAIT_MS = 20_000;
 const REPORT = 'Errand then falls back to plainer text. Please report this output as a bug.';
-
-/** What one trial's refusal means. */
-interface Trial {
-  name: string;
-  /** Errand goes without it, so a refusal is only a warning. */
-  optional?: boolean;
-  fix?: string;
-}
 
 export interface Verdict extends Trial {
   passed: boolean;
@@ -40,7 +30,7 @@ interface Place {
 export async function* tryEachKind(client: WebClient, person: string): AsyncGenerator<Verdict> {
   const place: Place = { client, person, channel: '', threadTs: '' };
   const id = newId();
-  yield await tryOut({ name: 'post', fix: 'Nothing more was sent. Check the member id and the token.' }, async () => {
+  yield await tryOut({ name: 'post', scope: 'chat:write and im:write' }, async () => {
     const opened = await patiently(() => client.conversations.open({ users: person }));
     place.channel = opened.channel?.id ?? '';
     place.threadTs = await post(place, samples.OPENING, id);
@@ -54,11 +44,14 @@ export async function* tryEachKind(client: WebClient, person: string): AsyncGene
 
 async function* tryMessages(place: Place, firstId: string): AsyncGenerator<Verdict> {
   const { client, person, channel, threadTs } = place;
-  yield await tryOut({ name: 'look-up', fix: 'Without it, a post that gets no reply may show twice.' }, async () => {
-    const payload = (await readBack(place, threadTs))?.metadata?.event_payload as { id?: string } | undefined;
-    if (payload?.id !== firstId) throw new Error('The message came back without its metadata.');
-    return 'a message can be found again by its metadata';
-  });
+  yield await tryOut(
+    { name: 'look-up', scope: 'im:history', fix: 'Without it, a post that gets no reply may show twice.' },
+    async () => {
+      const payload = (await readBack(place, threadTs))?.metadata?.event_payload as { id?: string } | undefined;
+      if (payload?.id !== firstId) throw new Error('The message came back without its metadata.');
+      return 'a message can be found again by its metadata';
+    },
+  );
   const views = {
     card: samples.cardSample(person),
     Markdown: samples.MARKDOWN,
@@ -90,17 +83,21 @@ async function* tryMessages(place: Place, firstId: string): AsyncGenerator<Verdi
 async function* tryFiles({ client, channel, threadTs }: Place): AsyncGenerator<Verdict> {
   const { name, content } = samples.FILE;
   let id: string | undefined;
-  yield await tryOut({ name: 'upload', fix: 'Exports and charts need uploads.' }, async () => {
+  yield await tryOut({ name: 'upload', scope: 'files:write', fix: 'Exports and charts need uploads.' }, async () => {
     const file = { file: Buffer.from(content), filename: name, channel_id: channel, thread_ts: threadTs };
     id = (await patiently(() => client.filesUploadV2(file))).files[0]?.files?.[0]?.id;
     if (!id) throw new Error('Slack gave the file no id.');
   });
   if (!id) return;
   const stub = { id, name, size: 0, url: null };
-  yield await tryOut({ name: 'download', fix: 'Imports and attachments need downloads.' }, async () => {
-    const bytes = await patiently(() => download(client, stub, 1_000_000));
-    if (!bytes || !Buffer.from(content).equals(bytes)) throw new Error('What came back is not the file that was sent.');
-  });
+  yield await tryOut(
+    { name: 'download', scope: 'files:read', fix: 'Imports and attachments need downloads.' },
+    async () => {
+      const bytes = await patiently(() => download(client, stub, 1_000_000));
+      if (!bytes || !Buffer.from(content).equals(bytes))
+        throw new Error('What came back is not the file that was sent.');
+    },
+  );
 }
 
 async function* tryAgentFeatures(place: Place): AsyncGenerator<Verdict> {
@@ -146,24 +143,10 @@ async function tryOut(trial: Trial, send: () => Promise<unknown>): Promise<Verdi
     const detail = await send();
     return { ...trial, passed: true, detail: typeof detail === 'string' ? detail : 'Slack took it' };
   } catch (error) {
-    if (!(error instanceof WebAPIPlatformError)) return { ...trial, passed: false, detail: messageOf(error) };
-    const { needed, response_metadata } = error.data as typeof error.data & { needed?: string };
-    const detail = [`Slack refused it (${errorCode(error)}).`, ...(response_metadata?.messages ?? [])].join('\n');
-    const fix = needed && !trial.optional ? `Add the scope ${needed}, and install the app again.` : trial.fix;
-    return { ...trial, passed: false, detail, fix };
-  }
-}
-
-/** Slack takes about one post a second in a conversation. A 429 is no verdict on the message. */
-async function patiently<Answer>(call: () => Promise<Answer>): Promise<Answer> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await call();
-    } catch (error) {
-      const ms = retryAfterMs(error);
-      if (ms === null || ms > LONGEST_WAIT_MS || tries === RATE_LIMITED_TRIES) throw error;
-      await sleep(ms);
-    }
+    const fix = fixFor(error, trial);
+    if (!(error instanceof WebAPIPlatformError)) return { ...trial, passed: false, detail: messageOf(error), fix };
+    const details = error.data.response_metadata?.messages ?? [];
+    return { ...trial, passed: false, detail: [`Slack refused it (${errorCode(error)}).`, ...details].join('\n'), fix };
   }
 }
 

@@ -51,7 +51,9 @@ export async function showResult(
   for (const [index, piece] of pieces.entries()) {
     const stem = piece.name?.match(/^\w{1,40}$/)?.[0] ?? 'result';
     const name = pieces.length > 1 ? `${stem}-${index + 1}` : stem;
-    parts.push(...(await showPiece(task, piece, piece.name ?? t.result, name, hide)));
+    const shown = await showPiece(task, piece, piece.name ?? t.result, name, hide);
+    // What a command printed needs no heading when it is all there is.
+    parts.push(...(pieces.length === 1 && piece.name === 'stdout' ? shown.slice(1) : shown));
   }
   const files = media.filter(({ base64 }) => base64 !== '').slice(0, MAX_FILES);
   for (const [index, { mimeType, base64 }] of files.entries()) {

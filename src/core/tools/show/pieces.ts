@@ -4,6 +4,14 @@ import { MAX_PARSED_LENGTH } from '../mcp/result.ts';
 const MAX_COLUMNS = 10;
 const MAX_OWN_PIECES = 4;
 const STREAMS = ['stdout', 'stderr'];
+const CLEAN_EXIT: Record<string, unknown> = {
+  succeeded: true,
+  exitCode: 0,
+  signal: null,
+  stdout: '',
+  stderr: '',
+  truncated: false,
+};
 /** The names under which servers wrap a result that is no object. */
 const WRAPPERS = ['content', 'result'];
 
@@ -29,7 +37,8 @@ export function piecesOf(value: unknown): Piece[] {
   if (typeof value === 'string') return value === '' ? [] : [{ kind: 'text', name: null, value }];
   if (!isRecord(value)) return [ownPiece(null, value) ?? { kind: 'json', name: null, value }];
   // The database sorts members by name, which would put stderr first.
-  const entries = Object.entries(value).sort(([a], [b]) => Number(a === 'stderr') - Number(b === 'stderr'));
+  const entries = withoutRoutine(value).sort(([a], [b]) => Number(a === 'stderr') - Number(b === 'stderr'));
+  if (entries.length === 0 && isCommand(value)) return [];
   const [only] = entries;
   if (only && entries.length === 1 && WRAPPERS.includes(only[0])) {
     return piecesOf(typeof only[1] === 'string' ? (readJson(only[1]) ?? only[1]) : only[1]);
@@ -38,6 +47,20 @@ export function piecesOf(value: unknown): Piece[] {
   const rest = entries.filter(([name]) => !own.some((piece) => piece.name === name));
   if (rest.length === 0 && own.length > 0) return own;
   return [{ kind: 'json', name: null, value: Object.fromEntries(rest) }, ...own];
+}
+
+function isCommand(value: Record<string, unknown>): boolean {
+  return Object.keys(CLEAN_EXIT).every((name) => Object.hasOwn(value, name));
+}
+
+/** Of a command's result, only what it printed and what was unusual. */
+function withoutRoutine(value: Record<string, unknown>): [string, unknown][] {
+  const entries = Object.entries(value);
+  if (!isCommand(value)) return entries;
+  return entries.filter(
+    ([name, member]) =>
+      name !== 'succeeded' && (typeof member === 'string' ? member.trim() : member) !== CLEAN_EXIT[name],
+  );
 }
 
 function ownPiece(name: string | null, value: unknown): Piece | null {

@@ -13,11 +13,15 @@ import { viewMethods } from './views.ts';
 
 const BOT: Person = { id: APP.botUserId, name: APP.botName, displayName: 'Errand' };
 
+/** An app-level token in Slack's own form, which holds the id of its app. */
+const APP_TOKEN = /^xapp-1-(A[A-Z\d]+)-\d+-sandbox$/;
+
 const BUILT_IN: Person[] = [BOT, { id: SLACKBOT, name: 'slackbot', displayName: 'Slackbot' }];
 
 /** By a method's name, or its start. Those of a conversation depend on its kind. */
 const SCOPES = Object.entries({
   'agents.': 'assistant:write',
+  'bots.info': 'users:read',
   'chat.post': 'chat:write',
   'conversations.open': 'im:write',
   'files.info': 'files:read',
@@ -46,6 +50,12 @@ const accountMethods: Record<string, Method> = {
   'apps.connections.open': (_, { baseUrl, sender }) => ({
     url: `${baseUrl.replace('http', 'ws')}link?ticket=${sender.sockets.tickets.issue(null)}`,
   }),
+
+  'bots.info': (args) => {
+    if (args.bot === undefined) return {};
+    if (args.bot !== APP.botId) throw new SlackError('bot_not_found');
+    return { bot: { id: APP.botId, app_id: APP.id, user_id: APP.botUserId, name: APP.botName, deleted: false } };
+  },
 
   'users.info': (args, workspace) => {
     const id = required(args, 'user');
@@ -83,6 +93,11 @@ export function callMethod(name: string, token: string | undefined, args: Args, 
   const method = METHODS.get(name);
   if (!method) throw new SlackError('unknown_method');
   if (!token) throw new SlackError('not_authed');
+  const appId = APP_TOKEN.exec(token)?.[1];
+  if (appId && name !== 'apps.connections.open') throw new SlackError('not_allowed_token_type');
+  // Another app's socket gets none of this app's events, so its address leads nowhere.
+  if (appId && appId !== APP.id) return { url: `${workspace.baseUrl.replace('http', 'ws')}link?app_id=${appId}` };
+  if (appId) return callMethod(name, APP.appToken, args, workspace);
   if (token !== APP.botToken && token !== APP.appToken) throw new SlackError('invalid_auth');
   if ((token === APP.appToken) !== (name === 'apps.connections.open')) throw new SlackError('not_allowed_token_type');
   const { installation } = workspace;

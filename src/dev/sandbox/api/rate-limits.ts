@@ -20,6 +20,7 @@ const LIMITS: Record<string, Limit> = {
   'chat.startStream': TIER_2,
   'chat.stopStream': TIER_2,
   'chat.appendStream': TIER_4,
+  'bots.info': TIER_3,
   'chat.update': TIER_3,
   'chat.delete': TIER_3,
   'conversations.open': TIER_3,
