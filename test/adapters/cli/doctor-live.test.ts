@@ -58,6 +58,18 @@ test('each refusal is reported with its cause, and the other kinds are still tri
   );
 });
 
+test.each([
+  [{ method: 'files.getUploadURLExternal', kind: 'error', error: 'missing_scope' }, /upload: .*scope files:write/],
+  [{ method: 'chat.postMessage', kind: 'error', error: 'messages_tab_disabled' }, /post: .*App Home.*Messages Tab/],
+  [{ method: 'chat.update', kind: 'error', error: 'cant_update_message' }, /edit: .*allow editing/],
+  [{ method: 'chat.delete', kind: 'http_500' }, /deletion: .*500.*fault is Slack's/],
+  [{ method: 'chat.getPermalink', kind: 'error', error: 'never_heard_of' }, /permalink: .*errand manifest/],
+] as const)('%j gets the fix that suits it', async (fault, fix) => {
+  slack = await startSandbox({ limits: false });
+  slack.fail(fault);
+  expect(await live()).toEqual([expect.stringMatching(fix)]);
+});
+
 test('a stream that refuses more text is stopped all the same', async () => {
   slack = await startSandbox({ limits: false });
   slack.fail({ method: 'chat.appendStream', kind: 'error', error: 'access_denied' });

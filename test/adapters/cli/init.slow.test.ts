@@ -9,6 +9,7 @@ import { buildManifest, scopesFor } from '../../../src/adapters/slack/manifest.t
 import { type Sandbox, startSandbox, visibleText } from '../../../src/dev/sandbox/index.ts';
 import { checkConfig } from '../../../src/wiring/config.ts';
 import { until } from '../../support/bot.ts';
+import { describeWith, startProxy } from '../../support/daemons.ts';
 import { CLI, launch } from '../../support/process.ts';
 
 const ADMIN = 'U0NEWCOMER';
@@ -67,6 +68,7 @@ test('piped answers give a config and private secrets, from which the bot starts
 test.each([
   ['a wrong bot token', ['xoxb-mistyped', 'xapp-sandbox'], /Slack refused it \(invalid_auth\)/],
   ['a wrong app token', ['xoxb-sandbox', 'xapp-mistyped'], /app token: Slack refused it \(invalid_auth\)/],
+  ['tokens of two apps', ['xoxb-sandbox', 'xapp-1-A0OTHER-1-sandbox'], /app A0OTHER.*app A0ERRAND/],
   ['swapped tokens', ['xapp-sandbox', 'xoxb-sandbox'], /That is an App-Level Token. Errand needs the Bot User/],
   ["a user's token", ['xoxp-mistyped'], /That is a user's token/],
   ['input that ends early', ['xoxb-sandbox'], /No App-Level Token was given.*--app-token/],
@@ -77,6 +79,40 @@ test.each([
   expect(output).toMatch(cause);
   expect(output).not.toContain('mistyped');
   expect([code, readdirSync(folder)]).toEqual([1, []]);
+});
+
+test('a 429 at any of its calls is waited out', async () => {
+  for (const method of ['auth.test', 'apps.connections.open', 'users.info'])
+    slack.fail({ method, kind: 'rate_limit', retryAfter: 1 });
+  const { code, output } = await init([...tokenFlags(), '--admin', ADMIN]);
+  expect([code, output.match(/Trying again in 1 s/g)?.length]).toEqual([0, 3]);
+});
+
+describeWith('tinyproxy')('behind a real proxy', () => {
+  test('it goes through the proxy, and both it and the doctor name a fault of the proxy', async () => {
+    const proxy = await startProxy();
+    cleanUps.push(proxy.stop);
+    const wrongPassword = { HTTP_PROXY: proxy.origin.replace('//', '//errand:mistyped@') };
+    const refused = await init(tokenFlags(), undefined, wrongPassword);
+    expect(refused.output).toMatch(/HTTP_PROXY: the proxy .* HTTP 40[17].*user and password in HTTP_PROXY/);
+    expect([refused.code, readdirSync(folder)]).toEqual([1, []]);
+    expect((await init(tokenFlags(), undefined, { HTTP_PROXY: proxy.url })).code).toBe(0);
+    expect(proxy.requests()).toContain(`POST ${slack.apiUrl}apps.connections.open`);
+
+    const doctor = async (env: Record<string, string>) => {
+      const run = errand(['doctor'], env);
+      expect(await run.exited).toBe(1);
+      expect(run.output()).not.toMatch(/ok +Proxy|Check the network|mistyped/);
+      return run.output();
+    };
+    expect(await doctor(wrongPassword)).toMatch(/FAIL +Proxy: .*\n +Fix: Correct the user and password in HTTP_PROXY/);
+    await proxy.stop();
+    for (const SLACK_API_URL of [slack.apiUrl, slack.apiUrl.replace('http', 'https')]) {
+      expect(await doctor({ http_proxy: proxy.url, SLACK_API_URL })).toMatch(
+        /FAIL +Proxy: .*ECONNREFUSED.*\n +Fix: Check the host and port in http_proxy/,
+      );
+    }
+  }, 180_000);
 });
 
 test('an app token without its scope is refused', async () => {
@@ -105,6 +141,10 @@ test('saved tokens are replaced only with leave, and the config and other variab
   for (const refused of [await init(tokenFlags()), await init([], [slack.botToken, slack.appToken])]) {
     expect(refused).toEqual({ code: 1, output: expect.stringMatching(/chmod 600[\s\S]*Nothing was changed.*--force/) });
   }
+  expect(await init([], ['n'])).toEqual({
+    code: 0,
+    output: expect.stringMatching(/Kept the saved tokens. Nothing was changed.\n$/),
+  });
   expect(read('.env.errand')).toBe(secrets);
 
   const replaced = `# mine\nOPENAI_API_KEY="k"\n\nSLACK_BOT_TOKEN=${slack.botToken}\nSLACK_APP_TOKEN=${slack.appToken}\nSLACK_API_URL=${slack.apiUrl}\n`;

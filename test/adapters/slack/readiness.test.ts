@@ -56,3 +56,12 @@ test('a revoked app token turns /readyz to 503, and does not end the process', a
   await until(() => bot.logs.join('').includes('check SLACK_APP_TOKEN'), 'the refusal', 30_000);
   expect(await readiness()).toMatchObject({ status: 503, cause: 'not connected' });
 });
+
+test('a lost socket is logged with its cause, and so is its return', async () => {
+  bot = await startBot();
+  bot.slack.fail({ method: 'apps.connections.open', kind: 'http_500' });
+  bot.slack.dropSockets();
+  await until(() => bot.logs.join('').includes('Socket Mode is connected again'), 'the return', 60_000);
+  expect(bot.logs.join('')).toMatch(/the socket closed[\s\S]*HTTP 500.*Socket Mode is not connected/);
+  expect(bot.logs.join('')).not.toMatch(/WebSocket error|http request failed/);
+}, 90_000);

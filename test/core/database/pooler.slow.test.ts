@@ -1,8 +1,13 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { sql } from 'kysely';
 import { type Postgres, query, startPostgres } from '../../../bench/postgres.ts';
+import { checkDatabase } from '../../../src/adapters/cli/checkup/database.ts';
+import { readVariables } from '../../../src/core/config/settings.ts';
 import { connectDatabase, openDatabase } from '../../../src/core/database/index.ts';
 import { createLogger } from '../../../src/core/logger.ts';
+import { until } from '../../support/bot.ts';
 import { describeWith, startPgBouncer } from '../../support/daemons.ts';
 
 const log = createLogger('silent', []);
@@ -54,6 +59,63 @@ describeWith('pgbouncer')('behind a real PgBouncer', () => {
       expect(rows).toEqual([{ idle: '10s' }]);
       expect(await database.fault()).toBeNull();
     }
+  });
+
+  const doctor = (DATABASE_URL: string) =>
+    checkDatabase(
+      readVariables({
+        DATABASE_URL,
+        ERRAND_HOME: join(tmpdir(), 'errand-never-made'),
+        SLACK_BOT_TOKEN: 'xoxb-1',
+        SLACK_APP_TOKEN: 'xapp-1',
+        SLACK_API_URL: 'http://127.0.0.1:1/',
+      }),
+    );
+
+  test('the doctor refuses a pool that a start would refuse', async () => {
+    const { url } = await pooler({ pool_mode: 'session', default_pool_size: 5 });
+    await expect(doctor(url)).rejects.toThrow(/gave 5 of the 10 connections.*pool_size/);
+  });
+
+  test('the doctor passes a pool of twelve, alone and beside a bot that holds its sessions', async () => {
+    const settings = await pooler({ pool_mode: 'session', default_pool_size: 12 });
+    expect([await doctor(settings.url)].flat()).toMatchObject([{ status: 'ok' }]);
+    const { db, close } = await openDatabase(settings, log);
+    stops.push(close);
+    await Promise.all(Array.from({ length: 10 }, () => sql`select pg_sleep(0.2)`.execute(db)));
+    expect(await doctor(settings.url)).toMatchObject([
+      { status: 'ok', detail: expect.stringContaining('a running Errand holds') },
+    ]);
+  });
+
+  test('a database that has gone is logged once for each cause, and refuses connections', async () => {
+    const lines: string[] = [];
+    const { url, stop } = await startPgBouncer(direct, { pool_mode: 'session' });
+    stops.push(stop);
+    const database = await openDatabase(
+      { kind: 'postgres', url },
+      createLogger('warn', [], { write: (line) => lines.push(line) }),
+    );
+    stops.push(database.close);
+    await stop();
+    await until(async () => (await database.fault()) === 'refuses connections', 'the refusal');
+    for (const _ of [1, 2, 3]) await database.fault();
+    expect(lines.filter((line) => line.includes('ECONNREFUSED'))).toEqual([
+      expect.stringContaining('connection is lost'),
+    ]);
+  });
+
+  test('a database that is back says so', async () => {
+    const lines: string[] = [];
+    const database = await openDatabase(
+      { kind: 'postgres', url: direct },
+      createLogger('warn', [], { write: (line) => lines.push(line) }),
+    );
+    stops.push(database.close);
+    await query(direct, `select pg_terminate_backend(pid) from pg_stat_activity where application_name = 'errand'`);
+    await until(() => lines.length > 0, 'the loss');
+    await until(async () => (await database.fault()) === null, 'the return');
+    expect(lines.at(-1)).toContain('the database is connected again');
   });
 
   test('a pool too small for a bot is refused, and a command is told when it runs out', async () => {
