@@ -180,7 +180,7 @@ describe('a freeze', () => {
     expect(await presses(bot, colleague, 'Cancel', TEAM)).toContain('Only the person who asked');
     expect(await presses(bot, admin, 'Cancel', TEAM)).toContain('Cancelled by @admin, an admin.');
     expect((await onRecord(bot, admin)).slice(-2)).toEqual(['admin retry', 'admin cancel']);
-    expect(await onRecord(bot, colleague)).toEqual(['refused retry role', 'refused cancel role']);
+    expect(await onRecord(bot, colleague)).toEqual(['refused retry owner', 'refused cancel owner']);
   });
 
   test('stops approved and waived writes across a restart, but no read or to-do; Retry asks nobody again', async () => {

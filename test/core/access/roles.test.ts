@@ -204,7 +204,7 @@ describe('the second person', () => {
       expect((await lead.clicks(approvalOf(lead), label)).shows).toContain('approvers can decide');
     }
     expect(calls).toEqual([]);
-    expect(await onRecord(stage.bot, lead)).toEqual(['refused answer role', 'refused answer role']);
+    expect(await onRecord(stage.bot, lead)).toEqual(['refused answer approvers', 'refused answer approvers']);
   });
 
   test('is asked for again if the first has lost the right before the write is made', async () => {

@@ -48,6 +48,11 @@ async function tokenOf(person: string): Promise<string> {
   return secret;
 }
 
+test('a scrape without a token is told of metrics.token', async () => {
+  const response = await scrape();
+  expect([response.status, await response.text()]).toEqual([401, expect.stringContaining('metrics.token')]);
+});
+
 test('the first scrape already counts what came before it, and names nobody', async () => {
   const person = bot.newPerson();
   await person.says('add buy oat milk');
@@ -72,6 +77,7 @@ test('the first scrape already counts what came before it, and names nobody', as
     ]),
   );
   expect(metrics).toContain('process_resident_memory_bytes');
+  expect(metrics).not.toMatch(/^# TYPE \w+_total gauge/m);
   expect(metrics).not.toMatch(/U0PERSON|milk/);
 
   await person.says('add buy tea');

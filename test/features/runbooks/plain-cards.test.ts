@@ -32,7 +32,7 @@ afterAll(async () => {
 test('a command answers with what it printed, and with no more unless it was unusual', async () => {
   const person = bot.newPerson();
   expect((await person.says('probe search calmly')).shows).toMatch(
-    /^Ran shell\.calm\W+search is well\W*(Details\W*)?$/,
+    /^Ran shell\.calm\W+search is well\s+✓ Read the arguments/,
   );
   const { shows } = await person.says('probe search oddly');
   expect(shows).toMatch(/"exitCode": 3.*stdout\W+out.*stderr\W+oops/s);
