@@ -93,6 +93,7 @@ test('Roll back undoes the finished steps in reverse, and the task does not coun
   await thread.press(CY, 'Approve');
   scripts.calls();
   await thread.press(BOB, 'Roll back');
+  expect((await bot.person(ADMIN).runs('/errand audit')).shows).toContain('as a colleague: Roll back');
   expect(scripts.calls()).toEqual(['unreboot web1', 'undrain web1']);
   expect(thread.messages().at(-1)?.shows).toMatch(/rolled back\.\nUndone: Reboot, Drain\.\nDid not finish.*: Check/);
   expect(thread.buttons().filter((label) => label !== 'Details')).toEqual([]);
