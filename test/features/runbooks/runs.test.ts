@@ -93,6 +93,7 @@ test('Roll back undoes the finished steps in reverse, and the task does not coun
   await thread.press(CY, 'Approve');
   scripts.calls();
   await thread.press(BOB, 'Roll back');
+  expect((await bot.person(ADMIN).runs('/errand audit')).shows).toContain('as a colleague: Roll back');
   expect(scripts.calls()).toEqual(['unreboot web1', 'undrain web1']);
   expect(thread.messages().at(-1)?.shows).toMatch(/rolled back\.\nUndone: Reboot, Drain\.\nDid not finish.*: Check/);
   expect(thread.buttons().filter((label) => label !== 'Details')).toEqual([]);
@@ -169,7 +170,7 @@ test('a missing or wrong value gets a form, and a right one goes on', async () =
 
 test('a tool’s own stricter rule still holds', async () => {
   const thread = await asks(bot, CY, 'patch db1 in staging');
-  expect(thread.shows()).toContain('This tool needs approval from @admin');
+  expect(thread.shows()).toMatch(/\breboot needs approval from @admin/i);
   await thread.press(CY, 'Approve');
   expect(scripts.calls()).toEqual(['drain db1']);
   await thread.press(ADMIN, 'Approve');
