@@ -38,6 +38,7 @@ const shown = () => me.sees(thread).map(({ shows }) => shows);
 const status = () => bot.slack.messages(thread)[0].agentStatus;
 const sees = (text: string) => until(() => me.sees(thread).find(({ shows }) => shows.includes(text)), text);
 const calls = (method: string) => bot.slack.calls.filter((call) => call.method === method);
+const isHere = ({ args }) => args.thread_ts === thread.threadTs;
 const later = (minutes: number) => bot.setTime(new Date(bot.clock.now().getTime() + minutes * 60_000).toISOString());
 
 async function ask(...given: Step[]): Promise<void> {
@@ -281,4 +282,14 @@ test('the manifest declares an agent only when asked, with the prompts that the 
     oauth_config: { scopes: { bot: expect.arrayContaining(['assistant:write']) } },
     settings: { event_subscriptions: { bot_events: expect.arrayContaining(['agent_session_stopped']) } },
   });
+});
+
+// Last, since its follow-up calls would be counted by the tests after it.
+test('a status that lands after the task has ended is put right', async () => {
+  bot.slack.fail({ method: 'agents.sessions.setStatus', kind: 'late', ms: 1000 });
+  await ask(() => ({ done: 'The answer' }));
+  await sees('The answer');
+  // The late one, the one at the end, and the one that follows up.
+  await until(() => calls('agents.sessions.setStatus').filter(isHere).length >= 3, 'a third call');
+  await until(() => status() === 'active', 'the thread at rest');
 });

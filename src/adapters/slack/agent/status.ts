@@ -4,6 +4,8 @@ import { threadKey } from '../../../core/outbox/store.ts';
 import { statusOfThread } from '../../../core/tasks/store/thread-status.ts';
 import type { AgentStatus, Thread } from '../../../core/types/chat.ts';
 import type { Installation } from '../api.ts';
+import { retryAfterMs } from '../api.ts';
+import { ALL_SWEEPS, SWEEP_DELAYS_MS } from '../outbox/rows.ts';
 import { isRefusal, type Refusals } from './refusals.ts';
 
 /** Never `closed`: the person may write in the thread again. */
@@ -19,6 +21,7 @@ export interface AgentDependencies {
 /** Keeps Slack's status of a thread in line with the tasks that converse in it. */
 export class SessionStatus implements AgentStatus {
   readonly #deps: AgentDependencies;
+  readonly #sweeps = new Map<string, NodeJS.Timeout>();
 
   constructor(deps: AgentDependencies) {
     this.#deps = deps;
@@ -33,8 +36,28 @@ export class SessionStatus implements AgentStatus {
     return SESSION_STATUSES[await statusOfThread(db, installation.workspace, threadKey(channel, threadTs))];
   }
 
-  /** Calls from two replicas can land in either order, so each looks again after its own, until nothing has changed. */
   async refresh(thread: Thread, justSet?: string): ReturnType<AgentStatus['refresh']> {
+    const outcome = await this.#set(thread, justSet);
+    if (outcome !== 'unanswered') return outcome;
+    this.#sweep(thread, ALL_SWEEPS);
+    return 'failed';
+  }
+
+  /** A call that got no answer may yet land on top of a later one, so the status is set again whatever came since. */
+  #sweep(thread: Thread, left: number): void {
+    const key = threadKey(thread.channel, thread.threadTs);
+    const delayMs = SWEEP_DELAYS_MS[left];
+    clearTimeout(this.#sweeps.get(key));
+    if (!delayMs) return void this.#sweeps.delete(key);
+    const again = (): void => {
+      this.#sweep(thread, left - 1);
+      void this.#set(thread);
+    };
+    this.#sweeps.set(key, setTimeout(again, delayMs).unref());
+  }
+
+  /** Calls from two replicas can land in either order, so each looks again after its own, until nothing has changed. */
+  async #set(thread: Thread, justSet?: string): Promise<Awaited<ReturnType<AgentStatus['refresh']>> | 'unanswered'> {
     const { client, refusals } = this.#deps;
     const { channel, threadTs } = thread;
     try {
@@ -46,7 +69,7 @@ export class SessionStatus implements AgentStatus {
       }
     } catch (error) {
       refusals.remember('status', channel, error);
-      return isRefusal(error) ? 'refused' : 'failed';
+      return isRefusal(error) ? 'refused' : retryAfterMs(error) === null ? 'unanswered' : 'failed';
     }
   }
 }
