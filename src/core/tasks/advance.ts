@@ -166,12 +166,13 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
 function leaveTo(
   { workflows, clock }: Runtime,
   run: TaskRun,
-  { workflow: name, input, audience: wanted }: Instead,
+  { workflow: name, input, audience: wanted, note }: Instead,
 ): Conclusion {
   const { task } = run;
   const { checkpoint, request } = task;
   const { audience: usual = 'private', tools = [], risk = 'destructive' } = workflows.get(name) ?? {};
   const audience = wanted ?? usual;
+  if (note) checkpoint.notes.push(run.redacted(note));
   if (checkpoint.shown && audience === 'private' && isPublic(request, checkpoint.route)) {
     // Its card is in the channel already, and a card never moves.
     const origin: Origin = { via: 'task', channel: null, direct: true, scopes: request.origin.scopes };

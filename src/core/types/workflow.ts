@@ -163,6 +163,8 @@ export interface Instead {
   input: unknown;
   /** That workflow's own by default. */
   audience?: Audience;
+  /** Shown under that workflow's answer. */
+  note?: string;
 }
 
 export interface State<Data, States> {

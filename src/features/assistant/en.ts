@@ -11,6 +11,7 @@ export const assistantEn = {
     },
     noModel:
       'Without a model I can keep to-dos and reminders, send digests, write reports and run a tool by name (/errand tools). Open-ended requests need a model, and none is set.',
+    byRules: 'No model could be used, so I went by my rules. If you meant something else, send it again later.',
     modelDown: 'To-dos, reminders and commands work without the model. Send this again later.',
     writes: {
       heading: (count: number) => (count === 1 ? 'Make this change?' : `Make these ${count} changes?`),

@@ -11,6 +11,7 @@ export const assistantZh: typeof assistantEn = {
     },
     noModel:
       '没有模型时，我可以管理待办和提醒、发送摘要、生成报告，以及按名称运行工具（/errand tools）。开放式请求需要模型，但目前没有配置。',
+    byRules: '模型暂时无法使用，所以我按规则理解了这条消息。如果不是你的意思，请稍后再发。',
     modelDown: '待办、提醒和命令不需要模型，仍然可用。这条请求请稍后再发。',
     writes: {
       heading: (count) => (count === 1 ? '要做这项更改吗？' : `要做这 ${count} 项更改吗？`),

@@ -89,10 +89,12 @@ test.each([
 });
 
 describe('with the model down', () => {
-  test('the rules take a request over, and nothing else is left in the thread', async () => {
+  test('the rules take a request over and say so, and nothing else is left in the thread', async () => {
     stage.model.will({ status: 401 });
     await me.says('fix the typo in README.md');
-    expect(me.sees().map(({ shows }) => shows)).toEqual([expect.stringMatching(/^Added.*fix the typo/s)]);
+    expect(me.sees().map(({ shows }) => shows)).toEqual([
+      expect.stringMatching(/^Added.*fix the typo.*I went by my rules/s),
+    ]);
   });
 
   test('an answer about the person’s list is still kept from the channel', async () => {

@@ -163,7 +163,7 @@ function afterModelError({ task, job }: Running, error: unknown): Outcome<States
   const isUntouched = !job.heard && !job.work?.caller && !job.work?.messages.some(({ role }) => role === 'assistant');
   if (byRule && isUntouched && (error instanceof ModelDown || error instanceof OverLimit)) {
     const { workflow, input, audience } = byRule;
-    if (workflow) return { instead: { workflow, input, audience } };
+    if (workflow) return { instead: { workflow, input, audience, note: t.agents.byRules } };
     const parts: Part[] = [
       { kind: 'text', text: `${error.message} ${t.agents.modelDown}` },
       ...offerAsTodo(task.language, escapeSlackText(text), { askedIn: task.id }),

@@ -144,6 +144,10 @@ test.each([
   'should we meet tomorrow?',
   'add eggs to my shopping list',
   'cancel my flight',
+  'what did we decide about the launch? turn it into to-dos',
+  'what came out of the retro, split into tasks',
+  'who spoke at the review? they had some reminders for Ops',
+  '昨天会上定了什么，整理成待办',
   '明天见',
   '今天好累',
 ])('"%s" is left alone, in a thread too', (text) => {

@@ -106,8 +106,10 @@ const OWN_LIST = pattern`\b(?=my )${LIST}(?<=list|reminders|dos)`;
 
 function asksForList(line: Folded, calendar: Calendar): boolean {
   if (!NAMES_LIST.test(line.text)) return false;
-  if (QUESTION.test(line.text) || /, (?:what|is|are|do)\b|reminders (?:that )?i (?:made|set|have)\b/.test(line.text))
-    return true;
+  // In "who is on call? put it in my tasks" the question is about something else.
+  const [asked = ''] = line.text.split('? ', 1);
+  const isAskedAbout = QUESTION.test(line.text) && NAMES_LIST.test(asked);
+  if (isAskedAbout || /, (?:what|is|are|do)\b|reminders (?:that )?i (?:made|set|have)\b/.test(line.text)) return true;
   if (OWN_LIST.test(line.text) && !startsWithTaskVerb(line.text)) return true;
   return (
     ASKS.test(line.text) &&
@@ -115,8 +117,9 @@ function asksForList(line: Folded, calendar: Calendar): boolean {
   );
 }
 
-const OTHER_PURPOSE =
-  /^(?:how (?:do|can|to)|order|buy)\b|^(?:怎么|如何)|\bthings to do (?:in|near|around) (?!my|the (?:morning|afternoon|evening))/;
+const OTHER_PURPOSE = pattern`^(?:how (?:do|can|to)|order|buy)\b|^(?:怎么|如何)|
+  \bthings to do (?:in|near|around) (?!my|the (?:morning|afternoon|evening))|
+  \binto (?:an? )?(?:${TODO}|task|reminder)s?\b(?! list)|[整转变做]理?成${CHINESE_ITEM}`;
 
 /** Any question about the list. Of its words only a plainly sought thing is searched for: "is milk on my list?" */
 export const listQuestion: IntentRule = ({ line, calendar, list }): Meaning | null => {
