@@ -91,6 +91,17 @@ describe('an export', () => {
     expect(files()).toHaveLength(1);
   });
 
+  test('whose upload gets no answer, and whose card is posted meanwhile, is left with one file', async () => {
+    await person.says('add milk');
+    bot.slack.fail({ method: 'files.completeUploadExternal', kind: 'drop_reply' });
+    // The look for the first copy has to wait until the card has come, and with it a thread.
+    bot.slack.fail({ method: 'conversations.history', kind: 'rate_limit', retryAfter: 4 });
+    await types(bot, person, '/todo export');
+    await toldOfDelay();
+    await comesToSee(person, 'The file is in our DM');
+    expect(files()).toHaveLength(1);
+  });
+
   test('whose upload is delayed gets its receipt with the file, and other requests go on', async () => {
     await person.says('add milk');
     refuse(bot, 'files.completeUploadExternal', 'missing_scope');

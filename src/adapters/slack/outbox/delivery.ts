@@ -109,6 +109,8 @@ async function takeDown(poster: Poster, row: OutboxRow): Promise<Attempt> {
 async function postOnce(poster: Poster, row: OutboxRow): Promise<Attempt> {
   const place = await poster.locate(row);
   const { threadTs } = place;
+  // A reply with no thread yet goes to the DM. That is saved first, or a later try would look for it in the thread.
+  if (row.address.kind === 'reply' && !threadTs && row.unsureSends <= 1) return toDirect(null);
   const stream = threadTs && row.unsureSends <= 1 && (await poster.streams.start(row, { ...place, threadTs }));
   if (stream) return stream;
   const [found, ...duplicates] = row.unsureSends > 1 ? await copiesOf(poster, row, place) : [];
@@ -116,8 +118,7 @@ async function postOnce(poster: Poster, row: OutboxRow): Promise<Attempt> {
   const sweeps = unaccounted > 0 || duplicates.length > 0 ? ALL_SWEEPS : 0;
   if (row.file) {
     if (!found) await poster.upload(row.file, place);
-    // Its thread may come to be only later, and the sweeps must look where it went.
-    return sent(row, sweeps > 0 ? { sweeps, address: { kind: 'channel', ...place } } : {});
+    return sent(row, { sweeps });
   }
   const { channel, ts } = found ? { ...place, ts: found } : await poster.post(row, place);
   const at = { channel, ts, thread: threadKey(channel, place.threadTs ?? ts) };
