@@ -3,6 +3,7 @@ import { buildManifest } from '../../../src/adapters/slack/manifest.ts';
 import { SUGGESTED_PROMPTS } from '../../../src/dev/sandbox/model.ts';
 import { defineHook, defineWorkflow, type StepContext, textView } from '../../../src/index.ts';
 import { type Bot, GENERAL, startBot, type Teammate, until } from '../../support/bot.ts';
+import { hurry } from '../../support/refusals.ts';
 import { ticketServer } from '../../support/tickets.ts';
 
 type Step = (task: StepContext) => unknown;
@@ -282,6 +283,16 @@ test('the manifest declares an agent only when asked, with the prompts that the 
     oauth_config: { scopes: { bot: expect.arrayContaining(['assistant:write']) } },
     settings: { event_subscriptions: { bot_events: expect.arrayContaining(['agent_session_stopped']) } },
   });
+});
+
+test('a status that Slack refuses for a while is put right afterwards', async () => {
+  const { ends } = await streaming();
+  await until(() => status() === 'processing', 'the status');
+  bot.slack.fail({ method: 'agents.sessions.setStatus', kind: 'error', error: 'team_added_to_org', times: 5 });
+  await ends({ done: 'The answer' });
+  await sees('The answer');
+  await hurry(bot, () => calls('agents.sessions.setStatus').length > 6 && status() === 'active');
+  expect(status()).toBe('active');
 });
 
 // Last, since its follow-up calls would be counted by the tests after it.

@@ -10,6 +10,8 @@ import type { Ephemeral, PostedAt, Poster } from './poster.ts';
 import { ALL_SWEEPS, type OutboxRow } from './rows.ts';
 
 const MAX_LOOKUP_FAILURES = 5;
+/** They take over an hour. */
+const STATUS_SWEEPS = 11;
 
 /** Brings Slack up to date with one leased row, and says how the row changes. It never throws. */
 export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> {
@@ -61,10 +63,11 @@ async function answerFromOutside(poster: Poster, row: OutboxRow, error: string |
   return toDirect(null, { kind: 'direct', ...(uninvited && error && { movedFrom: { channel, error } }) });
 }
 
-/** It counts as sent whatever Slack says. The sweeps try again, so that an outage leaves no thread spinning. */
+/** It counts as sent whatever Slack says, and is tried again ever more slowly, so that an outage leaves no thread spinning. */
 async function refreshStatus(poster: Poster, row: OutboxRow, thread: Thread): Promise<Attempt> {
-  const triesLeft = row.version > row.sentVersion ? ALL_SWEEPS : Math.max(0, row.sweeps - 1);
-  return sent(row, { sweeps: (await poster.status.refresh(thread)) === 'failed' ? triesLeft : 0 });
+  const sweeps = row.version > row.sentVersion ? STATUS_SWEEPS : row.sweeps - 1;
+  if ((await poster.status.refresh(thread)) === 'shown' || sweeps <= 0) return sent(row, { sweeps: 0 });
+  return { ...sent(row, { sweeps }), againInMs: 2000 * 2 ** (STATUS_SWEEPS - sweeps) };
 }
 
 /** Once its stream has ended the row stays due, and is edited or removed like any other. */
