@@ -11,7 +11,7 @@ import { ALL_SWEEPS, type OutboxRow } from './rows.ts';
 
 const MAX_LOOKUP_FAILURES = 5;
 /** They take over an hour. */
-const STATUS_SWEEPS = 11;
+const STATUS_SWEEPS = 33;
 
 /** Brings Slack up to date with one leased row, and says how the row changes. It never throws. */
 export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> {
@@ -67,7 +67,7 @@ async function answerFromOutside(poster: Poster, row: OutboxRow, error: string |
 async function refreshStatus(poster: Poster, row: OutboxRow, thread: Thread): Promise<Attempt> {
   const sweeps = row.version > row.sentVersion ? STATUS_SWEEPS : row.sweeps - 1;
   if ((await poster.status.refresh(thread)) === 'shown' || sweeps <= 0) return sent(row, { sweeps: 0 });
-  return { ...sent(row, { sweeps }), againInMs: 2000 * 2 ** (STATUS_SWEEPS - sweeps) };
+  return { ...sent(row, { sweeps }), againInMs: 2000 * 1.2 ** (STATUS_SWEEPS - sweeps) };
 }
 
 /** Once its stream has ended the row stays due, and is edited or removed like any other. */
