@@ -14,7 +14,7 @@ import { refuseStrayRules } from '../core/tools/rule-check.ts';
 import { RuleWatch } from '../core/tools/rule-watch.ts';
 import type { Chat } from '../core/types/chat.ts';
 import { SLACK_BUSY, SlackBusy } from '../core/types/slack-busy.ts';
-import { SetupError, ToolRefusal } from '../lib/errors.ts';
+import { messageOf, SetupError, ToolRefusal } from '../lib/errors.ts';
 import type { Start } from './options.ts';
 
 export interface Servers {
@@ -91,10 +91,12 @@ export async function connectServers(
   return { host, logins, rules, prepare, faults };
 }
 
-/** A server makes these checks before it changes anything, so when Slack is busy the call is refused, and not in doubt. */
+/** A server makes these checks before it changes anything, so without Slack's answer the call is refused, and not in doubt. */
 function chatForServers(chat: Chat): Chat {
   const refuse = (error: unknown): never => {
-    throw error instanceof SlackBusy ? new ToolRefusal(SLACK_BUSY, error.detail) : error;
+    throw error instanceof SlackBusy
+      ? new ToolRefusal(SLACK_BUSY, error.detail)
+      : new ToolRefusal('slack_refused', `Slack would not say who is in that channel. ${messageOf(error)}`);
   };
   return {
     ...chat,

@@ -14,6 +14,9 @@ import { Patience } from './patience.ts';
 import { Profiles } from './profiles.ts';
 import { SharedReads } from './reads.ts';
 
+/** A scope that is missing for a channel is a fault of the app, and says nothing of who is in it. */
+const isChannel = (conversation: string): boolean => !conversation.startsWith('D');
+
 export function createChat(
   client: WebClient,
   clock: Clock = systemClock,
@@ -35,8 +38,11 @@ export function createChat(
     let cursor: string | undefined;
     do {
       const query = { channel, cursor, limit: 1000 };
-      const page = await reads.read('conversations.members', `${channel} ${cursor}`, () =>
-        client.conversations.members(query),
+      const page = await reads.read(
+        'conversations.members',
+        `${channel} ${cursor}`,
+        () => client.conversations.members(query),
+        isChannel(channel),
       );
       yield page?.members ?? [];
       cursor = page?.response_metadata?.next_cursor;
@@ -78,7 +84,12 @@ export function createChat(
       return users ?? [];
     },
     async canPost(channel) {
-      const found = await reads.read('conversations.info', channel, () => client.conversations.info({ channel }));
+      const found = await reads.read(
+        'conversations.info',
+        channel,
+        () => client.conversations.info({ channel }),
+        isChannel(channel),
+      );
       return found?.channel?.is_member === true || found?.channel?.is_mpim === true;
     },
     async quote(channel, ts) {

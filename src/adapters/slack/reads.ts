@@ -6,15 +6,16 @@ import type { Patience } from './patience.ts';
 
 /** Long enough for a task that gave up waiting to be woken and ask again. */
 const LATE_ANSWER_MS = 20_000;
-const HIDDEN = /not_found$|^not_in_channel$|^user_not_visible$|^missing_scope$/;
+const HIDDEN = /not_found$|^not_in_channel$|^user_not_visible$/;
 const PASSING = /^(?:fatal_error|internal_error|request_timeout|service_unavailable|fetch_members_failed)$/;
 
 /** Gives null where Slack says that the thing is not there, or not for Errand to see. */
-export async function unlessHidden<T>(call: Promise<T>): Promise<T | null> {
+export async function unlessHidden<T>(call: Promise<T>, needsScope = false): Promise<T | null> {
   try {
     return await call;
   } catch (error) {
-    if (HIDDEN.test(errorCode(error) ?? '')) return null;
+    const code = errorCode(error) ?? '';
+    if (HIDDEN.test(code) || (code === 'missing_scope' && !needsScope)) return null;
     throw error;
   }
 }
@@ -30,10 +31,11 @@ export class SharedReads {
     this.#patience = patience;
   }
 
-  /** Null if it is hidden. It throws `SlackBusy` if asking later may help. */
-  async read<T>(method: string, subject: string, request: () => Promise<T>): Promise<T | null> {
+  /** Null if it is hidden, which a missing scope counts as unless it `needsScope`. It throws `SlackBusy` if asking later may help. */
+  async read<T>(method: string, subject: string, request: () => Promise<T>, needsScope = false): Promise<T | null> {
     const key = `${method} ${subject}`;
-    const read = this.#reads.get(key) ?? this.#begin(key, unlessHidden(this.#pauses.patiently(method, request)));
+    const read =
+      this.#reads.get(key) ?? this.#begin(key, unlessHidden(this.#pauses.patiently(method, request), needsScope));
     try {
       return (await this.#patience.wait(method, read.answer, this.#pauses.count(method) > 0)) as T | null;
     } catch (error) {

@@ -71,6 +71,25 @@ describe('a publication to a channel', () => {
     await expectNotPublished();
   });
 
+  test.each(['conversations.info', 'conversations.members'])(
+    'names a scope that %s lacks, and does not say that anyone is not in the channel',
+    async (method) => {
+      await drafted();
+      refuse(bot, method, 'missing_scope');
+      await presses(bot, person, 'Publish');
+      await until(() => {
+        bot.setTime(new Date(bot.clock.now().getTime() + 1000).toISOString());
+        return seen().includes('missing_scope');
+      }, 'the cause');
+      await bot.idle();
+      expect(seen()).not.toMatch(/not in that channel|not a member/);
+      await expectNotPublished();
+
+      bot.slack.clearFaults();
+      expect(await presses(bot, person, 'Retry')).toContain('Published “Review of DIN”');
+    },
+  );
+
   test('that is refused halfway is taken down', async () => {
     await drafted('several pages');
     bot.slack.fail({ method: 'chat.postMessage', channel: room, kind: 'delay', ms: 1 });
