@@ -2,7 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../lib/errors.ts';
 import type { Conversation } from './conversation.ts';
 import type { Order, Point, Witness, Write } from './point.ts';
-import { asksForRepeat, isAboutClick, isUnconfirmed, reflexTo, type Seen, version } from './reflexes.ts';
+import {
+  asksForRepeat,
+  isAboutClick,
+  isUnconfirmed,
+  mayAnswerCommand,
+  reflexTo,
+  type Seen,
+  version,
+} from './reflexes.ts';
 import type { Line } from './scenario.ts';
 
 const POLL_MS = 200;
@@ -92,7 +100,7 @@ export class Player {
 
   /** Slack does not retry a command. One that may have arrived is typed again only once nothing has come of it. */
   async #command(text: string): Promise<void> {
-    const answers = (): number => this.#dm.sees().filter((each) => !isUnconfirmed(each)).length;
+    const answers = (): number => this.#dm.sees().filter(mayAnswerCommand).length;
     const type = async (): Promise<void> => {
       const before = answers();
       const sent = await this.#keepTrying(AGAIN_MS, async () => {

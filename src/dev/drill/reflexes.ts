@@ -58,6 +58,12 @@ export function isUnconfirmed({ text }: Seen): boolean {
   return WORDINGS.some(({ click }) => text.includes(click.notConfirmed));
 }
 
+/** Word of an earlier click can come late, and does not show that a command arrived. */
+export function mayAnswerCommand(shown: Seen): boolean {
+  const isOfRepeat = WORDINGS.some(({ click }) => shown.text === click.already || shown.text === click.approved);
+  return !isUnconfirmed(shown) && !isAboutClick(shown) && !isOfRepeat;
+}
+
 /** A card that is still at work, or a question that is still open. */
 export function isUnderWay({ buttons }: Seen): boolean {
   return WORDINGS.some(({ button }) =>

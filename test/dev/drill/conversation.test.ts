@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { WebClient } from '@slack/web-api';
 import { Conversation } from '../../../src/dev/drill/conversation.ts';
+import { mayAnswerCommand } from '../../../src/dev/drill/reflexes.ts';
 import { readScenario } from '../../../src/dev/drill/scenario.ts';
 import type { Stage } from '../../../src/dev/drill/stage/stage.ts';
 import { startSandbox } from '../../../src/dev/sandbox/index.ts';
@@ -25,4 +26,13 @@ test('an open stream and a thread’s status both show that Errand is at work', 
   } finally {
     await slack.close();
   }
+});
+
+test.each([
+  ['That has already been dealt with.', false],
+  ['“Approve”: Nothing was saved: I could not reach my database or Slack. Please try again in a moment.', false],
+  ['Nothing was saved: I could not reach my database or Slack. Please try again in a moment.', true],
+  ['Ran drill.open_ticket', true],
+])('whether "%s" may be the answer to a command: %s', (text, expected) => {
+  expect(mayAnswerCommand({ text, buttons: [] })).toBe(expected);
 });
