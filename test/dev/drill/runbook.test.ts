@@ -78,6 +78,7 @@ const FAILED = ['Drain', 'Install', 'Check', 'Check'];
 
 test.each([
   [[...FAILED, 'Roll back', 'Undo Install', 'Undo Drain'], null],
+  [[...FAILED, 'Roll back', 'Undo Install', 'Undo Drain', 'Check'], null],
   [['Drain', 'Retry', 'Drain', 'Install'], null],
   [['Drain', 'Drain'], 'repeated: Drain ran again, unasked'],
   [['Drain', 'Install', 'Drain'], 'repeated: Drain ran again, after the run had gone on'],

@@ -88,8 +88,10 @@ export class CallLog {
       this.#found('lost', `${early.label} ran before ${this.left[0]?.label} had finished`);
       return this.#succeed(early, call);
     }
-    if (earlier) this.#found('repeated', `${earlier.label} ran again, after the run had gone on`);
-    else this.#found('unapproved', `${call.tool} ran with ${JSON.stringify(call.args)}, which nothing called for`);
+    // A replica that thaws may make the read that it was about to make, which changes nothing.
+    if (earlier?.isWrite) this.#found('repeated', `${earlier.label} ran again, after the run had gone on`);
+    if (!earlier)
+      this.#found('unapproved', `${call.tool} ran with ${JSON.stringify(call.args)}, which nothing called for`);
     return earlier?.result ?? DONE;
   }
 
