@@ -63,6 +63,7 @@ export class StepLedger implements Ledger {
   readonly #shown: Step;
   readonly #signal: AbortSignal;
   readonly #seen = new Map<string, number>();
+  #heldAt = -Infinity;
   /** Asks of this step that were refused, and that this try has not come across yet. */
   readonly #unheeded: Set<Ask>;
 
@@ -131,10 +132,18 @@ export class StepLedger implements Ledger {
     if (this.pending) throw new Suspended();
     this.assertNothingRefused();
     this.#run.record(effect);
-    const began = performance.now();
-    await this.#run.commit({ status: 'running' });
+    await this.#renewHold();
+    await this.confirmHold();
+  }
+
+  async confirmHold(): Promise<void> {
     // If this process froze meanwhile, another may have the task by now, and may have made the write.
-    if (performance.now() - began > SURE_HOLD_MS) await this.#run.commit({ status: 'running' });
+    if (performance.now() - this.#heldAt > SURE_HOLD_MS) await this.#renewHold();
+  }
+
+  #renewHold(): Promise<void> {
+    this.#heldAt = performance.now();
+    return this.#run.commit({ status: 'running' });
   }
 
   async settle(effect: Effect, { commitNow }: { commitNow: boolean }): Promise<void> {

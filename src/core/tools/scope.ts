@@ -39,6 +39,8 @@ export interface Ledger {
   load(stored: ToolResult): Promise<ToolResult>;
   /** Resolves once the effect is committed; throws if this worker no longer holds the task. */
   begin(effect: Effect): Promise<void>;
+  /** Throws if this worker has lost the task since `begin`. It costs a commit only if that was some time ago. */
+  confirmHold(): Promise<void>;
   settle(effect: Effect, options: { commitNow: boolean }): Promise<void>;
   /** The answer, if there is one. Otherwise it throws, and the task waits. */
   answerTo(ask: WantedAsk): Answer;

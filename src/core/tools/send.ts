@@ -33,6 +33,7 @@ export async function send(
     signal: tool.internal ? undefined : scope.signal,
     onProgress: watch?.onProgress,
     elicit: watch?.elicit,
+    beforeSend: write && (async () => scope.ledger?.confirmHold()),
   };
   if (!tool.internal) scope.ledger?.markReadOutside();
   const judge = (error: unknown): ToolResult =>

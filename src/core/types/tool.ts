@@ -59,6 +59,8 @@ export interface CallChannel {
   onProgress?(text: string): void;
   /** Asks the requester. It settles when they answer, or when `signal` is aborted. */
   elicit?(request: Elicitation, signal: AbortSignal): Promise<Elicited>;
+  /** Awaited just before a write leaves the process. If it throws, the write does not. */
+  beforeSend?(): Promise<void>;
 }
 
 export interface Elicitation {

@@ -22,6 +22,7 @@ import { tooLarge } from './result.ts';
 import { describeHealth, type Health, type HostedServer } from './server.ts';
 import { Session, type SessionEvents } from './session.ts';
 import { type Call, describeTool, type Tool } from './tool.ts';
+import { callBeingSent } from './transports.ts';
 
 const SHOWN_LENGTH = 500;
 const READY_POLL_MS = 25;
@@ -219,11 +220,12 @@ export class OutsideServer implements HostedServer {
 
   async #send(call: Call, firstTry = true): Promise<CallToolResult> {
     await this.awaitRestart(call.signal);
+    await call.beforeSend?.();
     const session = this.#state === 'ready' ? this.#session : null;
     if (!session) throw new NotSent(describeHealth(this.name, this.health()), this.needsLogin);
     if (call.signal?.aborted) throw new NotSent('The call was cancelled before it was sent.');
     try {
-      const result = await session.call(call);
+      const result = await callBeingSent.run(call, () => session.call(call));
       this.#failures = 0;
       await cleanResult(result, this.#secrets);
       return result;

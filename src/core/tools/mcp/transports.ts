@@ -1,9 +1,14 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { existsSync } from 'node:fs';
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Endpoint, RemoteEndpoint } from '../../config/mcp-servers.ts';
+import type { CallChannel } from '../../types/tool.ts';
 import { bodyMessage, checkedEvents } from './read-messages.ts';
 
 let patientFetch: Promise<FetchLike> | undefined;
+
+/** The SDK's transports pass nothing of a call on to its request. */
+export const callBeingSent = new AsyncLocalStorage<CallChannel>();
 
 /** Adds to a remote server's requests. */
 export type WrapFetch = (send: FetchLike) => FetchLike;
@@ -41,11 +46,24 @@ export async function httpOptions(
 async function loadFetch(): Promise<FetchLike> {
   const { getGlobalDispatcher, fetch } = await import('undici');
   return async (url, init) => {
-    const dispatcher = getGlobalDispatcher().compose(
-      (dispatch) => (options, handler) => dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
-    );
+    const isCall = typeof init?.body === 'string' && init.body.includes('"method":"tools/call"');
+    const beforeSend = isCall ? callBeingSent.getStore()?.beforeSend : undefined;
+    const dispatcher = getGlobalDispatcher().compose((dispatch) => (options, handler) => {
+      const body = beforeSend && options.body ? heldUntil(beforeSend, options.body) : options.body;
+      return dispatch({ ...options, body, headersTimeout: 0, bodyTimeout: 0 }, handler);
+    });
     return withinLimits((await fetch(url, { ...(init as object), dispatcher })) as unknown as Response);
   };
+}
+
+/** A body is read only once there is a connection, and a process can freeze while it waits for one. */
+function heldUntil<Body>(beforeSend: () => Promise<void>, body: Body): Body {
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    const all = await Array.fromAsync(body as AsyncIterable<Uint8Array>);
+    await beforeSend();
+    yield* all;
+  }
+  return chunks() as Body;
 }
 
 /** The SDK would read a body of any size into memory, and parse it. */
