@@ -145,7 +145,7 @@ test("a person's requests start in order, and a slow one lets the next go", asyn
 });
 
 test('the request, the decision and each step, hook and tool call are traced, and logs carry the task id', async () => {
-  await person.says('add trace this');
+  await person.says('add trace this tomorrow 10am');
   const traces = await bot.db.selectFrom('traces').selectAll().where('person', '=', person.id).orderBy('id').execute();
   expect(traces.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
     'request message',
