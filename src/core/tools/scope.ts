@@ -7,7 +7,7 @@ import type { CallOptions } from '../types/workflow.ts';
 export type WantedAsk = Pick<Ask, 'key' | 'kind' | 'call' | 'question'> & { deciders?: string[]; expiryMs?: number };
 
 /** One call's line on the card, and its row. */
-export interface CallWatch extends Required<Omit<CallChannel, 'signal'>> {
+export interface CallWatch extends Required<Pick<CallChannel, 'onProgress' | 'elicit'>> {
   id: string;
   update(change: Partial<Pick<CallRecord, 'status' | 'result' | 'cause' | 'ms'>>): void;
   /** Commits that an unvouched read is about to be sent. Returns what takes that back, should it never leave. */

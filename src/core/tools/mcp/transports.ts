@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { existsSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Endpoint, RemoteEndpoint } from '../../config/mcp-servers.ts';
 import type { CallChannel } from '../../types/tool.ts';
@@ -59,9 +60,9 @@ async function loadFetch(): Promise<FetchLike> {
 /** A body is read only once there is a connection, and a process can freeze while it waits for one. */
 function heldUntil<Body>(beforeSend: () => Promise<void>, body: Body): Body {
   async function* chunks(): AsyncGenerator<Uint8Array> {
-    const all = await Array.fromAsync(body as AsyncIterable<Uint8Array>);
+    const all = await buffer(body as AsyncIterable<Uint8Array>);
     await beforeSend();
-    yield* all;
+    yield all;
   }
   return chunks() as Body;
 }
