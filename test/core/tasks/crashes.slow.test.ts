@@ -89,7 +89,7 @@ test('SIGKILL mid-step, once the to-do is stored, ends with one to-do and one re
   expect(await bot.exited).toBe('SIGKILL');
 
   await start();
-  await adding.sees(/Added.*#1.*Set reminder/s);
+  await adding.sees(/Added.*#1.*✓ Create/s);
   expect((await adding.list()).match(/renew the passport/g)).toHaveLength(1);
   expect(adding.answers()).toHaveLength(2);
 });

@@ -2,7 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { CallToolRequestSchema, ListToolsResultSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  CancelledNotificationSchema,
+  ListToolsResultSchema,
+  type RequestId,
+} from '@modelcontextprotocol/sdk/types.js';
 import type { ServerConfig } from '../../../core/config/mcp-servers.ts';
 import { createTransport } from '../../../core/tools/mcp/transports.ts';
 import { CALLER_META, callerSchema } from '../../../core/types/tool.ts';
@@ -94,10 +99,13 @@ async function connectTo(server: { connect(transport: Transport): Promise<void> 
 function join(server: string, near: Transport, far: Transport, witness: Witness): void {
   const calls = new Map<RequestId | undefined, Write>();
   const idempotent = new Set<string>();
+  const cancelled = new Set<RequestId | undefined>();
   const reach = ({ person, tool }: Write, side: Point['side']): Promise<Order> =>
     witness.reach({ person, kind: 'server', side, name: `call ${tool}` });
 
   near.onmessage = async (message) => {
+    const cancellation = CancelledNotificationSchema.safeParse(message).data;
+    if (cancellation) cancelled.add(cancellation.params.requestId);
     const params = CallToolRequestSchema.safeParse(message).data?.params;
     const caller = callerSchema.safeParse(params?._meta?.[CALLER_META]).data;
     if (params && caller && 'id' in message && message.id !== undefined) {
@@ -106,7 +114,8 @@ function join(server: string, near: Transport, far: Transport, witness: Witness)
       const call = { person, tool: `${server}.${name}`, args, key, idempotent: idempotent.has(name) };
       const order = await reach(call, 'before');
       if (order === 'deny') await near.send({ jsonrpc: '2.0', id: message.id, result: REFUSAL }).catch(() => {});
-      if (order !== 'go') return;
+      // On a busy machine the drill's own hold can outlast the call, and must not add a late write to the planned fault.
+      if (order !== 'go' || cancelled.has(message.id)) return;
       calls.set(message.id, call);
     }
     await far.send(message).catch(() => near.close());
