@@ -1,3 +1,4 @@
+import { waitAtMost } from '../../lib/async/deadline.ts';
 import type { Language } from '../../lib/text/language.ts';
 import type { Clock } from '../clock.ts';
 import { groupsNamed } from '../config/access.ts';
@@ -20,6 +21,8 @@ import { Roles } from './roles.ts';
 import { UserGroups } from './user-groups.ts';
 
 const MINUTE_MS = 60_000;
+/** Under the 3 s that Slack gives a click. */
+const PROFILE_WAIT_MS = 2000;
 
 /** The person has no role. */
 export class NoAccess extends Refusal {}
@@ -106,13 +109,25 @@ export function createAccess({
     return role ? { ...person, rights: roles.rightsOf(person.id, role, who.origin) } : person;
   }
 
+  /** A task soon gives up on a profile, to free its worker, and is woken later. A click holds none, and has only now. */
+  async function identifyPatiently(who: Arrival): Promise<Person> {
+    const until = performance.now() + PROFILE_WAIT_MS;
+    try {
+      return await identify(who);
+    } catch (error) {
+      if (!(error instanceof SlackBusy) || !error.answered) throw error;
+      if (!(await waitAtMost(error.answered, until - performance.now()))) throw error;
+      return identify(who);
+    }
+  }
+
   return {
     identify,
     serviceAccount,
     groupMembers: async (group, options) => (await groups.membersOf([group], options)).get(group) ?? null,
     roleOf: async (who) => (await identify(who)).rights?.role ?? null,
     async require(who, way) {
-      const found = await identify(who).catch((error: unknown) => {
+      const found = await identifyPatiently(who).catch((error: unknown) => {
         if (!(error instanceof SlackBusy)) throw error;
         // Their language is not known yet either.
         const said = [messages('en'), messages('zh')].map(({ access }) => access.profileAwaited(error.detail));

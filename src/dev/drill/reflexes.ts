@@ -46,7 +46,10 @@ function happened(question: string, writes: Write[]): boolean {
 
 /** Errand has said that it did not take the request, and that it should be made again. */
 export function asksForRepeat({ text }: Seen): boolean {
-  return WORDINGS.some(({ click, agents }) => [click.notSaved, agents.modelDown].some((told) => text.includes(told)));
+  return WORDINGS.some(({ click, agents, access }) => {
+    const [, profileAwaited = ''] = access.profileAwaited('\n').split('\n');
+    return [click.notSaved, agents.modelDown, profileAwaited].some((told) => text.includes(told));
+  });
 }
 
 /** Such a notice opens with the button's label, and may come after the person has moved on. */

@@ -99,7 +99,7 @@ async function settle(stage: Stage, plays: Play[], patienceMs: number, signal: A
 }
 
 function outcomeOf(play: Play): Outcome {
-  const { target, dm, player, spots } = play;
+  const { target, dm, player, spots, operator } = play;
   return {
     target,
     spots,
@@ -107,6 +107,6 @@ function outcomeOf(play: Play): Outcome {
     troubled: player.troubles > 0,
     findings: judge(play),
     effects: effectsOf(play.writes),
-    transcript: dm.sees().map(({ text }) => text),
+    transcript: [...dm.sees().map(({ text }) => text), ...(operator?.toldToApprovers() ?? [])],
   };
 }

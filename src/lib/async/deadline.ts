@@ -11,7 +11,7 @@ export async function withDeadline<T>(work: Promise<T> | T, ms: number, late: ()
   }
 }
 
-/** Waits for `work` to end in any way, but no longer than `ms`. */
-export async function waitAtMost(work: Promise<unknown>, ms: number): Promise<void> {
-  await withDeadline(work, ms, () => new Error('late')).catch(() => {});
+/** Waits for `work` to end in any way, but no longer than `ms`. Gives its value if it had one by then. */
+export function waitAtMost<T>(work: Promise<T>, ms: number): Promise<T | undefined> {
+  return withDeadline(work, Math.max(ms, 0), () => new Error('late')).catch(() => undefined);
 }

@@ -2,13 +2,16 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/gl
 import { NewcomerPace } from '../../../src/core/access/newcomer-pace.ts';
 import { callerOf } from '../../adapters/http/api/support.ts';
 import { type Bot, everything, startBot, TEAM, type Teammate, until } from '../../support/bot.ts';
+import { ticketServer } from '../../support/tickets.ts';
 import { callsOf, joins, minutesOn } from './support.ts';
 
+const APPROVERS = Array.from({ length: 6 }, (_, index) => `U0BOARD${index}`);
 let bot: Bot;
 let known: Teammate;
 
 beforeAll(async () => {
-  bot = await startBot();
+  const tools = { 'tickets.close': { approvals: [{ by: APPROVERS, count: APPROVERS.length }] } };
+  bot = await startBot({ config: { tools }, servers: [ticketServer(() => {})] });
   known = bot.newPerson();
   await known.says('hello');
 });
@@ -81,6 +84,17 @@ describe('while Slack fails to give a profile', () => {
     await bot.stop();
     await bot.start();
   });
+});
+
+test('approvers who have never used Errand press at once while Slack is slow, and each counts', async () => {
+  const board = APPROVERS.map((id) => joins(bot, id));
+  await known.runs('/errand tool tickets.close {"title": "outage"}');
+  await bot.idle();
+  bot.slack.fail({ method: 'users.info', kind: 'delay', ms: 400, times: 999 });
+  await Promise.all(board.map((one) => bot.slack.click({ user: one.id, message: one.sees()[0], label: 'Approve' })));
+  await bot.idle();
+  expect(everything(board.flatMap((one) => one.sees()))).not.toContain('nothing was done');
+  await sees(known, 'Ran tickets.close');
 });
 
 test('once Slack is limiting, newcomers take turns, 200 in any minute, and each keeps their turn', () => {

@@ -98,6 +98,14 @@ export class Operator implements Guide {
     return this.#dm.inboxOf(approver).filter((each) => asksForRepeat(each) || isUnconfirmed(each)).length;
   }
 
+  /** The latest that each approver was told about a click. It may be about another run's. */
+  toldToApprovers(): string[] {
+    return this.#run.team.everyone.flatMap((by) => {
+      const told = this.#dm.inboxOf(by).findLast(({ message }) => message.ephemeralTo);
+      return told ? `To ${by}: ${told.text}` : [];
+    });
+  }
+
   /** Holds each text to the log at the moment that it first shows. */
   look(): void {
     for (const { text } of this.#dm.sees()) {
