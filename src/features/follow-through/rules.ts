@@ -84,7 +84,7 @@ function listAssigned({ person, origin }: Utterance, list: string, text: string)
 async function addAssigned(utterance: Utterance, list: string, text: string): Promise<Match | null> {
   const asked = readAsking(text.replace(/^(?:add |添加 ?)/i, ''), utterance.context);
   if (!asked || asked.isReminder) return null;
-  if (asked.isUnclear) return unclear(utterance);
+  if (asked.isUnclear || asked.assignsThis) return unclear(utterance);
   return matchDrafts(asked, utterance, (drafts) => {
     const request: AssignRequest = { list, to: asked.to, which: '', drafts };
     return run('todo.assign', request, audienceOf(list, utterance.origin));
@@ -117,7 +117,7 @@ async function matchOwn(db: Db, utterance: Utterance, text: string, isCommand: b
 
   const asked = readAsking(text, context);
   if (!asked) return null;
-  if (asked.isUnclear) return unclear(utterance);
+  if (asked.isUnclear || (asked.assignsThis && !hasForward(utterance))) return unclear(utterance);
   const isAsker = (name: string): boolean => name === ME || name === person.id;
   const only = asked.to.length === 1 ? asked.to[0] : undefined;
   // The to-do rules read a reminder for one person, and the rotas' rule has read one for a rota.

@@ -90,6 +90,8 @@ export interface Asking {
   isReminder: boolean;
   /** It is not plain who is to do what. */
   isUnclear: boolean;
+  /** "Assign this to @ann by Friday", which is new work only if a message came with it. */
+  assignsThis?: boolean;
   /** The same request in words that the to-do rules read. */
   asReminder: string;
 }
@@ -123,7 +125,8 @@ export function readAsking(whole: string, context: ReadingContext): Asking | nul
     const what = middle?.what ?? middle?.chinese ?? '';
     const found = asking(names, middle?.chinese ? `${rest}${what}` : `${what} ${rest}`, false);
     // A to-do that exists is assigned as it is, with no new date.
-    return { ...found, isUnclear: OTHERS.test(rest) || /^(?:#?\d+|it|this|that|它|这[个条])$/i.test(what) };
+    const assignsThis = /^(?:it|this|that|它|这[个条])$/i.test(what);
+    return { ...found, assignsThis, isUnclear: OTHERS.test(rest) || /^#?\d+$/.test(what) };
   }
   const tail = ASSIGN_AT_END.exec(text.replace(/ \((assign [^()]+)\)$/i, ', $1'))?.groups;
   const to = tail && onlyNames(tail.to ?? '');

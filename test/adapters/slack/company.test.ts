@@ -367,6 +367,18 @@ describe('a forwarded message, with no model', () => {
     },
   );
 
+  test.each(['assign this to @NAME by Friday', 'delegate it to @NAME before Friday 5pm', '把这个指派给@NAME 周五前'])(
+    'is the title, and Friday the day, of "%s"',
+    async (words) => {
+      const colleague = newcomer({});
+      await sends(words.replace('NAME', `other${others}`), { attachments });
+      await colleague.clicks(await until(() => colleague.sees().at(-1), 'the offer'), 'Accept');
+      const [todo] = await todos(colleague.id);
+      expect(todo).toMatchObject({ title: text, link });
+      expect(new Date(todo.due.slice(0, 10)).getUTCDay()).toBe(5);
+    },
+  );
+
   test.each([
     ['can you remind me about this next week?', text],
     ['remind me in 2 hours', text],
