@@ -6,6 +6,8 @@ import { median, printTable } from './statistics.ts';
 
 const BYTES = 100e6;
 const ROUNDS = 3;
+/** These, and the variables below, are what bin/errand.js sets for `errand start`. */
+const V8_FLAGS = ['--max-semi-space-size=8', '--heap-growing-percent=30', '--max-inlined-bytecode-size-cumulative=300'];
 
 const loss = (step: number): number => 2 / Math.log(step + 3);
 const time = (step: number): string => new Date(1.8e12 + step * 500).toISOString().replace('T', ' ').slice(0, 23);
@@ -29,8 +31,7 @@ export function benchReaders(scratch: string): void {
     const path = join(scratch, name);
     const steps = fill(path, written);
     const rounds = Array.from({ length: ROUNDS }, () => {
-      // The flag and the variables are those that `errand start` sets.
-      const args = ['--max-semi-space-size=8', join(import.meta.dirname, 'read-one.ts'), path];
+      const args = [...V8_FLAGS, join(import.meta.dirname, 'read-one.ts'), path];
       const env = { MALLOC_MMAP_THRESHOLD_: '65536', MALLOC_ARENA_MAX: '2', ...process.env };
       return JSON.parse(execFileSync(process.execPath, args, { env, encoding: 'utf8' })) as Record<string, number>;
     });

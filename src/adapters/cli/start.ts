@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Config } from '../../core/config/config-file.ts';
 import { collectLargeGarbage } from '../../lib/async/collect-garbage.ts';
@@ -8,8 +7,6 @@ import { openSandbox } from './sandbox.ts';
 import { stopOnSignal } from './signals.ts';
 
 function run(stop: () => Promise<void>): void {
-  // Or the old heap may hold four times what is alive. Set late, since a change of flags voids the compile cache.
-  setFlagsFromString('--heap-growing-percent=30');
   collectLargeGarbage();
   stopOnSignal(stop);
 }
