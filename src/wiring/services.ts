@@ -6,6 +6,7 @@ import { createChat } from '../adapters/slack/chat.ts';
 import { Pauses } from '../adapters/slack/outbox/pauses.ts';
 import { Poster } from '../adapters/slack/outbox/poster.ts';
 import { Sender } from '../adapters/slack/outbox/sender.ts';
+import { compareApps } from '../adapters/slack/same-app.ts';
 import { TokenWatch } from '../adapters/slack/token-watch.ts';
 import { createAccess } from '../core/access/access.ts';
 import { People } from '../core/access/people.ts';
@@ -33,6 +34,7 @@ import { startTelemetry } from '../core/traces/telemetry.ts';
 import type { ServiceAccount } from '../core/types/service-account.ts';
 import { BUILT_IN_FEATURES } from '../features/index.ts';
 import { batched } from '../lib/async/batch.ts';
+import { SetupError } from '../lib/errors.ts';
 import { rememberSecrets } from '../lib/text/secrets.ts';
 import { BUILT_IN_SECTIONS } from './config.ts';
 import type { Start } from './options.ts';
@@ -79,6 +81,10 @@ export async function startServices(start: Start, publicUrl: () => string): Prom
   const client = createClient(settings.slack, log, (error) => tokenWatch.answered(error));
   const installation = await identify(client);
   const { workspace } = installation;
+  if (settings.slack.mode === 'socket') {
+    const apps = await compareApps(client, settings.slack.appToken, installation);
+    if (apps.kind === 'two') throw new SetupError(`SLACK_APP_TOKEN: ${apps.detail} ${apps.fix}`);
+  }
   const chat = createChat(client, clock, installation);
 
   const database = await openDatabase(settings.database, log);

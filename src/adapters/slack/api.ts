@@ -27,6 +27,8 @@ export interface Installation {
   botId: string;
   /** The workspace's own address, which permalinks begin with. */
   url?: string;
+  /** Those granted when it was asked. Slack lists them in a header. */
+  scopes?: string[];
 }
 
 /** Tells `onAnswer` of each clear answer: Slack's error, or null for success. */
@@ -70,8 +72,16 @@ export async function identify(client: WebClient, onWait?: (ms: number) => void)
       bot_id: botId = '',
       url,
       enterprise_id,
+      response_metadata,
     } = await patiently(() => client.auth.test(), onWait);
-    return { workspace, enterprise: enterprise_id || undefined, botUserId, botId, url };
+    return {
+      workspace,
+      enterprise: enterprise_id || undefined,
+      botUserId,
+      botId,
+      url,
+      scopes: response_metadata?.scopes,
+    };
   } catch (error) {
     const code = errorCode(error);
     if (!code) {

@@ -81,6 +81,14 @@ describe('the command', () => {
     expect(bot.output()).toMatch(/^errand: SLACK_BOT_TOKEN: Slack refused it \(invalid_auth\)[^\n]*\n$/);
   });
 
+  test('tokens of two apps stop start-up with both ids', async () => {
+    const slack = await startSandbox();
+    const env = { ...slackEnv(slack), SLACK_APP_TOKEN: 'xapp-1-A0OTHER-1-sandbox', ERRAND_HOME: home };
+    const bot = launch([CLI, 'start'], env);
+    expect(await bot.exited.finally(() => slack.close())).toBe(1);
+    expect(bot.output()).toMatch(/^errand: SLACK_APP_TOKEN: .*app A0OTHER.*app A0ERRAND.*from one app[^\n]*\n$/);
+  });
+
   test('the manifest and its link say the same', async () => {
     const command = launch([CLI, 'manifest'], {});
     expect(await command.exited).toBe(0);

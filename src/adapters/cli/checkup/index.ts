@@ -4,7 +4,6 @@ import { readVariables, type Settings, type Variables } from '../../../core/conf
 import { messageOf } from '../../../lib/errors.ts';
 import { rememberSecrets } from '../../../lib/text/secrets.ts';
 import { checkConfig, readSettings } from '../../../wiring/config.ts';
-import { proxyFaultBeforeSlack } from '../../slack/unreachable.ts';
 import { checkDatabase } from './database.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
 import { checkLive } from './live.ts';
@@ -36,9 +35,12 @@ export async function* checkUp(live?: string | true): AsyncGenerator<Finding> {
     yield fail('Config', messageOf(error), 'Correct the file. The checks below go by the defaults.');
   }
   const apiUrl = settings.slack ? apiUrlOf(settings.slack) : undefined;
-  const proxy = await attempt('Proxy', () => checkProxy(variables.env, apiUrl));
-  yield* proxy;
-  const isCutOff = apiUrl && proxy.some(({ status }) => status === 'fail') && (await proxyFaultBeforeSlack(apiUrl));
+  let isCutOff = false;
+  yield* await attempt('Proxy', async () => {
+    const { findings, cutsOffSlack } = await checkProxy(variables.env, apiUrl);
+    isCutOff = cutsOffSlack;
+    return findings;
+  });
   yield* checkAuthority(variables.env);
   const checks = [
     attempt('Settings', () => checkLocalParts(settings)),

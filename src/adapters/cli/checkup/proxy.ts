@@ -11,9 +11,12 @@ import { type Finding, fail, ok, warn } from './finding.ts';
 const CHECK = 'Proxy';
 
 /** Puts the proxy to use, so the checks that follow go the way that the bot will. */
-export async function checkProxy(env: Environment, slackApiUrl?: string): Promise<Finding[]> {
+export async function checkProxy(
+  env: Environment,
+  slackApiUrl?: string,
+): Promise<{ findings: Finding[]; cutsOffSlack: boolean }> {
   const proxies = readProxies(env);
-  if (!proxies) return [];
+  if (!proxies) return { findings: [], cutsOffSlack: false };
   await useProxies(env);
   const { http, https, direct } = proxies;
   const routes = [
@@ -33,7 +36,7 @@ export async function checkProxy(env: Environment, slackApiUrl?: string): Promis
     const detail = 'A model or server on this machine would be asked for through the proxy too.';
     findings.push(warn(CHECK, detail, 'Add localhost,127.0.0.1 to NO_PROXY.'));
   }
-  return findings;
+  return { findings, cutsOffSlack: Boolean(faults[0]) };
 }
 
 /** Node only warns of a file that it cannot load, and then trusts nothing more. */

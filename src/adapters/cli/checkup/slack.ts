@@ -2,6 +2,7 @@ import type { Settings, SlackSettings } from '../../../core/config/settings.ts';
 import { createLogger } from '../../../core/logger.ts';
 import { createClient, errorCode, identify, patiently } from '../../slack/api.ts';
 import { GROUP_DM_SCOPES, scopesFor } from '../../slack/manifest.ts';
+import { compareApps } from '../../slack/same-app.ts';
 import { whyUnanswered } from '../../slack/unreachable.ts';
 import { attempt, type Finding, fail, ok, warn } from './finding.ts';
 import { checkSocketTunnel } from './proxy.ts';
@@ -32,10 +33,8 @@ export async function checkSlack(settings: Settings): Promise<Finding[]> {
 
 export async function checkBotToken(slack: SlackSettings, needed: string[]): Promise<Finding[]> {
   const client = createClient(slack, log);
-  const { workspace, botUserId } = await identify(client, tellOfWait);
+  const { workspace, botUserId, scopes: granted } = await identify(client, tellOfWait);
   const token = ok('Slack bot token', `${botUserId} in the workspace ${workspace}`);
-  // Slack lists them in a header of every answer.
-  const granted = (await patiently(() => client.auth.test(), tellOfWait)).response_metadata?.scopes;
   if (!granted) {
     return [token, warn('Slack scopes', 'The answer did not list them.', 'Compare the app with "errand manifest".')];
   }
@@ -67,22 +66,9 @@ export async function checkDelivery(slack: SlackSettings): Promise<Finding> {
   }
 }
 
-/** With another app's token, Errand would post as one app and listen as the other. Null if they are of one app. */
 async function checkSameApp(slack: SlackSettings, appToken: string): Promise<Finding | null> {
-  // Slack does not promise this form, so a token of another is let through.
-  const listensAs = /^xapp-\d+-(A[A-Z\d]+)-/.exec(appToken)?.[1];
-  if (!listensAs) return null;
-  const client = createClient(slack, log);
-  const bot = await patiently(async () => {
-    const { bot_id } = await client.auth.test();
-    return (await client.bots.info({ bot: bot_id })).bot;
-  }, tellOfWait).catch(() => undefined);
-  if (!bot?.app_id)
-    return warn('Slack app token', 'Socket Mode can connect, but Slack did not say which app the bot token is of.');
-  if (bot.app_id === listensAs) return null;
-  return fail(
-    'Slack app token',
-    `It is of the app ${listensAs}, and the bot token is of the app ${bot.app_id} (${bot.name}).`,
-    `Take SLACK_APP_TOKEN and SLACK_BOT_TOKEN from one app, such as https://api.slack.com/apps/${bot.app_id}.`,
-  );
+  const apps = await compareApps(createClient(slack, log), appToken, { onWait: tellOfWait });
+  if (apps.kind === 'two') return fail('Slack app token', apps.detail, apps.fix);
+  if (apps.kind === 'one') return null;
+  return warn('Slack app token', 'Socket Mode can connect, but Slack did not say which app the bot token is of.');
 }
