@@ -143,6 +143,7 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   const hasOutput = scope.succeed('done' in outcome);
 
   if ('done' in outcome) {
+    run.concluding = true;
     checkpoint.result = toResult(outcome.done);
     checkpoint.data = null;
     checkpoint.fallback = undefined;
@@ -151,6 +152,7 @@ async function runStep(runtime: Runtime, run: TaskRun, workflow: Workflow, perso
   }
   const now = runtime.clock.now();
   const later = outcome.at && outcome.at > now ? outcome.at : null;
+  run.concluding = later !== null;
   enter(run, workflow, outcome.next, outcome.data, later ?? now, outcome.label);
   checkpoint.unmade = outcome.unmade?.length
     ? { step: checkpoint.steps.length - 1, labels: outcome.unmade }
@@ -172,6 +174,7 @@ function leaveTo(
   const { checkpoint, request } = task;
   const { audience: usual = 'private', tools = [], risk = 'destructive' } = workflows.get(name) ?? {};
   const audience = wanted ?? usual;
+  run.concluding = true;
   if (note) checkpoint.notes.push(run.redacted(note));
   if (checkpoint.shown && audience === 'private' && isPublic(request, checkpoint.route)) {
     // Its card is in the channel already, and a card never moves.

@@ -14,7 +14,7 @@ import { hasWorkToShow, statusUpdates } from './conversation.ts';
 import { unwatched } from './crash-witness.ts';
 import { isWatched } from './route.ts';
 import { createTasks, newTasks } from './store/create-tasks.ts';
-import { saveCheckpoints } from './store/save-checkpoints.ts';
+import { type Saving, saveCheckpoints } from './store/save-checkpoints.ts';
 import type { TaskStorage } from './store/storage.ts';
 import { cardMessage, pointerMessages, redactFor, type StartedTask } from './task-messages.ts';
 import { withdrawAsk } from './waits.ts';
@@ -34,6 +34,12 @@ interface Commit {
   also?(trx: Db): Promise<void>;
 }
 
+interface Changes {
+  saving: Saving;
+  requests: Request[];
+  withdrawals: string[];
+}
+
 /** One worker's hold on a task: its state in memory, and the rows that wait for the next commit. */
 export class TaskRun {
   readonly task: StartedTask;
@@ -43,7 +49,7 @@ export class TaskRun {
   readonly abort = new AbortController();
   /** Set when a commit has failed: memory can no longer be trusted, and nothing more may be written. */
   broken: unknown = null;
-  /** The last commit is being prepared, so no more progress is shown. */
+  /** Set before the checkpoint is changed for the last commit, so that no progress is saved with it. */
   concluding = false;
   /** Whether Slack's agent status shows that a conversing task is at work. */
   agentStatus: 'pending' | 'shown' | 'missing' = 'pending';
@@ -54,8 +60,8 @@ export class TaskRun {
   readonly #changedEffects = new Set<Effect>();
   readonly #changedCalls = new Set<CallRecord>();
   readonly #messages = new Map<string, OutgoingMessage>();
-  #traces: TraceRow[] = [];
-  #requests: Request[] = [];
+  readonly #traces: TraceRow[] = [];
+  readonly #requests: Request[] = [];
   readonly #withdrawals: string[] = [];
   #slow = false;
   #progressTimer: NodeJS.Timeout | undefined;
@@ -177,30 +183,34 @@ export class TaskRun {
   }
 
   /** Commits run one at a time: the card of a slow task is committed while its step goes on. */
-  commit(commit: Commit): Promise<void> {
-    const next = unwatched(() => this.#lastCommit.then(() => this.#write(commit)));
+  async commit({ status, also }: Commit): Promise<void> {
+    // Half of an ending, saved as a running task, could not be taken up again.
+    if (this.concluding && status === 'running') throw new Fenced();
+    const changes = this.#takeChanges(status);
+    const next = unwatched(() => this.#lastCommit.then(() => this.#write(changes, also)));
     this.#lastCommit = next.catch(() => {});
     return next;
   }
 
-  async #write({ status, also }: Commit): Promise<void> {
-    if (this.broken) throw this.broken;
-    if (this.task.status !== 'running') throw new Fenced();
-    const { db, queue, clock } = this.#storage;
+  /** A copy, so that the rows show this moment, however far the task has come when their turn does. */
+  #takeChanges(status: TaskStatus): Changes {
     if (status !== 'running') this.send(...statusUpdates(this.task));
-    // A copy, so that the rows show one moment even if the step goes on meanwhile.
-    const task = { ...this.task, status, checkpoint: structuredClone(this.task.checkpoint), touchedAt: clock.now() };
+    const checkpoint = structuredClone(this.task.checkpoint);
+    const task = { ...this.task, status, checkpoint, touchedAt: this.#storage.clock.now() };
     const effects = [...this.#changedEffects].map((effect) => ({ ...effect }));
     const calls = [...this.#changedCalls].map((call) => ({ ...call }));
-    const saving = { task, effects, calls, messages: [...this.#messages.values()], traces: this.#traces };
-    const requests = this.#requests;
-    const withdrawals = this.#withdrawals.splice(0);
+    const saving = { task, effects, calls, messages: [...this.#messages.values()], traces: this.#traces.splice(0) };
     this.#changedEffects.clear();
     this.#changedCalls.clear();
     this.#messages.clear();
-    this.#traces = [];
-    this.#requests = [];
+    return { saving, requests: this.#requests.splice(0), withdrawals: this.#withdrawals.splice(0) };
+  }
 
+  async #write({ saving, requests, withdrawals }: Changes, also: Commit['also']): Promise<void> {
+    if (this.broken) throw this.broken;
+    if (this.task.status !== 'running') throw new Fenced();
+    const { db, queue } = this.#storage;
+    const { task } = saving;
     const saveWithMore = async (trx: Db): Promise<boolean> => {
       const [held = false] = await saveCheckpoints(trx, [saving]);
       if (!held) return false;
@@ -218,7 +228,7 @@ export class TaskRun {
       this.abort.abort(error);
       throw error;
     }
-    this.task.status = status;
+    this.task.status = task.status;
     if (alone && saving.messages.length + withdrawals.length > 0) this.#storage.wakeOutbox();
     if (queuesWork) queue.wake('interactive');
   }
