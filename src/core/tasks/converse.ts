@@ -20,7 +20,7 @@ export async function beginConversation({ agentStatus }: Runtime, run: TaskRun, 
   // The status is worked out from the rows of the thread's tasks.
   await run.commit({ status: 'running' });
   if (!tries) return;
-  void agentStatus.refresh(thread).then((outcome) => {
+  void agentStatus.refresh(thread, run.task.person).then((outcome) => {
     run.agentStatus = outcome === 'shown' ? 'shown' : 'missing';
     if (outcome !== 'shown' && !checkpoint.shown) run.commitProgress();
   });

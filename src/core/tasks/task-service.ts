@@ -82,7 +82,7 @@ export function createTaskService(storage: TaskStorage, engine: Engine, deps: Ta
       }
       void engine.abortLostRuns();
       // Slack leaves the status to the app, even if there was nothing to stop.
-      void deps.agentStatus.refresh(thread);
+      void deps.agentStatus.refresh(thread, who.person);
     },
 
     async formOfChoice(who, askId, choice) {

@@ -90,8 +90,8 @@ export interface Thread {
 export interface AgentStatus {
   /** False for a while after Slack has refused it. */
   isOffered(channel: string): boolean;
-  /** Brings it into line with the thread's tasks. It never throws; after `failed`, another try may work. */
-  refresh(thread: Thread): Promise<'shown' | 'refused' | 'failed'>;
+  /** Brings it into line with the thread's tasks. It never throws; after `failed`, the outbox tries again in the person's name. */
+  refresh(thread: Thread, person: string): Promise<'shown' | 'refused' | 'failed'>;
 }
 
 export type Address =
@@ -109,8 +109,8 @@ export type Address =
       orDirect?: boolean;
       uninvited?: boolean;
     }
-  /** No message: the thread's agent status is refreshed. */
-  | ({ kind: 'status' } & Thread)
+  /** No message: the thread's agent status is refreshed, and if it is `inDoubt` several times. */
+  | ({ kind: 'status'; inDoubt?: boolean } & Thread)
   | { kind: 'home' };
 
 /** Progress edits and bulk messages have budgets, and yield to replies. */

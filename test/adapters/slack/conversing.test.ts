@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { buildManifest } from '../../../src/adapters/slack/manifest.ts';
 import { SUGGESTED_PROMPTS } from '../../../src/dev/sandbox/model.ts';
@@ -39,7 +40,6 @@ const shown = () => me.sees(thread).map(({ shows }) => shows);
 const status = () => bot.slack.messages(thread)[0].agentStatus;
 const sees = (text: string) => until(() => me.sees(thread).find(({ shows }) => shows.includes(text)), text);
 const calls = (method: string) => bot.slack.calls.filter((call) => call.method === method);
-const isHere = ({ args }) => args.thread_ts === thread.threadTs;
 const later = (minutes: number) => bot.setTime(new Date(bot.clock.now().getTime() + minutes * 60_000).toISOString());
 
 async function ask(...given: Step[]): Promise<void> {
@@ -295,12 +295,32 @@ test('a status that Slack refuses for a while is put right afterwards', async ()
   expect(status()).toBe('active');
 });
 
-// Last, since its follow-up calls would be counted by the tests after it.
-test('a status that lands after the task has ended is put right', async () => {
-  bot.slack.fail({ method: 'agents.sessions.setStatus', kind: 'late', ms: 1000 });
-  await ask(() => ({ done: 'The answer' }));
-  await sees('The answer');
-  // The late one, the one at the end, and the one that follows up.
-  await until(() => calls('agents.sessions.setStatus').filter(isHere).length >= 3, 'a third call');
-  await until(() => status() === 'active', 'the thread at rest');
+// Last, since their follow-up calls would be counted by the tests after them.
+describe('a status that lands after the task has ended is put right, across an outage and a restart', () => {
+  const LATE_MS = 1500;
+  const comesToRest = async () => {
+    await until(() => status() === 'active', 'the end of the task');
+    bot.slack.fail({ method: 'agents.sessions.setStatus', kind: 'http_500', times: 999 });
+    await sleep(LATE_MS);
+    await bot.restart();
+    bot.slack.clearFaults();
+    await hurry(bot, () => status() === 'active');
+    expect(status()).toBe('active');
+  };
+
+  test('when it was set by itself', async () => {
+    bot.slack.fail({ method: 'agents.sessions.setStatus', kind: 'late', ms: LATE_MS });
+    await ask(() => ({ done: 'The answer' }));
+    await comesToRest();
+  });
+
+  test('when it came with the end of a stream', async () => {
+    const first = model();
+    await ask(first.step, () => sleep(LATE_MS / 3).then(() => ({ done: 'The answer' })));
+    await first.writes('First words ');
+    await sees('First');
+    bot.slack.fail({ method: 'chat.stopStream', kind: 'delay', ms: LATE_MS });
+    void first.ends(next(1)).catch(() => {});
+    await comesToRest();
+  });
 });

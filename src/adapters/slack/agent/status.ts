@@ -1,15 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebClient } from '@slack/web-api';
 import type { Db } from '../../../core/database/schema.ts';
-import { threadKey } from '../../../core/outbox/store.ts';
+import { saveMessages, threadKey } from '../../../core/outbox/store.ts';
 import { statusOfThread } from '../../../core/tasks/store/thread-status.ts';
 import type { AgentStatus, Thread } from '../../../core/types/chat.ts';
+import { textView } from '../../../core/types/view.ts';
 import type { Installation } from '../api.ts';
-import { retryAfterMs } from '../api.ts';
-import { ALL_SWEEPS, SWEEP_DELAYS_MS } from '../outbox/rows.ts';
 import { isRefusal, type Refusals } from './refusals.ts';
 
 /** Never `closed`: the person may write in the thread again. */
 const SESSION_STATUSES = { working: 'processing', waiting: 'suspended', idle: 'active' } as const;
+const SAVE_TRIES = 60;
+const SAVE_AGAIN_MS = 2000;
+
+type Outcome = Awaited<ReturnType<AgentStatus['refresh']>>;
 
 export interface AgentDependencies {
   db: Db;
@@ -21,7 +25,6 @@ export interface AgentDependencies {
 /** Keeps Slack's status of a thread in line with the tasks that converse in it. */
 export class SessionStatus implements AgentStatus {
   readonly #deps: AgentDependencies;
-  readonly #sweeps = new Map<string, NodeJS.Timeout>();
 
   constructor(deps: AgentDependencies) {
     this.#deps = deps;
@@ -36,28 +39,14 @@ export class SessionStatus implements AgentStatus {
     return SESSION_STATUSES[await statusOfThread(db, installation.workspace, threadKey(channel, threadTs))];
   }
 
-  async refresh(thread: Thread, justSet?: string): ReturnType<AgentStatus['refresh']> {
-    const outcome = await this.#set(thread, justSet);
-    if (outcome !== 'unanswered') return outcome;
-    this.#sweep(thread, ALL_SWEEPS);
-    return 'failed';
-  }
-
-  /** A call that got no answer may yet land on top of a later one, so the status is set again whatever came since. */
-  #sweep(thread: Thread, left: number): void {
-    const key = threadKey(thread.channel, thread.threadTs);
-    const delayMs = SWEEP_DELAYS_MS[left];
-    clearTimeout(this.#sweeps.get(key));
-    if (!delayMs) return void this.#sweeps.delete(key);
-    const again = (): void => {
-      this.#sweep(thread, left - 1);
-      void this.#set(thread);
-    };
-    this.#sweeps.set(key, setTimeout(again, delayMs).unref());
+  async refresh(thread: Thread, person: string): Promise<Outcome> {
+    const outcome = await this.set(thread);
+    if (outcome === 'failed') void this.#doubtOnceSaved(thread, person);
+    return outcome;
   }
 
   /** Calls from two replicas can land in either order, so each looks again after its own, until nothing has changed. */
-  async #set(thread: Thread, justSet?: string): Promise<Awaited<ReturnType<AgentStatus['refresh']>> | 'unanswered'> {
+  async set(thread: Thread, justSet?: string): Promise<Outcome> {
     const { client, refusals } = this.#deps;
     const { channel, threadTs } = thread;
     try {
@@ -69,7 +58,29 @@ export class SessionStatus implements AgentStatus {
       }
     } catch (error) {
       refusals.remember('status', channel, error);
-      return isRefusal(error) ? 'refused' : retryAfterMs(error) === null ? 'unanswered' : 'failed';
+      return isRefusal(error) ? 'refused' : 'failed';
+    }
+  }
+
+  /** Has the outbox set it again and again for a while, since a call that got no answer may land on top of a later one. */
+  doubt({ channel, threadTs }: Thread, person: string): Promise<void> {
+    const { db, installation } = this.#deps;
+    const { workspace } = installation;
+    const id = `status.${workspace}.${threadKey(channel, threadTs)}`;
+    const address = { kind: 'status', channel, threadTs, inDoubt: true } as const;
+    return saveMessages(db, [
+      { id, workspace, person, taskId: null, lane: id, address, urgency: 'reply', view: textView('') },
+    ]);
+  }
+
+  /** The database may be what failed. */
+  async #doubtOnceSaved(thread: Thread, person: string): Promise<void> {
+    for (let tries = 0; tries < SAVE_TRIES; tries++) {
+      try {
+        return await this.doubt(thread, person);
+      } catch {
+        await sleep(SAVE_AGAIN_MS, undefined, { ref: false });
+      }
     }
   }
 }

@@ -7,6 +7,7 @@ import { type Attempt, sent } from '../outbox/attempt.ts';
 import { isToBeRemoved } from '../outbox/continuations.ts';
 import { Paused } from '../outbox/pauses.ts';
 import type { OutboxRow } from '../outbox/rows.ts';
+import { isRefusal } from './refusals.ts';
 import type { AgentDependencies, SessionStatus } from './status.ts';
 import { streamText } from './stream-text.ts';
 
@@ -90,7 +91,7 @@ export class Streams {
   }
 
   /** Slack refuses to edit a message while it streams. False if it may be streaming still. */
-  async stop(thread: Thread, ts: string): Promise<boolean> {
+  async stop({ person }: OutboxRow, thread: Thread, ts: string): Promise<boolean> {
     const { client, refusals } = this.#deps;
     const { channel } = thread;
     // Stopping a stream sets the thread's status too, and the task may have more to do.
@@ -99,11 +100,13 @@ export class Streams {
       await client.chat.stopStream({ channel, ts, session_status: status });
     } catch (error) {
       const code = errorCode(error) ?? '';
-      if (ENDED.includes(code)) return true;
-      if (code !== 'message_not_found') refusals.remember('streams', channel, error);
-      return false;
+      const hasEnded = ENDED.includes(code);
+      // This call may land yet, or one whose replica was lost may have, with a status that is out of date.
+      if (status && (hasEnded || !isRefusal(error))) await this.#status.doubt(thread, person);
+      if (!hasEnded && code !== 'message_not_found') refusals.remember('streams', channel, error);
+      return hasEnded;
     }
-    if (status) await this.#status.refresh(thread, status);
+    if (status && (await this.#status.set(thread, status)) !== 'shown') await this.#status.doubt(thread, person);
     return true;
   }
 

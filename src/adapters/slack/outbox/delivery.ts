@@ -1,6 +1,5 @@
 import { isUncertain, obstacleOf } from '../../../core/outbox/slack-errors.ts';
 import { isUnfinished, POINTER, threadKey } from '../../../core/outbox/store.ts';
-import type { Thread } from '../../../core/types/chat.ts';
 import { errorCode, retryAfterMs } from '../api.ts';
 import { type Attempt, afterError, afterLostEphemeral, sent, toDirect, undelivered } from './attempt.ts';
 import { HeldBack } from './breaker.ts';
@@ -8,10 +7,9 @@ import { continuationOf, isToBeRemoved } from './continuations.ts';
 import { Paused } from './pauses.ts';
 import type { Ephemeral, PostedAt, Poster } from './poster.ts';
 import { ALL_SWEEPS, type OutboxRow } from './rows.ts';
+import { deliverStatus } from './status-rows.ts';
 
 const MAX_LOOKUP_FAILURES = 5;
-/** They take over an hour. */
-const STATUS_SWEEPS = 33;
 
 /** Brings Slack up to date with one leased row, and says how the row changes. It never throws. */
 export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> {
@@ -23,7 +21,7 @@ export async function deliver(poster: Poster, row: OutboxRow): Promise<Attempt> 
       return sent(row);
     }
     if (address.kind === 'ephemeral') return await whisperOnce(poster, row, address);
-    if (address.kind === 'status') return await refreshStatus(poster, row, address);
+    if (address.kind === 'status') return await deliverStatus(poster.status, row, address);
     if (channel && ts && row.streamed !== null) return await goOnStreaming(poster, row, channel, ts);
     if (isToBeRemoved(row)) return await takeDown(poster, row);
     if (row.file && row.sentVersion === row.version) return await sweepFile(poster, row);
@@ -63,19 +61,12 @@ async function answerFromOutside(poster: Poster, row: OutboxRow, error: string |
   return toDirect(null, { kind: 'direct', ...(uninvited && error && { movedFrom: { channel, error } }) });
 }
 
-/** It counts as sent whatever Slack says, and is tried again ever more slowly, so that an outage leaves no thread spinning. */
-async function refreshStatus(poster: Poster, row: OutboxRow, thread: Thread): Promise<Attempt> {
-  const sweeps = row.version > row.sentVersion ? STATUS_SWEEPS : row.sweeps - 1;
-  if ((await poster.status.refresh(thread)) === 'shown' || sweeps <= 0) return sent(row, { sweeps: 0 });
-  return { ...sent(row, { sweeps }), againInMs: 2000 * 1.2 ** (STATUS_SWEEPS - sweeps) };
-}
-
 /** Once its stream has ended the row stays due, and is edited or removed like any other. */
 async function goOnStreaming(poster: Poster, row: OutboxRow, channel: string, ts: string): Promise<Attempt> {
   const appended = await poster.streams.append(row, channel, ts);
   if (appended) return appended;
   const threadTs = row.thread?.split(':')[1] ?? ts;
-  if (await poster.streams.stop({ channel, threadTs }, ts)) return { changes: { streamed: null }, againInMs: 0 };
+  if (await poster.streams.stop(row, { channel, threadTs }, ts)) return { changes: { streamed: null }, againInMs: 0 };
   // A stream that will not stop cannot be edited, so a new message takes its place.
   await poster.remove(channel, ts);
   return { changes: { streamed: null, ts: null, sentVersion: 0, unsureSends: 0, sweeps: 0 }, againInMs: 0 };

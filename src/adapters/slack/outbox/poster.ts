@@ -210,7 +210,7 @@ export class Poster {
     }
     if (threadTs) {
       for (const ts of await this.streams.strays(row, { channel, threadTs }, unmarkedStreams)) {
-        await this.streams.stop({ channel, threadTs }, ts);
+        await this.streams.stop(row, { channel, threadTs }, ts);
         await this.remove(channel, ts);
       }
     }
