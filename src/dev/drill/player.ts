@@ -5,6 +5,7 @@ import type { Order, Point, Witness, Write } from './point.ts';
 import {
   asksForRepeat,
   isAboutClick,
+  isCopyOf,
   isUnconfirmed,
   mayAnswerCommand,
   reflexTo,
@@ -56,6 +57,7 @@ export class Player {
   readonly #guide: Guide | undefined;
   /** Versions of messages that they have acted on. */
   readonly #heeded = new Set<string>();
+  readonly #pressedOn: Seen[] = [];
   #latest: { again(): Promise<unknown>; harmless: boolean } | null = null;
   #pressAgain: (() => Promise<void>) | undefined;
 
@@ -120,7 +122,10 @@ export class Player {
 
   async #click(label: string, line: Line): Promise<void> {
     const offers = (each: Seen): boolean =>
-      each.buttons.includes(label) && !this.#heeded.has(version(each)) && !reflexTo(each, this.#writes);
+      each.buttons.includes(label) &&
+      !this.#heeded.has(version(each)) &&
+      !reflexTo(each, this.#writes) &&
+      !this.#pressedOn.some((one) => isCopyOf(one, each));
     const found = await this.#watchFor(`a button "${label}"`, (own) =>
       (line.by ? this.#dm.sentTo(line.by) : own).findLast(offers),
     );
@@ -139,6 +144,7 @@ export class Player {
 
   async #press(shown: Seen, label: string, line?: Partial<Line>): Promise<void> {
     this.#heeded.add(version(shown));
+    this.#pressedOn.push(shown);
     const again = async (): Promise<void> => {
       if (await this.#keepTrying(AGAIN_MS, () => this.#dm.press(shown, label, line))) return;
       throw new Error(`Errand never took the click on "${label}"`);
