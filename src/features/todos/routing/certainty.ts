@@ -49,7 +49,8 @@ export function isPlainlyAboutTodos(
     // Where the words are part of the title, they did not ask for this to-do.
     if (TODO_WORDS.test(line) && !TODO_WORDS.test(first.title)) return true;
     const said = fold(wireText.slice(0, 2000)).text;
-    return files.length === 0 && drafts.every((draft) => hasPlainDeadline(draft, said));
+    const firstTimeAt = findPhrases(said)[0]?.start ?? Infinity;
+    return files.length === 0 && drafts.every((draft) => hasPlainDeadline(draft, said, firstTimeAt));
   }
   const isSimple =
     !POINTS_AT.test(line) &&
@@ -65,7 +66,7 @@ export function isPlainlyAboutTodos(
   return selection.kind !== 'words' || (isSimple && hasWording);
 }
 
-function hasPlainDeadline({ title, timing }: TodoDraft, said: string): boolean {
+function hasPlainDeadline({ title, timing }: TodoDraft, said: string, firstTimeAt: number): boolean {
   const chore = fold(title).text;
   if (!saysTime(timing) || timing.problem?.kind === 'past') return false;
   if (FOR_ERRAND.test(chore) || CONVERSATION.test(chore)) return false;
@@ -74,7 +75,7 @@ function hasPlainDeadline({ title, timing }: TodoDraft, said: string): boolean {
   const [head = ''] = chore.split(/ about |, ?/, 1);
   const at = said.indexOf(head);
   if (at < 0) return false;
-  const isLed = findPhrases(said.slice(0, at)).length > 0;
+  const isLed = firstTimeAt < at;
   const isObject = /^ (?:for|to|from|until) /.test(said.slice(at + head.length));
   return isLed || !(isObject || CLAUSE.test(chore) || findPhrases(chore).length > 0);
 }
