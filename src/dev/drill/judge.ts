@@ -1,7 +1,7 @@
 import type { Finding } from './counts.ts';
 import type { Play } from './play.ts';
 import type { Write } from './point.ts';
-import { isUnderWay, type Seen } from './reflexes.ts';
+import { isUnderWay, outboxIdOf, type Seen } from './reflexes.ts';
 
 /** What went wrong in a finished run, going only by what Slack holds and what the tool servers did. */
 export function judge(play: Play): Finding[] {
@@ -53,7 +53,7 @@ function wrongWrites({ target, writes }: Play): Finding[] {
 /** An ephemeral is left out: after an uncertain send, Errand repeats it in the DM on purpose. */
 function doubles({ dm, target }: Play, shown: Seen[]): Finding[] {
   const lasting = shown.filter(({ message }) => !message.ephemeralTo);
-  const identity = ({ message }: Seen): unknown => message.metadata?.event_payload.id ?? message.files?.[0]?.name;
+  const identity = ({ message }: Seen): unknown => outboxIdOf(message) ?? message.files?.[0]?.name;
   const copies = [...Map.groupBy(lasting, identity)].filter(([id, group]) => id !== undefined && group.length > 1);
   const problems = copies.map(([, group]) => `${group.length} copies of “${group[0]?.text.split('\n', 1)[0]}”`);
   const { script } = target.scenario;

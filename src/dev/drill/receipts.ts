@@ -1,5 +1,6 @@
 import type { Conversation } from './conversation.ts';
 import type { Write } from './point.ts';
+import { outboxIdOf } from './reflexes.ts';
 import { matcher, type Receipt } from './scenario.ts';
 
 /** Holds each receipt to the facts at the moment that it first shows: one that comes true later was still a guess. */
@@ -20,7 +21,7 @@ export class ReceiptCheck {
     for (const [index, receipt] of this.#receipts.entries()) {
       for (const { message, text } of this.#dm.matching(receipt.says)) {
         // A late copy of a message says nothing new.
-        const key = `${index} ${message.metadata?.event_payload.id ?? message.ts}`;
+        const key = `${index} ${outboxIdOf(message) ?? message.ts}`;
         if (this.#checked.has(key)) continue;
         this.#checked.add(key);
         if (this.#isThere(receipt) !== receipt.absent) continue;

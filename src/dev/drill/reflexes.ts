@@ -20,15 +20,21 @@ export const seen = (message: SandboxMessage): Seen => ({
 
 export const version = ({ message }: Seen): string => `${message.ts}:${message.edits}`;
 
+/** Copies of one message share it. */
+export const outboxIdOf = ({ metadata }: SandboxMessage): unknown => metadata?.event_payload.id;
+
 /** A post that got no answer can land after its second try, and shows until Errand removes it. */
 export function isCopyOf(one: Seen, other: Seen): boolean {
-  const idOf = ({ message }: Seen): unknown => message.metadata?.event_payload.id;
-  return one.message.ts !== other.message.ts && idOf(one) === idOf(other) && one.text === other.text;
+  return (
+    one.message.ts !== other.message.ts &&
+    outboxIdOf(one.message) === outboxIdOf(other.message) &&
+    one.text === other.text
+  );
 }
 
 /** It repeats the card in a new message on purpose, since an edit notifies nobody. */
 export function isEndingNotice({ message }: Seen): boolean {
-  return /\.end\.\d+$/.test(String(message.metadata?.event_payload.id));
+  return /\.end\.\d+$/.test(String(outboxIdOf(message)));
 }
 
 /** The button that answers a question which a fault brought on, and which no script foresees. */
