@@ -1,6 +1,6 @@
 import { PostgresDialect } from 'kysely';
 import pg from 'pg';
-import { withDeadline } from '../../lib/async/deadline.ts';
+import { waitAtMost, withDeadline } from '../../lib/async/deadline.ts';
 import { messageOf, SetupError } from '../../lib/errors.ts';
 import { type Logger, Outage } from '../logger.ts';
 import { LOCKS } from './locks.ts';
@@ -13,6 +13,7 @@ const POOL_BUSY = 'timeout exceeded when trying to connect';
 const CONNECTIONS = 10;
 /** Under Slack's 3 s, so that a command can still be told that nothing was saved. */
 const CONNECT_MS = 2500;
+const CLOSE_MS = 2000;
 
 function prepareStatements(client: pg.PoolClient): void {
   const query = client.query.bind(client) as (...args: unknown[]) => never;
@@ -54,7 +55,7 @@ function logOutages(pool: pg.Pool, log: Logger): void {
   const outage = new Outage(log, 'the database connection is lost', 'the database is connected again');
   const note = (error: unknown): void => {
     // Waiting in vain for one of its own busy connections is load, and no outage.
-    if (error && messageOf(error) !== POOL_BUSY) outage.failed(messageOf(error));
+    if (error && !pool.ending && messageOf(error) !== POOL_BUSY) outage.failed(messageOf(error));
   };
   const connect = pool.connect.bind(pool);
   pool.connect = ((done?: Parameters<typeof connect>[0]) => {
@@ -69,6 +70,19 @@ function logOutages(pool: pg.Pool, log: Logger): void {
     });
   }) as typeof pool.connect;
   pool.on('error', note).on('connect', () => outage.ended());
+}
+
+/** The pool's `end` does not wait for the server, where each session holds the lock that refuses an import until it ends. */
+function closeAndWait(pool: pg.Pool): () => Promise<void> {
+  const sessions = new Set<Promise<void>>();
+  pool.on('connect', (client) => {
+    const ended = new Promise<void>((resolve) => client.once('end', resolve)).then(() => void sessions.delete(ended));
+    sessions.add(ended);
+  });
+  return async () => {
+    await pool.end();
+    await waitAtMost(Promise.all(sessions), CLOSE_MS);
+  };
 }
 
 export async function openPostgres(url: string, log: Logger, forBot: boolean): Promise<Backend> {
@@ -92,12 +106,13 @@ export async function openPostgres(url: string, log: Logger, forBot: boolean): P
   pool.on('connect', prepareStatements);
   endWhenReadOnly(pool);
   pool.on('error', () => {});
+  const close = closeAndWait(pool);
   let pooled: boolean;
   try {
     pooled = await checkPooler(connection, forBot ? CONNECTIONS : 2);
     await pool.query('select 1');
   } catch (error) {
-    await pool.end();
+    await close();
     if (error instanceof SetupError) throw error;
     throw new SetupError(
       `DATABASE_URL: cannot connect (${messageOf(error)}). Check the address and the credentials, or unset it to use the embedded database.`,
@@ -108,6 +123,6 @@ export async function openPostgres(url: string, log: Logger, forBot: boolean): P
     pooled,
     dialect: new PostgresDialect({ pool }),
     forQueue: { executeSql: (text, values) => pool.query(text, values) },
-    close: () => pool.end(),
+    close,
   };
 }
