@@ -30,7 +30,7 @@ export class NoAccess extends Refusal {}
 /** Slack has yet to describe a newcomer, and there is no task that could wait for it. */
 export class ProfileAwaited extends Refusal {}
 
-/** The person's role hangs on a user group that Slack will not list. Not a refusal: a task tries again. */
+/** What the person may do hangs on a user group that Slack will not list. Not a refusal: a task tries again. */
 export class RoleUnknown extends Error {
   readonly group: string;
 

@@ -54,9 +54,10 @@ function standingOf(task: StartedTask, { question, approvedBy = [], deciders }: 
     ...(others.length > MOST_NAMED ? [t.more(others.length - MOST_NAMED)] : []),
     ...(by.some(isChannel) ? [t.anyoneHere] : []),
   ];
+  const waiting = count > 1 ? t.stillNeeds(count - approvedBy.length, left) : t.sentTo(left);
   const lines = [
     approvedBy.length > 0 && t.approvedSoFar(approvedBy.map(mention), count),
-    count > 1 ? t.stillNeeds(count - approvedBy.length, left) : t.sentTo(left),
+    left.length > 0 ? waiting : t.nobodyLeft,
   ];
   return [{ kind: 'note', text: lines.filter(Boolean).join(' ') }];
 }

@@ -89,7 +89,12 @@ export function createTaskService(storage: TaskStorage, engine: Engine, deps: Ta
       await access.require(who, 'form');
       const ask = await findAsk(db, who.workspace, askId);
       if (!ask) return 'gone';
-      const form = formOfChoice(ask, { ...who, ...(await standingIn(deps, who, ask)) }, choice, storage.clock.now());
+      const form = formOfChoice(
+        ask,
+        { ...who, ...(await standingIn(deps, who, ask, choice)) },
+        choice,
+        storage.clock.now(),
+      );
       // It goes on record as a refused answer does.
       const isRefused = form === 'not_yours' || form === 'not_approver';
       return isRefused ? changeTask(storage, who, ask.taskId, `answer:${choice}`, async () => form) : form;
@@ -101,7 +106,7 @@ export function createTaskService(storage: TaskStorage, engine: Engine, deps: Ta
         const { askId, choice, values, text = null } = action;
         const ask = await findAsk(db, who.workspace, askId);
         if (ask?.kind === 'sign_in' && choice !== REJECT) return signIns.sendLink(who, ask);
-        return answerAsk(storage, { ...actor, ...(ask && (await standingIn(deps, who, ask))) }, askId, {
+        return answerAsk(storage, { ...actor, ...(ask && (await standingIn(deps, who, ask, choice))) }, askId, {
           choice,
           values,
           text,

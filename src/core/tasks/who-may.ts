@@ -1,8 +1,10 @@
+import { type Access, RoleUnknown } from '../access/access.ts';
 import type { PeopleIn } from '../access/people-in.ts';
-import { isChannel } from '../config/access.ts';
+import { isChannel, isGroup } from '../config/access.ts';
 import type { Services } from '../services.ts';
 import { approvalRuleFor } from '../tools/rules.ts';
 import { denial, mayCall, mayRun } from '../types/access.ts';
+import { REJECT } from '../types/ask.ts';
 import type { Visitor } from '../types/person.ts';
 import { isService } from '../types/service-account.ts';
 import type { ToolCall } from '../types/tool.ts';
@@ -20,11 +22,12 @@ export interface Authority extends Pick<Services, 'db' | 'access' | 'chat' | 'co
   peopleIn: PeopleIn;
 }
 
-/** Whether they may decide the ask now, and who else may. `who` has a role. */
+/** Whether they may make this choice now, and who else may. `who` has a role. It throws `RoleUnknown` if Slack must say. */
 export async function standingIn(
   authority: Authority,
   who: Visitor,
   ask: StoredAsk,
+  choice: string,
 ): Promise<Pick<Decider, 'mayDecide' | 'current' | 'lapsed'>> {
   const { access, config, peopleIn } = authority;
   const wasSent = ask.deciders.includes(who.person);
@@ -55,15 +58,33 @@ export async function standingIn(
     (await access.roleOf({ workspace: who.workspace, person })) !== null;
   const standing = await Promise.all((ask.approvedBy ?? []).map(isStanding));
   const lapsed = ask.approvedBy?.filter((_person, index) => !standing[index]);
-  if (by.includes(who.person)) return { mayDecide: true, current, lapsed };
+  const mayDecide = await isAmong(authority, who, ask, by, current);
+  const unlisted = await unlistedGroupIn(access, by);
+  if (!unlisted) return { mayDecide, current, lapsed };
+  // The group may hold the person who is turned away, or the one whose approval would be dropped.
+  const isInDoubt = !mayDecide || (choice !== REJECT && Boolean(lapsed?.length));
+  if (isInDoubt && ask.status === 'pending') throw new RoleUnknown(unlisted, (await access.identify(who)).language);
+  return { mayDecide, lapsed };
+}
+
+async function isAmong(
+  authority: Authority,
+  who: Visitor,
+  ask: StoredAsk,
+  by: string[],
+  current: string[],
+): Promise<boolean> {
+  if (by.includes(who.person)) return true;
   // Whoever can edit a group must not be able to make a guest an approver.
-  if (current.includes(who.person)) return { mayDecide: (await access.roleOf(who)) !== 'guest', current, lapsed };
+  if (current.includes(who.person)) return (await authority.access.roleOf(who)) !== 'guest';
   const channel = by.find(isChannel);
-  return {
-    mayDecide: channel !== undefined && (await isOfTeam(authority, who, channel, [ask.call ?? []].flat())),
-    current,
-    lapsed,
-  };
+  return channel !== undefined && isOfTeam(authority, who, channel, [ask.call ?? []].flat());
+}
+
+async function unlistedGroupIn(access: Access, names: string[]): Promise<string | undefined> {
+  const groups = names.filter(isGroup);
+  const listings = await Promise.all(groups.map((group) => access.groupMembers(group)));
+  return groups[listings.indexOf(null)];
 }
 
 /** Whether the task is work in a channel of theirs, and their role would let them do all of it themselves. */

@@ -111,6 +111,7 @@ export const en = {
       `Approved by ${people.join(', ')} (${people.length} of ${count}).`,
     stillNeeds: (count: number, people: string[]) =>
       `Waiting for ${count} ${count === 1 ? 'approval' : 'approvals'} from ${people.join(', ')}.`,
+    nobodyLeft: 'It needs more approvals, and nobody else can give one now.',
     reason: 'Reason',
     reasonHint: 'The requester is told, and it goes into the audit log.',
     rejectedBy: (person: string, reason: string) => `Rejected by ${person}${reason ? `: ${reason}` : '.'}`,

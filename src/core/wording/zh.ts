@@ -103,6 +103,7 @@ export const zh: typeof en = {
     more: (count) => `另外 ${count} 人`,
     anyoneHere: '本频道的任何成员',
     approvedSoFar: (people, count) => `${people.join('、')} 已批准（${people.length}/${count}）。`,
+    nobodyLeft: '还需要更多批准，但目前没有其他人可以批准。',
     stillNeeds: (count, people) => `还需 ${count} 人批准，可批准的人：${people.join('、')}。`,
     reason: '原因',
     reasonHint: '会告知申请人，并记入审计日志。',

@@ -36,3 +36,15 @@ test('while a group that decides a role cannot be read, the API and the console 
   bot.setTime(minutesOn(bot, 1));
   expect([(await caller.get('/me')).status, await browser.status('me')]).toEqual([200, 200]);
 });
+
+test('and a click is told of the group, not that the database is down', async () => {
+  const member = bot.newPerson();
+  bot.slack.setGroup('S0STAFF', [member.id]);
+  await bot.restart();
+  await member.says('Buy milk tomorrow');
+  const question = await member.runs('/todo delete 1');
+  await bot.stop();
+  bot.slack.fail({ method: 'usergroups.users.list', kind: 'error', error: 'missing_scope', times: 999 });
+  await bot.start();
+  expect((await member.clicks(question, 'Delete')).shows).toMatch(/will not list the user group S0STAFF/);
+});

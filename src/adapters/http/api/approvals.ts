@@ -4,7 +4,7 @@ import type { TaskAction } from '../../../core/tasks/task-service.ts';
 import { REJECT } from '../../../core/types/ask.ts';
 import { readAnswer } from '../../../features/follow-ups/typed-answer.ts';
 import { escapeSlackText } from '../../../lib/text/slack-wire.ts';
-import { requireScopes } from '../authenticate.ts';
+import { requireScopes, throwAsHttp } from '../authenticate.ts';
 import { HttpError } from '../errors.ts';
 import { scopesToAnswer } from './caller.ts';
 import { requireTaken } from './errors.ts';
@@ -75,7 +75,7 @@ const decide = defineOperation({
     const callsOff = isOwn && body.choice === REJECT && call.scopes.includes('ask');
     if (!callsOff) requireScopes(call.scopes, ...(await scopesToAnswer(call, ask)));
     const given = body.text === undefined ? chosen(ask, body) : await typed(call, ask, body.text);
-    const outcome = await call.tasks.act(call.who, { kind: 'answer', askId: ask.id, ...given });
+    const outcome = await call.tasks.act(call.who, { kind: 'answer', askId: ask.id, ...given }).catch(throwAsHttp);
     requireTaken(outcome, { code: 'not_pending', message: 'It has been decided already, or was taken back.' });
     const task = isOwn ? await showTask(call, await watchTask(call, ask.taskId, query.wait)) : null;
     return { approval: await showApproval(call, await visibleAsk(call, ask.id)), task };

@@ -8,6 +8,7 @@ import { APPROVE } from '../../../core/types/ask.ts';
 import type { RequestBody } from '../../../core/types/request.ts';
 import { checkText, mayPublish } from '../../../features/drafts/check/index.ts';
 import type { Candidate } from '../../../features/drafts/publish.ts';
+import { throwAsHttp } from '../authenticate.ts';
 import { HttpError } from '../errors.ts';
 import { type Call, defineOperation, type Operation } from './operation.ts';
 import { numericCursor, pageOf, pageQuery, pageSchema } from './paging.ts';
@@ -150,7 +151,7 @@ export const publishDraft = defineOperation({
     const askId = reviewOf(task)?.version === body.version ? task.askId : null;
     // A repeat of the request must not press Publish a second time.
     if (askId && !(await asksOf(call.db, task.id)).some(({ answer }) => answer)) {
-      await call.tasks.act(call.who, { kind: 'answer', askId, choice: APPROVE });
+      await call.tasks.act(call.who, { kind: 'answer', askId, choice: APPROVE }).catch(throwAsHttp);
       task = await watchTask(call, task.id, USUAL_WAIT_SECONDS);
     }
 

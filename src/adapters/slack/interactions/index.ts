@@ -1,5 +1,6 @@
 import type { App, BlockAction, ButtonAction, MessageShortcut, SlashCommand, ViewSubmitAction } from '@slack/bolt';
 import type { WebClient } from '@slack/web-api';
+import { RoleUnknown } from '../../../core/access/access.ts';
 import { mayHaveCommitted } from '../../../core/database/transaction.ts';
 import { Refusal } from '../../../core/errors.ts';
 import type { Logger } from '../../../core/logger.ts';
@@ -83,6 +84,7 @@ export class Interactions {
       return await saving;
     } catch (error) {
       if (error instanceof Refusal) return error;
+      if (error instanceof RoleUnknown) return new Refusal(error.message);
       this.#deps.log.error({ cause: messageOf(error) }, 'a command or click was not saved in time');
       return error instanceof SaveIsSlow || mayHaveCommitted(error) ? 'notConfirmed' : 'notSaved';
     } finally {
