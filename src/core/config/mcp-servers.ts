@@ -11,7 +11,7 @@ export const SERVER_NAME = /^[\w-]{1,64}$/;
 /** Keys that would narrow who may run what. Ignoring one would allow more than its author meant. */
 const RESTRICTION = /approv|confirm|permission|secondperson|^lock|expir|^(?:allow|deny|denied|block)|tools$/;
 /** An entry's own keys that restrict. */
-const GUARDS = ['risk', 'disabled', 'enabled', 'allowed_agents'];
+const GUARDS = ['risk', 'disabled', 'enabled', 'allowed_agents', 'includeTools', 'excludeTools'];
 /** Other hosts' ways to ask less. */
 const HARMLESS = /^(?:autoapprove|alwaysallow)$/;
 /** What the top-level `tools:` rules do enforce. */
@@ -40,6 +40,9 @@ export interface ServerConfig {
   disabled: boolean;
   timeoutSeconds: number | undefined;
   startupSeconds?: number;
+  /** Names or patterns. A tool that these leave out is not there for anybody. */
+  includeTools?: string[];
+  excludeTools?: string[];
   /** By tool name or glob pattern. */
   risk: Record<string, Risk>;
   waive: string[];
@@ -72,6 +75,8 @@ const fields = {
   enabled: flag.default(true),
   timeoutSeconds: seconds.optional(),
   startupSeconds: seconds.optional(),
+  includeTools: z.array(pattern, { error: 'must be a list, such as [search]' }).optional(),
+  excludeTools: z.array(pattern, { error: 'must be a list, such as [delete_page]' }).optional(),
   risk: z
     .record(pattern, z.enum(['read', 'write', 'destructive'], { error: 'must be read, write or destructive' }), {
       error: 'must map tools to risks, such as {close_ticket: destructive}',
@@ -98,22 +103,22 @@ function extraKeys(entry: Entry): string[] {
   return Object.keys(entry).filter((key) => !Object.hasOwn(fields, key));
 }
 
-function restricts(key: string, value: unknown): boolean {
+function restricts(key: string): boolean {
   const plain = key.toLowerCase().replace(/[_-]/g, '');
-  // Some hosts write these defaults into every entry.
-  const idle = { disabledtools: '[]', tools: '["*"]' }[plain] === JSON.stringify(value);
-  return RESTRICTION.test(plain) && !HARMLESS.test(plain) && !idle;
+  return RESTRICTION.test(plain) && !HARMLESS.test(plain);
 }
 
 /** At most two letters are missing or added, which covers one that is wrong and two that are swapped. */
 export function isSlipFor(key: string, field: string): boolean {
-  return diffChars(key.toLowerCase(), field, { maxEditLength: 2 }) !== undefined;
+  return diffChars(key.toLowerCase(), field.toLowerCase(), { maxEditLength: 2 }) !== undefined;
 }
 
 function remedyFor(name: string, key: string): string {
   const plain = key.toLowerCase().replace(/[_-]/g, '');
   if (plain === 'allowedagents') return 'Write allowed_agents';
-  if (!TOOL_RULE.test(plain)) return 'Remove it, and limit who may use which tools under the top-level setting access';
+  if (!TOOL_RULE.test(plain)) {
+    return 'List tools under includeTools or excludeTools, or limit who may use them under the top-level setting access';
+  }
   const example = `tools: {"${name}.*": {approvers: [U012AB3CD], secondPerson: true, expiryMinutes: 30, lock: ${name}}}`;
   return `Such rules go under the top-level setting tools, as in ${example}`;
 }
@@ -124,9 +129,9 @@ function signsItself({ headers }: Entry): boolean {
 
 function problemsOf(name: string, entry: Entry): string[] {
   const problems = extraKeys(entry)
-    .filter((key) => restricts(key, entry[key]))
+    .filter(restricts)
     .map((key) => `has "${key}", which Errand does not enforce here. ${remedyFor(name, key)}`);
-  for (const key of extraKeys(entry).filter((extra) => !restricts(extra, entry[extra]))) {
+  for (const key of extraKeys(entry).filter((extra) => !restricts(extra))) {
     const meant = GUARDS.find((guard) => isSlipFor(key, guard));
     if (meant) problems.push(`has "${key}", which would be ignored. Write ${meant}`);
   }
@@ -155,6 +160,8 @@ export function resolveServers(entries: Record<string, Entry>, folder: string): 
     disabled: entry.disabled || !entry.enabled,
     timeoutSeconds: entry.timeoutSeconds,
     startupSeconds: entry.startupSeconds,
+    includeTools: entry.includeTools,
+    excludeTools: entry.excludeTools,
     risk: entry.risk,
     waive: entry.waive,
     idempotent: entry.idempotent,

@@ -26,6 +26,8 @@ const OTHER_NAMES: Record<string, string[]> = {
   type: ['transport', 'transportType'],
   env: ['environment'],
   headers: ['http_headers'],
+  includeTools: ['enabled_tools', 'enabledTools'],
+  excludeTools: ['disabled_tools', 'disabledTools'],
 };
 const OAUTH_NAMES: Record<string, string[]> = {
   clientId: ['client_id', 'CLIENT_ID'],
@@ -56,7 +58,9 @@ const TYPES = new Map([
 const BARE_VARIABLE = /(?<![\w$])\$([A-Za-z_]\w*)/g;
 
 export function inOwnWords(given: Mapping, context: EntryContext): Mapping {
-  const entry = withCommand(renamed(given, OTHER_NAMES, context.where), context.folder);
+  // Copilot's is a list of the tools to use. As a mapping it holds rules, which the schema refuses.
+  const listsTools = Array.isArray(given.tools) ? renamed(given, { includeTools: ['tools'] }, context.where) : given;
+  const entry = withCommand(renamed(listsTools, OTHER_NAMES, context.where), context.folder);
   if (entry.type) entry.type = typeOf(entry.type);
   takeTimeouts(entry, context.section);
   takeCredentials(entry, context);

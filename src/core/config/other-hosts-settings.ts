@@ -28,7 +28,7 @@ export function isOtherHosts(settings: Mapping, sections: string[], path: string
 
 function isMeantForErrand(key: string, value: unknown, schemas: z.ZodRawShape): boolean {
   return Object.entries(schemas).some(([name, schema]) => {
-    if (!isSlipFor(key, name.toLowerCase())) return false;
+    if (!isSlipFor(key, name)) return false;
     if (!SHARED_NAMES.includes(name)) return true;
     const parts = typeof value === 'object' ? Object.entries(value ?? {}) : [];
     // These two would take a misspelt rule for another host's, and anything for Errand's.

@@ -15,9 +15,8 @@ export function refuseStrayRules(config: Config, builtIn: Catalogue, outside: st
 /** The catalogue as it stands now that these servers are connected, or on their way. */
 export function catalogueOf(builtIn: Catalogue, outside: HostedServer[]): Catalogue {
   const listed = outside.map((server): [string, ToolSignature[] | null] => {
-    const { name, tools } = server;
-    const hasListed = tools.size > 0 || server.health().state === 'ready';
-    return [name, hasListed ? [...tools.values()].map(signatureOf) : null];
+    const all = [...[...server.tools.values()].map(signatureOf), ...leftOutOf(server)];
+    return [server.name, all.length > 0 || server.health().state === 'ready' ? all : null];
   });
   return new Map([...builtIn, ...listed]);
 }
@@ -30,6 +29,13 @@ export function describeStray({ setting, servers, argument }: StrayRule, catalog
   const names = servers.length === 1 ? (catalogue.get(servers[0] ?? '') ?? []).map(({ name }) => name) : [];
   const known = names.length > 0 ? ` The tools are ${names.slice(0, 40).join(', ')}.` : '';
   return `${setting} names no tool of ${servers.join(', ')}. Correct or remove it.${known}`;
+}
+
+/** A rule that names a tool which the config leaves out is no slip. */
+function leftOutOf({ name: server, tools, listed = [] }: HostedServer): ToolSignature[] {
+  return listed
+    .map(({ name }) => ({ name: `${server}.${name}`, parameters: null }))
+    .filter(({ name }) => !tools.has(name));
 }
 
 function signatureOf({ name, inputSchema: { properties } }: Tool): ToolSignature {

@@ -89,13 +89,15 @@ function referencesIn({ tools, access, mcpServers }: Config): Reference[] {
         loosens: !entry.startsWith('!'),
       })),
     ),
-    ...mcpServers.flatMap(({ name, risk, waive, idempotent }) => {
+    ...mcpServers.flatMap(({ name, includeTools = [], excludeTools = [], risk, waive, idempotent }) => {
       const under = (key: string, pattern: string, loosens: boolean): Reference => ({
         setting: `mcpServers.${name}.${key} "${pattern}"`,
         pattern: `${name}.${pattern}`,
         loosens,
       });
       return [
+        ...includeTools.map((pattern) => under('includeTools', pattern, true)),
+        ...excludeTools.map((pattern) => under('excludeTools', pattern, false)),
         ...Object.entries(risk).map(([pattern, given]) => under('risk', pattern, given === 'read')),
         ...waive.map((pattern) => under('waive', pattern, true)),
         ...idempotent.map((pattern) => under('idempotent', pattern, true)),

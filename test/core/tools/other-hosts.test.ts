@@ -47,6 +47,17 @@ test.each([
 });
 
 test.each([
+  [{ disabledTools: ['wipe'] }, { excludeTools: ['wipe'] }],
+  [
+    { disabled_tools: ['wipe'], enabled_tools: ['echo', 'wipe'] },
+    { excludeTools: ['wipe'], includeTools: ['echo', 'wipe'] },
+  ],
+  [{ tools: ['echo'] }, { includeTools: ['echo'] }],
+])('%j leaves out the same tools', (theirs, own) => {
+  expect(read({ mcpServers: { wiki: { url, ...theirs } } }).mcpServers).toMatchObject([{ ...own, ignoredKeys: [] }]);
+});
+
+test.each([
   [`Bearer ${ref('env:TOKEN')}`, 'Bearer tok-123'],
   ['{env:TOKEN}', 'tok-123'],
   [ref('TOKEN:-none'), 'tok-123'],
@@ -80,7 +91,7 @@ test.each<[object | string, string]>([
   [{ servers: { wiki: { url } }, mcpServers: { wiki: { url } } }, 'two servers are named wiki'],
   [{ servers: { wiki: { url, httpUrl: `${url}2` } } }, 'has "httpUrl" beside another value for "url"'],
   [{ servers: { wiki: { url, type: 'ws' } } }, 'must be stdio, http'],
-  [{ servers: { wiki: { url, excludeTools: ['wipe'] } } }, 'which Errand does not enforce'],
+  [{ servers: { wiki: { url, tools: { wipe: false } } } }, 'which Errand does not enforce'],
   [{ servers: { ops: { command: 'node', envFile: 'gone.env' } } }, 'mcpServers.ops.envFile cannot be read'],
   [{ servers: 'wiki' }, 'servers must map names to servers'],
 ])('%j stops the start', (config, cause) => {

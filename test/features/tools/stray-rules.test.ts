@@ -59,10 +59,24 @@ test.each([
   ['a deny list', { access: { roles: { member: { tools: ['!ops.wpie'] } } } }, {}],
   ['a lock', { tools: { 'ops.deploy': { lock: '{stage}' } } }, {}],
   ['a pattern for any server', { tools: { '*.deplyo': { secondPerson: true } } }, {}],
+  ['the tools left out', {}, { excludeTools: ['wpie'] }],
   ['a risk', {}, { risk: { deplyo: 'destructive' } }],
 ])('so does a slip in %s', async (_what, settings, entry) => {
   await saves(settings, entry);
   expect((await bot.newPerson().runs(DEPLOY)).shows).toContain('is on hold');
+});
+
+test.each([
+  { excludeTools: ['w*'] },
+  { includeTools: ['deploy', 'echo'] },
+  { includeTools: ['*'], disabledTools: ['wipe'] },
+])('a tool that %j leaves out is not there, even for an admin, and a rule that names it is no slip', async (entry) => {
+  await saves({ tools: { 'ops.wipe': { secondPerson: true } } }, entry);
+  const admin = bot.person('U0NEWYORK');
+  expect((await admin.runs(DEPLOY)).shows).toContain('Ran ops.deploy');
+  expect((await admin.runs('/errand tool ops.wipe')).shows).toContain('has no tool “wipe”');
+  const { shows } = await admin.runs('/errand tools ops');
+  expect([shows.includes('echo'), shows.includes('wipe')]).toEqual([true, false]);
 });
 
 test('a slip that only allows less holds nothing, and one for a built-in server is refused on reload', async () => {

@@ -21,7 +21,7 @@ import { type LoginStore, loginId } from './oauth/store.ts';
 import { tooLarge } from './result.ts';
 import { describeHealth, type Health, type HostedServer } from './server.ts';
 import { Session, type SessionEvents } from './session.ts';
-import { type Call, describeTool, type Tool } from './tool.ts';
+import { type Call, describeTool, matches, type Tool } from './tool.ts';
 import { callBeingSent } from './transports.ts';
 
 const SHOWN_LENGTH = 500;
@@ -57,14 +57,17 @@ export function outsideTools(
   send: (call: Call) => Promise<CallToolResult>,
 ): Map<string, Tool> {
   const policy = { ...config, waived: config.waive, outside: true, personal: signsPeopleIn(config) };
-  return new Map(listed.map((tool) => describeTool(tool, policy, send)).map((tool) => [tool.name, tool]));
+  const wanted = listed.filter(({ name }) => {
+    const fits = (pattern: string): boolean => matches(name, pattern);
+    return (config.includeTools?.some(fits) ?? true) && !config.excludeTools?.some(fits);
+  });
+  return new Map(wanted.map((tool) => describeTool(tool, policy, send)).map((tool) => [tool.name, tool]));
 }
 
 /** Keeps one session to a configured server open: checks it, restarts it with backoff, and pauses a hopeless one. */
 export class OutsideServer implements HostedServer {
   readonly name: string;
   tools: ReadonlyMap<string, Tool> = new Map();
-  /** The same, as the server describes them. */
   listed: McpTool[] = [];
   readonly config: ServerConfig;
   readonly #log: Logger;

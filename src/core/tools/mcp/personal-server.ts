@@ -39,7 +39,7 @@ export class PersonalServer implements HostedServer {
   #noted = new Map<string, McpTool[]>();
   readonly #described = new WeakMap<McpTool[], ReadonlyMap<string, Tool>>();
   #common: McpTool[] = [];
-  #listed: McpTool[] = [];
+  listed: McpTool[] = [];
   #state: 'disabled' | 'connecting' | 'started' = 'disabled';
   #starting: Promise<void> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
@@ -213,8 +213,8 @@ export class PersonalServer implements HostedServer {
     const listed = [...new Map(lists.flat().map((tool) => [tool.name, tool])).values()];
     const names = lists.map((list) => new Set(list.map(({ name }) => name)));
     this.#common = listed.filter(({ name }) => names.every((list) => list.has(name)));
-    if (isDeepStrictEqual(listed, this.#listed)) return;
-    this.#listed = listed;
+    if (isDeepStrictEqual(listed, this.listed)) return;
+    this.listed = listed;
     this.tools = this.#describe(listed);
     this.#supervision.onTools?.();
   }

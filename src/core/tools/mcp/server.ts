@@ -1,3 +1,4 @@
+import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
 import type { Tool } from './tool.ts';
 
 export interface Health {
@@ -14,6 +15,8 @@ export interface HostedServer {
   readonly name: string;
   /** By `server.tool`. Those last listed are kept while the server is down. */
   readonly tools: ReadonlyMap<string, Tool>;
+  /** An outside server's tools as it describes them, with those that the config leaves out. */
+  readonly listed?: McpTool[];
   /** Its last start failed for want of a login, which may have been made since. */
   readonly needsLogin?: boolean;
   health(): Health;
