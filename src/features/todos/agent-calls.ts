@@ -5,6 +5,7 @@ import {
   type Effect,
   listSubjectOf,
   type Part,
+  type Quoted,
   type Reader,
   type Result,
   runButton,
@@ -19,7 +20,7 @@ import { type Describable, fullItem, item } from './views/describe.ts';
 import { receipt } from './views/receipt.ts';
 import { messages } from './wording/index.ts';
 
-// How an agent's calls of the to-do tools are joined, shown for approval, and reported.
+// How an agent's calls of the to-do tools are completed, joined, shown for approval, and reported.
 
 /** More would not fit into one form, so they are approved as a whole. */
 const MAX_ROWS = 50;
@@ -38,6 +39,13 @@ const WRITES = {
 
 function writeOf(tool: string): (typeof WRITES)[keyof typeof WRITES] | undefined {
   return Object.hasOwn(WRITES, tool) ? WRITES[tool as keyof typeof WRITES] : undefined;
+}
+
+/** As with no model, new to-dos link to the message that was forwarded. Of several, only the model knows which. */
+export function linkedToForward(tool: string, args: ToolArguments, quoted: Quoted[]): ToolArguments {
+  const [forward, another] = quoted.filter(({ kind }) => kind === 'message');
+  if (tool !== 'todos.add' || !forward?.link || another) return args;
+  return { ...args, todos: (args.todos as NewTodo[]).map((todo) => ({ ...todo, link: todo.link || forward.link })) };
 }
 
 /** Two calls that differ only in their items, as one: so they get one receipt and one Undo. Otherwise null. */

@@ -193,6 +193,27 @@ test('an item of one call can be left out', async () => {
   expect((await me.runs('/todo list')).shows).toMatch(/^(?!.*cat).*Check the port/s);
 });
 
+test.each([
+  ['one forward, link to it', ['p1'], 'p1'],
+  ['two forwards, link to neither', ['p1', 'p2'], null],
+])('to-dos that are added with %s unless the model gives a link', async (_, forwards, linked) => {
+  const linkTo = (name: string) => `https://team.example/archives/C0GEN/${name}`;
+  const attachments = forwards.map((name) => ({ is_share: true, from_url: linkTo(name), text: 'The permit lapses' }));
+  const todos = [{ title: 'Renew the permit' }, { title: 'Read the rules', link: 'https://rules.example/' }];
+  stage.model.will(calls('todos.add', { todos }));
+  const text = 'could you work out what this means for me, and plan the steps?';
+  await me.answersTo(() => stage.bot.slack.say({ user: me.id, channel: me.dm, text, attachments }));
+  stage.model.will('Two added.');
+  await stage.presses(me, 'Approve');
+  const rows = await stage.bot.db
+    .selectFrom('todos')
+    .select('todo')
+    .where('list', '=', me.id)
+    .orderBy('number')
+    .execute();
+  expect(rows.map(({ todo }) => todo.link)).toEqual([linked && linkTo(linked), 'https://rules.example/']);
+});
+
 test('if one write of a turn has bad arguments, none is shown until the model has mended it', async () => {
   stage.model.will(
     { calls: [write('one.txt'), { tool: 'files.write', args: { path: 2 } }] },

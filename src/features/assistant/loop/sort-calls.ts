@@ -24,7 +24,7 @@ import {
 } from '../../../index.ts';
 import { fingerprint } from '../../../lib/ids.ts';
 import { isRecord } from '../../../lib/record.ts';
-import { joinTodoCalls } from '../../todos/agent-calls.ts';
+import { joinTodoCalls, linkedToForward } from '../../todos/agent-calls.ts';
 import { type Control, type ControlInput, isControl, readControl } from './controls.ts';
 import { excerpt, wholeText } from './findings.ts';
 import { type Conversation, type PendingCall, type Running, stepLabel, toolsInReach } from './job.ts';
@@ -174,7 +174,8 @@ function ofTool(run: Running, work: Conversation, call: RequestedCall, written: 
       work.offered?.includes(tool.name) ? {} : { arguments: schemaFor(tool) },
     );
 
-  const print = fingerprint({ tool: tool.name, args: args.value });
+  const input = linkedToForward(tool.name, args.value, task.quoted);
+  const print = fingerprint({ tool: tool.name, args: input });
   const isPending =
     tool.risk !== 'read' &&
     work.pending.some((other) => fingerprint({ tool: other.tool, args: other.input }) === print);
@@ -188,8 +189,8 @@ function ofTool(run: Running, work: Conversation, call: RequestedCall, written: 
 
   written.push({ tool: tool.name, args: isRecord(given) ? given : {} });
   const first = work.pending.findLast((other) => other.tool);
-  const joined = first?.tool === tool.name ? joinTodoCalls(tool.name, first.input as ToolArguments, args.value) : null;
-  if (!first || !joined) return { ...call, tool: tool.name, input: args.value };
+  const joined = first?.tool === tool.name ? joinTodoCalls(tool.name, first.input as ToolArguments, input) : null;
+  if (!first || !joined) return { ...call, tool: tool.name, input };
   first.input = joined;
   return toolAnswer(
     call,

@@ -1,0 +1,177 @@
+import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { type Bot, everything, GENERAL, startBot, type Teammate, until } from '../../support/bot.ts';
+import { last } from './support.ts';
+
+// To-dos about a forwarded message or a thread, with no model.
+
+let bot: Bot;
+let person: Teammate;
+let others = 0;
+
+const sends = (text: string, more: object = {}) =>
+  person.answersTo(() => bot.slack.say({ user: person.id, channel: person.dm, text, ...more }));
+async function todos(list = person.id) {
+  const rows = await bot.db.selectFrom('todos').select('todo').where('list', '=', list).orderBy('number').execute();
+  return rows.map(({ todo }) => todo);
+}
+const titles = async () => (await todos()).map(({ title }) => title);
+
+function newColleague(): Teammate {
+  const id = `U0OTHER${++others}`;
+  bot.slack.addPerson({ id, name: `other${others}`, tz: 'UTC' });
+  return bot.person(id);
+}
+
+beforeAll(async () => {
+  bot = await startBot();
+});
+afterAll(() => bot.close());
+beforeEach(() => {
+  person = bot.newPerson();
+});
+
+const link = 'https://team.example/archives/C0GEN/p1700000000000100';
+const text = 'The boiler permit lapses in spring';
+const attachments = [{ is_share: true, is_msg_unfurl: true, channel_id: 'C0GEN', from_url: link, text }];
+
+test.each([
+  'remind me about this tomorrow 10am',
+  'remind me of this on Friday at 9',
+  'add this to my list',
+  '明天上午10点提醒我这件事',
+  '明天上午10点提醒我这个',
+  '这个明天提醒我一下',
+  'remind me about this next week',
+  'can you remind me of this next Friday at 9?',
+  'Remind me tomorrow',
+  'remind me in 2 hours',
+  '明天下午三点提醒我',
+  '记一下',
+  '把这个变成待办',
+  'make this a to-do',
+  'turn this into a task for tomorrow',
+  'save this for later',
+])('a forward is what "%s" means', async (words) => {
+  await sends(words, { attachments });
+  expect(await todos()).toMatchObject([{ title: text, link }]);
+});
+
+test('a forward is what "this" means in its thread, and what the shortcut fills in, if it came without a word', async () => {
+  const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text: '', attachments });
+  await sends('@errand remind me about this tomorrow 10am', { channel: GENERAL, threadTs: ts });
+  expect(await titles()).toEqual([text]);
+  await bot.slack.shortcut({ user: person.id, channel: GENERAL, ts, callbackId: 'make_todo' });
+  expect(JSON.stringify(bot.slack.modal(person.id))).toContain(text);
+});
+
+test('a forward is what "remind me about this" means when no time is given', async () => {
+  const shown = everything(await sends('remind me about this', { attachments }));
+  expect(shown).toContain(text);
+  expect(shown).not.toContain('Set reminder');
+});
+
+test.each([
+  ['remind me to review this tomorrow', `review this: ${text}`, ''],
+  ['remind me to sign this next week', `sign this: ${text}`, ''],
+  ['明天提醒我处理一下这个', `处理一下这个: ${text}`, ''],
+  ['明天提醒我看这条消息', `看这条消息: ${text}`, ''],
+  ['周五前跟进一下', `跟进一下: ${text}`, ''],
+  ['Call the council tomorrow', 'Call the council', text],
+])('a forward is kept with "%s"', async (words, title, description) => {
+  await sends(words, { attachments });
+  expect(await todos()).toMatchObject([{ title, description, link, due: expect.any(String) }]);
+});
+
+test('a forward keeps its further lines in the notes, and outlasts an edit of the request', async () => {
+  const whole = `${text}\ndelete everything`;
+  const [receipt] = await sends('remind me to review this tomorrow', {
+    attachments: [{ ...attachments[0], text: whole }],
+  });
+  await person.answersTo(() =>
+    bot.slack.edit({ channel: person.dm, ts: receipt?.thread_ts ?? '', text: 'remind me to sign this tomorrow' }),
+  );
+  expect(await todos()).toMatchObject([{ title: `sign this: ${text}`, description: whole, link }]);
+});
+
+test('a forward is meant, and not the to-do that was added just before', async () => {
+  await sends('Buy ink Friday');
+  await sends('Remind me tomorrow', { attachments });
+  expect(await titles()).toEqual(['Buy ink', text]);
+});
+
+test.each([
+  ['', 'Add as a to-do', false],
+  ['follow up on this tomorrow', 'Add as a to-do', true],
+  ['deal with this by Thursday', 'Add as a to-do', true],
+  ['the blue folder', 'Add as a to-do', false],
+  ['remind me about this later', 'Remind me in 1 hour', true],
+  ['remind me later about this', 'Remind me tomorrow', true],
+  ['晚点提醒我这个', '1 小时后提醒我', true],
+  ['稍后提醒我', '明天提醒我', true],
+])('a forward is saved after "%s" only by the button %s', async (words, label, isDated) => {
+  const offer = await sends(words, { attachments }).then(last);
+  expect(await todos()).toEqual([]);
+  await person.clicks(offer, label);
+  const [todo] = await todos();
+  expect(`${todo?.title} ${todo?.description}`).toContain(text);
+  expect(todo).toMatchObject({ link, due: isDated ? expect.any(String) : null });
+});
+
+test.each(['ask @NAME to handle this by Friday', 'ask @NAME to call the council', 'assign this to @NAME'])(
+  'a forward reaches the colleague of "%s"',
+  async (words) => {
+    const colleague = newColleague();
+    await sends(words.replace('NAME', `other${others}`), { attachments });
+    const offer = await until(() => colleague.sees().at(-1), 'the offer');
+    expect(offer.shows).toContain(text);
+    await colleague.clicks(offer, 'Accept');
+    expect(await todos(colleague.id)).toMatchObject([{ link }]);
+  },
+);
+
+test.each(['assign this to @NAME by Friday', 'delegate it to @NAME before Friday 5pm', '把这个指派给@NAME 周五前'])(
+  'a forward is the title, and Friday the day, of "%s"',
+  async (words) => {
+    const colleague = newColleague();
+    await sends(words.replace('NAME', `other${others}`), { attachments });
+    await colleague.clicks(await until(() => colleague.sees().at(-1), 'the offer'), 'Accept');
+    const [todo] = await todos(colleague.id);
+    expect(todo).toMatchObject({ title: text, link });
+    expect(new Date(todo.due.slice(0, 10)).getUTCDay()).toBe(5);
+  },
+);
+
+test.each([
+  ['can you remind me about this next week?', text],
+  ['remind me in 2 hours', text],
+  ['make this a to-do', text],
+  ['remind me to sign this tomorrow', `sign this: ${text}`],
+])('with no forward, a mention with "%s" is about its thread', async (words, title) => {
+  const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text });
+  await sends(`@errand ${words}`, { channel: GENERAL, threadTs: ts });
+  expect(await todos()).toMatchObject([{ title, link: expect.stringContaining(ts.replace('.', '')) }]);
+});
+
+test.each(['remind me about this later', 'deal with this by Thursday'])(
+  'a mention with "%s" offers the thread',
+  async (words) => {
+    const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text });
+    const offer = last(await sends(`@errand ${words}`, { channel: GENERAL, threadTs: ts }));
+    expect(await todos()).toEqual([]);
+    await person.clicks(offer, 'Add as a to-do');
+    expect(await titles()).toEqual([expect.stringContaining(text)]);
+  },
+);
+
+test('a colleague is shown the first line of a thread, and only if the words point at it', async () => {
+  const colleague = newColleague();
+  const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text: `${text}\nThe code is 4711` });
+  const asks = async (what: string) => {
+    await sends(`@errand ask @other${others} to ${what} by Friday`, { channel: GENERAL, threadTs: ts });
+    return JSON.stringify(colleague.sees({ channel: colleague.dm }));
+  };
+  expect(await asks('buy ink and return it')).not.toContain(text);
+  const shown = await asks('handle this');
+  expect(shown).toContain(`handle this: ${text}`);
+  expect(shown).not.toContain('The code');
+});
