@@ -2,6 +2,7 @@ import type { NewTodo, TodoChange } from '../../../servers/todos/contract/tools.
 import { defineWorkflow, type Outcome, Refusal, type Services, type StepContext, type Workflow } from '../../index.ts';
 import { toWire } from '../../lib/text/slack-wire.ts';
 import { deadlineOf } from '../../lib/time/due.ts';
+import { saysTime } from '../../lib/time/reading.ts';
 import { startDigest } from '../todos/assignments.ts';
 import { callTodos } from '../todos/call.ts';
 import type { Selection, TodoDraft } from '../todos/language/reading.ts';
@@ -10,6 +11,7 @@ import { awayNotes } from '../todos/views/assignments.ts';
 import { settleDrafts } from '../todos/views/drafts.ts';
 import { findTodos, numbersOf } from '../todos/views/find.ts';
 import { receipt } from '../todos/views/receipt.ts';
+import { exactly } from '../todos/views/timing.ts';
 import { messages as todoMessages } from '../todos/wording/index.ts';
 import type { OfferRequest } from '../todos/workflows/offer.ts';
 import { localized, messages } from './wording.ts';
@@ -23,6 +25,8 @@ export interface AssignRequest {
   numbers?: number[];
   /** New to-dos, for a channel's list. */
   drafts?: TodoDraft[];
+  /** What the colleague's copy is to have in place of the to-do's own time and priority. */
+  details?: TodoDraft;
 }
 
 interface States {
@@ -46,6 +50,8 @@ export function assign({ db, access }: Pick<Services, 'db' | 'access'>): Workflo
         async run(task, request) {
           const { list, to, drafts } = request;
           if (!list) return offerOwn(task, request);
+          if (request.details && saysAnything(request.details))
+            throw new Refusal(messages(task.language).assign.noDetails);
           const [assignee = null, ...others] = await task.peopleIn(to);
           if (others.length > 0 || (to.length > 0 && !assignee))
             throw new Refusal(messages(task.language).assign.onePerson);
@@ -84,6 +90,10 @@ export function assign({ db, access }: Pick<Services, 'db' | 'access'>): Workflo
   });
 }
 
+function saysAnything({ timing, priority, tags, description }: TodoDraft): boolean {
+  return saysTime(timing) || priority !== null || tags.length > 0 || description !== '';
+}
+
 function selectionOf({ which, numbers }: AssignRequest): Selection {
   if (numbers) return { kind: 'numbers', numbers };
   const listed = which.split(/(?:[\s,，、]|\band\b)+/);
@@ -94,7 +104,7 @@ function selectionOf({ which, numbers }: AssignRequest): Selection {
 
 /** Only the title, the priority and the dates are handed over: notes and tags stay private. */
 async function offerOwn(task: StepContext, request: AssignRequest): Promise<Outcome<States>> {
-  const { to, which } = request;
+  const { to, which, details } = request;
   const t = todoMessages(task.language).problem;
   if (to.length === 0) throw new Refusal(messages(task.language).assign.onlyShared);
   const instead = (input: OfferRequest) => ({ instead: { workflow: 'todo.offer', input } });
@@ -108,6 +118,15 @@ async function offerOwn(task: StepContext, request: AssignRequest): Promise<Outc
   }
   const found = await findTodos(task, { list: null, selection });
   if (found.some(({ status }) => status !== 'open')) throw new Refusal(t.not_open);
+  if (details) {
+    const drafts = found.map(({ title, priority, due, recurrence }) => ({
+      ...details,
+      title,
+      priority: details.priority ?? priority,
+      timing: saysTime(details.timing) ? details.timing : exactly(due, recurrence),
+    }));
+    return instead({ to, ownNumbers: numbersOf(found), drafts });
+  }
   return instead({
     to,
     ownNumbers: numbersOf(found),

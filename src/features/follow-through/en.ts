@@ -11,6 +11,10 @@ export const followThroughEn = {
     usage: 'Say which to-do and who is to do it, as in “/todo assign 3 @name” or “/todo team assign 3 @name”.',
     unclear:
       'I cannot tell who is to do what, so nobody was asked. Pick each person from Slack’s list, and send one message for each thing.',
+    noDetails:
+      'Nothing was changed. Assign a channel’s to-do in one message, and change its date or priority in another.',
+    forThem: 'Offer it to them',
+    forMe: 'Add it to my own list',
     onlyShared: 'Only a channel’s to-do has an assignee. Try “/todo team unassign 3” there.',
   },
   assigned: {

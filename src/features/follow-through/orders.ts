@@ -1,9 +1,13 @@
 import { COURTESY, isPerson, leadingNames, MAX_ORDER_LENGTH, ME, onlyNames } from '../todos/asking.ts';
+import { isPointer } from '../todos/language/intent/hand-over.ts';
+import type { TodoDraft } from '../todos/language/reading.ts';
 
 /** `which` is a number, words of a title, or empty for "it". `to` is empty to unassign. */
 export interface Assigning {
   which: string;
   to: string[];
+  /** The time, priority and notes that were given with it. */
+  details?: TodoDraft;
 }
 
 const ASSIGN = [
@@ -21,7 +25,8 @@ export function readAssigning(whole: string, me: string): Assigning | null {
   for (const pattern of ASSIGN) {
     const found = pattern.exec(text)?.groups;
     if (!found) continue;
-    const which = (found.which ?? found.number ?? '').replace(/^(?:it|this(?: one)?|that|它|这个|这条)$/i, '');
+    const named = found.which ?? found.number ?? '';
+    const which = isPointer(named) ? '' : named;
     const isMe = /^(?:me|myself|我)$/i.test(found.to ?? '');
     const to = found.to === undefined ? [] : isMe ? [me] : onlyNames(found.to);
     if (to) return { which, to };

@@ -10,13 +10,16 @@ import {
   topicOfThread,
   type Utterance,
 } from '../../index.ts';
+import { fold } from '../../lib/text/fold.ts';
+import { languageOf } from '../../lib/text/language.ts';
 import { decodeSlackText } from '../../lib/text/slack-entities.ts';
 import { toWire } from '../../lib/text/slack-wire.ts';
-import { type Asking, isPerson, ME, readAsking } from '../todos/asking.ts';
+import { type Asking, isPerson, MAX_ORDER_LENGTH, ME, readAsking } from '../todos/asking.ts';
 import { askedBy } from '../todos/assignments.ts';
-import { readDraft, readRest, skimMessage } from '../todos/language/index.ts';
+import { readDraft, readRest, skimMessage, skimTodoCommand } from '../todos/language/index.ts';
+import { speaksOfHandingOver } from '../todos/language/intent/hand-over.ts';
 import type { TodoDraft } from '../todos/language/reading.ts';
-import { askWhich, audienceOf, nameOfReading, optionOf } from '../todos/routing/match.ts';
+import { askWhich, audienceOf, nameOfReading, optionOf, sourceOfWords } from '../todos/routing/match.ts';
 import { hasForward, sourceFor } from '../todos/routing/source.ts';
 import { messages as todoMessages } from '../todos/wording/index.ts';
 import { offerIn } from '../todos/workflows/take-back.ts';
@@ -39,7 +42,12 @@ export function messageRule(db: Db): Rule {
     const said = text === decodeSlackText(wireText).trim() ? wireText : text;
     const assigning = readAssigning(said, person.id);
     if (assigning) return matchAssigning(db, utterance, assigning);
-    return addressed ? matchOwn(db, utterance, said, false) : null;
+    if (addressed) return matchOwn(db, utterance, said, false);
+    const asked = utterance.thread ? readAsking(said, utterance.context) : null;
+    const isPlain = asked?.handsOver?.which === '' && !asked.isUnclear && !asked.mayBeOwn;
+    return isPlain
+      ? matchAssigning(db, utterance, { which: '', to: asked.to, details: detailsOf(asked, utterance) })
+      : null;
   };
 }
 
@@ -66,8 +74,13 @@ export function commandRule(db: Db): Rule {
   };
 }
 
-function assign({ origin }: Utterance, list: string | null, { which, to }: Assigning, numbers?: number[]): Match {
-  const request: AssignRequest = { list, to, numbers, which: decodeSlackText(which) };
+function assign(
+  { origin }: Utterance,
+  list: string | null,
+  { which, to, details }: Assigning,
+  numbers?: number[],
+): Match {
+  const request: AssignRequest = { list, to, numbers, details, which: decodeSlackText(which) };
   return run('todo.assign', request, audienceOf(list, origin));
 }
 
@@ -83,8 +96,8 @@ function listAssigned({ person, origin }: Utterance, list: string, text: string)
 
 async function addAssigned(utterance: Utterance, list: string, text: string): Promise<Match | null> {
   const asked = readAsking(text.replace(/^(?:add |添加 ?)/i, ''), utterance.context);
-  if (!asked || asked.isReminder) return null;
-  if (asked.isUnclear || asked.assignsThis) return unclear(utterance);
+  if (!asked || asked.isReminder || asked.needsSource || asked.mayBeOwn) return null;
+  if (asked.isUnclear || asked.handsOver) return unclear(utterance);
   return matchDrafts(asked, utterance, (drafts) => {
     const request: AssignRequest = { list, to: asked.to, which: '', drafts };
     return run('todo.assign', request, audienceOf(list, utterance.origin));
@@ -95,14 +108,22 @@ async function matchAssigning(db: Db, utterance: Utterance, assigning: Assigning
   const { request, thread, addressed, origin, workflows } = utterance;
   const isIt = assigning.which === '';
   if (!addressed && !isIt) return null;
-  if (addressed && isIt && assigning.to.length > 0 && hasForward(utterance))
-    return run('todo.offer', { to: assigning.to, text: '' }, 'origin');
+  const { to, details } = assigning;
+  const offerSource = (): Match =>
+    run(
+      'todo.offer',
+      { to, ...(details ? { drafts: [details] } : { text: '' }), ...sourceFor(utterance, [{ title: '' }]) },
+      'origin',
+    );
+  const mayOffer = addressed && isIt && to.length > 0;
+  if (mayOffer && hasForward(utterance)) return offerSource();
   const topic = thread
     ? await topicOfThread(db, request, thread)
     : isIt && origin.direct
       ? await topicOfDirect(db, request, workflows)
       : null;
   const subject = listSubjectOf(topic?.subject);
+  if (mayOffer && thread && !origin.direct && !topic?.subject && !topic?.isAboutOther) return offerSource();
   const numbers = isIt && subject?.numbers.length ? subject.numbers : undefined;
   return addressed || numbers ? assign(utterance, subject?.list ?? null, assigning, numbers) : null;
 }
@@ -116,22 +137,55 @@ async function matchOwn(db: Db, utterance: Utterance, text: string, isCommand: b
   if (away) return run('todo.away', { away });
 
   const asked = readAsking(text, context);
-  if (!asked) return null;
-  if (asked.isUnclear || (asked.assignsThis && !hasForward(utterance))) return unclear(utterance);
+  if (!asked || (asked.needsSource && !sourceFor(utterance, [{ title: 'this' }]).askedIn))
+    return isUnreadHandOver(text, context, isCommand) ? unclear(utterance) : null;
+  if (asked.isUnclear) return unclear(utterance);
+  // After `/todo`, a doubt is settled for one's own list.
+  if (asked.mayBeOwn && isCommand && !asked.handsOver) return null;
   const isAsker = (name: string): boolean => name === ME || name === person.id;
   const only = asked.to.length === 1 ? asked.to[0] : undefined;
   // The to-do rules read a reminder for one person, and the rotas' rule has read one for a rota.
   if (only === person.id || (asked.isReminder && only && !only.startsWith('S'))) return null;
   const to = only && isPerson(only) ? only : asked.to.filter((name) => !isAsker(name));
   const isAloud = request.body.kind !== 'command' || !isCommand;
-  return matchDrafts(asked, utterance, (drafts) => {
+  const offer = (drafts: TodoDraft[]): Match => {
     const aboutThis = drafts.every(({ title }) => title === '');
     return run(
       'todo.offer',
       { to, alsoOwn: asked.to.some(isAsker), drafts, aboutThis, ...sourceFor(utterance, drafts) },
       isAloud ? 'origin' : 'private',
     );
-  });
+  };
+  if (!asked.handsOver && !asked.mayBeOwn) return matchDrafts(asked, utterance, offer);
+
+  const details = detailsOf(asked, utterance);
+  const { which } = asked.handsOver ?? {};
+  const match =
+    which === undefined
+      ? offer([readDraft(asked.what, context)])
+      : which === '' && hasForward(utterance)
+        ? offer([details])
+        : await matchAssigning(db, utterance, { which, to: asked.to, details });
+  return match && asked.mayBeOwn ? askWhose(utterance, text, match) : match;
+}
+
+function detailsOf({ what }: Asking, { context }: Utterance): TodoDraft {
+  return { ...readDraft(what, context), title: '' };
+}
+
+/** The to-do rules would put on the asker's own list what seems meant for somebody else. */
+function isUnreadHandOver(text: string, context: Utterance['context'], isCommand: boolean): boolean {
+  if (!speaksOfHandingOver(text.slice(0, MAX_ORDER_LENGTH))) return false;
+  const { meaning } = (isCommand ? skimTodoCommand : skimMessage)(text, context);
+  return (
+    meaning.intent === 'todo.add' && meaning.recipient.kind === 'self' && !meaning.list && meaning.drafts.length === 1
+  );
+}
+
+function askWhose(utterance: Utterance, text: string, theirs: Match): Match {
+  const t = messages(languageFor(utterance.person, languageOf(fold(text).text))).assign;
+  const own = run('todo.add', { text, ...sourceOfWords(utterance) }, theirs.audience);
+  return { ...askWhich([optionOf(t.forThem, theirs), optionOf(t.forMe, own)]), unsure: false };
 }
 
 async function looseOrder(db: Db, utterance: Utterance, text: string): Promise<Order | null> {

@@ -12,6 +12,9 @@ export const followThroughZh: typeof followThroughEn = {
     onePerson: '频道的待办只有一位负责人，所以没有做任何改动。请从 Slack 的列表里选一个人。',
     usage: '请说明哪条待办、由谁来做，例如“/todo assign 3 @某人”或“/todo team assign 3 @某人”。',
     unclear: '我分不清谁该做什么，所以没有转给任何人。请从 Slack 的列表里选人，每件事单独发一条消息。',
+    noDetails: '没有做任何改动。请先用一条消息指派频道的待办，再用另一条修改日期或优先级。',
+    forThem: '转交给对方',
+    forMe: '记到我自己的清单',
     onlyShared: '只有频道的待办才有负责人。请在频道里用“/todo team unassign 3”。',
   },
   assigned: {

@@ -38,6 +38,11 @@ describe('asking', () => {
     ['add a task for NAME to review the plan by Friday', 'review the plan'],
     ['review the plan by Friday (assign to NAME)', 'review the plan'],
     ['assign the plan review to NAME by Friday', 'the plan review'],
+    ['assign the plan review to NAME, high priority, due Friday', 'the plan review'],
+    ['add review the plan, assign to NAME, due Friday', 'review the plan'],
+    ['assign to NAME review the plan by Friday', 'review the plan'],
+    ['周报交给 NAME 负责，周五前', '周报'],
+    ['写周报，指派给 NAME，周五前完成', '写周报'],
     ['请 NAME 周五前审阅方案', '审阅方案'],
     ['NAME 周五前提交周报', '提交周报'],
     ['把周报指派给 NAME，周五前', '周报'],
@@ -162,6 +167,57 @@ describe('asking', () => {
     expect(last(ann.sees()).shows).not.toContain('my own note');
   });
 
+  test.each(['assign this to NAME, high priority, due Friday', '把这个交给 NAME，很急，周五前完成'])(
+    '"%s" under a to-do changes the offer, and not the asker’s own',
+    async (words) => {
+      const [lead, ann] = three();
+      await lead.replies(
+        await lead.runs('/todo renew the domain tomorrow\nmy own note'),
+        words.replace('NAME', at(ann)),
+      );
+      expect(last(ann.sees()).shows).toMatch(/renew the domain\nDue Fri, Oct 23.*High priority/);
+      expect(last(ann.sees()).shows).not.toContain('my own note');
+      expect(await listOf(lead)).not.toContain('Oct 23');
+    },
+  );
+
+  test('a hand-over inside a request is part of what is asked', async () => {
+    const [lead, ann, bob] = three();
+    await lead.says(`${at(ann)} please review the plan, then hand it over to ${at(bob)} by Friday`);
+    expect(bob.sees()).toEqual([]);
+    expect(last(ann.sees()).shows).toContain('review the plan, then hand it over');
+  });
+
+  test('"assign this to" with a date and nothing in sight writes nothing', async () => {
+    const [lead, ann] = three();
+    expect((await lead.says(`assign this to ${at(ann)}, due Friday`)).shows).toContain('Which to-do?');
+    expect(await listOf(lead)).not.toContain('assign');
+  });
+
+  test.each([
+    ['Offer it to them', 1, false],
+    ['Add it to my own list', 0, true],
+  ])('work that may be either’s waits for "%s"', async (label, offers, isOwn) => {
+    const [lead, ann] = three();
+    const question = await lead.says(`give the report to ${at(ann)}, due Friday`);
+    expect(ann.sees()).toEqual([]);
+    await lead.clicks(question, label);
+    expect(ann.sees()).toHaveLength(offers);
+    expect((await listOf(lead)).includes('give the report')).toBe(isOwn);
+  });
+
+  test.each([
+    'give the keys to NAME tomorrow',
+    'buy a cake tomorrow and give it to NAME',
+    'remind me to triage the bug, then assign it to NAME tomorrow',
+    '明天把钥匙交给 NAME',
+  ])('"%s" is one’s own', async (words) => {
+    const [lead, ann] = three();
+    await lead.says(words.replace('NAME', at(ann)));
+    expect(await listOf(lead)).toContain(at(ann));
+    expect(ann.sees()).toEqual([]);
+  });
+
   test('an offer that was waiting before there were assignments is accepted and followed', async () => {
     const [lead, ann] = three();
     await lead.says(`remind ${at(ann)} to sign the form`);
@@ -246,6 +302,15 @@ describe('a channel’s to-do', () => {
     expect((await lead.runs(`/todo team assign 2 ${at(stranger)}`, id)).shows).toContain('only to one of its members');
     expect(stranger.sees({ channel: stranger.dm })).toEqual([]);
   });
+});
+
+test('a channel’s to-do is not assigned without the date that came with it', async () => {
+  const [lead, ann] = three();
+  const { id } = newChannel([lead, ann]);
+  const receipt = await lead.runs('/todo team add order snacks', id);
+  const answer = await lead.replies(receipt, `@errand assign this to ${at(ann)}, due Friday`);
+  expect(answer.shows).toContain('Nothing was changed');
+  expect(ann.sees({ channel: ann.dm })).toEqual([]);
 });
 
 test('a channel’s digest and list find an assignee far down', async () => {

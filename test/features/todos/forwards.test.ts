@@ -76,6 +76,11 @@ test.each([
   ['明天提醒我处理一下这个', `处理一下这个: ${text}`, ''],
   ['明天提醒我看这条消息', `看这条消息: ${text}`, ''],
   ['周五前跟进一下', `跟进一下: ${text}`, ''],
+  ['周五前处理', `处理: ${text}`, ''],
+  ['周五前处理完', `处理完: ${text}`, ''],
+  ['明天提醒我盖章', `盖章: ${text}`, ''],
+  ['reply by Friday', `reply: ${text}`, ''],
+  ['take a look tomorrow', `take a look: ${text}`, ''],
   ['Call the council tomorrow', 'Call the council', text],
 ])('a forward is kept with "%s"', async (words, title, description) => {
   await sends(words, { attachments });
@@ -115,6 +120,79 @@ test.each([
   const [todo] = await todos();
   expect(`${todo?.title} ${todo?.description}`).toContain(text);
   expect(todo).toMatchObject({ link, due: isDated ? expect.any(String) : null });
+});
+
+test.each([
+  ...['later', 'Later!', 'save for later', 'not now', 'read later'].map((words) => [words, 'Add as a to-do']),
+  ...['稍后', '晚点再看', '先存着，回头看'].map((words) => [words, '记为待办']),
+])('a forward with only "%s" gets the buttons, and its first line as the title', async (words, label) => {
+  const offer = await sends(words, { attachments }).then(last);
+  expect(offer.shows).toMatch(/Remind me tomorrow|明天提醒我/);
+  expect(await todos()).toEqual([]);
+  await person.clicks(offer, label);
+  expect(await todos()).toMatchObject([{ title: text, link }]);
+});
+
+test('two forwards with the same verb are no duplicates', async () => {
+  await sends('周五前处理', { attachments });
+  await sends('周五前处理', { attachments: [{ ...attachments[0], text: '报销单要重填' }] });
+  expect(await titles()).toEqual([`处理: ${text}`, '处理: 报销单要重填']);
+});
+
+const [tomorrow, friday] = ['2026-10-20', '2026-10-23'];
+
+test.each<[string, object]>([
+  ['assign this to @NAME, due Friday', { due: friday, priority: 'medium' }],
+  ['assign this to @NAME, high priority, due Friday', { due: friday, priority: 'high' }],
+  ['assign this to @NAME high priority', { due: null, priority: 'high' }],
+  ['Please hand this over to @NAME. Deadline is Friday. Thanks!', { due: friday }],
+  ['can you delegate this one to @NAME (urgent, due Oct 23, 2026)?', { due: friday, priority: 'high' }],
+  ['pass this on to @NAME - sign by Friday', { due: friday, description: 'sign by Friday' }],
+  ['due Friday, assign to @NAME', { due: friday }],
+  ['assign this to @NAME\ndue Friday', { due: friday }],
+  ["give this to @NAME, I'm out tomorrow", { due: null, description: "I'm out tomorrow" }],
+  ['把这个交给 @NAME，周五前完成', { due: friday }],
+  ['把这个交给 @NAME，周五前', { due: friday }],
+  ['转给 @NAME 处理，明天截止', { due: tomorrow }],
+  ['这件事让 @NAME 负责，高优先级，周五之前', { due: friday, priority: 'high' }],
+  ['这个指派给@NAME', { due: null }],
+  ['请 @NAME 跟进', { title: `跟进: ${text}` }],
+  ['@NAME 帮忙看下这个', { title: `看下这个: ${text}` }],
+  ['@NAME take a look', { title: `take a look: ${text}` }],
+])('a forward with "%s" is the colleague’s alone', async (words, expected) => {
+  const colleague = newColleague();
+  await sends(words.replace('NAME', `other${others}`), { attachments });
+  await colleague.clicks(last(colleague.sees({ channel: colleague.dm })), 'Accept');
+  expect(await todos(colleague.id)).toMatchObject([{ title: text, description: '', link, ...expected }]);
+  expect(await todos()).toEqual([]);
+});
+
+test.each([
+  'assign this to @NAME or @berlin, due Friday',
+  'assign this to @NAME and Tom, due Friday',
+  'assign this to @NAME if she is free, due Friday',
+  'assign this to @NAME and remind me tomorrow',
+  'assign this to Tom, due Friday',
+  'give @NAME this, due Friday',
+  "don't assign this to @NAME, due Friday",
+  'send this to @NAME, due Friday',
+  'for @NAME, due Friday',
+  '给 @NAME，周五前完成',
+  '@NAME sent this',
+  '明天把这个交给 @NAME',
+  '这个交给 @NAME 了，周五前完成',
+  '@NAME 帮我修好了',
+])('a forward with "%s" is put on nobody’s list', async (words) => {
+  const colleague = newColleague();
+  await sends(words.replace('NAME', `other${others}`), { attachments });
+  expect([...(await todos()), ...colleague.sees({ channel: colleague.dm })]).toEqual([]);
+});
+
+test('a mention with "assign this to" offers its thread', async () => {
+  const colleague = newColleague();
+  const { ts } = await bot.slack.say({ user: 'U0BERLIN', channel: GENERAL, text });
+  await sends(`@errand assign this to @other${others}, due Friday`, { channel: GENERAL, threadTs: ts });
+  expect(last(colleague.sees({ channel: colleague.dm })).shows).toContain(`${text}\nDue Fri, Oct 23`);
 });
 
 test.each(['ask @NAME to handle this by Friday', 'ask @NAME to call the council', 'assign this to @NAME'])(

@@ -2,7 +2,7 @@
 
 import { languageFor, type Match, reply, runButton, type Utterance } from '../../../index.ts';
 import { saysTime } from '../../../lib/time/reading.ts';
-import { isOnlyLater, isOnlyThis, lacksObject } from '../language/draft/pointing.ts';
+import { isOnlyLater, isOnlyThis, lacksObject, saysLater } from '../language/draft/pointing.ts';
 import { readDraft } from '../language/index.ts';
 import type { Reading, TodoDraft } from '../language/reading.ts';
 import type { Sourced } from '../views/source.ts';
@@ -30,17 +30,18 @@ export function offerOfSource({ meaning, language }: Reading, utterance: Utteran
   const { wireText, context, person } = utterance;
   const t = messages(languageFor(person, language));
   const [only, other] = meaning.intent === 'todo.add' && meaning.recipient.kind === 'self' ? meaning.drafts : [];
-  const isPutOff =
-    meaning.intent === 'todo.snooze'
-      ? meaning.selection.kind === 'context'
-      : only !== undefined && !other && isOnlyLater(only.title);
-  if (!isPutOff && (meaning.intent !== 'unknown' || meaning.smallTalk)) return null;
+  const isUnknown = meaning.intent === 'unknown' && !meaning.smallTalk;
+  const isSnooze = meaning.intent === 'todo.snooze' && meaning.selection.kind === 'context';
+  if (!isUnknown && !isSnooze && !(only && !other && isOnlyLater(only.title))) return null;
 
   const read = only ?? readDraft(wireText, context);
+  const isPutOff = !isUnknown || isOnlyLater(read.title);
   const draft = { ...read, title: isPutOff || isOnlyThis(read.title) ? '' : read.title, remindAtDue: isPutOff };
   const isTimed = saysTime(draft.timing);
   const isBlank = wireText.trim() === '';
-  const isMeant = isPutOff || (isBlank ? hasForward(utterance) : isTimed && (!draft.title || lacksObject(draft.title)));
+  const saysWhen = isTimed || saysLater(draft.title);
+  const isMeant =
+    isPutOff || (isBlank ? hasForward(utterance) : saysWhen && (!draft.title || lacksObject(draft.title)));
   if (!isMeant || wireText.length > LONGEST_OFFERED) return null;
 
   const source = sourceFor(utterance, [draft]);

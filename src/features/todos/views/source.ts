@@ -1,7 +1,7 @@
 import { MAX_DESCRIPTION_LENGTH, MAX_TITLE_LENGTH } from '../../../../servers/todos/contract/todo.ts';
 import { type Db, findTask, type Quoted, quotedIn, type StepContext, shorten } from '../../../index.ts';
 import { decodeSlackText } from '../../../lib/text/slack-entities.ts';
-import { isOnlyThis, lacksObject } from '../language/draft/pointing.ts';
+import { isOneWord, isOnlyLater, isOnlyThis, lacksObject } from '../language/draft/pointing.ts';
 import type { TodoDraft } from '../language/reading.ts';
 import { messages } from '../wording/index.ts';
 
@@ -51,9 +51,9 @@ export function withSource(draft: TodoDraft, source: Source | null): TodoDraft {
   const { headline, text } = source;
   const own = draft.title.trim();
   const title =
-    own === '' || isOnlyThis(own)
+    own === '' || isOnlyThis(own) || isOnlyLater(own)
       ? headline
-      : lacksObject(own)
+      : lacksObject(own) || isOneWord(own)
         ? shorten(`${own}: ${headline}`, MAX_TITLE_LENGTH)
         : own;
   const notes = [draft.description, title.includes(text) ? '' : text].filter(Boolean).join('\n');
