@@ -1,34 +1,12 @@
-import { connect, createServer } from 'node:net';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
 import { sql } from 'kysely';
 import { connectDatabase, type Database } from '../../../src/core/database/index.ts';
 import { countOtherSessions } from '../../../src/core/database/locks.ts';
 import { createLogger } from '../../../src/core/logger.ts';
-import { listenOnLoopback } from '../../../src/dev/drill/stage/loopback.ts';
 import { createTestDatabase, type TestDatabase } from '../../support/database.ts';
+import { startRelay } from './relay.ts';
 
 const onPostgres = process.env.ERRAND_TEST_DATABASE_URL ? describe : describe.skip;
-
-/** A way to the server on which what Errand sends can be held up. */
-async function startRelay(server: URL) {
-  const held: (() => void)[] = [];
-  let holding = false;
-  const pass = (send: () => void) => (holding ? held.push(send) : send());
-  const listener = await listenOnLoopback(
-    createServer({ allowHalfOpen: true }, (near) => {
-      const far = connect(Number(server.port || 5432), server.hostname).on('error', () => {});
-      near.on('data', (bytes) => pass(() => far.write(bytes))).on('end', () => pass(() => far.end()));
-      near.on('error', () => {}).on('close', () => far.destroy());
-      far.pipe(near);
-    }),
-  );
-  return {
-    url: Object.assign(new URL(server), { host: `127.0.0.1:${listener.port}` }).href,
-    hold: () => (holding = true),
-    release: () => held.splice(0).map((send) => send()),
-    close: listener.close,
-  };
-}
 
 onPostgres('closing the database', () => {
   let place: TestDatabase;
