@@ -57,6 +57,8 @@ export interface ServerConfig {
 const text = z.union([z.string(), z.number(), z.boolean()], { error: 'must be text' }).transform(String);
 const values = z.record(z.string(), text, { error: 'must map names to values' }).default({});
 const pattern = z.string({ error: 'must be a name or a pattern' }).min(1, 'must not be empty');
+// In `access` a "!" leaves a tool out, and here it would match nothing.
+const listedTool = pattern.regex(/^(?!!)/, 'must not begin with "!". Name the tools to leave out under excludeTools');
 const SECONDS = `must be a number above 0 and at most ${MAX_TOOL_SECONDS}`;
 const seconds = text.transform(Number).pipe(z.number(SECONDS).positive(SECONDS).max(MAX_TOOL_SECONDS, SECONDS));
 
@@ -75,8 +77,8 @@ const fields = {
   enabled: flag.default(true),
   timeoutSeconds: seconds.optional(),
   startupSeconds: seconds.optional(),
-  includeTools: z.array(pattern, { error: 'must be a list, such as [search]' }).optional(),
-  excludeTools: z.array(pattern, { error: 'must be a list, such as [delete_page]' }).optional(),
+  includeTools: z.array(listedTool, { error: 'must be a list, such as [search]' }).optional(),
+  excludeTools: z.array(listedTool, { error: 'must be a list, such as [delete_page]' }).optional(),
   risk: z
     .record(pattern, z.enum(['read', 'write', 'destructive'], { error: 'must be read, write or destructive' }), {
       error: 'must map tools to risks, such as {close_ticket: destructive}',

@@ -59,7 +59,10 @@ const BARE_VARIABLE = /(?<![\w$])\$([A-Za-z_]\w*)/g;
 
 export function inOwnWords(given: Mapping, context: EntryContext): Mapping {
   // Copilot's is a list of the tools to use. As a mapping it holds rules, which the schema refuses.
-  const listsTools = Array.isArray(given.tools) ? renamed(given, { includeTools: ['tools'] }, context.where) : given;
+  const tools = typeof given.tools === 'string' ? given.tools.split(/\s*,\s*/) : given.tools;
+  const listsTools = Array.isArray(tools)
+    ? renamed({ ...given, tools }, { includeTools: ['tools'] }, context.where)
+    : given;
   const entry = withCommand(renamed(listsTools, OTHER_NAMES, context.where), context.folder);
   if (entry.type) entry.type = typeOf(entry.type);
   takeTimeouts(entry, context.section);

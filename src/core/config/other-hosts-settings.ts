@@ -61,6 +61,8 @@ function restricts(keys: string[], value: unknown, servers: string[]): boolean {
   const narrows = /\b(?:exclude|include|den[yi]|disallow|disable|enabled|block|ask\b|allow.*servers|mcp allow)/.test(
     words,
   );
+  // An agent's file lists all that it may use.
+  if (words === 'tools' && Array.isArray(value)) return !value.includes('*');
   // A rule such as "Bash(rm *)" is about a tool of that host's own.
   if (Array.isArray(value)) return narrows && value.some((item) => !/^[A-Z]\w*\(.*\)$/s.test(String(item)));
   if (/\b(?:disabled? mcp|mcp disabled?)$/.test(words)) return value !== false;

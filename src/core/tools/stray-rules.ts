@@ -1,4 +1,5 @@
 import type { Config } from '../config/config-file.ts';
+import { isSlipFor, signsPeopleIn } from '../config/mcp-servers.ts';
 import { listAllows } from '../types/access.ts';
 import type { Catalogue, ToolSignature } from '../types/tool.ts';
 import { matches } from './mcp/tool.ts';
@@ -16,6 +17,8 @@ interface Reference {
   isAccess?: boolean;
   /** It only allows more, so a slip in it leaves nothing unguarded. */
   loosens?: boolean;
+  /** Its server may list the tool only to people who have yet to sign in, so only a near miss is taken for a slip. */
+  mayBeUnlisted?: boolean;
   lock?: string | undefined;
 }
 
@@ -35,13 +38,16 @@ export function strayRules(config: Config, catalogue: Catalogue): StrayRule[] {
   return [...new Map(strays.map((stray) => [`${stray.setting} ${stray.servers}`, stray])).values()];
 }
 
-function judge({ setting, pattern, isAccess, loosens, lock }: Reference, catalogue: Catalogue): StrayRule | null {
+function judge(reference: Reference, catalogue: Catalogue): StrayRule | null {
+  const { setting, pattern, isAccess, loosens, mayBeUnlisted, lock } = reference;
   const fits = (name: string): boolean =>
     isAccess ? listAllows([pattern, `${pattern}.*`], name) : matches(name, pattern);
   const servers = [...catalogue.keys()].filter((server) => couldCover(pattern, server, isAccess));
-  const named = servers.flatMap((server) => catalogue.get(server) ?? []).filter(({ name }) => fits(name));
+  const listed = servers.flatMap((server) => catalogue.get(server) ?? []);
+  const named = listed.filter(({ name }) => fits(name));
   if (servers.some((server) => catalogue.get(server) === null)) return null;
   if (named.length === 0) {
+    if (mayBeUnlisted && !listed.some(({ name }) => isSlipFor(pattern, name))) return null;
     // A rule for all of a server's tools holds for any that it may gain.
     const isForWholeServer = servers.some((server) => fits(`${server}.x`) && fits(`${server}.y`));
     return isForWholeServer ? null : { setting, loosens, servers };
@@ -89,7 +95,8 @@ function referencesIn({ tools, access, mcpServers }: Config): Reference[] {
         loosens: !entry.startsWith('!'),
       })),
     ),
-    ...mcpServers.flatMap(({ name, includeTools = [], excludeTools = [], risk, waive, idempotent }) => {
+    ...mcpServers.flatMap((server) => {
+      const { name, includeTools = [], excludeTools = [], risk, waive, idempotent } = server;
       const under = (key: string, pattern: string, loosens: boolean): Reference => ({
         setting: `mcpServers.${name}.${key} "${pattern}"`,
         pattern: `${name}.${pattern}`,
@@ -97,7 +104,10 @@ function referencesIn({ tools, access, mcpServers }: Config): Reference[] {
       });
       return [
         ...includeTools.map((pattern) => under('includeTools', pattern, true)),
-        ...excludeTools.map((pattern) => under('excludeTools', pattern, false)),
+        ...excludeTools.map((pattern) => ({
+          ...under('excludeTools', pattern, false),
+          mayBeUnlisted: signsPeopleIn(server),
+        })),
         ...Object.entries(risk).map(([pattern, given]) => under('risk', pattern, given === 'read')),
         ...waive.map((pattern) => under('waive', pattern, true)),
         ...idempotent.map((pattern) => under('idempotent', pattern, true)),

@@ -14,6 +14,7 @@ describe('server entries', () => {
     [{ url, allowedAgents: ['a'] }, /Write allowed_agents/],
     [{ url, allowedTools: ['wipe'] }, /"allowedTools", which Errand does not enforce.*includeTools/],
     [{ url, excludeTool: ['wipe'] }, /Write excludeTools/],
+    [{ url, includeTools: ['*', '!wipe'] }, /must not begin with "!".*excludeTools/],
     [{ url, excludeTools: 'wipe' }, /excludeTools must be a list/],
     [{ url, risks: { wipe: 'destructive' } }, /"risks", which would be ignored. Write risk/],
     [{ url, disabeld: true }, /Write disabled/],

@@ -52,6 +52,7 @@ test.each([
     { disabled_tools: ['wipe'], enabled_tools: ['echo', 'wipe'] },
     { excludeTools: ['wipe'], includeTools: ['echo', 'wipe'] },
   ],
+  [{ tools: 'echo, pid' }, { includeTools: ['echo', 'pid'] }],
   [{ tools: ['echo'] }, { includeTools: ['echo'] }],
 ])('%j leaves out the same tools', (theirs, own) => {
   expect(read({ mcpServers: { wiki: { url, ...theirs } } }).mcpServers).toMatchObject([{ ...own, ignoredKeys: [] }]);
@@ -147,6 +148,7 @@ test.each([
 
 test.each<[object, string]>([
   [{ excludeTools: ['wipe'] }, 'excludeTools'],
+  [{ name: 'reader', tools: ['read', '@wiki/search'] }, 'tools'],
   [{ ui: {}, tools: { exclude: ['wipe'] } }, 'tools.exclude'],
   [{ permissions: { deny: ['mcp__wiki__wipe'] } }, 'permissions.deny'],
   [{ theme: 'x', tools: { 'wiki_*': false } }, 'tools.wiki_*'],

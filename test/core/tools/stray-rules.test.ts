@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { builtInCatalogue } from '../../../servers/index.ts';
 import { refuseStrayRules } from '../../../src/core/tools/rule-check.ts';
+import { strayRules } from '../../../src/core/tools/stray-rules.ts';
 import { checkConfig } from '../../../src/wiring/config.ts';
 
 const env = { description: 'Where' };
@@ -48,4 +49,14 @@ test.each([
   { shell: undefined, access: { roles: { member: { tools: ['!shell'] } } } },
 ])('%j is taken', (settings) => {
   expect(check(settings, ['wiki'])).not.toThrow();
+});
+
+test.each([
+  ['delete_all', true, 0],
+  ['delete_itme', true, 1],
+  ['delete_all', false, 1],
+])('leaving out %s, where each person signs in is %s, is %i slips', (tool, perPerson, slips) => {
+  const wiki = { url: 'http://127.0.0.1/mcp', oauth: { perPerson }, excludeTools: [tool] };
+  const config = checkConfig({ mcpServers: { wiki } }, resolve('errand.yaml'));
+  expect(strayRules(config, new Map([['wiki', [{ name: 'wiki.delete_item', parameters: null }]]]))).toHaveLength(slips);
 });
