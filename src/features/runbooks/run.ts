@@ -29,6 +29,7 @@ import {
   type Tries,
   tryCall,
 } from './calls.ts';
+import { checkRunbook } from './check.ts';
 import { type RunbookStep, resultNamed } from './definition.ts';
 import { describeRule, type Planned, planRun, ruleOfRun, stepsAhead } from './plan.ts';
 import { prepareRun, RUN_WORKFLOW, type RunRequest, refuseTwin } from './prepare.ts';
@@ -81,6 +82,10 @@ export function runWorkflow(services: RunServices): Workflow {
           if (planned.runbook.lock)
             await refuseIfLocked(services.db, { ...task, taskId: task.id, now: services.clock.now() }, lockOf(planned));
           const approvedBy = await approveRun(services, task, planned);
+          // A tool may have gone during the wait, and the run would stop half done.
+          const { host, config } = services;
+          const faults = checkRunbook(planned.runbook, host.finder(host.servers(), config().mcpServers));
+          if (faults.length > 0) throw new Refusal(faults.join('\n'));
           return onward(task, { ...planned, approvedBy, finished: [], skipped: [] }, 0);
         },
       },

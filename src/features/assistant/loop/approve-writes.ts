@@ -18,7 +18,7 @@ import { fingerprint } from '../../../lib/ids.ts';
 import { hideSecrets } from '../../../lib/text/secrets.ts';
 import { messages } from '../wording.ts';
 import type { Conversation, PendingCall, Running } from './job.ts';
-import { leaveUnmade, meant, turnDown } from './make-calls.ts';
+import { leaveGone, leaveUnmade, meant, turnDown } from './make-calls.ts';
 import { contentBefore, type ShownWrite, showWrite } from './show-write.ts';
 
 /** Slack's limit for one group of checkboxes. */
@@ -39,6 +39,8 @@ export async function approveWrites(run: Running): Promise<undefined> {
   const { agents, task, job } = run;
   const { work } = job;
   if (!work) return;
+  const gone = work.pending.find((asked) => asked.tool && !meant(run, work, asked));
+  if (gone) return leaveGone(run, work, gone, work.pending.slice(work.pending.indexOf(gone) + 1));
   const rules = agents.toolRules();
   const waiting = work.pending.flatMap((asked) => {
     const call = awaitsApproval(run, work, asked) && meant(run, work, asked);

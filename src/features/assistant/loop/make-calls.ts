@@ -70,7 +70,7 @@ export async function answerNextCall(run: Running, work: Conversation): Promise<
   if (!asked) return undefined;
   if (!asked.tool && isControl(asked.name)) return answerControl(run, work, asked);
   const call = meant(run, work, asked);
-  if (!call) return void work.messages.push(toolProblem(asked, 'no_such_tool', 'That tool can no longer be used.'));
+  if (!call) return leaveGone(run, work, asked, work.pending);
   try {
     const made = record(run, work.agent, call, await timed(run.job, send(run, work.agent, call)));
     work.messages.push(resultFor(run, work, asked, call, made));
@@ -124,6 +124,14 @@ export function leaveUnmade(run: Running, work: Conversation, calls: PendingCall
   }
   work.pending = work.pending.filter((call) => !calls.includes(call));
   work.strikes = 0;
+}
+
+/** Answers a call whose tool has gone since the model made it, and the `later` ones, which may have counted on it. */
+export function leaveGone(run: Running, work: Conversation, asked: PendingCall, later: PendingCall[]): undefined {
+  const call = { tool: asked.tool ?? asked.name, args: asked.input as ToolArguments };
+  run.job.notMade = { ...run.job.notMade, [printOf(call)]: labelOf(call) };
+  leaveUnmade(run, work, [asked], 'no_such_tool', 'That tool can no longer be used.');
+  leaveUnmade(run, work, later, 'skipped', 'It was not made, because the call before it was not.');
 }
 
 /** A withdrawn approval is one at which the person has written something, which the model is given next. */
