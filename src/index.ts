@@ -70,7 +70,7 @@ export { paragraphs, skillsPrompt, skillText } from './core/agents/skills.ts';
 export { groupOf, searchTools } from './core/agents/tool-search.ts';
 export { ANY_TOOL, offer, schemaFor, tierFor, toolCalled, toolsNamed } from './core/agents/toolbox.ts';
 // Services, settings and the database.
-export { channelId, isChannel } from './core/config/access.ts';
+export { channelId, isChannel, isGroup } from './core/config/access.ts';
 export type { Config } from './core/config/config-file.ts';
 export { MAX_TOOL_SECONDS } from './core/config/mcp-servers.ts';
 export { approvalFields, approvalsSchema, approvers } from './core/config/tool-rules.ts';

@@ -18,7 +18,7 @@ import { messages } from '../wording/index.ts';
 import { recordAudit } from './audit-store.ts';
 import type { Arrival, People } from './people.ts';
 import { Roles } from './roles.ts';
-import { UserGroups } from './user-groups.ts';
+import { type GroupMembers, UserGroups } from './user-groups.ts';
 
 const MINUTE_MS = 60_000;
 /** Under the 3 s that Slack gives a click. */
@@ -84,17 +84,17 @@ export function createAccess({
 }: AccessDependencies): Access {
   const groups = new UserGroups({ chat, clock, log });
 
-  async function currentRoles(options?: { fresh: boolean }): Promise<Roles> {
+  async function currentRoles(listed?: GroupMembers): Promise<Roles> {
     const settings = config();
-    return new Roles(settings, await groups.membersOf(groupsNamed(settings), options));
+    return new Roles(settings, listed ?? (await groups.membersOf(groupsNamed(settings))));
   }
 
   function serviceAccount(id: string): ServiceAccount | undefined {
     return Object.entries(serviceAccounts()).find(([name]) => serviceId(name) === id)?.[1];
   }
 
-  async function identify(who: Arrival, options?: { fresh: boolean }): Promise<Person> {
-    const [{ person, standing }, roles] = await Promise.all([people.identify(who), currentRoles(options)]);
+  async function identify(who: Arrival, listed?: GroupMembers): Promise<Person> {
+    const [{ person, standing }, roles] = await Promise.all([people.identify(who), currentRoles(listed)]);
     if (isService(person.id)) {
       const account = serviceAccount(person.id);
       if (!account) return person;
@@ -122,7 +122,7 @@ export function createAccess({
   }
 
   return {
-    identify,
+    identify: (who) => identify(who),
     serviceAccount,
     groupMembers: async (group, options) => (await groups.membersOf([group], options)).get(group) ?? null,
     roleOf: async (who) => (await identify(who)).rights?.role ?? null,
@@ -143,8 +143,12 @@ export function createAccess({
       throw new NoAccess(whyNoAccess(found, found.language));
     },
     async mayDecide(who, ask) {
-      const person = await identify(who, { fresh: true });
-      return person.rights !== undefined && mayStillDecide(person, ask, host);
+      const listed = await groups.membersOf(groupsNamed(config()), { fresh: true });
+      const person = await identify(who, listed);
+      if (person.rights !== undefined && mayStillDecide(person, ask, host)) return true;
+      const [unlisted] = [...listed].find(([, members]) => members === null) ?? [];
+      if (unlisted) throw new RoleUnknown(unlisted, person.language);
+      return false;
     },
     admins: async () => (await currentRoles()).holders('admin'),
   };

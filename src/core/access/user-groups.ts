@@ -5,15 +5,18 @@ import type { Logger } from '../logger.ts';
 import type { Chat } from '../types/chat.ts';
 
 const KEPT_MS = 5 * 60_000;
+/** Slack limits listings by the minute, so a crowd of approvers can go by the last one. */
+const STILL_FRESH_MS = 60_000;
 const AFTER_FAILURE_MS = 15_000;
 /** How long after Slack was asked requests still wait for it: with a last answer to go by, and without. */
 const WAIT_MS = { known: 500, needed: 1500 };
 
-/** Null for a group that Slack has not listed since Errand started. */
+/** Null for a group that Slack has not listed since Errand started or, if `fresh`, within the last minute. */
 export type GroupMembers = ReadonlyMap<string, string[] | null>;
 
 interface Listing {
   members: string[] | null;
+  listedAt: number;
   askAgainAt: number;
 }
 
@@ -47,7 +50,8 @@ export class UserGroups {
         const leftMs = since + WAIT_MS[known?.members && !fresh ? 'known' : 'needed'] - performance.now();
         if (leftMs > 0) await waitAtMost(done, leftMs);
       }
-      return [group, this.#listings.get(group)?.members ?? null] as const;
+      const { members = null, listedAt = 0 } = this.#listings.get(group) ?? {};
+      return [group, fresh && now - listedAt > STILL_FRESH_MS ? null : members] as const;
     });
     return new Map(await Promise.all(entries));
   }
@@ -68,10 +72,9 @@ export class UserGroups {
       log.warn({ group, cause: messageOf(error) }, `a user group could not be read: ${fix}`);
       return null;
     });
-    const listing = {
-      members: listed ?? this.#listings.get(group)?.members ?? null,
-      askAgainAt: clock.now().getTime() + (listed ? KEPT_MS : AFTER_FAILURE_MS),
-    };
-    this.#listings.set(group, listing);
+    const now = clock.now().getTime();
+    const last = listed ? { members: listed, listedAt: now } : this.#listings.get(group);
+    const askAgainAt = now + (listed ? KEPT_MS : AFTER_FAILURE_MS);
+    this.#listings.set(group, { members: null, listedAt: 0, ...last, askAgainAt });
   }
 }

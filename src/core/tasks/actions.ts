@@ -20,7 +20,7 @@ import type { StartedTask } from './task-messages.ts';
 import { markCancelled, wakeKey } from './waits.ts';
 
 export type ActionOutcome =
-  'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'approved' | 'running' | 'expired';
+  'ok' | 'gone' | 'not_yours' | 'not_approver' | 'already' | 'approved' | 'too_late' | 'running' | 'expired';
 
 /** Someone who presses a task's button. */
 export interface Actor extends Identity {

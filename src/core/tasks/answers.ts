@@ -36,6 +36,8 @@ export async function answerAsk(
     const ask = await trx.selectFrom('asks').selectAll().where('id', '=', askId).executeTakeFirstOrThrow();
     const now = storage.clock.now();
     const obstacle = obstacleTo(ask, task.person, who, now);
+    // A reason takes a while to type, and whoever typed it must not think that it stopped anything.
+    if (obstacle === 'already' && given.choice === REJECT && ask.answer?.choice === APPROVE) return 'too_late';
     if (obstacle) return obstacle;
     const choice = ask.question.choices.find(({ value }) => value === given.choice);
     const lacksValues = choice?.form && !given.values && given.choice !== REJECT;

@@ -128,7 +128,7 @@ export class StepScope {
         const key = ledger.key(`plan:${fingerprint(calls)}`);
         const { rule, expiryMinutes } = plan;
         const { deciders, named } =
-          rule && !ledger.hasAsked(key) ? await addressApproval(this.context, rule, task.checkpoint.title) : {};
+          rule && !ledger.hasAsked(key) ? await addressApproval(this.context, rule, task.checkpoint.title, true) : {};
         const asked = { ...planQuestion(t, plan), deciders: named };
         return ledger.answerTo({
           key,

@@ -49,8 +49,9 @@ export async function standingIn(
   if (!by) return { mayDecide: wasSent && (who.person === ask.requester || (await access.mayDecide(who, ask))) };
 
   const except = named?.except ?? (rule?.secondPerson ? [ask.requester] : []);
-  const current = (await peopleIn(by, { fresh: true })).filter((id) => !except.includes(id));
   if (except.includes(who.person)) return { mayDecide: false };
+  const unlisted = await unlistedGroupsIn(access, by);
+  const current = (await peopleIn(by.filter((name) => !unlisted.includes(name)))).filter((id) => !except.includes(id));
   // An earlier yes counts only while its giver could still say it.
   const isStanding = async (person: string): Promise<boolean> =>
     !except.includes(person) &&
@@ -59,11 +60,11 @@ export async function standingIn(
   const standing = await Promise.all((ask.approvedBy ?? []).map(isStanding));
   const lapsed = ask.approvedBy?.filter((_person, index) => !standing[index]);
   const mayDecide = await isAmong(authority, who, ask, by, current);
-  const unlisted = await unlistedGroupIn(access, by);
-  if (!unlisted) return { mayDecide, current, lapsed };
+  const [group] = unlisted;
+  if (!group) return { mayDecide, current, lapsed };
   // The group may hold the person who is turned away, or the one whose approval would be dropped.
   const isInDoubt = !mayDecide || (choice !== REJECT && Boolean(lapsed?.length));
-  if (isInDoubt && ask.status === 'pending') throw new RoleUnknown(unlisted, (await access.identify(who)).language);
+  if (isInDoubt && ask.status === 'pending') throw new RoleUnknown(group, (await access.identify(who)).language);
   return { mayDecide, lapsed };
 }
 
@@ -81,10 +82,11 @@ async function isAmong(
   return channel !== undefined && isOfTeam(authority, who, channel, [ask.call ?? []].flat());
 }
 
-async function unlistedGroupIn(access: Access, names: string[]): Promise<string | undefined> {
+/** Reads the groups afresh, and gives those for which that failed. */
+async function unlistedGroupsIn(access: Access, names: string[]): Promise<string[]> {
   const groups = names.filter(isGroup);
-  const listings = await Promise.all(groups.map((group) => access.groupMembers(group)));
-  return groups[listings.indexOf(null)];
+  const listings = await Promise.all(groups.map((group) => access.groupMembers(group, { fresh: true })));
+  return groups.filter((_group, index) => listings[index] === null);
 }
 
 /** Whether the task is work in a channel of theirs, and their role would let them do all of it themselves. */

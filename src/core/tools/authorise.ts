@@ -37,16 +37,19 @@ export async function authorise(
       by: configured?.by ?? namedBy(options),
       secondPerson: configured?.secondPerson || Boolean(options.secondPerson),
     };
-    const { deciders, named } = await addressApproval(scope.hookContext, rule, tool.name).catch((error: unknown) => {
-      scope.trace({ kind: 'request', name: 'second-person', outcome: 'refuse', detail: { subject: tool.name } });
-      throw error;
-    });
+    // The key holds the final arguments, so an approval covers these and no others.
+    const askKey = `${!configured?.by && namedBy(options) ? NAMED_BY_WORKFLOW : 'approval'}:${key}:${fingerprint(args)}`;
+    const isNew = approvedBy.length === 0 && !ledger.hasAsked(askKey);
+    const { deciders, named } = await addressApproval(scope.hookContext, rule, tool.name, isNew).catch(
+      (error: unknown) => {
+        scope.trace({ kind: 'request', name: 'second-person', outcome: 'refuse', detail: { subject: tool.name } });
+        throw error;
+      },
+    );
     // Where the tool has no rule of its own, whoever decided the plan stands for the requester.
     const suffice = (people: string[]): boolean =>
       people.filter((id) => deciders?.includes(id) ?? true).length >= (rule.count ?? 1);
     const { expiryMinutes } = ruleFor(tool.name, config.tools);
-    // The key holds the final arguments, so an approval covers these and no others.
-    const askKey = `${!configured?.by && namedBy(options) ? NAMED_BY_WORKFLOW : 'approval'}:${key}:${fingerprint(args)}`;
     // A yes from someone who has lost the right before the write is made does not count, and it is asked again.
     for (let round = 0, people = approvedBy; !suffice(people); round++) {
       const answer = ledger.answerTo({

@@ -11,21 +11,21 @@ export interface Addressed {
   named?: Deciders;
 }
 
-/** Throws a `Refusal` if there are too few people to ask. `what` names the thing to approve. */
+/** Throws a `Refusal` if there are too few people to ask. `what` names the thing to approve, and `isNew` is for its first ask. */
 export async function addressApproval(
   { person, language, peopleIn, origin }: Reader & { origin: Origin | null },
   rule: ApprovalRule,
   what: string,
+  isNew: boolean,
 ): Promise<Addressed> {
   const { count = 1, secondPerson } = rule;
   if (!rule.by && !secondPerson && count <= 1) return {};
   const by = rule.by ?? [person.id, ...(person.rights?.secondPeople ?? [])];
   const except = secondPerson ? [person.id, ...(origin?.takenFrom ?? [])] : undefined;
-  const find = async (fresh: boolean): Promise<string[]> =>
-    (await peopleIn(by, { fresh })).filter((id) => !except?.includes(id));
-  const known = await find(false);
-  // Whoever mends a group presses Retry at once.
-  const deciders = known.length >= count ? known : await find(true);
+  const find = async (): Promise<string[]> => (await peopleIn(by)).filter((id) => !except?.includes(id));
+  // Whoever mends a group presses Retry at once. If Slack will not list it now, its last answer says whom to ask.
+  if (isNew || (await find()).length < count) await peopleIn(by, { fresh: true });
+  const deciders = await find();
   if (deciders.length >= count || by.some(isChannel)) return { deciders, named: { by, except, count } };
   const t = messages(language).ask;
   const groups = by.filter((name) => !/^[UW]/.test(name));

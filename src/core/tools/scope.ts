@@ -42,6 +42,7 @@ export interface Ledger {
   /** Throws if this worker has lost the task since `begin`. It costs a commit only if that was some time ago. */
   confirmHold(): Promise<void>;
   settle(effect: Effect, options: { commitNow: boolean }): Promise<void>;
+  hasAsked(key: string): boolean;
   /** The answer, if there is one. Otherwise it throws, and the task waits. */
   answerTo(ask: WantedAsk): Answer;
   /** Who approved a plan that showed this call, unless other effects have used that up. */

@@ -13,7 +13,7 @@ export const accessEn = {
     `Slack has not told me who you are yet (${detail}). Your request is saved, and I will take it up when it does.`,
   slackGaveNoAnswer: (detail: string) => `I have waited for an hour, and Slack has not answered (${detail}).`,
   groupUnknown: (group: string) =>
-    `I cannot tell what you may do, because Slack will not list the user group ${group}. An admin should check its id, and the app’s scope usergroups:read.`,
+    `I cannot tell what you may do, because Slack will not list the user group ${group}. Try again in a minute. If it goes on, an admin should check its id, and the app’s scope usergroups:read.`,
   adminsOnly: 'Only an admin can do that.',
   notForRole: (kind: Restricted, name: string, role: Role): string =>
     `The ${KINDS[kind]} ${name} is not allowed for your role (${role}). An admin can change that.`,

@@ -12,7 +12,7 @@ export const accessZh: typeof accessEn = {
   waitingForProfile: (detail) => `Slack 还没有告诉我你是谁（${detail}）。你的请求已保存，得到答复后我会继续处理。`,
   slackGaveNoAnswer: (detail) => `我已等待一小时，Slack 仍未答复（${detail}）。`,
   groupUnknown: (group) =>
-    `Slack 没有给出用户组 ${group} 的成员，所以我无法确定你的权限。请管理员检查该组的 ID，以及应用是否有 usergroups:read 权限。`,
+    `Slack 没有给出用户组 ${group} 的成员，所以我无法确定你的权限。请过一分钟再试。如果仍然如此，请管理员检查该组的 ID，以及应用是否有 usergroups:read 权限。`,
   adminsOnly: '只有管理员可以这样做。',
   notForRole: (kind, name, role) => `你的角色（${ROLES[role]}）不能使用${KINDS[kind]} ${name}。管理员可以修改。`,
   notHere: (kind, name) => `这个对话里不能使用${KINDS[kind]} ${name}。管理员可以修改。`,

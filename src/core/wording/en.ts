@@ -116,7 +116,7 @@ export const en = {
     reasonHint: 'The requester is told, and it goes into the audit log.',
     rejectedBy: (person: string, reason: string) => `Rejected by ${person}${reason ? `: ${reason}` : '.'}`,
     tooFewApprovers: (what: string, needed: number, found: number, groups: string[]) =>
-      `${what} needs approval from ${needed === 1 ? '1 person' : `${needed} people`}, and I found ${found} to ask.${groups.length > 0 ? ` Check who is in ${groups.join(', ')}, besides the requester.${groups.some((name) => name.startsWith('S')) ? ' A user group needs the app’s scope usergroups:read.' : ''}` : ' An admin can name approvers in the config.'}`,
+      `${what} needs approval from ${needed === 1 ? '1 person' : `${needed} people`}, and I found ${found} to ask.${groups.length > 0 ? ` Check who is in ${groups.join(', ')}, besides the requester.${groups.some((name) => name.startsWith('S')) ? ' A user group counts as empty while Slack is too busy to list it, or the app lacks the scope usergroups:read.' : ''}` : ' An admin can name approvers in the config.'}`,
     nudge: (requester: string, title: string) => `${requester} is still waiting for your decision: ${title}`,
     noSecondPerson: (tool: string) =>
       `${tool} needs a second person’s approval, and there is nobody else to ask. An admin can name approvers in the config.`,
@@ -146,6 +146,8 @@ export const en = {
     already: 'That has already been dealt with.',
     expired: 'That request has expired. Nothing was changed; ask again if you still want it.',
     approved: 'You have approved that already. It needs someone else too.',
+    too_late:
+      'It was approved before your rejection arrived, so that did not stop it. See its thread for what was done.',
     running: 'It is running. You can take it over when it waits or fails.',
     notSaved: 'Nothing was saved: I could not reach my database or Slack. Please try again in a moment.',
     notConfirmed: 'I cannot tell whether that was saved. If nothing follows, please try again.',

@@ -109,7 +109,7 @@ export const zh: typeof en = {
     reasonHint: '会告知申请人，并记入审计日志。',
     rejectedBy: (person, reason) => `已被 ${person} 驳回${reason ? `：${reason}` : '。'}`,
     tooFewApprovers: (what, needed, found, groups) =>
-      `${what} 需要 ${needed} 人批准，但只找到 ${found} 人可问。${groups.length > 0 ? `请检查 ${groups.join('、')} 的成员（申请人除外）。${groups.some((name) => name.startsWith('S')) ? '用户组需要应用具备 usergroups:read 权限。' : ''}` : '管理员可以在配置中指定审批人。'}`,
+      `${what} 需要 ${needed} 人批准，但只找到 ${found} 人可问。${groups.length > 0 ? `请检查 ${groups.join('、')} 的成员（申请人除外）。${groups.some((name) => name.startsWith('S')) ? 'Slack 繁忙而无法列出成员，或应用缺少 usergroups:read 权限时，用户组按空组处理。' : ''}` : '管理员可以在配置中指定审批人。'}`,
     nudge: (requester, title) => `${requester} 仍在等你决定：${title}`,
     noSecondPerson: (tool) => `${tool} 需要另一个人批准，但没有其他可以审批的人。管理员可以在配置中指定审批人。`,
   },
@@ -135,6 +135,7 @@ export const zh: typeof en = {
     already: '这件事已经处理过了。',
     expired: '这个请求已过期，没有做任何更改。如仍需要，请重新发起。',
     approved: '你已经批准过了，还需要其他人批准。',
+    too_late: '你的拒绝送达之前，它已获得批准，所以没有被阻止。执行情况请看它的消息列。',
     running: '任务正在运行。等它暂停或失败时才能接手。',
     notSaved: '没有保存任何内容：连不上数据库或 Slack，请稍后再试。',
     notConfirmed: '无法确定是否已保存。如果之后没有回复，请再试一次。',

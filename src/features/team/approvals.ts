@@ -8,6 +8,7 @@ import {
   type Hook,
   isAdmin,
   isChannel,
+  isGroup,
   OPEN_STATUSES,
   type Part,
   pendingAsks,
@@ -28,10 +29,10 @@ const LISTED = 20;
 const LISTED_AT_HOME = 5;
 
 type Waiting = Awaited<ReturnType<typeof pendingAsks>>[number];
-type Needs = Pick<Services, 'db' | 'chat'>;
+type Needs = Pick<Services, 'db' | 'chat' | 'access'>;
 
 /** What the person can decide now, with groups and rotas as they stand. */
-async function waitingFor({ db, chat }: Needs, { person, now, peopleIn }: Reader): Promise<Waiting[]> {
+async function waitingFor({ db, chat, access }: Needs, { person, now, peopleIn }: Reader): Promise<Waiting[]> {
   const pending = await pendingAsks(db, { workspace: person.workspace, person: person.id }, now, LOOKED_AT);
   const answers = new Map<string, Promise<boolean>>();
   const isIn = (name: string): Promise<boolean> => {
@@ -47,13 +48,13 @@ async function waitingFor({ db, chat }: Needs, { person, now, peopleIn }: Reader
     return found;
   };
   const mine = await Promise.all(
-    pending.map(async ({ question: { deciders }, approvedBy }) => {
+    pending.map(async ({ question: { deciders }, approvedBy, deciders: sentTo }) => {
       if (!deciders) return true;
-      return (
-        !deciders.except?.includes(person.id) &&
-        !approvedBy?.includes(person.id) &&
-        (await Promise.all(deciders.by.map(isIn))).includes(true)
-      );
+      if (deciders.except?.includes(person.id) || approvedBy?.includes(person.id)) return false;
+      if ((await Promise.all(deciders.by.map(isIn))).includes(true)) return true;
+      // While Slack will not list a group, it still waits for those to whom it was sent.
+      const groups = sentTo.includes(person.id) ? deciders.by.filter(isGroup) : [];
+      return (await Promise.all(groups.map((group) => access.groupMembers(group)))).includes(null);
     }),
   );
   return pending.filter((_ask, index) => mine[index]);

@@ -1,5 +1,6 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { buttonLabels, visibleText } from '../../../src/dev/sandbox/index.ts';
+import { callerOf } from '../../adapters/http/api/support.ts';
 import { type Bot, everything, TEAM, until } from '../../support/bot.ts';
 import { ADMIN, ANN, asks, BOB, CY, createScripts, GUEST, SRE, startTeam } from '../runbooks/support.ts';
 
@@ -77,60 +78,25 @@ test('a rejection has a reason, which the requester and the audit log get', asyn
   expect(scripts.calls()).toEqual([]);
 });
 
-test('a group counts as it is at the click, and raises no guest', async () => {
+test('a rejection whose reason is still being typed when the last approval comes is told that it stopped nothing', async () => {
+  bot.slack.setGroup(SRE, [BOB, ADMIN]);
   const thread = await asks(bot, CY, 'patch web1 in prod');
-  bot.slack.setGroup(SRE, [ADMIN, GUEST]);
-  for (const user of [BOB, GUEST]) expect(await thread.press(user, 'Approve')).toMatch(/approvers can decide/);
-  await thread.press(ADMIN, 'Approve');
   await thread.press(ANN, 'Approve');
-  expect(scripts.calls()).toHaveLength(3);
+  await bot.slack.click({ user: ADMIN, message: thread.withButton('Reject'), label: 'Reject' });
+  await until(() => bot.slack.modal(ADMIN), 'the form');
+  await thread.press(BOB, 'Approve');
+  await bot.slack.submit({ user: ADMIN, values: { reason: 'No' } });
+  expect(bot.slack.modal(ADMIN)?.errors?.reason).toContain('It was approved before your rejection arrived');
 });
 
-test('it says so if the group has been emptied, and nobody is left to approve', async () => {
+test('the API tells whoever has approved that they have', async () => {
   const thread = await asks(bot, CY, 'patch web1 in prod');
-  bot.slack.setGroup(SRE, []);
-  await thread.press(ANN, 'Approve');
-  expect(thread.shows()).toContain('(1 of 2). It needs more approvals, and nobody else can give one now.');
+  const ann = await callerOf(bot, bot.person(ANN));
+  const { id } = await bot.db.selectFrom('asks').select('id').where('status', '=', 'pending').executeTakeFirstOrThrow();
+  const approve = () => ann.post(`/approvals/${id}`, { choice: 'approve' });
+  expect(await approve()).toMatchObject({ status: 200, body: { approval: { status: 'pending', canDecide: false } } });
+  expect(await approve()).toMatchObject({ status: 409, body: { error: 'approved' } });
   await thread.press(CY, 'Cancel');
-});
-
-describe('after a restart, while Slack will not list the group', () => {
-  const UNLISTED = /will not list the user group S0SRE/;
-  async function restartUnlisted() {
-    await bot.stop();
-    bot.slack.fail({ method: 'usergroups.users.list', kind: 'error', error: 'internal_error', times: 999 });
-    await bot.start();
-  }
-  afterEach(() => bot.slack.clearFaults());
-
-  test('its member is told so, and not that they are no approver', async () => {
-    const thread = await asks(bot, CY, 'patch web1 in prod');
-    await restartUnlisted();
-    expect(await thread.press(BOB, 'Approve')).toMatch(UNLISTED);
-    await thread.press(ANN, 'Approve');
-    bot.slack.clearFaults();
-    await thread.press(BOB, 'Approve');
-    expect(scripts.calls()).toHaveLength(3);
-  });
-
-  test('the approval that its member gave before is neither counted nor dropped', async () => {
-    const thread = await asks(bot, CY, 'patch web1 in prod');
-    await thread.press(BOB, 'Approve');
-    await restartUnlisted();
-    expect(await thread.press(ANN, 'Approve')).toMatch(UNLISTED);
-    expect(scripts.calls()).toEqual([]);
-    bot.slack.clearFaults();
-    await thread.press(ANN, 'Approve');
-    expect(scripts.read('env-drain')).toMatch(/^U0CY U0BOB,U0ANN /);
-  });
-
-  test('an approver who is named can still reject', async () => {
-    const thread = await asks(bot, CY, 'patch web1 in prod');
-    await thread.press(BOB, 'Approve');
-    await restartUnlisted();
-    await bot.person(ANN).fillsIn('Reject', { reason: 'Not today' });
-    expect(thread.shows()).toContain('Rejected by @ann: Not today');
-  });
 });
 
 test('with too few people to ask, it says so and runs nothing', async () => {

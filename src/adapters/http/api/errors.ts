@@ -27,8 +27,11 @@ export function requireTaken(outcome: ActionOutcome, conflict: { code: string; m
     case 'ok':
       return;
     case 'already':
+    case 'too_late':
     case 'gone':
       throw new HttpError(409, conflict.code, conflict.message);
+    case 'approved':
+      throw new HttpError(409, 'approved', 'You have approved that already. It needs someone else too.');
     case 'expired':
       throw new HttpError(409, 'expired', 'Nobody answered in time, and now nobody can.');
     default:

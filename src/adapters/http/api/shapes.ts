@@ -61,7 +61,9 @@ export const approvalSchema = z
     status: askStatusSchema,
     requester: person,
     deciders: z.array(person),
-    canDecide: z.boolean().describe('It is pending, the caller is one of its deciders, and the token has the scopes'),
+    canDecide: z
+      .boolean()
+      .describe('It is pending, the caller is a decider who has yet to approve, and the token has the scopes'),
     missingScopes: z.array(z.enum(TOKEN_SCOPES)).describe('What the token lacks, where its owner could decide it'),
     view: viewSchema,
     choices: z.array(z.object({ value: z.string(), label: z.string(), fields: z.array(fieldSchema).optional() })),

@@ -18,7 +18,8 @@ export function acceptsWords({ kind, question }: AsksTable): boolean {
 
 export async function showApproval(call: Call, ask: StoredAsk): Promise<ApiApproval> {
   const { id, taskId, kind, status, requester, deciders, question, answer } = ask;
-  const isTheirs = status === 'pending' && deciders.includes(call.who.person);
+  const isTheirs =
+    status === 'pending' && deciders.includes(call.who.person) && !ask.approvedBy?.includes(call.who.person);
   const missingScopes = isTheirs ? (await scopesToAnswer(call, ask)).filter((one) => !call.scopes.includes(one)) : [];
   return {
     id,
