@@ -1,15 +1,16 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { startRemote } from '../../core/tools/fixtures/remote.ts';
 import { useFolder } from '../../servers/files-session.ts';
 import { type Bot, everything, startBot, until } from '../../support/bot.ts';
 import { startModelServer } from '../../support/model-server.ts';
 import { appears } from './support.ts';
 
-// A tool is left out of the config while a call of it waits for approval.
+// A tool is not there when a call of it is approved.
 
 const { put } = useFolder();
 const sent: string[] = [];
 const deploy = { tool: 'ops.deploy', args: { service: 'api', env: 'staging' } };
+let serverIsUp = Promise.resolve();
 let bot: Bot;
 let remote: Awaited<ReturnType<typeof startRemote>>;
 let model: Awaited<ReturnType<typeof startModelServer>>;
@@ -32,8 +33,11 @@ async function leaveOut(tools: string[]) {
 }
 
 beforeAll(async () => {
-  [remote, model] = await Promise.all([startRemote({ onCall: ({ name }) => sent.push(name) }), startModelServer()]);
-  const config = configWith(['wipe']);
+  [remote, model] = await Promise.all([
+    startRemote({ onCall: ({ name }) => sent.push(name), guard: () => serverIsUp.then(() => false) }),
+    startModelServer(),
+  ]);
+  const config = configWith([]);
   const ERRAND_CONFIG = put('errand.yaml', JSON.stringify(config));
   bot = await startBot({ env: { ...model.env(), ERRAND_CONFIG }, config });
 });
@@ -42,7 +46,6 @@ afterAll(async () => {
   await model.close();
   remote.close();
 });
-beforeEach(() => leaveOut([]));
 
 async function approvesWithoutWipe(words: string) {
   const me = bot.newPerson();
@@ -50,6 +53,7 @@ async function approvesWithoutWipe(words: string) {
   const question = await appears(me, 'Approve');
   await leaveOut(['wipe']);
   await me.clicks(question, 'Approve');
+  await leaveOut([]);
   return everything(me.sees());
 }
 
@@ -64,4 +68,20 @@ test('an agent’s receipt says that it was not done, nor what came after it, wh
     /Not done:\s+• ops\.wipe.*• ops\.deploy/s,
   );
   expect(sent).toEqual([]);
+});
+
+test('an agent’s call that is approved just after a restart waits for its server', async () => {
+  const me = bot.newPerson();
+  model.will({ calls: [{ tool: 'ops.wipe', args: {} }] }, 'The store is empty now.');
+  await me.says('could you clear out the store');
+  const message = await appears(me, 'Approve');
+  const starting = Promise.withResolvers<void>();
+  await bot.stop();
+  serverIsUp = starting.promise;
+  await bot.start();
+  await bot.slack.click({ user: me.id, message, label: 'Approve' });
+  await appears(me, 'Answered: Approve');
+  setTimeout(starting.resolve, 500);
+  expect((await appears(me, 'The store is empty now.')).shows).toMatch(/What was changed:\s+• ops\.wipe/);
+  expect(sent).toEqual(['wipe']);
 });

@@ -23,7 +23,14 @@ import { giveWayToReplies } from '../replies.ts';
 import { localized, messages } from '../wording.ts';
 import { approveWrites, awaitsApproval } from './approve-writes.ts';
 import { enter, type Job, newJob, type Running, stepLabel } from './job.ts';
-import { answerNextCall, isPlainRead, makePlannedCall, makeReads, retryFailedCalls } from './make-calls.ts';
+import {
+  answerNextCall,
+  isPlainRead,
+  makePlannedCall,
+  makeReads,
+  retryFailedCalls,
+  waitForServers,
+} from './make-calls.ts';
 import { isAnsweredAtOnce, sortCalls } from './sort-calls.ts';
 import { takeTurn } from './turn.ts';
 
@@ -63,6 +70,7 @@ export function agentWorkflow(agents: AgentRuntime): Workflow {
     timeoutSeconds,
     async run(task, job) {
       const run = { agents, task, job };
+      await waitForServers(run);
       return (await work(run)) ?? onward(run);
     },
   });

@@ -42,6 +42,13 @@ export function meant(
   return known && args && 'value' in args ? { tool: known.name, args: args.value, known } : null;
 }
 
+/** After a restart a server takes a while to list its tools, and a pending call must not be taken for one that has gone. */
+export async function waitForServers({ agents: { host }, task, job }: Running): Promise<void> {
+  for (const { tool } of job.work?.pending ?? []) {
+    if (tool && !host.known(tool)) await task.waitFor(host.find(tool));
+  }
+}
+
 export function isPlainRead(run: Running, work: Conversation, pending: PendingCall): boolean {
   const call = meant(run, work, pending);
   return call?.known.risk === 'read' && !needsApproval(call.known, run.agents.toolRules(), call.args);
