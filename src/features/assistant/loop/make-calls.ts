@@ -42,6 +42,13 @@ export function meant(
   return known && args && 'value' in args ? { tool: known.name, args: args.value, known } : null;
 }
 
+/** After a restart a server takes a while to list its tools, and a pending call must not be taken for one that has gone. */
+export async function waitForServers({ agents: { host }, task, job }: Running): Promise<void> {
+  for (const { tool } of job.work?.pending ?? []) {
+    if (tool && !host.known(tool)) await task.waitFor(host.find(tool));
+  }
+}
+
 export function isPlainRead(run: Running, work: Conversation, pending: PendingCall): boolean {
   const call = meant(run, work, pending);
   return call?.known.risk === 'read' && !needsApproval(call.known, run.agents.toolRules(), call.args);
@@ -70,7 +77,7 @@ export async function answerNextCall(run: Running, work: Conversation): Promise<
   if (!asked) return undefined;
   if (!asked.tool && isControl(asked.name)) return answerControl(run, work, asked);
   const call = meant(run, work, asked);
-  if (!call) return void work.messages.push(toolProblem(asked, 'no_such_tool', 'That tool can no longer be used.'));
+  if (!call) return leaveGone(run, work, asked, work.pending);
   try {
     const made = record(run, work.agent, call, await timed(run.job, send(run, work.agent, call)));
     work.messages.push(resultFor(run, work, asked, call, made));
@@ -124,6 +131,14 @@ export function leaveUnmade(run: Running, work: Conversation, calls: PendingCall
   }
   work.pending = work.pending.filter((call) => !calls.includes(call));
   work.strikes = 0;
+}
+
+/** Answers a call whose tool has gone since the model made it, and the `later` ones, which may have counted on it. */
+export function leaveGone(run: Running, work: Conversation, asked: PendingCall, later: PendingCall[]): undefined {
+  const call = { tool: asked.tool ?? asked.name, args: asked.input as ToolArguments };
+  run.job.notMade = { ...run.job.notMade, [printOf(call)]: labelOf(call) };
+  leaveUnmade(run, work, [asked], 'no_such_tool', 'That tool can no longer be used.');
+  leaveUnmade(run, work, later, 'skipped', 'It was not made, because the call before it was not.');
 }
 
 /** A withdrawn approval is one at which the person has written something, which the model is given next. */
