@@ -133,10 +133,13 @@ test.each([
   expect(await todos()).toMatchObject([{ title: text, link }]);
 });
 
-test('two forwards with the same verb are no duplicates', async () => {
-  await sends('周五前处理', { attachments });
-  await sends('周五前处理', { attachments: [{ ...attachments[0], text: '报销单要重填' }] });
-  expect(await titles()).toEqual([`处理: ${text}`, '处理: 报销单要重填']);
+test.each([
+  ['周五前处理', '处理'],
+  ['follow up by Friday', 'follow up'],
+])('two forwards with "%s" are two to-dos', async (words, verb) => {
+  await sends(words, { attachments });
+  await sends(words, { attachments: [{ ...attachments[0], text: '报销单要重填' }] });
+  expect(await titles()).toEqual([`${verb}: ${text}`, `${verb}: 报销单要重填`]);
 });
 
 const [tomorrow, friday] = ['2026-10-20', '2026-10-23'];

@@ -3,6 +3,7 @@ import { type Db, type ListSubject, languageFor, type Match, reply, run, type Ut
 import { type Folded, fold } from '../../../lib/text/fold.ts';
 import { calendarOf } from '../../../lib/time/calendar.ts';
 import { halvesOf, LONGEST_CHECKED } from '../language/draft/leftovers.ts';
+import { isOneWord, lacksObject } from '../language/draft/pointing.ts';
 import { isNearDuplicate, skimMessage } from '../language/index.ts';
 import { startsWithTaskVerb } from '../language/intent/task-words.ts';
 import { QUESTION } from '../language/intent/vocabulary.ts';
@@ -12,6 +13,7 @@ import { isPlainlyAboutTodos } from './certainty.ts';
 import { askWhich, audienceOf, matchMeaning, offerAsTodo, optionOf, sourceOfWords, type TodoMeaning } from './match.ts';
 import { type Known, openTodosWith, todoInSight } from './open-todos.ts';
 import { findName, foldRemark, type Naming, type Remark, readRemark, searchTerms } from './remark.ts';
+import { hasForward } from './source.ts';
 
 const MOST_UNREAD = 3;
 const MOST_OPTIONS = 4;
@@ -35,6 +37,12 @@ export async function checkAgainstList(
   const { wireText: text, addressed, files } = utterance;
   if (text.length > LONGEST_CHECKED || text.includes('\n') || files.length > 0) return null;
   if ('list' in meaning && meaning.list) return null;
+  // "Follow up Friday" is about its forward, though a to-do made from an earlier one has the same verb.
+  const isAboutForward =
+    hasForward(utterance) &&
+    meaning.intent === 'todo.add' &&
+    meaning.drafts.every(({ title }) => lacksObject(title) || isOneWord(title));
+  if (isAboutForward) return null;
   const said = { ...utterance, person: { ...utterance.person, language: languageFor(utterance.person, language) } };
   const match =
     (await aboutTodoInSight(db, meaning, said, subject)) ??
