@@ -151,6 +151,7 @@ test.each<[string, object]>([
   ['Please hand this over to @NAME. Deadline is Friday. Thanks!', { due: friday }],
   ['can you delegate this one to @NAME (urgent, due Oct 23, 2026)?', { due: friday, priority: 'high' }],
   ['pass this on to @NAME - sign by Friday', { due: friday, description: 'sign by Friday' }],
+  ['can you give this to @NAME? needed by Friday', { due: friday }],
   ['due Friday, assign to @NAME', { due: friday }],
   ['assign this to @NAME\ndue Friday', { due: friday }],
   ["give this to @NAME, I'm out tomorrow", { due: null, description: "I'm out tomorrow" }],

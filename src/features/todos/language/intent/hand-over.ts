@@ -92,7 +92,7 @@ const WORK = anyOf('处理 负责 跟进 完成 搞定 做 办 弄');
 /** Says only that the work is to be done. */
 const FILLER = regExp(
   part`\b${anyOf(`
-    it it's its this that is and with to be get make set mark as has needs need should must do done handle finish finished
+    it it's its this that is and with to be get make set mark as has needs need needed should must do done handle finish finished
     complete completed take_care_of deal_with due date deadline by the please pls thanks thank_you thx
   `)}\b|${WORK}|${anyOf('截止 日期 时间 期限 之前 需要 务必 必须 麻烦 谢谢 一下 尽快 请 要 在 是 来 去 完 好 下 吧')}|[^\p{L}\p{N}\ue000-\ue002]`,
   'gu',
@@ -100,7 +100,7 @@ const FILLER = regExp(
 const DEADLINE = /\b(?:by|before|due|deadline)\b|前|截止/;
 const TAKES_ON = pattern`^(?:to (?!me\b|the\b)[a-z]|for (?:review|follow)|[来去]?${WORK})`;
 /** A comma inside a date or a number ends no clause. */
-const CLAUSE_END = /[;!]|,(?! ?\d{3})|\.(?=$| [a-z]|[\u3400-\u9fff])/g;
+const CLAUSE_END = /[;!?]|,(?! ?\d{3})|\.(?=$| [a-z]|[\u3400-\u9fff])/g;
 const MOST_CLAUSES = 12;
 
 export interface Details {
