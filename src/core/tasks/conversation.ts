@@ -26,8 +26,12 @@ export function inThread(task: StartedTask, id: string, view: View): OutgoingMes
 export function statusUpdates(task: StartedTask): OutgoingMessage[] {
   const thread = task.checkpoint.conversation?.hasStatus && askedIn(task.checkpoint);
   if (!thread) return [];
-  const id = `${task.id}.status`;
-  return [{ ...messageFor(task, id, { kind: 'status', ...thread }, textView(task.checkpoint.title)), lane: id }];
+  const update = (id: string, inDoubt?: true): OutgoingMessage => ({
+    ...messageFor(task, id, { kind: 'status', ...thread, inDoubt }, textView(task.checkpoint.title)),
+    lane: id,
+  });
+  const doubts = task.checkpoint.conversation?.openStatusCalls ? [update(`${task.id}.status.doubt`, true)] : [];
+  return [update(`${task.id}.status`), ...doubts];
 }
 
 /** Takes the open stream out of the checkpoint, and gives the id of its message. */

@@ -16,11 +16,14 @@ export async function beginConversation({ agentStatus }: Runtime, run: TaskRun, 
   const tries = thread !== null && (checkpoint.conversation.hasStatus || agentStatus.isOffered(thread.channel));
   checkpoint.conversation.hasStatus = tries;
   run.agentStatus = tries ? 'pending' : 'missing';
+  const { conversation } = checkpoint;
+  if (tries) conversation.openStatusCalls = (conversation.openStatusCalls ?? 0) + 1;
   run.showProgress();
   // The status is worked out from the rows of the thread's tasks.
   await run.commit({ status: 'running' });
   if (!tries) return;
   void agentStatus.refresh(thread, run.task.person).then((outcome) => {
+    if (outcome !== 'failed') conversation.openStatusCalls = (conversation.openStatusCalls ?? 1) - 1;
     run.agentStatus = outcome === 'shown' ? 'shown' : 'missing';
     if (outcome !== 'shown' && !checkpoint.shown) run.commitProgress();
   });

@@ -87,6 +87,8 @@ export interface Fallback {
 export interface Conversation {
   /** Slack was asked to show the agent status, which must then follow the task to its end. */
   hasStatus?: boolean;
+  /** Calls that set the status and have had no answer. One may land after the task's end, when its replica is gone. */
+  openStatusCalls?: number;
   /** The message of a stream that the task's ending cut short. */
   cutShort?: string;
   /** An outcome has named steps ahead. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { sql } from 'kysely';
 import { buildManifest } from '../../../src/adapters/slack/manifest.ts';
 import { SUGGESTED_PROMPTS } from '../../../src/dev/sandbox/model.ts';
 import { defineHook, defineWorkflow, type StepContext, textView } from '../../../src/index.ts';
@@ -41,6 +42,12 @@ const status = () => bot.slack.messages(thread)[0].agentStatus;
 const sees = (text: string) => until(() => me.sees(thread).find(({ shows }) => shows.includes(text)), text);
 const calls = (method: string) => bot.slack.calls.filter((call) => call.method === method);
 const later = (minutes: number) => bot.setTime(new Date(bot.clock.now().getTime() + minutes * 60_000).toISOString());
+
+/** Also calls off the later checks of earlier statuses, which would be counted, or use up a fault. */
+async function forgetCalls(): Promise<void> {
+  await sql`delete from outbox where address->>'inDoubt' = 'true'`.execute(bot.db);
+  bot.slack.calls.length = 0;
+}
 
 async function ask(...given: Step[]): Promise<void> {
   steps = given;
@@ -87,7 +94,7 @@ beforeEach(async () => {
   later(11);
   bot.slack.clearFaults();
   bot.slack.setTrouble({ noAgentFeatures: false });
-  bot.slack.calls.length = 0;
+  await forgetCalls();
   guarded = false;
   me = bot.newPerson();
   thread = { channel: me.dm, threadTs: '' };
@@ -217,7 +224,7 @@ describe('when Slack does not stream', () => {
   test('a workspace without agent features gets the card, edits and plain buttons, and is not asked twice', async () => {
     bot.slack.setTrouble({ noAgentFeatures: true });
     for (const round of [1, 2]) {
-      bot.slack.calls.length = 0;
+      await forgetCalls();
       const { step, writes, ends } = model();
       await ask(step);
       await sees('Cancel');
@@ -295,7 +302,6 @@ test('a status that Slack refuses for a while is put right afterwards', async ()
   expect(status()).toBe('active');
 });
 
-// Last, since their follow-up calls would be counted by the tests after them.
 describe('a status that lands after the task has ended is put right, across an outage and a restart', () => {
   const LATE_MS = 1500;
   const comesToRest = async () => {
@@ -312,6 +318,19 @@ describe('a status that lands after the task has ended is put right, across an o
     bot.slack.fail({ method: 'agents.sessions.setStatus', kind: 'late', ms: LATE_MS });
     await ask(() => ({ done: 'The answer' }));
     await comesToRest();
+  });
+
+  test('when the bot that set it is gone before Slack answers', async () => {
+    bot.slack.fail({ method: 'agents.sessions.setStatus', kind: 'delay', ms: 2 * LATE_MS });
+    await ask(() => ({ done: 'The answer' }));
+    await until(() => status() === 'active', 'the end of the task');
+    await bot.restart();
+    await until(
+      () => calls('agents.sessions.setStatus').some(({ args }) => args.status === 'processing'),
+      'the late call',
+    );
+    await hurry(bot, () => status() === 'active');
+    expect(status()).toBe('active');
   });
 
   test('when it came with the end of a stream', async () => {
