@@ -1,4 +1,4 @@
-import type { FindTool, Tool } from '../../index.ts';
+import { type FindTool, Refusal, type Tool } from '../../index.ts';
 import { holds } from '../../lib/conditions.ts';
 import { placeholdersIn, solePlaceholder } from '../../lib/text/placeholders.ts';
 import type { Runbook, RunbookCall, RunbookFault } from './definition.ts';
@@ -28,6 +28,11 @@ export function checkRunbook(runbook: Runbook, findTool: FindTool): string[] {
       : faultsOfCall(call, tool, isSure ? schemas : {}).map((fault) => ({ ...fault, keys: [...keys, ...fault.keys] }));
   });
   return [...faults, ...faultsOfValues(runbook, schemas)].map((fault) => describeFault(runbook, fault));
+}
+
+export function refuseIfFaulty(runbook: Runbook, findTool: FindTool): void {
+  const faults = checkRunbook(runbook, findTool);
+  if (faults.length > 0) throw new Refusal(faults.join('\n'));
 }
 
 function faultsOfCall(call: RunbookCall, tool: Tool, schemas: Record<string, ParamSchema>): RunbookFault[] {

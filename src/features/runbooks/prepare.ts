@@ -15,7 +15,7 @@ import {
   textView,
   whyDenied,
 } from '../../index.ts';
-import { checkRunbook } from './check.ts';
+import { refuseIfFaulty } from './check.ts';
 import { argumentProblem, callsIn, checkValues, type RunValues, schemasOf } from './params.ts';
 import { type Planned, planRun } from './plan.ts';
 import { messages } from './wording.ts';
@@ -60,8 +60,7 @@ export async function prepareRun(
     await task.signIn(name);
     await task.waitFor(host.find(name));
   }
-  const faults = checkRunbook(runbook, (name) => host.known(name));
-  if (faults.length > 0) throw new Refusal(faults.join('\n'));
+  refuseIfFaulty(runbook, (name) => host.known(name));
 
   const schemas = schemasOf(runbook, (name) => host.known(name));
   const { values, missing, problems } = checkValues(schemas, given, t);

@@ -29,7 +29,7 @@ import {
   type Tries,
   tryCall,
 } from './calls.ts';
-import { checkRunbook } from './check.ts';
+import { refuseIfFaulty } from './check.ts';
 import { type RunbookStep, resultNamed } from './definition.ts';
 import { describeRule, type Planned, planRun, ruleOfRun, stepsAhead } from './plan.ts';
 import { prepareRun, RUN_WORKFLOW, type RunRequest, refuseTwin } from './prepare.ts';
@@ -84,8 +84,7 @@ export function runWorkflow(services: RunServices): Workflow {
           const approvedBy = await approveRun(services, task, planned);
           // A tool may have gone during the wait, and the run would stop half done.
           const { host, config } = services;
-          const faults = checkRunbook(planned.runbook, host.finder(host.servers(), config().mcpServers));
-          if (faults.length > 0) throw new Refusal(faults.join('\n'));
+          refuseIfFaulty(planned.runbook, host.finder(host.servers(), config().mcpServers));
           return onward(task, { ...planned, approvedBy, finished: [], skipped: [] }, 0);
         },
       },

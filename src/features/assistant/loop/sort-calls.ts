@@ -28,7 +28,7 @@ import { joinTodoCalls, linkedToForward } from '../../todos/agent-calls.ts';
 import { type Control, type ControlInput, isControl, readControl } from './controls.ts';
 import { excerpt, wholeText } from './findings.ts';
 import { type Conversation, type PendingCall, type Running, stepLabel, toolsInReach } from './job.ts';
-import { isPlainRead, leaveUnmade } from './make-calls.ts';
+import { isPlainRead, leaveUnmade, printOf } from './make-calls.ts';
 import { findTools } from './offered-tools.ts';
 import { warnOfRepeat } from './repeats.ts';
 
@@ -175,7 +175,7 @@ function ofTool(run: Running, work: Conversation, call: RequestedCall, written: 
     );
 
   const input = linkedToForward(tool.name, args.value, task.quoted);
-  const print = fingerprint({ tool: tool.name, args: input });
+  const print = printOf({ tool: tool.name, args: input });
   const isPending =
     tool.risk !== 'read' &&
     work.pending.some((other) => fingerprint({ tool: other.tool, args: other.input }) === print);
